@@ -1,1 +1,26 @@
-//! Dice.
+//! The dice language: one expression tree that is parsed, scaled by level, rolled, printed and given exact odds.
+//!
+//! An [`Expr`] holds one sum of terms for each damage type. Every way of making one checks it against `limits`, so the
+//! code that rolls it needs no guard against overflow. `docs/dice.md` describes the language.
+
+mod arithmetic;
+mod damage;
+mod error;
+mod expr;
+mod limits;
+mod measure;
+mod parse;
+mod pool;
+mod print;
+mod roll;
+mod roller;
+mod scaling;
+mod stored;
+mod sum;
+
+pub use damage::DamageType;
+pub use error::DiceError;
+pub use expr::Expr;
+pub use measure::{Measure, Unit};
+pub use roll::Roll;
+pub use roller::{Roller, Scripted, Seeded};

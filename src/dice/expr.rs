@@ -1,0 +1,165 @@
+//! A whole dice expression, and the ways to derive one from another.
+
+use super::limits::{MAX_NUMBER, Size};
+use super::sum::{Sum, Term};
+use super::{DamageType, DiceError};
+
+/// Dice as a player or a book writes them, such as `2d6+3 fire + 1d8 cold` or `1d4 per level (max 10d4)`.
+#[derive(Clone, Debug, PartialEq, Eq, serde_with::SerializeDisplay)]
+pub struct Expr {
+    /// At least one, and one to a type. The untyped part is last, because in print a type covers what precedes it.
+    parts: Vec<Part>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) struct Part {
+    pub kind: Option<DamageType>,
+    pub sum: Sum,
+}
+
+impl Expr {
+    /// Whether this needs a caster level before it can be rolled.
+    pub fn scales(&self) -> bool {
+        self.parts.iter().any(|part| part.sum.scales())
+    }
+
+    /// The total, if neither dice nor level affect it.
+    pub fn constant(&self) -> Option<i64> {
+        self.parts.iter().map(|part| part.sum.constant()).sum()
+    }
+
+    /// The damage types, each once, in the order written.
+    pub fn types(&self) -> Vec<DamageType> {
+        self.parts.iter().filter_map(|part| part.kind).collect()
+    }
+
+    /// The plain dice for one caster level.
+    pub fn at_level(&self, level: u32) -> Result<Self, DiceError> {
+        self.rewritten(|sum| sum.at_level(level))
+    }
+
+    /// Both expressions together. Whatever is untyped in `addend` joins the first type of this one.
+    pub fn plus(&self, addend: &Self) -> Result<Self, DiceError> {
+        let first = self.parts.iter().find_map(|part| part.kind);
+        let added = addend.parts.iter().map(|part| Part { kind: part.kind.or(first), sum: part.sum.clone() });
+        Self::gathered(self.parts.iter().cloned().chain(added)).rewritten(|sum| sum.clone().merged())
+    }
+
+    /// The sum of that many separate rolls: `2d6+1` three times is `6d6+3`.
+    pub fn times(&self, times: u32) -> Result<Self, DiceError> {
+        self.rewritten(|sum| sum.repeated(times))
+    }
+
+    /// Twice the dice and the same numbers.
+    pub fn critical(&self) -> Result<Self, DiceError> {
+        self.rewritten(Sum::with_dice_doubled)
+    }
+
+    /// The same dice, with `kind` for the terms that have no type.
+    pub fn or_type(&self, kind: DamageType) -> Self {
+        Self::gathered(self.parts.iter().map(|part| Part { kind: part.kind.or(Some(kind)), sum: part.sum.clone() }))
+    }
+
+    pub(super) fn new(parts: impl IntoIterator<Item = Part>) -> Result<Self, DiceError> {
+        Self::gathered(parts).checked()
+    }
+
+    pub(super) fn parts(&self) -> &[Part] {
+        &self.parts
+    }
+
+    fn gathered(loose: impl IntoIterator<Item = Part>) -> Self {
+        let mut parts: Vec<Part> = Vec::new();
+        for part in loose {
+            match parts.iter_mut().find(|earlier| earlier.kind == part.kind) {
+                Some(earlier) => earlier.sum.terms.extend(part.sum.terms),
+                None => parts.push(part),
+            }
+        }
+        parts.sort_by_key(|part| part.kind.is_none());
+        Self { parts }
+    }
+
+    fn checked(self) -> Result<Self, DiceError> {
+        self.parts.iter().map(|part| part.sum.size()).fold(Size::default(), Size::plus).check()?;
+        Ok(self)
+    }
+
+    /// Rewrites each part, and drops those that come to nothing so long as one is left.
+    fn rewritten(&self, rewrite: impl Fn(&Sum) -> Result<Sum, DiceError>) -> Result<Self, DiceError> {
+        let parts = self.parts.iter().map(|part| Ok(Part { kind: part.kind, sum: rewrite(&part.sum)? }));
+        let parts: Vec<Part> = parts.collect::<Result<_, DiceError>>()?;
+        let (mut zero, some): (Vec<_>, Vec<_>) = parts.into_iter().partition(|part| part.sum.constant() == Some(0));
+        zero.truncate(1);
+        Self { parts: if some.is_empty() { zero } else { some } }.checked()
+    }
+}
+
+impl From<i64> for Expr {
+    /// Stops at a billion either way, so that the result can always be stored and read back.
+    fn from(number: i64) -> Self {
+        let limit = i64::from(MAX_NUMBER);
+        Self { parts: vec![Part { kind: None, sum: Term::number(number.clamp(-limit, limit)).into() }] }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{DamageType::*, *};
+
+    fn dice(text: &str) -> Expr {
+        text.parse().unwrap()
+    }
+
+    #[track_caller]
+    fn check(derived: Result<Expr, DiceError>, expected: &str) {
+        assert_eq!(derived.as_ref().unwrap().to_string(), expected);
+        assert_eq!(derived, expected.parse());
+    }
+
+    #[test]
+    fn adding() {
+        check(dice("8d6 fire").plus(&dice("2d6")), "10d6 fire");
+        check(dice("2d8 bludgeoning + 4d6 cold").plus(&dice("1d8")), "3d8 bludgeoning + 4d6 cold");
+        check(dice("2d6+3").plus(&dice("1d4-3")), "2d6+1d4");
+        check(dice("1d8+3").plus(&dice("1d6 fire")), "1d6 fire + 1d8+3");
+        check(dice("1d6").plus(&dice("-1d6")), "1d6-1d6");
+        check(dice("0").plus(&dice("1d6 fire")), "1d6 fire");
+        check(dice("1 + 1 per level (max 5)").plus(&dice("2")), "3 + 1 per level (max 7)");
+        assert_eq!(dice("600d6 fire").plus(&dice("600d6 cold")), Err(DiceError::TooManyDice));
+    }
+
+    #[test]
+    fn repeating() {
+        check(dice("2d6+1").times(3), "6d6+3");
+        check(dice("2d6 fire + 1 cold").times(0), "0 fire");
+        check(dice("4d6kh3").times(2), "4d6kh3+4d6kh3");
+        check(dice("1d6/2").times(2), "1d6/2+1d6/2");
+        check(dice("(1d8+2)*2").times(2), "(2d8+4)*2");
+        assert_eq!(dice("2d6").times(u32::MAX), Err(DiceError::TooManyDice));
+    }
+
+    #[test]
+    fn critical_hits() {
+        check(dice("1d8+3 slashing + 2d6 fire").critical(), "2d8+3 slashing + 4d6 fire");
+        check(dice("(1d8+2)*2").critical(), "(2d8+2)*2");
+        check(dice("2d6ro<3").critical(), "4d6ro<3");
+        check(dice("1d6 per level (max 5d6)").critical(), "2d6 per level (max 10d6)");
+    }
+
+    #[test]
+    fn types() {
+        check(Ok(dice("2d6 fire + 3").or_type(Fire)), "2d6+3 fire");
+        check(Ok(dice("2d6 fire + 3").or_type(Cold)), "2d6 fire + 3 cold");
+        assert_eq!(dice("1 fire + 2 cold + 3 fire + 4").types(), [Fire, Cold]);
+    }
+
+    #[test]
+    fn constants() {
+        assert_eq!(dice("7 piercing + (2+3)*2 fire").constant(), Some(17));
+        assert_eq!(dice("(-7)/2").constant(), Some(-4));
+        assert_eq!(dice("7/-2").constant(), Some(-4));
+        assert_eq!(["1d6", "1 per level", "1/0"].map(|text| dice(text).constant()), [None; 3]);
+        check(Ok(Expr::from(i64::MIN)), "-1000000000");
+    }
+}

@@ -1,0 +1,214 @@
+//! The grammar that damage and measures share. They differ only in the [`Label`] that may follow a value.
+//!
+//! ```text
+//! terms   = term (("+" | "-") term)*
+//! term    = product [scaling] [cap]          a label may follow any factor, the scaling or the cap
+//! product = factor (("*" | "/") factor)*
+//! factor  = pool | number | "(" terms ")"
+//! scaling = ("per" | "/") [number] "level" ["after" ordinal]
+//! cap     = "(max" (["+"] sum | "level" number) ")"
+//! ```
+
+use super::cursor::{Cursor, MINUSES};
+use super::pool::pool;
+use crate::dice::error::{DiceError, excerpt};
+use crate::dice::limits::{MAX_BRACKETS, MAX_LEVEL};
+use crate::dice::scaling::{Cap, Scaling};
+use crate::dice::sum::{Operator, Sign, Sum, Term, Value};
+
+const LEVEL: &[&str] = &["level", "levels", "lvl", "lvls", "cl"];
+
+/// What a value is an amount of: a damage type or a unit.
+pub trait Label: Copy + PartialEq {
+    fn read(cursor: &mut Cursor) -> Option<Self>;
+
+    /// The refusal for a word that is no label.
+    fn unknown(word: &str) -> DiceError;
+
+    /// Reads a label that means one of itself when no number precedes it.
+    fn read_alone(_: &mut Cursor) -> Option<Self> {
+        None
+    }
+
+    /// Skips what a spelt-out number is counting, where that does not matter.
+    fn skip_noun(_: &mut Cursor) {}
+}
+
+/// A term as it was typed, before its label reaches its neighbours and its cap becomes a number of steps.
+pub struct Written<L> {
+    pub term: Term,
+    pub label: Option<L>,
+    pub cap: Option<Cap>,
+    pub cap_label: Option<L>,
+}
+
+/// Reads as many terms as there are.
+pub fn terms<L: Label>(cursor: &mut Cursor, depth: u64) -> Result<Vec<Written<L>>, DiceError> {
+    let mut terms = vec![term(cursor, depth)?];
+    while at_sign(*cursor) {
+        terms.push(term(cursor, depth)?);
+    }
+    Ok(terms)
+}
+
+/// Makes a sum of written terms, whatever their labels.
+pub fn settle<L>(written: impl IntoIterator<Item = Written<L>>) -> Result<Sum, DiceError> {
+    let (terms, caps): (_, Vec<_>) = written.into_iter().map(|written| (written.term, written.cap)).unzip();
+    let mut sum = Sum { terms };
+    sum.size().check()?;
+    for (index, cap) in caps.iter().enumerate() {
+        let Some(cap) = cap else { continue };
+        let most = cap.steps(&sum.terms[index], &sum.terms[..index]).ok_or(DiceError::BadCap)?;
+        if let Some(scaling) = &mut sum.terms[index].scaling {
+            scaling.most = Some(most);
+        }
+    }
+    Ok(sum)
+}
+
+fn term<L: Label>(cursor: &mut Cursor, depth: u64) -> Result<Written<L>, DiceError> {
+    let sign = signs(cursor);
+    let (mut label, mut cap_label, mut cap) = (None, None, None);
+    let value = product(cursor, depth, &mut label)?;
+    let scaling = scaling(cursor)?;
+    if scaling.is_some() {
+        relabel(&mut label, L::read(cursor))?;
+        cap = self::cap(cursor, depth, &mut cap_label)?;
+        relabel(&mut label, L::read(cursor))?;
+    }
+    Ok(Written { term: Term { sign, value, scaling }, label: label.or(cap_label), cap, cap_label })
+}
+
+fn product<L: Label>(cursor: &mut Cursor, depth: u64, label: &mut Option<L>) -> Result<Value, DiceError> {
+    let first = factor(cursor, depth, label)?;
+    let mut rest = Vec::new();
+    while let Some(operator) = operator(cursor) {
+        let sign = signs(cursor);
+        let value = factor(cursor, depth, label)?;
+        let negated = |value| Value::Bracket(Term { sign, value, scaling: None }.into());
+        rest.push((operator, if sign == Sign::Minus { negated(value) } else { value }));
+    }
+    Ok(if rest.is_empty() { first } else { Value::Product(Box::new(first), rest) })
+}
+
+fn factor<L: Label>(cursor: &mut Cursor, depth: u64, label: &mut Option<L>) -> Result<Value, DiceError> {
+    let value = if let Some(alone) = L::read_alone(cursor) {
+        relabel(label, Some(alone))?;
+        Value::Number(1)
+    } else if let Some(pool) = pool(cursor)? {
+        Value::Pool(pool)
+    } else if let Some(number) = cursor.digits() {
+        Value::Number(number.into())
+    } else if let Some(number) = cursor.number_word() {
+        L::skip_noun(cursor);
+        Value::Number(number.into())
+    } else if cursor.symbol(&['(']).is_some() {
+        bracket(cursor, depth + 1, label)?
+    } else if cursor.rest().is_empty() {
+        return Err(DiceError::Unfinished);
+    } else {
+        return Err(DiceError::ExpectedValue(excerpt(cursor.rest())));
+    };
+    relabel(label, L::read(cursor))?;
+    Ok(value)
+}
+
+/// Reads up to the closing bracket. A label inside belongs to the whole term.
+fn bracket<L: Label>(cursor: &mut Cursor, depth: u64, label: &mut Option<L>) -> Result<Value, DiceError> {
+    if depth > MAX_BRACKETS {
+        return Err(DiceError::TooDeep);
+    }
+    let inside = terms(cursor, depth)?;
+    close::<L>(cursor)?;
+    for written in &inside {
+        relabel(label, written.label)?;
+        relabel(label, written.cap_label)?;
+    }
+    settle(inside).map(Value::Bracket)
+}
+
+fn close<L: Label>(cursor: &mut Cursor) -> Result<(), DiceError> {
+    if cursor.rest().is_empty() {
+        return Err(DiceError::UnclosedBracket);
+    }
+    cursor.symbol(&[')']).ok_or_else(|| cursor.complaint(L::unknown))
+}
+
+fn scaling(cursor: &mut Cursor) -> Result<Option<Scaling>, DiceError> {
+    let Some(every) = cursor.attempt(rate) else { return Ok(None) };
+    let after = match cursor.keyword(&["after", "above", "beyond", "past", "over"]) {
+        Some(()) => threshold(cursor).ok_or(DiceError::BadScaling)?,
+        None => 0,
+    };
+    if every == 0 || every.max(after) > MAX_LEVEL {
+        return Err(DiceError::BadScaling);
+    }
+    Ok(Some(Scaling { every, after, most: None }))
+}
+
+/// `per 2 caster levels` or `/level`.
+fn rate(cursor: &mut Cursor) -> Option<u32> {
+    cursor.symbol(&['/']).or_else(|| cursor.keyword(&["per"]))?;
+    let every = cursor.number().unwrap_or(1);
+    cursor.keyword(&["caster"]);
+    cursor.keyword(LEVEL).map(|()| every)
+}
+
+/// `10th`, `the 10th level` or `level 10`.
+fn threshold(cursor: &mut Cursor) -> Option<u32> {
+    cursor.keyword(&["the"]);
+    cursor.keyword(LEVEL);
+    let level = cursor.number().or_else(|| cursor.keyword(&["first"]).map(|()| 1))?;
+    cursor.keyword(&["st", "nd", "rd", "th"]);
+    cursor.keyword(LEVEL);
+    Some(level)
+}
+
+fn cap<L: Label>(cursor: &mut Cursor, depth: u64, label: &mut Option<L>) -> Result<Option<Cap>, DiceError> {
+    if cursor.attempt(|ahead| ahead.symbol(&['(']).and_then(|()| ahead.keyword(&["max", "maximum"]))).is_none() {
+        return Ok(None);
+    }
+    cursor.symbol(&['.', ':']);
+    cursor.keyword(&["of"]);
+    let cap = if cursor.keyword(LEVEL).is_some() {
+        Cap::Level(cursor.number().ok_or(DiceError::BadCap)?)
+    } else {
+        let form = if cursor.symbol(&['+']).is_some() { Cap::Added } else { Cap::Total };
+        let mut terms = Vec::new();
+        while terms.is_empty() || at_sign(*cursor) {
+            terms.push(Term { sign: signs(cursor), value: product(cursor, depth, label)?, scaling: None });
+        }
+        cursor.keyword(&["cube", "cubes"]);
+        form(Sum { terms })
+    };
+    close::<L>(cursor)?;
+    Ok(Some(cap))
+}
+
+fn operator(cursor: &mut Cursor) -> Option<Operator> {
+    if rate(&mut { *cursor }).is_some() {
+        return None;
+    }
+    let times = cursor.symbol(&['*', '×']).or_else(|| cursor.keyword(&["x"]));
+    times.map(|()| Operator::Times).or_else(|| cursor.symbol(&['/', '÷']).map(|()| Operator::Over))
+}
+
+/// Reads any run of signs, so that `1d20 + -1` is `1d20-1`.
+fn signs(cursor: &mut Cursor) -> Sign {
+    std::iter::from_fn(|| sign(cursor)).fold(Sign::Plus, Sign::times)
+}
+
+fn sign(cursor: &mut Cursor) -> Option<Sign> {
+    cursor.symbol(&['+']).map(|()| Sign::Plus).or_else(|| cursor.symbol(MINUSES).map(|()| Sign::Minus))
+}
+
+pub fn at_sign(mut cursor: Cursor) -> bool {
+    sign(&mut cursor).is_some()
+}
+
+fn relabel<L: Label>(label: &mut Option<L>, found: Option<L>) -> Result<(), DiceError> {
+    match found {
+        Some(found) if *label.get_or_insert(found) != found => Err(DiceError::MixedLabels),
+        _ => Ok(()),
+    }
+}
