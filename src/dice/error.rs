@@ -53,6 +53,8 @@ pub enum DiceError {
          last level that counts, as in `(max level 10)`."
     )]
     BadCap,
+    #[error("A maximum goes in brackets straight after the scaling, as in `1d6 per level (max 10d6)`.")]
+    StrayCap,
     #[error("These dice grow with caster level, and no level was given; type the dice for one level, such as `5d6`.")]
     NeedsLevel,
     #[error("That can divide by zero; divide by something that is never 0, as in `8d6/2`.")]

@@ -84,7 +84,7 @@ impl Rolling<'_> {
     fn sum(&mut self, sum: &Sum, mut joint: Joint) -> Result<i64, DiceError> {
         let mut total = 0;
         for term in &sum.terms {
-            self.note(joint.with(term.sign));
+            self.working.push_str(joint.with(term.sign));
             total += term.sign.apply(self.value(&term.value)?);
             joint = Joint::Spaced;
         }
@@ -94,19 +94,19 @@ impl Rolling<'_> {
     fn value(&mut self, value: &Value) -> Result<i64, DiceError> {
         match value {
             Value::Number(number) => {
-                self.note(number);
+                self.note(format_args!("{number}"));
                 Ok(*number)
             }
             Value::Pool(pool) => Ok(self.pool(*pool)),
             Value::Bracket(sum) => {
-                self.note('(');
+                self.working.push('(');
                 let total = self.sum(sum, Joint::Start)?;
-                self.note(')');
+                self.working.push(')');
                 Ok(total)
             }
             Value::Product(first, rest) => rest.iter().try_fold(self.value(first)?, |left, (operator, right)| {
                 // Two asterisks on a line would turn into italics in chat.
-                self.note(if *operator == Operator::Times { " × " } else { " / " });
+                self.working.push_str(if *operator == Operator::Times { " × " } else { " / " });
                 operator.apply(left, self.value(right)?)
             }),
         }
@@ -121,11 +121,12 @@ impl Rolling<'_> {
             self.note(format_args!("{pool} (… {total})"));
             return total;
         }
-        let faces = |throw: &Throw| Faces { total: throw.total, sides: pool.die.sides };
-        self.note(format_args!("{pool} ({}", kept.map(faces).format(" ")));
-        self.aside("dropped", throws.iter().filter(|throw| throw.dropped).map(faces));
-        self.aside("rerolled", throws.iter().filter_map(|throw| throw.rerolled));
-        self.note(')');
+        let sides = pool.die.sides;
+        self.note(format_args!("{pool}"));
+        self.faces(" (", kept.map(|throw| throw.total), sides);
+        self.faces(", dropped ", throws.iter().filter(|throw| throw.dropped).map(|throw| throw.total), sides);
+        self.faces(", rerolled ", throws.iter().filter_map(|throw| throw.rerolled), sides);
+        self.working.push(')');
         total
     }
 
@@ -144,16 +145,25 @@ impl Rolling<'_> {
         Throw { total, rerolled, dropped: false }
     }
 
-    fn aside(&mut self, heading: &str, faces: impl Iterator<Item = impl Display>) {
-        let mut faces = faces.peekable();
-        if faces.peek().is_some() {
-            self.note(format_args!(", {heading} {}", faces.format(" ")));
+    /// Lists dice under `heading`, if there are any. One that exploded is spelt out as `6+6+2`.
+    fn faces(&mut self, heading: &str, totals: impl Iterator<Item = u32>, sides: u32) {
+        for (index, mut left) in totals.enumerate() {
+            self.working.push_str(if index == 0 { heading } else { " " });
+            while left > sides {
+                self.note(format_args!("{sides}+"));
+                left -= sides;
+            }
+            // Most faces are one digit, and formatting one costs more than rolling it.
+            match char::from_digit(left, 10) {
+                Some(digit) => self.working.push(digit),
+                None => self.note(format_args!("{left}")),
+            }
         }
     }
 
-    fn note(&mut self, text: impl Display) {
+    fn note(&mut self, text: fmt::Arguments) {
         // Writing to a string cannot fail.
-        let _ = write!(self.working, "{text}");
+        let _ = self.working.write_fmt(text);
     }
 }
 
@@ -168,23 +178,6 @@ fn drop_unkept(throws: &mut [Throw], pool: Pool) {
         End::Low => best_first.sort_by_key(|throw| throw.total),
     }
     best_first.into_iter().skip(kept as usize).for_each(|throw| throw.dropped = true);
-}
-
-/// One die's total, spelt out as `6+6+2` if it exploded.
-struct Faces {
-    total: u32,
-    sides: u32,
-}
-
-impl Display for Faces {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let mut left = self.total;
-        while left > self.sides {
-            write!(f, "{}+", self.sides)?;
-            left -= self.sides;
-        }
-        left.fmt(f)
-    }
 }
 
 #[cfg(test)]

@@ -25,7 +25,7 @@ fn is_comment(mut cursor: Cursor) -> bool {
         return false;
     }
     cursor.symbol(&['(', '[']);
-    if starts_like_dice(cursor) || at_sign(cursor) || cursor.keyword(&["per"]).is_some() {
+    if starts_like_dice(cursor) || at_sign(cursor) || cursor.keyword(&["per"]).is_some() || at_cap(cursor) {
         return false;
     }
     // In `2d6 fier + 1d8` and `1d6 fier per level` the dice go on after one stray word.
@@ -33,6 +33,10 @@ fn is_comment(mut cursor: Cursor) -> bool {
     cursor.symbol(&[')', ']']);
     let scales = { cursor }.keyword(&["per"]).and_then(|()| cursor.rest().find("level")).is_some();
     !(scales || cursor.symbol(&['+', '-', '−', '*', '×', '/']).is_some() && starts_like_dice(cursor))
+}
+
+fn at_cap(mut cursor: Cursor) -> bool {
+    cursor.keyword(&["max", "maximum"]).is_some() && (at_sign(cursor) || starts_like_dice(cursor))
 }
 
 #[cfg(test)]
@@ -49,6 +53,7 @@ mod tests {
         check("1d20+5 ", "1d20+5", None);
         check("1d20+5 to pick the lock ", "1d20+5", Some("to pick the lock"));
         check("8d6 fire at the goblins", "8d6 fire", Some("at the goblins"));
+        check("1d8 damage to the door", "1d8", Some("damage to the door"));
         check("d20 death save", "1d20", Some("death save"));
         check("d20 perception", "1d20", Some("perception"));
         check("d20 2nd attack with my +1 sword", "1d20", Some("2nd attack with my +1 sword"));
@@ -61,7 +66,8 @@ mod tests {
     fn broken_dice_are_no_comment() {
         let broken =
             ["2d6 +", "2d", "2d six", "2 d6", "2d6 3", "2d6 1d8", "4d6 kh3", "2d6q", "2d6 )", "2d6 (1d4)", "1.5"];
-        let interrupted = ["2d6 fier + 1d8", "1d20 [dex] + 3", "1d20 + dex", "1d6 per levl", "1d6 fier per level"];
+        let interrupted =
+            ["2d6 fier + 1d8", "1d20 [dex] + 3", "1d20 + dex", "1d6 per levl", "1d6 (max 5)", "1d6 fier per level"];
         for text in broken.into_iter().chain(interrupted) {
             assert!(Expr::with_comment(text).is_err(), "{text}");
         }

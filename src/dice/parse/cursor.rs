@@ -102,6 +102,11 @@ impl<'a> Cursor<'a> {
     pub fn complaint(mut self, unknown: fn(&str) -> DiceError) -> DiceError {
         let rest = self.rest();
         let is_dice = starts_like_dice(self);
+        let mut ahead = self;
+        ahead.symbol(&['(', ',']);
+        if ahead.keyword(&["max", "maximum"]).is_some() {
+            return DiceError::StrayCap;
+        }
         self.symbol(&['[']);
         match self.word() {
             Some(word) if word.eq_ignore_ascii_case("per") => DiceError::BadScaling,

@@ -58,13 +58,18 @@ fn finish<L: Label>(cursor: Cursor) -> Result<(), DiceError> {
 impl Label for DamageType {
     /// `fire`, `[fire]` or `points of fire damage`.
     fn read(cursor: &mut Cursor) -> Option<Self> {
-        cursor.attempt(|ahead| ahead.keyword(&["point", "points"]).and_then(|()| ahead.keyword(&["of"])));
-        let kind = cursor.attempt(|ahead| {
+        let mut ahead = *cursor;
+        ahead.attempt(|ahead| ahead.keyword(&["point", "points"]).and_then(|()| ahead.keyword(&["of"])));
+        let kind = ahead.attempt(|ahead| {
             let bracketed = ahead.symbol(&['[']).is_some();
             let kind = Self::named(ahead.word()?)?;
             if bracketed { ahead.symbol(&[']']).map(|()| kind) } else { Some(kind) }
         });
-        cursor.keyword(&["damage", "dmg"]);
+        ahead.keyword(&["damage", "dmg"]);
+        // In `1d8 damage to the door` the word belongs to the comment.
+        if kind.is_some() || { ahead }.word().is_none_or(|word| word.eq_ignore_ascii_case("per")) {
+            *cursor = ahead;
+        }
         kind
     }
 
@@ -135,6 +140,8 @@ mod tests {
         check("1d6 per level after", Err(BadScaling));
         check("1d6 per level (max 10d8)", Err(BadCap));
         check("2 per level (max 5)", Err(BadCap));
+        check("1d6 per level, max 10d6", Err(StrayCap));
+        check("1d6 (max 5)", Err(StrayCap));
     }
 
     #[test]
@@ -142,6 +149,7 @@ mod tests {
         check(" ", Err(Empty));
         check("2d6 +", Err(Unfinished));
         check("2d", Err(MissingSides));
+        check("4dF", Err(Unexpected("dF".into())));
         check("fireball", Err(ExpectedValue("fireball".into())));
         check("2d6 d8", Err(Unexpected("d8".into())));
         check("(1d8+2", Err(UnclosedBracket));

@@ -25,7 +25,7 @@ pub fn pool(cursor: &mut Cursor) -> Result<Option<Pool>, DiceError> {
 /// Whether the text starts with a number or with a piece of a pool, such as `2d`, `d6` or `kh3`.
 pub fn starts_like_dice(mut cursor: Cursor) -> bool {
     let is_number = cursor.digits().is_some() && !(cursor.touches_more() && { cursor }.word().is_some());
-    is_number || cursor.keyword(&["d", "k", "kh", "kl", "dh", "dl", "ro"]).is_some()
+    is_number || cursor.keyword(&["d", "df", "k", "kh", "kl", "dh", "dl", "ro"]).is_some()
 }
 
 /// Applies one modifier to `pool`, and says whether there was one.
