@@ -1,0 +1,43 @@
+"""Prints the seconds that a peer takes over one job, at best. Run by dice.rs as `peers.py PEER DICE`."""
+
+import importlib
+import importlib.util
+import sys
+import timeit
+
+SAMPLES = 40
+
+ICEPOOL_JOBS = {
+    "8d6": lambda icepool: 8 @ icepool.d(6),
+    "40d6": lambda icepool: 40 @ icepool.d(6),
+    "20d6kh10": lambda icepool: icepool.d(6).highest(20, 10),
+}
+
+
+def time_d20(dice):
+    import d20
+
+    # Calling the parser directly skips the cache, without charging d20 for a miss.
+    def parse_and_roll():
+        return d20.roll(d20.diceast.parser.parse(dice, start="expr")).total
+
+    calls = 100
+    return min(timeit.repeat(parse_and_roll, number=calls, repeat=SAMPLES)) / calls
+
+
+def time_icepool(dice):
+    # Its caches are spread over many modules, so each sample gets a fresh import, which is not timed.
+    def cold():
+        for name in [name for name in sys.modules if name.split(".")[0] == "icepool"]:
+            del sys.modules[name]
+        icepool = importlib.import_module("icepool")
+        return timeit.timeit(lambda: ICEPOOL_JOBS[dice](icepool), number=1)
+
+    return min(cold() for _ in range(SAMPLES))
+
+
+if __name__ == "__main__":
+    peer, dice = sys.argv[1:]
+    if importlib.util.find_spec(peer) is None:
+        sys.exit(f"{peer} is not installed; run `pip install {peer}`, or name another Python in TUSSLE_PEERS_PYTHON")
+    print({"d20": time_d20, "icepool": time_icepool}[peer](dice))
