@@ -4,6 +4,14 @@
 //! in any release.
 
 #[doc(hidden)]
+pub mod aim;
+#[doc(hidden)]
+pub mod catalog;
+#[doc(hidden)]
 pub mod dice;
 #[doc(hidden)]
+pub mod fight;
+#[doc(hidden)]
 pub mod sandbox;
+#[doc(hidden)]
+pub mod systems;

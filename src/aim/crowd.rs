@@ -1,0 +1,190 @@
+//! The one-spared-group rule, and the aims worth offering under it.
+
+use std::{cmp::Reverse, collections::BTreeSet};
+
+use itertools::Itertools;
+use serde::{Deserialize, Serialize};
+
+use super::search::{Goal, search, worth};
+use crate::fight::{Id, Label};
+
+/// How many aims a card offers.
+const OFFERS: usize = 4;
+
+/// Everyone that an aim could hit, in their groups.
+#[derive(Debug, Clone)]
+pub struct Crowd {
+    pub(super) groups: Vec<Vec<Candidate>>,
+    pub(super) limit: Limit,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Candidate {
+    pub id: Id,
+    pub group: Option<Label>,
+    pub stake: Stake,
+    /// Breaks ties between aims; more is better.
+    pub harm: i64,
+}
+
+/// What hitting someone means to the caster.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Stake {
+    Foe,
+    /// Immune, or protected.
+    Nothing,
+    Neutral,
+    Friend,
+    /// A friend whom the caster will protect, while [`Limit::wards`] last.
+    Ward,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Limit {
+    pub count: usize,
+    /// How many separate aims one casting has.
+    pub pieces: usize,
+    pub wards: usize,
+}
+
+/// The targets of each piece of an area. Nearly every area has one.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Aim(pub Vec<Vec<Id>>);
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Fault {
+    TooMany {
+        named: usize,
+    },
+    /// These groups are all partly hit.
+    Split(Vec<Label>),
+}
+
+impl Aim {
+    pub fn targets(&self) -> Vec<Id> {
+        self.0.iter().flatten().copied().sorted().collect()
+    }
+}
+
+impl Crowd {
+    pub fn new(candidates: impl IntoIterator<Item = Candidate>, limit: Limit) -> Crowd {
+        let by_group = candidates.into_iter().sorted_by_key(|c| (c.group.is_none(), c.group, c.id));
+        let groups = by_group.chunk_by(|c| c.group.ok_or(c.id));
+        Crowd { groups: groups.into_iter().map(|(_, members)| members.collect()).collect(), limit }
+    }
+
+    pub fn limit(&self) -> Limit {
+        self.limit
+    }
+
+    pub fn candidates(&self) -> impl Iterator<Item = &Candidate> {
+        self.groups.iter().flatten()
+    }
+
+    pub fn holds(&self, id: Id) -> bool {
+        self.candidates().any(|candidate| candidate.id == id)
+    }
+
+    /// The aim that hits exactly these, if the rule allows it.
+    pub fn judge(&self, named: &[Id]) -> Result<Aim, Fault> {
+        let named: BTreeSet<Id> = named.iter().copied().collect();
+        match self.judge_piece(&named) {
+            Ok(()) => Ok(Aim(vec![named.into_iter().collect()])),
+            Err(fault) if self.limit.pieces == 1 => Err(fault),
+            Err(fault) => {
+                self.aim(Goal::Keep(&named), None).filter(|aim| aim.targets().len() == named.len()).ok_or(fault)
+            }
+        }
+    }
+
+    /// Whether an aim made earlier is still legal.
+    pub fn accepts(&self, aim: &Aim) -> bool {
+        let mut rest = self.clone();
+        aim.0.iter().all(|piece| {
+            let legal = rest.judge_piece(&piece.iter().copied().collect()).is_ok();
+            rest.take_out(piece);
+            legal
+        })
+    }
+
+    /// The best aim, then each time the best that reaches a foe whom none before it did, and one that hits no friend.
+    pub fn best(&self) -> Vec<Aim> {
+        let foes = self.candidates().filter(|c| c.stake == Stake::Foe).map(|c| c.id).collect();
+        let mut aims = self.varied(Goal::Harm, foes);
+        let hits_friends = |aim: &Aim| worth(self, Goal::Harm, &aim.targets()).friends > 0;
+        if !aims.is_empty() && aims.iter().all(hits_friends) {
+            let safe = self.aim(Goal::Safety, None);
+            aims.truncate(OFFERS - usize::from(safe.is_some()));
+            aims.extend(safe);
+        }
+        aims
+    }
+
+    /// The nearest legal aims: those that add the fewest targets, then those that drop the fewest.
+    pub fn repairs(&self, named: &[Id]) -> Vec<Aim> {
+        let named: BTreeSet<Id> = named.iter().copied().collect();
+        // To add nobody needlessly is to fill every partly hit group but one.
+        let partial = self.partly_hit(&named);
+        let filled = (0..partial.len()).filter_map(|spared| {
+            let others = partial.iter().enumerate().filter(|(index, _)| *index != spared);
+            let added = others.flat_map(|(_, members)| members.iter().map(|member| member.id));
+            self.judge(&added.chain(named.iter().copied()).collect_vec()).ok()
+        });
+        let nearness = |aim: &Aim| (aim.targets().len(), Reverse(worth(self, Goal::Harm, &aim.targets())));
+        let mut aims = filled.sorted_by_cached_key(nearness).take(OFFERS - 1).collect_vec();
+        aims.extend(self.varied(Goal::Keep(&named), named.clone()));
+        aims.truncate(OFFERS);
+        aims
+    }
+
+    fn judge_piece(&self, named: &BTreeSet<Id>) -> Result<(), Fault> {
+        match self.partly_hit(named) {
+            _ if named.len() > self.limit.count => Err(Fault::TooMany { named: named.len() }),
+            groups if groups.len() > 1 => {
+                Err(Fault::Split(groups.iter().filter_map(|members| members[0].group).collect()))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn partly_hit(&self, named: &BTreeSet<Id>) -> Vec<&Vec<Candidate>> {
+        self.groups
+            .iter()
+            .filter(|members| !members.iter().map(|member| named.contains(&member.id)).all_equal())
+            .collect()
+    }
+
+    /// Aims in falling order, each of which hits someone in `wanted` whom the earlier ones miss.
+    fn varied(&self, goal: Goal, mut wanted: BTreeSet<Id>) -> Vec<Aim> {
+        let next = || {
+            let aim = self.aim(goal, Some(&wanted))?;
+            for id in aim.targets() {
+                wanted.remove(&id);
+            }
+            Some(aim)
+        };
+        std::iter::from_fn(next).take(OFFERS).collect()
+    }
+
+    /// Each piece is the best for those whom the earlier pieces left.
+    fn aim(&self, goal: Goal, mut wanted: Option<&BTreeSet<Id>>) -> Option<Aim> {
+        let mut pieces: Vec<Vec<Id>> = Vec::new();
+        let mut rest = std::borrow::Cow::Borrowed(self);
+        while pieces.len() < self.limit.pieces {
+            if let Some(last) = pieces.last() {
+                rest.to_mut().take_out(last);
+            }
+            let Some(piece) = search(&rest, goal, wanted.take()) else { break };
+            pieces.push(piece);
+        }
+        (!pieces.is_empty()).then_some(Aim(pieces))
+    }
+
+    /// Nobody is hit twice by one casting.
+    fn take_out(&mut self, hit: &[Id]) {
+        let warded = self.candidates().filter(|c| c.stake == Stake::Ward && hit.contains(&c.id)).count();
+        self.limit.wards = self.limit.wards.saturating_sub(warded);
+        self.groups.iter_mut().for_each(|members| members.retain(|member| !hit.contains(&member.id)));
+        self.groups.retain(|members| !members.is_empty());
+    }
+}

@@ -1,0 +1,123 @@
+//! Names, and comparing them as people type them.
+
+use std::{fmt, ops::Deref, str::FromStr};
+
+use itertools::Itertools;
+use serde_with::{DeserializeFromStr, SerializeDisplay};
+
+use super::Unreadable;
+
+/// One line of visible text, short enough for a button.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, SerializeDisplay, DeserializeFromStr)]
+pub struct Name(String);
+
+impl Name {
+    pub const MAX: usize = 60;
+
+    pub fn key(&self) -> String {
+        key(&self.0)
+    }
+
+    /// `Goblin 3`, with the name cut short if the number would not fit.
+    pub fn numbered(&self, number: u32) -> Name {
+        let suffix = format!(" {number}");
+        let stem: String = self.0.chars().take(Self::MAX - suffix.len()).collect();
+        Name(format!("{}{suffix}", stem.trim_end()))
+    }
+
+    /// The reverse of [`Name::numbered`].
+    pub fn split_number(&self) -> (&str, Option<u32>) {
+        let split = self.0.rsplit_once(' ').and_then(|(stem, number)| Some((stem, Some(number.parse().ok()?))));
+        split.unwrap_or((&self.0, None))
+    }
+}
+
+impl FromStr for Name {
+    type Err = Unreadable;
+
+    fn from_str(text: &str) -> Result<Self, Unreadable> {
+        let name = text.split(|c: char| c.is_whitespace() || c.is_control()).filter(|word| !word.is_empty()).join(" ");
+        match name.chars().count() {
+            length if length > Self::MAX => Err(Unreadable::LongName(length)),
+            _ if key(&name).is_empty() => Err(Unreadable::BlankName),
+            _ => Ok(Name(name)),
+        }
+    }
+}
+
+impl Deref for Name {
+    type Target = str;
+
+    fn deref(&self) -> &str {
+        &self.0
+    }
+}
+
+impl fmt::Display for Name {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+/// What is left of a name when case, accents, apostrophes and hyphens don't matter.
+pub fn key(text: &str) -> String {
+    let mut folded = String::with_capacity(text.len());
+    for c in text.chars().flat_map(char::to_lowercase) {
+        // Other scripts stay as they are: spelled in Latin letters, different names would collide.
+        let latin = matches!(c, '\u{80}'..='\u{36f}' | '\u{1e00}'..='\u{1eff}' | '\u{2000}'..='\u{206f}' | '\u{feff}');
+        match deunicode::deunicode_char(c) {
+            Some(plain) if latin => folded.push_str(plain),
+            _ => folded.push(c),
+        }
+    }
+    folded.replace(['\'', '`'], "").replace('-', " ").split_whitespace().join(" ")
+}
+
+/// The keys that `plural`, itself a key, could be the plural of.
+pub fn singulars(plural: &str) -> Vec<String> {
+    const ENDINGS: [(&str, &str); 8] =
+        [("s", ""), ("es", ""), ("ies", "y"), ("ves", "f"), ("men", "man"), ("i", "us"), ("ae", "a"), ("ice", "ouse")];
+    let (head, tail) = plural.split_at(plural.find(" of ").unwrap_or(plural.len()));
+    ENDINGS.iter().filter_map(|(many, one)| Some(format!("{}{one}{tail}", head.strip_suffix(many)?))).collect()
+}
+
+/// The name that `typed` is most likely a slip for. It is only ever suggested, never used.
+pub fn nearest<'a>(typed: &str, names: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let typed: String = key(typed).chars().take(Name::MAX).collect();
+    let scored = names.into_iter().map(|name| (strsim::normalized_damerau_levenshtein(&typed, &key(name)), name));
+    scored.filter(|(score, _)| *score >= 0.7).max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, name)| name)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn keys_ignore_how_a_name_was_typed() {
+        for (typed, stored) in [
+            ("D’Arcy", "D'Arcy"),
+            ("darcy", "D'Arcy"),
+            ("eowyn", "Éowyn"),
+            ("E\u{301}owyn", "Éowyn"),
+            (" mumm\u{a0} ra ", "Mumm-Ra"),
+            ("ИВАН", "Иван"),
+        ] {
+            assert_eq!(key(typed), key(stored), "{typed}");
+        }
+        assert_ne!(key("李"), key("里"));
+    }
+
+    #[test]
+    fn plurals() {
+        for (many, one) in [("wolves", "wolf"), ("harpies", "harpy"), ("swarms of rats", "swarm of rats")] {
+            assert!(singulars(many).contains(&one.to_owned()), "{many}");
+        }
+    }
+
+    #[test]
+    fn names_are_bounded() {
+        assert_eq!("\u{200b} ".parse::<Name>(), Err(Unreadable::BlankName));
+        assert_eq!("é".repeat(61).parse::<Name>(), Err(Unreadable::LongName(61)));
+        assert_eq!("é".repeat(60).parse::<Name>().unwrap().numbered(200).chars().count(), 60);
+    }
+}

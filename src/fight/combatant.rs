@@ -1,0 +1,133 @@
+//! One creature in a fight.
+
+use std::{collections::BTreeSet, sync::Arc};
+
+use serde::{Deserialize, Serialize};
+use serde_with::skip_serializing_none;
+use strum::{Display, EnumIter, EnumString};
+
+use super::{Concentration, Effect, Health, Id, Label, Life, Owed, Standing, UserId};
+use crate::catalog::{Condition, Name, Sheet, is_default};
+
+#[skip_serializing_none]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Combatant {
+    pub id: Id,
+    pub name: Name,
+    pub side: Side,
+    pub player: Option<UserId>,
+    /// The character that its player acts as unless they say otherwise.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub main: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub conjured: bool,
+    /// Unknown to the players.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub hidden: bool,
+    /// Stored apart: it is large and seldom changes.
+    #[serde(skip)]
+    pub sheet: Arc<Sheet>,
+    pub health: Health,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub standing: Standing,
+    pub group: Option<Label>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub effects: Vec<Effect>,
+    pub concentration: Option<Concentration>,
+    /// Rolls that its player has yet to make.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub owed: Vec<Owed>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub spent: Spent,
+}
+
+#[derive(
+    Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, Display, EnumString, EnumIter,
+)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
+pub enum Side {
+    Party,
+    #[default]
+    Foes,
+    Neutral,
+}
+
+/// What has been used up since the last rest.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Spent {
+    /// By spell level, from 1.
+    #[serde(skip_serializing_if = "is_default")]
+    pub slots: [u8; 9],
+    #[serde(skip_serializing_if = "is_default")]
+    pub legendary: u8,
+    /// Actions that wait for a recharge.
+    #[serde(skip_serializing_if = "is_default")]
+    pub actions: BTreeSet<String>,
+}
+
+impl Side {
+    pub fn opposes(self, other: Side) -> bool {
+        matches!((self, other), (Side::Party, Side::Foes) | (Side::Foes, Side::Party))
+    }
+}
+
+impl Combatant {
+    pub fn new(id: Id, name: Name, side: Side, sheet: Arc<Sheet>) -> Combatant {
+        Combatant {
+            id,
+            name,
+            side,
+            player: None,
+            main: false,
+            conjured: false,
+            hidden: false,
+            health: Health::full(sheet.hp),
+            sheet,
+            standing: Standing::default(),
+            group: None,
+            effects: Vec::new(),
+            concentration: None,
+            owed: Vec::new(),
+            spent: Spent::default(),
+        }
+    }
+
+    pub fn is_dead(&self) -> bool {
+        self.health.life == Life::Dead
+    }
+
+    /// Able to act.
+    pub fn is_able(&self) -> bool {
+        self.health.life == Life::Up && !self.effects.iter().any(|effect| effect.condition.disables())
+    }
+
+    /// Heroes guard each other, and fall dying where others die.
+    pub fn is_hero(&self) -> bool {
+        self.side == Side::Party && !self.conjured
+    }
+
+    pub fn has(&self, condition: &Condition) -> bool {
+        self.effects.iter().any(|effect| effect.condition == *condition)
+    }
+
+    pub fn sheet_mut(&mut self) -> &mut Sheet {
+        Arc::make_mut(&mut self.sheet)
+    }
+
+    /// Slots left at each spell level from 1, if the sheet counts them.
+    pub fn slots(&self) -> Option<Vec<u8>> {
+        let given = self.sheet.traits.stat("slots")?.split('/').map(|count| count.parse::<u8>().unwrap_or(0));
+        Some(given.zip(self.spent.slots).map(|(given, spent)| given.saturating_sub(spent)).collect())
+    }
+
+    /// False only if slots are counted and none of this level is left.
+    pub fn has_slot(&self, level: u8) -> bool {
+        level == 0 || self.slots().is_none_or(|left| left.get(usize::from(level) - 1).is_some_and(|n| *n > 0))
+    }
+
+    pub fn legendary_resistances(&self) -> i32 {
+        self.sheet.traits.number("legendary resistance").unwrap_or(0) - i32::from(self.spent.legendary)
+    }
+}

@@ -1,0 +1,105 @@
+//! Conditions on a combatant, what holds them there, and when they end.
+
+use serde::{Deserialize, Serialize};
+use serde_with::skip_serializing_none;
+
+use super::{CastId, Id};
+use crate::{
+    catalog::{Condition, Save, is_default},
+    dice::Expr,
+};
+
+#[skip_serializing_none]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Effect {
+    #[serde(rename = "name")]
+    pub condition: Condition,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub cause: Cause,
+    pub timer: Option<Timer>,
+    pub repeat: Option<Repeat>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub ends_on_damage: bool,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Cause {
+    /// Somebody said so.
+    #[default]
+    Said,
+    /// It ends with the first hit point regained.
+    Wounds,
+    Cast(CastId),
+    /// It ends with the caster's concentration.
+    Held(CastId),
+}
+
+/// Runs out at the start or the end of a combatant's turn.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Timer {
+    pub of: Id,
+    pub at: Moment,
+    /// How many of that combatant's turns have yet to start.
+    pub turns: u32,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Moment {
+    Start,
+    End,
+}
+
+/// A save at the end of each of the bearer's turns, which ends the effect.
+#[skip_serializing_none]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Repeat {
+    pub save: Save,
+    pub dc: i32,
+    pub magical: bool,
+    pub damage: Option<Expr>,
+}
+
+#[skip_serializing_none]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Concentration {
+    pub cast: CastId,
+    pub spell: String,
+    pub slot: Option<u8>,
+    pub timer: Option<Timer>,
+}
+
+/// A roll that follows from the rules rather than from a cast.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Owed {
+    Concentration { cast: CastId, dc: i32 },
+    Repeat { condition: Condition, cause: Cause },
+    Death,
+}
+
+impl Effect {
+    pub fn new(condition: Condition, cause: Cause) -> Effect {
+        Effect { condition, cause, timer: None, repeat: None, ends_on_damage: false }
+    }
+
+    /// The same effect, whatever time it has left.
+    pub fn is(&self, other: &Effect) -> bool {
+        self.condition == other.condition && self.cause == other.cause
+    }
+}
+
+impl Timer {
+    pub fn rounds(of: Id, turns: u32) -> Timer {
+        Timer { of, at: Moment::Start, turns }
+    }
+
+    /// Notes a moment of `who`'s turn, and returns whether time is up.
+    pub fn tick(&mut self, who: Id, moment: Moment) -> bool {
+        if self.of == who && moment == Moment::Start {
+            self.turns = self.turns.saturating_sub(1);
+        }
+        self.of == who && self.at == moment && self.turns == 0
+    }
+}

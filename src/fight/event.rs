@@ -1,0 +1,163 @@
+//! What happened, and the one filter on who may learn of it.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Because, Combatant, Fight, FoeStats, Health, Id, Label, Owed, Rank, RankFault, Side, UserId};
+use crate::catalog::{Condition, Name, is_default};
+
+/// Whom something is shown to.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Viewer {
+    /// Everyone in the channel.
+    Table,
+    Player(UserId),
+    Gm,
+}
+
+impl Viewer {
+    /// Whether the viewer may know that someone exists.
+    pub fn sees(self, who: &Who) -> bool {
+        self.pierces(who.hidden, who.player)
+    }
+
+    pub fn sees_combatant(self, combatant: &Combatant) -> bool {
+        self.pierces(combatant.hidden, combatant.player)
+    }
+
+    /// Whether the viewer may know someone's numbers.
+    pub fn knows(self, who: &Who) -> bool {
+        self.pierces(who.hidden || who.secret, who.player)
+    }
+
+    fn pierces(self, veiled: bool, owner: Option<UserId>) -> bool {
+        match self {
+            Viewer::Table => !veiled,
+            Viewer::Player(user) => !veiled || owner == Some(user),
+            Viewer::Gm => true,
+        }
+    }
+}
+
+/// A combatant as it stood when something happened, which outlasts its removal.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Who {
+    pub id: Id,
+    pub name: Name,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub player: Option<UserId>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub hidden: bool,
+    /// Its numbers are the GM's alone.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub secret: bool,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Event {
+    pub who: Who,
+    pub what: What,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum What {
+    Removed,
+    Revealed,
+    Edited {
+        field: String,
+        old: String,
+        new: String,
+        numeric: bool,
+    },
+    Engaged {
+        group: Label,
+        with: Vec<Who>,
+    },
+    Disengaged,
+    Provokes(Vec<Who>),
+    Ranked {
+        rank: Rank,
+        because: Option<Because>,
+    },
+    FellForward(RankFault),
+    /// Its hit points are now these, by `change`.
+    Health {
+        change: i64,
+        health: Health,
+        max: Option<u32>,
+    },
+    Gained(Condition),
+    Lost(Condition),
+    Unaffected(Condition),
+    Concentrates(String),
+    Ended(String),
+    Entered(String),
+    Left(String),
+    Rolled {
+        owed: Owed,
+        working: Vec<Figure>,
+        passed: bool,
+    },
+    Owes(Owed),
+    /// The table rolls this with its own dice.
+    Due(Owed),
+    Initiative {
+        name: String,
+        working: Vec<Figure>,
+    },
+    Recharge {
+        action: String,
+        face: u32,
+        ready: bool,
+    },
+    SlotsLeft {
+        level: u8,
+        left: u8,
+    },
+    Rested,
+    /// Its turn came and went unseen.
+    Passed,
+}
+
+/// A piece of a roll's arithmetic, and whose secret it would give away.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Figure(pub String, pub Secret);
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Secret {
+    Nobody,
+    Actor,
+    Target,
+}
+
+impl Figure {
+    pub fn open(text: impl Into<String>) -> Figure {
+        Figure(text.into(), Secret::Nobody)
+    }
+
+    pub fn actor(text: impl Into<String>) -> Figure {
+        Figure(text.into(), Secret::Actor)
+    }
+
+    pub fn target(text: impl Into<String>) -> Figure {
+        Figure(text.into(), Secret::Target)
+    }
+}
+
+impl Fight {
+    pub fn who(&self, combatant: &Combatant) -> Who {
+        let Combatant { id, player, hidden, side, .. } = *combatant;
+        let secret = side != Side::Party && player.is_none() && self.scene.settings.foe_stats == FoeStats::Hidden;
+        Who { id, name: combatant.name.clone(), player, hidden, secret }
+    }
+
+    /// An event about `id`, unless it has left the fight.
+    pub fn event(&self, id: Id, what: What) -> Option<Event> {
+        Some(Event { who: self.who(self.find(id)?), what })
+    }
+
+    pub fn seen_by(&self, viewer: Viewer) -> impl Iterator<Item = &Combatant> + Clone {
+        self.all().filter(move |combatant| viewer.sees_combatant(combatant))
+    }
+}

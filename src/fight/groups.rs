@@ -1,0 +1,170 @@
+//! Mêlée groups: who is tussling with whom.
+
+use std::{collections::BTreeMap, fmt, str::FromStr};
+
+use itertools::Itertools;
+use serde_with::{DeserializeFromStr, SerializeDisplay};
+
+use super::{Combatant, Event, Fight, Id, Rank, Refusal, Standing, Viewer, What};
+use crate::catalog::Name;
+
+/// A, B … Z, AA, AB …
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, SerializeDisplay, DeserializeFromStr)]
+pub struct Label(u16);
+
+/// Every group, with its name if it has one.
+pub type Layout = Vec<(Option<Name>, Vec<Id>)>;
+
+impl Fight {
+    /// The groups that a viewer knows of. One in which they see a single member is no group to them.
+    pub fn groups(&self, viewer: Viewer) -> BTreeMap<Label, Vec<&Combatant>> {
+        let mut groups: BTreeMap<Label, Vec<&Combatant>> = BTreeMap::new();
+        for (label, member) in self.seen_by(viewer).filter_map(|member| Some((member.group?, member))) {
+            groups.entry(label).or_default().push(member);
+        }
+        groups.retain(|_, members| members.len() > 1);
+        groups
+    }
+
+    /// The others in someone's group.
+    pub fn mates(&self, combatant: &Combatant) -> impl Iterator<Item = &Combatant> + use<'_> {
+        let Combatant { id, group, .. } = *combatant;
+        self.all().filter(move |other| group.is_some() && other.group == group && other.id != id)
+    }
+
+    /// The enemies in someone's group who are able to act.
+    pub fn threats(&self, combatant: &Combatant) -> impl Iterator<Item = &Combatant> + use<'_> {
+        let side = combatant.side;
+        self.mates(combatant).filter(move |other| other.side.opposes(side) && other.is_able())
+    }
+
+    /// Moves `movers` into the group of `host`, and returns those who were not there yet.
+    pub fn engage(&mut self, movers: &[Id], host: Id, news: &mut Vec<Event>) -> Result<Vec<Id>, Refusal> {
+        self.check_living(movers.iter().chain([&host]))?;
+        let current = self.get(host)?.group;
+        let is_outside =
+            |id: &Id| *id != host && (current.is_none() || self.find(*id).is_some_and(|c| c.group != current));
+        let movers: Vec<Id> = movers.iter().copied().filter(is_outside).unique().collect();
+        if movers.is_empty() {
+            return Ok(movers);
+        }
+        self.part(&movers, news)?;
+        let group = current.unwrap_or_else(|| self.free_label());
+        for id in movers.iter().chain([&host]) {
+            self.enlist(*id, group, news)?;
+        }
+        let with: Vec<_> =
+            self.all().filter(|c| c.group == Some(group) && !movers.contains(&c.id)).map(|c| self.who(c)).collect();
+        news.extend(movers.iter().filter_map(|id| self.event(*id, What::Engaged { group, with: with.clone() })));
+        Ok(movers)
+    }
+
+    /// Takes `leavers` out of their groups, and returns those who were in one.
+    pub fn disengage(&mut self, leavers: &[Id], news: &mut Vec<Event>) -> Result<Vec<Id>, Refusal> {
+        let grouped = |id: &Id| self.find(*id).is_some_and(|c| c.group.is_some());
+        let leavers: Vec<Id> = leavers.iter().copied().filter(grouped).unique().collect();
+        // Someone whose only company is hidden must not learn that they were in a group.
+        let seen = |id: &&Id| self.find(**id).is_some_and(|c| c.hidden || self.mates(c).any(|mate| !mate.hidden));
+        news.extend(leavers.iter().filter(seen).filter_map(|id| self.event(*id, What::Disengaged)));
+        self.part(&leavers, news)?;
+        Ok(leavers)
+    }
+
+    /// Replaces every group, and returns those who moved. A group keeps the label that most of its members had.
+    pub fn arrange(&mut self, layout: Layout, news: &mut Vec<Event>) -> Result<Vec<Id>, Refusal> {
+        let named = || layout.iter().flat_map(|(_, members)| members);
+        self.check_living(named())?;
+        if let Some(twice) = named().duplicates().next() {
+            return Err(Refusal::TwoGroups(self.get(*twice)?.name.clone()));
+        }
+        let old: BTreeMap<Id, Label> = self.all().filter_map(|c| Some((c.id, c.group?))).collect();
+        let layout: Layout = layout.into_iter().filter(|(_, members)| members.len() > 1).collect();
+
+        let mut claims = Vec::new();
+        for (index, (_, members)) in layout.iter().enumerate() {
+            let shared = members.iter().filter_map(|id| old.get(id)).counts();
+            claims.extend(shared.into_iter().map(|(label, count)| (std::cmp::Reverse(count), index, *label)));
+        }
+        let mut labels: Vec<Option<Label>> = vec![None; layout.len()];
+        for (_, index, label) in claims.into_iter().sorted() {
+            if labels[index].is_none() && !labels.contains(&Some(label)) {
+                labels[index] = Some(label);
+            }
+        }
+
+        self.each_mut(|c| c.group.is_some()).for_each(|c| c.group = None);
+        self.scene.group_names.retain(|label, _| labels.contains(&Some(*label)));
+        // Groups that keep a label go first, so that no new group takes it.
+        for ((name, members), label) in layout.into_iter().zip(labels).sorted_by_key(|(_, label)| label.is_none()) {
+            let label = label.unwrap_or_else(|| self.free_label());
+            self.scene.group_names.extend(name.map(|name| (label, name)));
+            members.iter().try_for_each(|id| self.enlist(*id, label, news))?;
+        }
+        Ok(self.all().filter(|c| c.group != old.get(&c.id).copied()).map(|c| c.id).collect())
+    }
+
+    /// The dead leave their groups, and a group of one dissolves.
+    pub fn tidy_groups(&mut self) {
+        let sizes = self.living().filter_map(|c| c.group).counts();
+        let lives = |label: &Label| sizes.get(label).is_some_and(|size| *size > 1);
+        self.each_mut(|c| c.group.is_some_and(|label| c.is_dead() || !lives(&label))).for_each(|c| c.group = None);
+        self.scene.group_names.retain(|label, _| lives(label));
+    }
+
+    fn free_label(&self) -> Label {
+        (0..).map(Label).find(|label| self.all().all(|c| c.group != Some(*label))).unwrap_or(Label(0))
+    }
+
+    fn part(&mut self, leavers: &[Id], news: &mut Vec<Event>) -> Result<(), Refusal> {
+        for id in leavers {
+            let staying = self.threats(self.get(*id)?).filter(|threat| !leavers.contains(&threat.id));
+            let threats: Vec<_> = staying.map(|threat| self.who(threat)).collect();
+            if !threats.is_empty() {
+                news.extend(self.event(*id, What::Provokes(threats)));
+            }
+        }
+        self.each_mut(|c| leavers.contains(&c.id)).for_each(|c| c.group = None);
+        self.tidy_groups();
+        Ok(())
+    }
+
+    fn enlist(&mut self, id: Id, group: Label, news: &mut Vec<Event>) -> Result<(), Refusal> {
+        let member = self.get_mut(id)?;
+        member.group = Some(group);
+        if member.standing.rank == Rank::Back {
+            member.standing = Standing::default();
+            news.extend(self.event(id, What::Ranked { rank: Rank::Front, because: None }));
+        }
+        Ok(())
+    }
+
+    pub fn check_living<'a>(&self, ids: impl IntoIterator<Item = &'a Id>) -> Result<(), Refusal> {
+        ids.into_iter().try_for_each(|id| match self.get(*id)? {
+            combatant if combatant.is_dead() => Err(Refusal::Dead(combatant.name.clone())),
+            _ => Ok(()),
+        })
+    }
+}
+
+impl fmt::Display for Label {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.0 >= 26 {
+            Label(self.0 / 26 - 1).fmt(f)?;
+        }
+        write!(f, "{}", char::from(b'A' + (self.0 % 26) as u8))
+    }
+}
+
+impl FromStr for Label {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        match *text.to_ascii_uppercase().as_bytes() {
+            [only @ b'A'..=b'Z'] => Ok(Label(u16::from(only - b'A'))),
+            [first @ b'A'..=b'Z', last @ b'A'..=b'Z'] => {
+                Ok(Label(u16::from(first - b'A' + 1) * 26 + u16::from(last - b'A')))
+            }
+            _ => Err("a group's label is one or two letters"),
+        }
+    }
+}

@@ -1,0 +1,76 @@
+//! Hit points, and how near death someone is.
+
+use serde::{Deserialize, Serialize};
+use strum::Display;
+
+use crate::catalog::is_default;
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Health {
+    /// Runs below zero, so that taking back one blow leaves the others exact. Without a maximum it starts at zero.
+    pub hp: i32,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub temp: u32,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub life: Life,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Life {
+    #[default]
+    Up,
+    Dying {
+        passed: u8,
+        failed: u8,
+    },
+    Stable,
+    Dead,
+}
+
+/// What anyone can see of a creature's health.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Display)]
+#[strum(serialize_all = "lowercase")]
+pub enum Vigour {
+    Healthy,
+    Hurt,
+    Bloodied,
+    Down,
+}
+
+impl Health {
+    pub fn full(max: Option<u32>) -> Health {
+        Health { hp: 0i32.saturating_add_unsigned(max.unwrap_or(0)), temp: 0, life: Life::Up }
+    }
+
+    /// Hit points as the table counts them.
+    pub fn current(self) -> u32 {
+        self.hp.max(0).unsigned_abs()
+    }
+
+    pub fn vigour(self, max: Option<u32>) -> Vigour {
+        match max {
+            _ if self.life != Life::Up => Vigour::Down,
+            None if self.hp < 0 => Vigour::Hurt,
+            Some(max) if self.current() * 2 <= max => Vigour::Bloodied,
+            Some(max) if self.current() < max => Vigour::Hurt,
+            _ => Vigour::Healthy,
+        }
+    }
+
+    /// Takes damage from temporary hit points first, and returns what got past them.
+    pub fn lose(&mut self, damage: u32) -> u32 {
+        let through = damage.saturating_sub(self.temp);
+        self.temp = self.temp.saturating_sub(damage);
+        self.hp = self.hp.saturating_sub_unsigned(through);
+        through
+    }
+
+    pub fn regain(&mut self, amount: u32, max: Option<u32>) {
+        if amount > 0 {
+            let from = if max.is_some() { self.hp.max(0) } else { self.hp };
+            self.hp = from.saturating_add_unsigned(amount).min(Health::full(max).hp);
+            self.life = Life::Up;
+        }
+    }
+}

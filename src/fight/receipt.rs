@@ -1,0 +1,146 @@
+//! Taking back one blow while keeping whatever has happened since, so that a reaction can amend it.
+
+use serde::{Deserialize, Serialize};
+
+use super::{CastId, Combatant, Concentration, Effect, Fight, Health, Id, Label, Life, Owed, Standing, Zone};
+
+/// Everything that followed from a blow.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Receipt(Vec<Item>);
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum Item {
+    Of(Id, Trace),
+    ZoneBegan(CastId),
+    ZoneEnded(Box<Zone>),
+}
+
+/// Pairs are before and after.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum Trace {
+    Health(Health, Health),
+    Gained(Effect),
+    Lost(Effect),
+    Concentration(Option<Concentration>, Option<Concentration>),
+    Owed(Owed),
+    Standing(Standing, Standing),
+    /// Its group, and who else was in it.
+    Parted(Label, Vec<Id>),
+}
+
+impl Receipt {
+    pub fn between(before: &Fight, after: &Fight) -> Receipt {
+        let mut items = Vec::new();
+        for (old, new) in before.differences(after).filter_map(|(old, new)| old.zip(new)) {
+            let mut note = |trace| items.push(Item::Of(old.id, trace));
+            if old.health != new.health {
+                note(Trace::Health(old.health, new.health));
+            }
+            new.effects.iter().filter(|e| !old.effects.contains(e)).for_each(|e| note(Trace::Gained(e.clone())));
+            old.effects.iter().filter(|e| !new.effects.contains(e)).for_each(|e| note(Trace::Lost(e.clone())));
+            new.owed.iter().skip(old.owed.len()).for_each(|owed| note(Trace::Owed(owed.clone())));
+            if old.concentration != new.concentration {
+                note(Trace::Concentration(old.concentration.clone(), new.concentration.clone()));
+            }
+            if old.standing != new.standing {
+                note(Trace::Standing(old.standing, new.standing));
+            }
+            if let (Some(label), None) = (old.group, new.group) {
+                note(Trace::Parted(label, before.mates(old).map(|mate| mate.id).collect()));
+            }
+        }
+        let only_in = |a: &'_ Fight, b: &Fight| -> Vec<Zone> {
+            a.scene
+                .zones
+                .iter()
+                .filter(|zone| b.scene.zones.iter().all(|other| other.cast != zone.cast))
+                .cloned()
+                .collect()
+        };
+        items.extend(only_in(after, before).iter().map(|zone| Item::ZoneBegan(zone.cast)));
+        items.extend(only_in(before, after).into_iter().map(|zone| Item::ZoneEnded(Box::new(zone))));
+        Receipt(items)
+    }
+
+    /// Reverses each item that nothing later has overtaken.
+    pub fn take_back(self, fight: &mut Fight) {
+        let mut parted = Vec::new();
+        for item in self.0 {
+            match item {
+                Item::ZoneBegan(cast) => fight.scene.zones.retain(|zone| zone.cast != cast),
+                Item::ZoneEnded(zone) => fight.scene.zones.push(*zone),
+                Item::Of(id, Trace::Parted(label, mates)) => parted.push((id, label, mates)),
+                Item::Of(id, trace) => {
+                    if let Ok(combatant) = fight.get_mut(id) {
+                        trace.take_back(combatant);
+                    }
+                }
+            }
+        }
+        for (id, label, mates) in parted {
+            rejoin(fight, id, label, &mates);
+        }
+    }
+}
+
+impl Trace {
+    fn take_back(self, combatant: &mut Combatant) {
+        match self {
+            Trace::Health(before, after) => combatant.health = without(before, after, combatant),
+            Trace::Gained(effect) => combatant.effects.retain(|own| !own.is(&effect)),
+            Trace::Lost(effect) if !combatant.effects.iter().any(|own| own.is(&effect)) => {
+                combatant.effects.push(effect)
+            }
+            Trace::Concentration(before, after) => {
+                let cast = |held: &Option<Concentration>| held.as_ref().map(|held| held.cast);
+                if cast(&combatant.concentration) == cast(&after) {
+                    combatant.concentration = before;
+                }
+            }
+            Trace::Owed(owed) => {
+                if let Some(at) = combatant.owed.iter().position(|own| *own == owed) {
+                    combatant.owed.remove(at);
+                }
+            }
+            // The back rank is in no group, so joining one since has overtaken it.
+            Trace::Standing(before, after)
+                if combatant.standing == after && (before.because.is_none() || combatant.group.is_none()) =>
+            {
+                combatant.standing = before;
+            }
+            Trace::Lost(_) | Trace::Standing(..) | Trace::Parted(..) => {}
+        }
+    }
+}
+
+/// A combatant's health now, had it never gone from `before` to `after`.
+fn without(before: Health, after: Health, combatant: &Combatant) -> Health {
+    let (now, max) = (combatant.health, combatant.sheet.hp);
+    if now == after {
+        return before;
+    }
+    // Healing starts from zero, so whatever the blow took below zero is already forgotten.
+    let forgotten = if max.is_some() && now.hp > after.hp { after.hp.min(0) - before.hp.min(0) } else { 0 };
+    let hp =
+        now.hp.saturating_add(before.hp.saturating_sub(after.hp)).saturating_add(forgotten).min(Health::full(max).hp);
+    let life = match now.life {
+        _ if hp > 0 || max.is_none() => Life::Up,
+        Life::Up if combatant.is_hero() => Life::Dying { passed: 0, failed: 0 },
+        Life::Up => Life::Dead,
+        life if life == after.life && before.life != Life::Up => before.life,
+        life => life,
+    };
+    Health { hp, life, temp: (now.temp + before.temp).saturating_sub(after.temp) }
+}
+
+/// Puts someone back with those of their old group who have not gone elsewhere.
+fn rejoin(fight: &mut Fight, id: Id, label: Label, mates: &[Id]) {
+    if fight.find(id).is_some_and(|c| c.group.is_none()) {
+        let strangers_hold_it = fight.all().any(|c| c.group == Some(label))
+            && !fight.all().any(|c| c.group == Some(label) && mates.contains(&c.id));
+        let label = if strangers_hold_it { None } else { Some(label) };
+        fight.each_mut(|c| c.id == id && c.standing.because.is_none()).for_each(|c| c.group = label);
+    }
+}

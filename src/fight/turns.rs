@@ -1,0 +1,88 @@
+//! The order of turns.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Combatant, Fight, Id, Viewer};
+use crate::catalog::{Name, is_default};
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Order {
+    /// Zero until initiative starts.
+    pub round: u32,
+    pub turns: Vec<Turn>,
+    /// An index into `turns`.
+    pub current: usize,
+    /// Like monsters that were added together, and will share a turn.
+    #[serde(skip_serializing_if = "is_default")]
+    pub bands: Vec<Vec<Id>>,
+}
+
+/// One place in the order: a combatant, a band of like monsters, or an entry such as a lair.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Turn {
+    pub value: i32,
+    /// Higher goes first; the system works it out from the value and its tie-breaks.
+    pub priority: (i32, i32),
+    pub members: Vec<Id>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub entry: Option<Name>,
+    /// It keeps its value when initiative is rolled again.
+    #[serde(skip_serializing_if = "is_default")]
+    pub fixed: bool,
+}
+
+impl Order {
+    pub fn is_running(&self) -> bool {
+        self.round > 0
+    }
+
+    pub fn now(&self) -> Option<&Turn> {
+        self.turns.get(self.current).filter(|_| self.is_running())
+    }
+
+    pub fn turn_of(&self, id: Id) -> Option<&Turn> {
+        self.turns.iter().find(|turn| turn.members.contains(&id))
+    }
+
+    /// Places a turn after all that it ties with, and leaves it the same combatant's turn.
+    pub fn insert(&mut self, turn: Turn) {
+        let at = self.turns.iter().position(|other| other.priority < turn.priority).unwrap_or(self.turns.len());
+        if self.now().is_some() && at <= self.current {
+            self.current += 1;
+        }
+        self.turns.insert(at, turn);
+    }
+
+    pub fn remove(&mut self, id: Id) {
+        for members in self.turns.iter_mut().map(|turn| &mut turn.members).chain(&mut self.bands) {
+            members.retain(|member| *member != id);
+        }
+        self.bands.retain(|band| band.len() > 1);
+    }
+
+    /// Drops the turns that nobody is left in. The current one stays, to hold the place, until it has passed.
+    pub fn tidy(&mut self) {
+        for at in (0..self.turns.len()).rev() {
+            let turn = &self.turns[at];
+            if turn.members.is_empty() && turn.entry.is_none() && !(self.is_running() && at == self.current) {
+                self.turns.remove(at);
+                self.current -= usize::from(at < self.current);
+            }
+        }
+    }
+}
+
+impl Fight {
+    /// The living members of a turn that a viewer knows of.
+    pub fn members(&self, turn: &Turn, viewer: Viewer) -> Vec<&Combatant> {
+        let members = turn.members.iter().filter_map(|id| self.find(*id));
+        members.filter(|c| !c.is_dead() && viewer.sees_combatant(c)).collect()
+    }
+
+    /// Whose turn it is.
+    pub fn acting(&self, viewer: Viewer) -> Vec<&Combatant> {
+        self.scene.order.now().map(|turn| self.members(turn, viewer)).unwrap_or_default()
+    }
+}

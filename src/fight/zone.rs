@@ -1,0 +1,75 @@
+//! Lasting areas, and who is in them as groups change.
+
+use std::collections::BTreeSet;
+
+use serde::{Deserialize, Serialize};
+use serde_with::skip_serializing_none;
+
+use super::{CastId, Combatant, Fight, Id, Side, Timer, Viewer};
+use crate::catalog::{Shape, Spell, Trigger, is_default};
+
+#[skip_serializing_none]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Zone {
+    pub cast: CastId,
+    /// As it was cast.
+    pub spell: Spell,
+    pub caster: Option<Id>,
+    pub side: Side,
+    pub dc: i32,
+    pub level: u32,
+    pub timer: Option<Timer>,
+    pub inside: BTreeSet<Id>,
+    /// Those it has acted on this turn, whom moving in again does not hurt twice.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub struck: BTreeSet<Id>,
+}
+
+impl Zone {
+    pub fn follows_caster(&self) -> bool {
+        self.spell.range.is_none() && self.spell.area.as_ref().is_some_and(|area| area.shape == Shape::Emanation)
+    }
+
+    pub fn acts_on(&self, trigger: Trigger) -> bool {
+        self.spell.lasting.as_ref().is_some_and(|lasting| lasting.on.contains(&trigger))
+    }
+
+    /// Whether it would touch this creature at all.
+    pub fn affects(&self, combatant: &Combatant) -> bool {
+        let chosen = self.spell.area.as_ref().is_some_and(|area| area.chosen);
+        let wanted =
+            if self.spell.is_harmful() { self.side.opposes(combatant.side) } else { self.side == combatant.side };
+        let is_source = self.follows_caster() && self.caster == Some(combatant.id);
+        !combatant.is_dead() && !is_source && (!chosen || wanted)
+    }
+}
+
+impl Fight {
+    /// An area that follows a hidden caster would give them away.
+    pub fn shows_zone(&self, zone: &Zone, viewer: Viewer) -> bool {
+        let source = zone.caster.filter(|_| zone.follows_caster()).and_then(|id| self.find(id));
+        source.is_none_or(|caster| viewer.sees_combatant(caster))
+    }
+
+    /// Those caught, with everyone in their groups.
+    pub fn with_mates(&self, caught: impl IntoIterator<Item = Id>) -> BTreeSet<Id> {
+        let caught: BTreeSet<Id> = caught.into_iter().collect();
+        let groups: BTreeSet<_> = caught.iter().filter_map(|id| self.find(*id)?.group).collect();
+        let mates = self.all().filter(|c| c.group.is_some_and(|label| groups.contains(&label))).map(|c| c.id);
+        mates.chain(caught).collect()
+    }
+
+    /// Who is in a lasting area once `movers` have changed groups.
+    pub fn inside_after(&self, zone: &Zone, movers: &[Id]) -> BTreeSet<Id> {
+        let source = zone.caster.filter(|_| zone.follows_caster());
+        if source.is_some_and(|caster| movers.contains(&caster)) {
+            return self.with_mates(source);
+        }
+        // The area stays where it is: a mover is still in it only if all of their new group moved together.
+        let stays = |id: &Id| {
+            let together = |c: &Combatant| c.group.is_some() && self.mates(c).all(|mate| movers.contains(&mate.id));
+            !movers.contains(id) || source.is_none() && self.find(*id).is_some_and(together)
+        };
+        self.with_mates(zone.inside.iter().copied().filter(stays).chain(source))
+    }
+}

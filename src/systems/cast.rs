@@ -1,0 +1,228 @@
+//! A cast as it is stored: being aimed, then resolved, with all that a reaction needs to resolve it again.
+
+use serde::{Deserialize, Serialize};
+use serde_with::skip_serializing_none;
+
+use super::{Dice, Outcome, Play, System, Tweaks, Verdict, kept::Tape};
+use crate::{
+    aim::{Aim, Tally},
+    catalog::{Spell, is_default},
+    dice::Roll,
+    fight::{CastId, Combatant, Event, Id, Receipt, Refusal, Spacing, UserId, Who},
+};
+
+#[skip_serializing_none]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Cast {
+    pub id: CastId,
+    pub by: UserId,
+    pub occasion: Occasion,
+    pub caster: Option<Who>,
+    /// As it is cast.
+    pub spell: Spell,
+    pub terms: Terms,
+    pub tally: Option<Tally>,
+    pub stage: Stage,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Occasion {
+    Cast,
+    Attack,
+    /// A bare saving throw.
+    Save,
+    /// A lasting area acts.
+    Zone,
+}
+
+/// What a caster asks for.
+#[skip_serializing_none]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Intent {
+    /// As it is listed.
+    pub spell: Spell,
+    pub caster: Option<Id>,
+    /// Zero spends none.
+    pub slot: Option<u8>,
+    pub level: Option<u32>,
+    pub dc: Option<i32>,
+    pub situation: Vec<String>,
+    pub spacing: Option<Spacing>,
+    pub count: Option<u32>,
+    /// Without it, a caster who protects for free protects the friends hit.
+    pub protect: Option<Vec<Id>>,
+}
+
+/// The numbers that hold for every target.
+#[skip_serializing_none]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Terms {
+    pub slot: Option<u8>,
+    pub level: u32,
+    pub dc: Option<i32>,
+    /// Numbers that nobody gave, in words for the card.
+    #[serde(skip_serializing_if = "is_default")]
+    pub assumed: Vec<String>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub situation: Vec<String>,
+    /// The earlier cast that this one only uses again.
+    pub repeats: Option<CastId>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Stage {
+    Aiming(Box<Aiming>),
+    Resolved(Box<Resolution>),
+    Cancelled,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Aiming {
+    pub intent: Intent,
+    /// Typed, or picked from the menu.
+    pub named: Vec<Id>,
+    /// Every aim that the card has offered. It only grows, so a button always means what its label said.
+    pub offers: Vec<Aim>,
+    /// The card is for its caster's eyes alone, and shows whom they can see.
+    pub private: bool,
+}
+
+#[skip_serializing_none]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Resolution {
+    /// Rolled once for all.
+    pub damage: Option<Roll>,
+    /// Healing, temporary hit points or a pool, rolled once for all.
+    pub amount: Option<Roll>,
+    pub strikes: Vec<Strike>,
+    /// What followed from the casting itself.
+    pub events: Vec<Event>,
+    pub receipt: Receipt,
+    #[serde(skip_serializing_if = "is_default")]
+    pub countered: bool,
+    /// The table rolls its own dice, so nothing was applied.
+    #[serde(skip_serializing_if = "is_default")]
+    pub unrolled: bool,
+}
+
+/// One blow on one target.
+#[skip_serializing_none]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Strike {
+    pub actor: Option<Who>,
+    pub target: Who,
+    /// In place of the cast's own spell.
+    pub weapon: Option<Box<Spell>>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub tweaks: Tweaks,
+    pub tape: Tape,
+    /// None where nothing was rolled.
+    pub outcome: Option<Outcome>,
+    pub events: Vec<Event>,
+    pub receipt: Receipt,
+}
+
+impl Intent {
+    /// The spell as this caster casts it. Needs no fight.
+    pub fn work_out(
+        &self,
+        system: &dyn System,
+        caster: Option<&Combatant>,
+        dice: &mut Dice,
+    ) -> Result<(Spell, Terms), Refusal> {
+        let listed = &self.spell;
+        let held = caster.and_then(|caster| caster.concentration.as_ref());
+        let held = held.filter(|held| held.spell == listed.name && listed.tagged("again") && self.slot.is_none());
+        let slot = match (listed.level, self.slot.filter(|slot| *slot > 0)) {
+            (Some(level), Some(slot)) if slot < level => {
+                return Err(Refusal::SlotTooLow { spell: listed.name.clone(), level, slot });
+            }
+            (Some(level @ 1..), slot) => slot.or(held.and_then(|held| held.slot)).or(lowest_slot(caster, level)),
+            _ => None,
+        };
+        let level = self.level.or(caster.and_then(|caster| caster.sheet.level));
+        let mut terms = Terms {
+            slot,
+            level: level.unwrap_or(1),
+            dc: self.dc.or(listed.dc),
+            assumed: Vec::from_iter((level.is_none() && listed.scales()).then(|| "caster level 1".into())),
+            situation: self.situation.clone(),
+            repeats: held.map(|held| held.cast),
+        };
+        let mut spell = listed.at(slot, terms.level)?;
+        system.attune(&mut spell, caster, &mut terms)?;
+        for extent in spell.extents() {
+            *extent = extent.roll(dice)?.total().into();
+        }
+        Ok((spell, terms))
+    }
+}
+
+/// The spell's own level, unless the caster has only higher slots at all, as a warlock does.
+fn lowest_slot(caster: Option<&Combatant>, level: u8) -> Option<u8> {
+    let given = caster.and_then(|caster| caster.sheet.traits.stat("slots"));
+    let had = given.and_then(|given| (1..=9).zip(given.split('/')).find(|(own, count)| *own >= level && *count != "0"));
+    Some(had.map_or(level, |(own, _)| own))
+}
+
+impl Play {
+    /// Begins a cast. Nothing is spent until it resolves.
+    pub fn prepare(&mut self, by: UserId, aiming: Aiming) -> Result<Cast, Refusal> {
+        self.fight.check_living(&aiming.intent.caster)?;
+        let caster = aiming.intent.caster.map(|id| self.fight.get(id)).transpose()?;
+        let (spell, terms) = aiming.intent.work_out(self.system(), caster, &mut self.dice)?;
+        let caster = caster.map(|caster| self.fight.who(caster));
+        let stage = Stage::Aiming(Box::new(aiming));
+        Ok(Cast { id: self.fight.next_id(), by, occasion: Occasion::Cast, caster, spell, terms, tally: None, stage })
+    }
+}
+
+impl Cast {
+    pub fn caster_id(&self) -> Option<Id> {
+        self.caster.as_ref().map(|caster| caster.id)
+    }
+
+    /// The cast that its conditions and its lasting area belong to.
+    pub fn origin(&self) -> CastId {
+        self.terms.repeats.unwrap_or(self.id)
+    }
+
+    pub fn aiming(&self) -> Option<&Aiming> {
+        if let Stage::Aiming(aiming) = &self.stage { Some(aiming) } else { None }
+    }
+
+    pub fn resolution(&self) -> Option<&Resolution> {
+        if let Stage::Resolved(resolution) = &self.stage { Some(resolution) } else { None }
+    }
+
+    /// The level of the slot that resolving it takes.
+    pub fn cost(&self) -> Option<u8> {
+        let free = self.terms.repeats.is_some() || self.aiming().is_some_and(|aiming| aiming.intent.slot == Some(0));
+        self.terms.slot.filter(|_| !free)
+    }
+}
+
+impl Strike {
+    pub fn new(actor: Option<Who>, target: Who, tweaks: Tweaks) -> Strike {
+        let (tape, receipt) = Default::default();
+        Strike { actor, target, weapon: None, tweaks, tape, outcome: None, events: Vec::new(), receipt }
+    }
+
+    pub fn spell<'a>(&'a self, cast: &'a Cast) -> &'a Spell {
+        self.weapon.as_deref().unwrap_or(&cast.spell)
+    }
+
+    pub fn verdict(&self) -> Option<Verdict> {
+        self.outcome.as_ref().map(|outcome| outcome.verdict)
+    }
+
+    pub fn is_waiting(&self) -> bool {
+        self.verdict() == Some(Verdict::Waiting)
+    }
+}

@@ -1,0 +1,140 @@
+//! A d20 and a bonus against a number: the saves and attacks of every D&D.
+
+use serde::{Deserialize, Serialize};
+
+use super::Tweaks;
+use crate::{catalog::is_default, dice::Roller, fight::Figure};
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Test {
+    pub bonus: i32,
+    pub against: i32,
+    #[serde(skip_serializing_if = "is_default")]
+    pub edge: Edge,
+    /// The sides of each die to add or, if negative, to subtract.
+    #[serde(skip_serializing_if = "is_default")]
+    pub dice: Vec<i32>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub one_fails: bool,
+    #[serde(skip_serializing_if = "is_default")]
+    pub twenty_passes: bool,
+    /// The result, where there is nothing to roll.
+    #[serde(skip_serializing_if = "is_default")]
+    pub certain: Option<bool>,
+    /// A pass is a critical hit.
+    #[serde(skip_serializing_if = "is_default")]
+    pub crushing: bool,
+    /// What the edge or the certainty comes from.
+    #[serde(skip_serializing_if = "is_default")]
+    pub reasons: Vec<String>,
+}
+
+/// Any advantage cancels any disadvantage.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Edge {
+    pub advantage: bool,
+    pub disadvantage: bool,
+}
+
+pub struct Tested {
+    pub natural: Option<u32>,
+    pub total: i32,
+    pub passed: bool,
+    /// `14+4`, or `(14, 3)+4+2`.
+    pub sum: String,
+}
+
+impl Edge {
+    pub const ADVANTAGE: Edge = Edge { advantage: true, disadvantage: false };
+    pub const DISADVANTAGE: Edge = Edge { advantage: false, disadvantage: true };
+
+    pub fn and(self, other: Edge) -> Edge {
+        Edge { advantage: self.advantage || other.advantage, disadvantage: self.disadvantage || other.disadvantage }
+    }
+}
+
+impl Test {
+    /// Adds an edge if its reason holds.
+    pub fn sway(&mut self, holds: bool, edge: Edge, reason: impl ToString) {
+        if holds {
+            self.edge = self.edge.and(edge);
+            self.reasons.push(format!("{}: {}", if edge.advantage { "adv" } else { "disadv" }, reason.to_string()));
+        }
+    }
+
+    /// Makes it as a saving throw: whether it is passed, and the arithmetic.
+    pub fn save(&self, tweaks: &Tweaks, dice: &mut dyn Roller) -> (bool, Vec<Figure>) {
+        let reasons = (!self.reasons.is_empty()).then(|| Figure::target(format!("({})", self.reasons.join(", "))));
+        match self.certain {
+            Some(certain) => (certain, reasons.into_iter().collect()),
+            None => {
+                let tested = self.roll_with(tweaks, dice);
+                let sum = Figure::target(format!("{} = {}", tested.sum, tested.total));
+                (tested.passed, [sum].into_iter().chain(reasons).collect())
+            }
+        }
+    }
+
+    /// Rolls it, or takes the result that the player rolled at home.
+    pub fn roll_with(&self, tweaks: &Tweaks, dice: &mut dyn Roller) -> Tested {
+        match tweaks.total {
+            Some(given) => {
+                let total = given + tweaks.save;
+                Tested { natural: None, total, passed: total >= self.against, sum: "rolled at home".into() }
+            }
+            None => Test { edge: self.edge.and(tweaks.edge), ..self.clone() }.roll(tweaks.save, dice),
+        }
+    }
+
+    pub fn roll(&self, extra: i32, dice: &mut dyn Roller) -> Tested {
+        let first = dice.die(20);
+        let (natural, mut sum) = if self.edge.advantage == self.edge.disadvantage {
+            (first, first.to_string())
+        } else {
+            let second = dice.die(20);
+            let kept = if self.edge.advantage { first.max(second) } else { first.min(second) };
+            (kept, format!("{kept} (of {first}, {second})"))
+        };
+        let mut total = natural as i32;
+        let rolled = self.dice.iter().map(|sides| sides.signum() * dice.die(sides.unsigned_abs()) as i32);
+        for term in [self.bonus].into_iter().chain(rolled).chain((extra != 0).then_some(extra)) {
+            total += term;
+            sum += &format!("{term:+}");
+        }
+        Tested { natural: Some(natural), total, passed: self.passes(natural, total), sum }
+    }
+
+    /// The chance to pass.
+    pub fn chance(&self) -> f64 {
+        match self.certain {
+            Some(certain) => f64::from(u8::from(certain)),
+            None => (1..=20).map(|natural| self.chance_on(natural)).sum(),
+        }
+    }
+
+    /// The chance that the d20 shows `natural` and the test is passed.
+    pub fn chance_on(&self, natural: u32) -> f64 {
+        let shown = match (self.edge.advantage, self.edge.disadvantage) {
+            (true, false) => 2 * natural - 1,
+            (false, true) => 41 - 2 * natural,
+            _ => 20,
+        };
+        f64::from(shown) / 400.0 * self.share(natural, natural as i32 + self.bonus, &self.dice)
+    }
+
+    /// The share of the remaining dice's faces with which it passes.
+    fn share(&self, natural: u32, total: i32, dice: &[i32]) -> f64 {
+        let [sides, rest @ ..] = dice else { return f64::from(u8::from(self.passes(natural, total))) };
+        let shares = (1..=sides.abs()).map(|face| self.share(natural, total + sides.signum() * face, rest));
+        shares.sum::<f64>() / f64::from(sides.abs())
+    }
+
+    fn passes(&self, natural: u32, total: i32) -> bool {
+        match natural {
+            1 if self.one_fails => false,
+            20 if self.twenty_passes => true,
+            _ => total >= self.against,
+        }
+    }
+}

@@ -1,0 +1,215 @@
+//! D&D 5e, under the 2014 and the 2024 rules.
+
+mod blows;
+mod rolls;
+
+use super::{Blow, Dice, Forecast, Protection, Source, Spread, System, Terms, Test, Tweaks, Words};
+use crate::{
+    catalog::{Book, Condition, Feature, Guard, Save, School, Spell, Trait},
+    dice::DamageType,
+    fight::{Combatant, Fight, Figure, Health, Life, Refusal},
+};
+
+pub struct Dnd5e {
+    book: Book,
+    highest_concentration_dc: i32,
+    /// Whether Careful Spell also stops the half damage.
+    careful_is_whole: bool,
+}
+
+pub static SRD_2014: Dnd5e = Dnd5e {
+    book: Book::new(include_str!("../../../data/5e/spells.toml"), include_str!("../../../data/5e/monsters.toml")),
+    highest_concentration_dc: i32::MAX,
+    careful_is_whole: false,
+};
+
+pub static SRD_2024: Dnd5e = Dnd5e {
+    book: Book::new(
+        include_str!("../../../data/5e-2024/spells.toml"),
+        include_str!("../../../data/5e-2024/monsters.toml"),
+    ),
+    highest_concentration_dc: 30,
+    careful_is_whole: true,
+};
+
+const USUAL_DC: i32 = 13;
+
+static WORDS: Words = Words {
+    title: "D&D 5e",
+    saves: &[Save::Str, Save::Dex, Save::Con, Save::Int, Save::Wis, Save::Cha],
+    situations: &["half cover", "three-quarters cover", "advantage", "disadvantage"],
+    features: &[
+        Feature::Evasion,
+        Feature::SculptSpells,
+        Feature::CarefulSpell,
+        Feature::MagicResistance,
+        Feature::MagicWeapons,
+        Feature::WarCaster,
+        Feature::PactMagic,
+        Feature::PackTactics,
+        Feature::UndeadFortitude,
+        Feature::Reach,
+        Feature::Swarm,
+        Feature::Incorporeal,
+    ],
+    stats: &["slots 4/3/2", "legendary resistance 3", "aura of protection 3", "modifier 4"],
+    shield: true,
+};
+
+impl System for Dnd5e {
+    fn book(&self) -> &Book {
+        &self.book
+    }
+
+    fn words(&self) -> &'static Words {
+        &WORDS
+    }
+
+    fn vet(&self, given: Trait) -> Result<Trait, Refusal> {
+        let small = |number: &str| number.parse::<u8>().is_ok_and(|number| number < 100);
+        let known = match &given {
+            Trait::Defence(defence) => defence.points.is_none(),
+            Trait::Proof(_) | Trait::Kind(_) => true,
+            Trait::Feature(feature) => WORDS.features.contains(feature),
+            Trait::Stat { name, value } => match name.as_str() {
+                "slots" => value.split('/').count() <= 9 && value.split('/').all(small),
+                "legendary resistance" | "aura of protection" | "modifier" => small(value),
+                _ => false,
+            },
+        };
+        if known { Ok(given) } else { Err(WORDS.unknown(&given)) }
+    }
+
+    fn attune(&self, spell: &mut Spell, caster: Option<&Combatant>, terms: &mut Terms) -> Result<(), Refusal> {
+        let sheet = caster.map(|caster| &caster.sheet);
+        // A spell attack bonus and a DC are eight apart, so either gives the other.
+        let dc = terms.dc.or(sheet.and_then(|sheet| sheet.dc.or(sheet.attack.map(|attack| attack + 8))));
+        let mut assume = |what: String| terms.assumed.extend(dc.is_none().then_some(what));
+        if spell.save.is_some() {
+            assume(format!("DC {USUAL_DC}"));
+        }
+        let dc = dc.unwrap_or(USUAL_DC);
+        if spell.attack.is_some() && spell.to_hit.is_none() {
+            spell.to_hit = Some(sheet.and_then(|sheet| sheet.attack).unwrap_or(dc - 8));
+            assume(format!("{:+} to hit", dc - 8));
+        }
+        if let Some(dice) = spell.heal.as_mut().or(spell.damage.as_mut()).filter(|_| spell.plus_modifier) {
+            let modifier = modifier(caster, dc, terms.level);
+            *dice = dice.plus(&i64::from(modifier).into())?;
+            assume(format!("a modifier of {modifier:+}"));
+        }
+        (terms.dc, spell.dc) = (Some(dc), None);
+        Ok(())
+    }
+
+    fn resolve(&self, blow: &Blow, dice: &mut Dice) -> Result<super::Outcome, Refusal> {
+        blows::resolve(blow, dice)
+    }
+
+    fn forecast(&self, blow: &Blow, damage: &Spread) -> Option<Forecast> {
+        blows::forecast(blow, damage)
+    }
+
+    fn save(&self, fight: &Fight, target: &Combatant, save: Save, dc: i32, source: Source) -> Test {
+        rolls::save(fight, target, Some(save), dc, source)
+    }
+
+    fn defend(&self, target: &Combatant, kind: Option<DamageType>, amount: u32, source: Source) -> u32 {
+        Defences::of(target, kind, source).apply(amount)
+    }
+
+    fn initiative(&self, combatant: &Combatant, dice: &mut Dice) -> (i32, Vec<Figure>) {
+        let tested = Test { bonus: combatant.sheet.init.unwrap_or(0), ..Test::default() }.roll(0, dice);
+        (tested.total, vec![Figure::target(format!("{} =", tested.sum)), Figure::open(tested.total.to_string())])
+    }
+
+    fn fall(&self, target: &Combatant, before: Health, through: u32, critical: bool) -> Life {
+        let massive = target.sheet.hp.is_some_and(|max| through - before.current() >= max);
+        let failures = 1 + u8::from(critical);
+        match before.life {
+            _ if massive || !target.is_hero() => Life::Dead,
+            Life::Up => dying(0, 0),
+            Life::Dying { passed, failed } => dying(passed, failed.saturating_add(failures)),
+            Life::Stable | Life::Dead => dying(0, failures),
+        }
+    }
+
+    fn cling(
+        &self,
+        fight: &Fight,
+        dying_one: &Combatant,
+        tweaks: &Tweaks,
+        dice: &mut Dice,
+    ) -> Option<(Health, Vec<Figure>, bool)> {
+        let mut health = dying_one.health;
+        let Life::Dying { passed, failed } = health.life else { return None };
+        let test = Test { one_fails: true, ..rolls::save(fight, dying_one, None, 10, Source::default()) };
+        let tested = test.roll_with(tweaks, dice);
+        // A death save has no bonus as a rule, so a result from home is the face of the die.
+        match tested.natural.map_or(tested.total, |natural| natural as i32) {
+            20 => health.regain(1, dying_one.sheet.hp),
+            1 => health.life = dying(passed, failed.saturating_add(2)),
+            _ => {
+                health.life =
+                    dying(passed.saturating_add(tested.passed.into()), failed.saturating_add((!tested.passed).into()))
+            }
+        }
+        Some((health, vec![Figure::target(format!("{} = {}", tested.sum, tested.total))], tested.passed))
+    }
+
+    fn concentration_dc(&self, damage: u32) -> Option<i32> {
+        Some(((damage / 2) as i32).clamp(10, self.highest_concentration_dc))
+    }
+
+    fn protection(&self, caster: &Combatant, spell: &Spell, terms: &Terms) -> Option<Protection> {
+        let traits = &caster.sheet.traits;
+        if spell.save.is_none() || !spell.is_spell() {
+            None
+        } else if traits.has(Feature::SculptSpells) && spell.school == Some(School::Evocation) && spell.area.is_some() {
+            Some(Protection { most: 1 + usize::from(terms.slot.unwrap_or(0)), whole: true, free: true })
+        } else {
+            let most = modifier(Some(caster), terms.dc?, terms.level).max(1) as usize;
+            traits.has(Feature::CarefulSpell).then_some(Protection { most, whole: self.careful_is_whole, free: false })
+        }
+    }
+}
+
+/// The casting modifier: as given, or else what is left of the DC without proficiency.
+fn modifier(caster: Option<&Combatant>, dc: i32, level: u32) -> i32 {
+    let proficiency = 2 + (level.clamp(1, 30) as i32 - 1) / 4;
+    caster.and_then(|caster| caster.sheet.traits.number("modifier")).unwrap_or(dc - 8 - proficiency)
+}
+
+fn dying(passed: u8, failed: u8) -> Life {
+    match (passed, failed) {
+        (_, 3..) => Life::Dead,
+        (3.., _) => Life::Stable,
+        _ => Life::Dying { passed, failed },
+    }
+}
+
+/// A target's defences against one type of damage. Several of a sort count as one.
+#[derive(Clone, Copy)]
+struct Defences {
+    immune: bool,
+    resists: bool,
+    vulnerable: bool,
+}
+
+impl Defences {
+    fn of(target: &Combatant, kind: Option<DamageType>, source: Source) -> Defences {
+        let has = |guard| target.sheet.traits.defences(kind, source.magical, source.spell).any(|d| d.guard == guard);
+        let raging = target.has(&Condition::Raging) && kind.is_some_and(DamageType::is_physical);
+        let resists = has(Guard::Resist) || target.has(&Condition::Petrified) || raging;
+        Defences { immune: has(Guard::Immune), resists, vulnerable: has(Guard::Vulnerable) }
+    }
+
+    fn apply(self, amount: u32) -> u32 {
+        if self.immune { 0 } else { (amount >> u32::from(self.resists)) << u32::from(self.vulnerable) }
+    }
+
+    fn words(self) -> impl Iterator<Item = &'static str> {
+        let words = [(self.immune, "immune"), (self.resists, "resistant"), (self.vulnerable, "vulnerable")];
+        words.into_iter().filter_map(|(holds, word)| holds.then_some(word))
+    }
+}

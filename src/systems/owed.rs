@@ -1,0 +1,76 @@
+//! Rolls that the rules call for: concentration, repeated saves and death saves.
+
+use super::{Edge, Play, Source, Test, Tweaks, blow::parts};
+use crate::{
+    catalog::{Feature, Save},
+    fight::{Id, Owed, Refusal, Rolls, What},
+};
+
+/// Enough for any round; it bounds what an absent player can pile up.
+const MOST_OWED: usize = 20;
+
+impl Play {
+    /// Rolls now, or leaves the roll to whoever the table's `rolls` setting says.
+    pub(super) fn owe(&mut self, id: Id, owed: Owed) -> Result<(), Refusal> {
+        let rolls = self.fight.scene.settings.rolls;
+        let debtor = self.fight.get_mut(id)?;
+        match rolls {
+            Rolls::Table => self.tell(id, What::Due(owed)),
+            Rolls::Ask if debtor.player.is_some() && debtor.owed.len() < MOST_OWED => {
+                debtor.owed.push(owed.clone());
+                self.tell(id, What::Owes(owed));
+            }
+            _ => self.pay(id, owed, &Tweaks::default())?,
+        }
+        Ok(())
+    }
+
+    /// Makes the oldest roll that a combatant owes.
+    pub fn pay_next(&mut self, id: Id, tweaks: &Tweaks) -> Result<(), Refusal> {
+        let debtor = self.fight.get_mut(id)?;
+        if debtor.owed.is_empty() {
+            crate::refuse!("{} has no roll waiting: it has been made, or is no longer needed.", debtor.name);
+        }
+        let owed = debtor.owed.remove(0);
+        self.pay(id, owed, tweaks)
+    }
+
+    fn pay(&mut self, id: Id, owed: Owed, tweaks: &Tweaks) -> Result<(), Refusal> {
+        let (system, debtor) = (self.system(), self.fight.get(id)?);
+        match &owed {
+            Owed::Concentration { dc, .. } => {
+                let mut test = system.save(&self.fight, debtor, Save::Con, *dc, Source::default());
+                test.sway(debtor.sheet.traits.has(Feature::WarCaster), Edge::ADVANTAGE, Feature::WarCaster);
+                if !self.attempt(id, &owed, &test, tweaks) {
+                    self.end_concentration(id);
+                }
+            }
+            Owed::Repeat { condition, cause } => {
+                let effect = debtor.effects.iter().find(|e| e.condition == *condition && e.cause == *cause);
+                let Some(repeat) = effect.and_then(|effect| effect.repeat.clone()) else { return Ok(()) };
+                let source = Source { magical: repeat.magical, spell: repeat.magical };
+                let test = system.save(&self.fight, debtor, repeat.save, repeat.dc, source);
+                if self.attempt(id, &owed, &test, tweaks) {
+                    self.lift(id, |effect| effect.cause == *cause && effect.repeat.is_some());
+                } else if let Some(damage) = repeat.damage {
+                    let (rolled, debtor) = (parts(&damage.roll(&mut self.dice)?), self.fight.get(id)?);
+                    let taken = rolled.into_iter().map(|(kind, amount)| system.defend(debtor, kind, amount, source));
+                    self.hurt(id, taken.sum(), false)?;
+                }
+            }
+            Owed::Death => {
+                if let Some((health, working, passed)) = system.cling(&self.fight, debtor, tweaks, &mut self.dice) {
+                    self.tell(id, What::Rolled { owed, working, passed });
+                    self.set_health(id, health)?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn attempt(&mut self, id: Id, owed: &Owed, test: &Test, tweaks: &Tweaks) -> bool {
+        let (passed, working) = test.save(tweaks, self.dice.on("owed"));
+        self.tell(id, What::Rolled { owed: owed.clone(), working, passed });
+        passed
+    }
+}

@@ -1,0 +1,151 @@
+//! A fight in motion: state and dice go in, a new state and its events come out.
+
+use super::{Cast, Dice, System, system};
+use crate::{
+    catalog::{Condition, Feature},
+    fight::{CastId, Cause, Combatant, Effect, Event, Fight, Health, Id, Life, Owed, Refusal, Spent, What},
+};
+
+/// After a [`Refusal`] it may be half changed, and is thrown away.
+pub struct Play {
+    pub fight: Fight,
+    pub dice: Dice,
+    pub events: Vec<Event>,
+    /// Casts that lasting areas made along the way.
+    pub triggered: Vec<Cast>,
+}
+
+impl Play {
+    pub fn new(fight: Fight, dice: Dice) -> Play {
+        Play { fight, dice, events: Vec::new(), triggered: Vec::new() }
+    }
+
+    pub fn system(&self) -> &'static dyn System {
+        system(self.fight.scene.rules)
+    }
+
+    pub fn tell(&mut self, id: Id, what: What) {
+        self.events.extend(self.fight.event(id, what));
+    }
+
+    /// Gives a condition, unless the target is immune to it.
+    pub fn afflict(&mut self, id: Id, effect: Effect) -> Result<(), Refusal> {
+        let target = self.fight.get_mut(id)?;
+        let condition = effect.condition.clone();
+        if target.sheet.traits.is_proof_against(&condition) {
+            self.tell(id, What::Unaffected(condition));
+        } else {
+            target.effects.retain(|own| !own.is(&effect));
+            target.effects.push(effect);
+            self.tell(id, What::Gained(condition));
+        }
+        Ok(())
+    }
+
+    /// Ends the effects that pass a test, and returns whether there were any.
+    pub fn lift(&mut self, id: Id, ends: impl Fn(&Effect) -> bool) -> bool {
+        let Some(bearer) = self.fight.each_mut(|c| c.id == id && c.effects.iter().any(&ends)).next() else {
+            return false;
+        };
+        let ended: Vec<Effect> = bearer.effects.extract_if(.., |effect| ends(effect)).collect();
+        let mut lost: Vec<Condition> = ended.into_iter().map(|effect| effect.condition).collect();
+        lost.retain(|condition| !bearer.has(condition) && !bearer.is_dead());
+        lost.dedup();
+        lost.into_iter().for_each(|condition| self.tell(id, What::Lost(condition)));
+        true
+    }
+
+    pub fn end_concentration(&mut self, id: Id) {
+        let holder = self.fight.each_mut(|c| c.id == id && c.concentration.is_some()).next();
+        if let Some(held) = holder.and_then(|holder| holder.concentration.take()) {
+            self.tell(id, What::Ended(held.spell));
+        }
+    }
+
+    /// Ends a cast's concentration, its lasting area and its conditions.
+    pub fn dispel(&mut self, cast: CastId) {
+        for id in self.those(|c| c.concentration.as_ref().is_some_and(|held| held.cast == cast)) {
+            self.end_concentration(id);
+        }
+        self.fight.scene.zones.retain(|zone| zone.cast != cast);
+        for id in self.those(|c| !c.effects.is_empty()) {
+            self.lift(id, |effect| effect.cause == Cause::Cast(cast));
+        }
+    }
+
+    pub fn rest(&mut self, id: Id, long: bool) -> Result<(), Refusal> {
+        self.fight.get_mut(id)?.rest(long);
+        if long {
+            self.end_concentration(id);
+            self.lift(id, |effect| effect.timer.is_some() || effect.condition == Condition::Prone);
+        }
+        self.tell(id, What::Rested);
+        Ok(())
+    }
+
+    /// Draws every conclusion that the state calls for, whatever brought it about.
+    pub fn settle(&mut self) {
+        let senseless = |c: &Combatant| matches!(c.health.life, Life::Dying { .. } | Life::Stable);
+        let is_wound = |effect: &Effect| effect.cause == Cause::Wounds;
+        for fallen in self.fight.each_mut(|c| senseless(c) != c.effects.iter().any(is_wound)) {
+            fallen.effects.retain(|effect| !is_wound(effect));
+            if senseless(fallen) {
+                fallen.effects.push(Effect::new(Condition::Unconscious, Cause::Wounds));
+                if !fallen.has(&Condition::Prone) {
+                    fallen.effects.push(Effect::new(Condition::Prone, Cause::Said));
+                }
+            }
+        }
+        for id in self.those(|c| c.concentration.is_some() && !c.is_able()) {
+            self.end_concentration(id);
+        }
+
+        let held: Vec<CastId> = self.fight.all().filter_map(|c| Some(c.concentration.as_ref()?.cast)).collect();
+        let orphaned = |effect: &Effect| matches!(effect.cause, Cause::Held(cast) if !held.contains(&cast));
+        for id in self.those(|c| c.effects.iter().any(orphaned)) {
+            self.lift(id, orphaned);
+        }
+        let mut zones = std::mem::take(&mut self.fight.scene.zones);
+        zones.retain(|zone| match zone.caster {
+            Some(_) if zone.spell.concentration => held.contains(&zone.cast),
+            Some(caster) if zone.follows_caster() => self.fight.check_living([&caster]).is_ok(),
+            _ => true,
+        });
+        self.fight.scene.zones = zones;
+
+        for debtor in self.fight.each_mut(|c| !c.owed.iter().all(|owed| is_due(c, owed))) {
+            debtor.owed = debtor.owed.iter().filter(|owed| is_due(debtor, owed)).cloned().collect();
+        }
+        self.fight.tidy_groups();
+        self.fight.tidy_ranks(&mut self.events);
+        self.fight.scene.order.tidy();
+    }
+
+    pub(super) fn those(&self, test: impl Fn(&Combatant) -> bool) -> Vec<Id> {
+        self.fight.all().filter(|c| test(c)).map(|c| c.id).collect()
+    }
+}
+
+impl Combatant {
+    /// The dead get nothing from it.
+    pub fn rest(&mut self, long: bool) {
+        self.spent.actions.clear();
+        if long && !self.is_dead() {
+            self.health = Health::full(self.sheet.hp);
+            self.spent = Spent::default();
+        } else if self.sheet.traits.has(Feature::PactMagic) {
+            self.spent.slots = Default::default();
+        }
+    }
+}
+
+fn is_due(debtor: &Combatant, owed: &Owed) -> bool {
+    match owed {
+        _ if debtor.is_dead() => false,
+        Owed::Concentration { cast, .. } => debtor.concentration.as_ref().is_some_and(|held| held.cast == *cast),
+        Owed::Repeat { condition, cause } => {
+            debtor.effects.iter().any(|e| e.condition == *condition && e.cause == *cause)
+        }
+        Owed::Death => matches!(debtor.health.life, Life::Dying { .. }),
+    }
+}

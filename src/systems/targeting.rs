@@ -1,0 +1,189 @@
+//! Turning a cast and a fight into the question that `aim` answers.
+
+use std::collections::BTreeMap;
+
+use itertools::Itertools;
+use serde::{Deserialize, Serialize};
+
+use super::{Blow, Cast, Forecast, Play, Source, Tweaks};
+use crate::{
+    aim::{Aim, Candidate, Crowd, Limit, Stake, Tally},
+    catalog::{Spell, is_default},
+    dice::Expr,
+    fight::{Combatant, Id, Refusal, Side, Spacing, Viewer},
+};
+
+/// How a caster shelters friends inside an area. They are still targets.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Protection {
+    pub most: usize,
+    /// It also stops the damage that a save would halve.
+    pub whole: bool,
+    /// It costs nothing, so it is used without being asked for.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub free: bool,
+}
+
+/// A cast's possible targets, as one viewer knows them.
+pub struct Survey {
+    pub crowd: Crowd,
+    /// Only for those whose numbers the viewer may know.
+    pub forecasts: BTreeMap<Id, Forecast>,
+}
+
+impl Play {
+    /// Works out the count as things stand, rolling the d3 if it is called for and has not been rolled.
+    pub fn tally(&mut self, cast: &mut Cast) {
+        let (Some(area), Some(aiming)) = (&cast.spell.area, cast.aiming()) else { return };
+        let sign = match aiming.intent.spacing.unwrap_or(self.fight.scene.settings.spacing) {
+            _ if aiming.intent.count.is_some() => None,
+            Spacing::Normal => None,
+            Spacing::Tight => Some(1),
+            Spacing::Spread => Some(-1),
+        };
+        let clump = sign.map(|sign| sign * self.fight.clump(cast.caster_id(), &mut self.dice) as i32);
+        cast.tally = Some(Tally { clump, decreed: aiming.intent.count, ..Tally::of(area) });
+    }
+
+    /// With `odds`, expected harm is worked out too, to rank aims by.
+    pub fn survey(&self, cast: &Cast, viewer: Viewer, odds: bool) -> Survey {
+        let spell = &cast.spell;
+        let caster = cast.caster_id().and_then(|id| self.fight.find(id));
+        let side = caster.map_or(Side::Party, |caster| caster.side);
+        let protection = self.protection(cast);
+        let chosen = cast.aiming().and_then(|aiming| aiming.intent.protect.as_ref());
+        let wards = protection.filter(|protection| protection.free && chosen.is_none());
+        let spread = spell.damage.as_ref().map_or(Ok(Vec::new()), Expr::odds_by_type);
+        let spread = odds.then_some(spread).and_then(Result::ok).filter(|_| spell.is_harmful() && spell.has_effect());
+
+        let mut forecasts = BTreeMap::new();
+        let reachable = self.fight.seen_by(viewer).filter(|target| self.can_target(spell, caster, target));
+        let candidates = reachable.map(|target| {
+            let known = viewer.knows(&self.fight.who(target));
+            let protected = protection.filter(|_| chosen.is_some_and(|chosen| chosen.contains(&target.id)));
+            let tweaks = Tweaks { protected, ..Tweaks::default() };
+            let blow = Blow {
+                fight: &self.fight,
+                spell,
+                terms: &cast.terms,
+                actor: caster,
+                target,
+                shared: None,
+                tweaks: &tweaks,
+            };
+            let forecast = spread.as_ref().filter(|_| known).and_then(|spread| self.system().forecast(&blow, spread));
+            forecasts.extend(forecast.map(|forecast| (target.id, forecast)));
+
+            let stake = match (spell.is_harmful(), target.side == side) {
+                (false, true) if spell.heal.is_some() && !needs_healing(target) && known => Stake::Nothing,
+                (false, true) => Stake::Foe,
+                (false, false) => Stake::Friend,
+                (true, false) if known && self.is_immune(spell, target) => Stake::Nothing,
+                (true, false) if target.side == Side::Neutral => Stake::Neutral,
+                (true, false) => Stake::Foe,
+                (true, true) if protected.is_some_and(|protection| protection.whole) => Stake::Nothing,
+                (true, true) if wards.is_some() && Some(target.id) != cast.caster_id() => Stake::Ward,
+                (true, true) => Stake::Friend,
+            };
+            let harm = match forecast {
+                _ if stake != Stake::Foe => 0.0,
+                Some(forecast) => forecast.damage + forecast.fails,
+                // A foe whose numbers are secret is taken to be an ordinary one, whatever it is.
+                None => spread.iter().flatten().map(|(_, odds)| odds.mean() * 0.75).sum::<f64>() + 0.5,
+            };
+            let need = if spell.heal.is_some() && stake == Stake::Foe {
+                target.health.vigour(target.sheet.hp) as i64
+            } else {
+                0
+            };
+            let group = target.group.filter(|_| spell.area.as_ref().is_some_and(|area| !area.chosen));
+            Candidate { id: target.id, group, stake, harm: (harm * 1000.0) as i64 + need }
+        });
+        let candidates = candidates.collect_vec();
+        let limit = Limit {
+            count: cast.most_targets() as usize,
+            pieces: cast.tally.map_or(1, |tally| tally.aims()) as usize,
+            wards: wards.map_or(0, |protection| protection.most),
+        };
+        Survey { crowd: Crowd::new(candidates, limit), forecasts }
+    }
+
+    /// Why a named combatant can't be a target, if it can't.
+    pub fn check_target(&self, cast: &Cast, target: &Combatant) -> Result<(), Refusal> {
+        let caster = cast.caster_id().and_then(|id| self.fight.find(id));
+        match caster {
+            _ if target.is_dead() && !cast.spell.tagged("revives") => Err(Refusal::Dead(target.name.clone())),
+            Some(caster) => self.check_reach(caster, target, &cast.spell),
+            None => Ok(()),
+        }
+    }
+
+    /// The hidden who share a wholly hit group, as far as the count has room for them.
+    pub fn hidden_hits(&self, cast: &Cast, aim: &Aim, viewer: Viewer) -> Vec<Id> {
+        if cast.spell.area.as_ref().is_none_or(|area| area.chosen) {
+            return Vec::new();
+        }
+        let caster = cast.caster_id().and_then(|id| self.fight.find(id));
+        let exposed = |c: &&Combatant| self.can_target(&cast.spell, caster, c);
+        let in_piece = |piece: &Vec<Id>| {
+            let unseen = self.fight.all().filter(|c| !viewer.sees_combatant(c)).filter(exposed).filter(|hidden| {
+                let mut seen = self.fight.mates(hidden).filter(|c| viewer.sees_combatant(c)).filter(exposed).peekable();
+                seen.peek().is_some() && seen.all(|mate| piece.contains(&mate.id))
+            });
+            unseen.map(|c| c.id).take((cast.most_targets() as usize).saturating_sub(piece.len())).collect_vec()
+        };
+        aim.0.iter().flat_map(in_piece).unique().collect()
+    }
+
+    pub fn protection(&self, cast: &Cast) -> Option<Protection> {
+        self.system().protection(self.fight.find(cast.caster_id()?)?, &cast.spell, &cast.terms)
+    }
+
+    /// Which of the targets the caster protects: those chosen, or else the weakest friends.
+    pub fn protected(&self, cast: &Cast, targets: &[Id]) -> Vec<Id> {
+        let Some((protection, caster)) = self.protection(cast).zip(cast.caster_id().and_then(|id| self.fight.find(id)))
+        else {
+            return Vec::new();
+        };
+        let chosen = cast.aiming().and_then(|aiming| aiming.intent.protect.as_ref());
+        let wanted = |c: &&Combatant| match chosen {
+            Some(chosen) => chosen.contains(&c.id),
+            None => protection.free && c.side == caster.side && c.id != caster.id && !c.hidden,
+        };
+        let hit = targets.iter().filter_map(|id| self.fight.find(*id)).filter(wanted);
+        hit.sorted_by_key(|c| c.health.hp).map(|c| c.id).take(protection.most).collect()
+    }
+
+    fn can_target(&self, spell: &Spell, caster: Option<&Combatant>, target: &Combatant) -> bool {
+        let is_source = spell.area.is_some() && spell.range.is_none() && spell.is_harmful();
+        let is_caster = caster.is_some_and(|caster| caster.id == target.id);
+        (!target.is_dead() || spell.tagged("revives"))
+            && !(is_caster && (is_source || spell.attack.is_some()))
+            && caster.is_none_or(|caster| self.check_reach(caster, target, spell).is_ok())
+    }
+
+    fn is_immune(&self, spell: &Spell, target: &Combatant) -> bool {
+        let source = Source { magical: spell.is_magical(), spell: spell.is_spell() };
+        let types = spell.damage.as_ref().map(Expr::types);
+        let unhurt = |types: &Vec<_>| {
+            !types.is_empty() && types.iter().all(|kind| self.system().defend(target, Some(*kind), 1000, source) == 0)
+        };
+        let unmoved = spell.conditions.iter().all(|condition| target.sheet.traits.is_proof_against(condition));
+        !spell.can_affect(&target.sheet.traits)
+            || unmoved && types.as_ref().map_or(!spell.conditions.is_empty(), unhurt)
+    }
+}
+
+fn needs_healing(target: &Combatant) -> bool {
+    target.sheet.hp.is_none_or(|max| target.health.current() < max)
+}
+
+impl Cast {
+    /// The most that one aim may hit.
+    pub fn most_targets(&self) -> u32 {
+        let picks = self.spell.targets.as_ref().or(self.spell.darts.as_ref()).and_then(Expr::constant);
+        let picks = picks.map(|picks| picks.clamp(1, 1000) as u32);
+        let decreed = self.aiming().and_then(|aiming| aiming.intent.count);
+        decreed.or([self.tally.map(|tally| tally.count()), picks].into_iter().flatten().min()).unwrap_or(1)
+    }
+}

@@ -1,0 +1,120 @@
+//! Passing the turn, and everything that happens as one starts or ends.
+
+use itertools::Itertools;
+
+use super::Play;
+use crate::{
+    catalog::Trigger,
+    dice::Roller,
+    fight::{Id, Life, Moment, Owed, Refusal, Timer, Viewer, What},
+};
+
+impl Play {
+    pub fn next_turn(&mut self) -> Result<(), Refusal> {
+        if !self.fight.scene.order.is_running() {
+            return Err(Refusal::NoInitiative);
+        }
+        self.roll_for_latecomers()?;
+        self.check_someone_acts()?;
+        self.leave()?;
+        self.arrive()
+    }
+
+    /// Passes the turn on if everyone in it has been removed.
+    pub fn pass_empty_turn(&mut self) -> Result<bool, Refusal> {
+        let empty = self.fight.scene.order.now().is_some_and(|turn| turn.members.is_empty() && turn.entry.is_none());
+        let passes = empty && self.check_someone_acts().is_ok();
+        if passes {
+            self.next_turn()?;
+        }
+        Ok(passes)
+    }
+
+    pub(super) fn check_someone_acts(&self) -> Result<(), Refusal> {
+        self.fight.living().any(|c| !c.hidden).then_some(()).ok_or(Refusal::NobodyToAct)
+    }
+
+    /// Starts the current turn, and runs through those that the table must not stop at: the dead and the hidden.
+    pub(super) fn arrive(&mut self) -> Result<(), Refusal> {
+        for _ in 0..=self.fight.scene.order.turns.len() {
+            let is_entry = self.fight.scene.order.now().is_some_and(|turn| turn.entry.is_some());
+            let stops = is_entry || !self.fight.acting(Viewer::Table).is_empty();
+            self.fight.scene.zones.iter_mut().for_each(|zone| zone.struck.clear());
+            self.moment(Moment::Start)?;
+            if stops {
+                break;
+            }
+            let unseen = self.fight.acting(Viewer::Gm).iter().map(|c| c.id).collect_vec();
+            unseen.into_iter().for_each(|id| self.tell(id, What::Passed));
+            self.leave()?;
+        }
+        Ok(())
+    }
+
+    fn leave(&mut self) -> Result<(), Refusal> {
+        self.moment(Moment::End)?;
+        let order = &mut self.fight.scene.order;
+        order.current += 1;
+        if order.current >= order.turns.len() {
+            (order.round, order.current) = (order.round.saturating_add(1), 0);
+        }
+        Ok(())
+    }
+
+    fn moment(&mut self, moment: Moment) -> Result<(), Refusal> {
+        let members = self.fight.scene.order.now().map(|turn| turn.members.clone()).unwrap_or_default();
+        // The dead still keep time for whatever they left behind.
+        members.iter().for_each(|id| self.tick(*id, moment));
+        self.settle();
+        for &id in &members {
+            let combatant = self.fight.get(id)?;
+            match moment {
+                _ if combatant.is_dead() => {}
+                Moment::Start if matches!(combatant.health.life, Life::Dying { .. }) => self.owe(id, Owed::Death)?,
+                Moment::Start => self.recharge(id)?,
+                Moment::End => {
+                    let repeating = combatant.effects.iter().filter(|effect| effect.repeat.is_some());
+                    let mut owed = repeating.map(|effect| (effect.cause, effect.condition.clone())).collect_vec();
+                    owed.dedup_by_key(|(cause, _)| *cause);
+                    owed.into_iter()
+                        .try_for_each(|(cause, condition)| self.owe(id, Owed::Repeat { condition, cause }))?;
+                }
+            }
+        }
+        self.settle();
+        self.trigger_all(if moment == Moment::Start { Trigger::Start } else { Trigger::End }, &members)
+    }
+
+    /// Runs down every timer that counts this combatant's turns.
+    fn tick(&mut self, of: Id, moment: Moment) {
+        let counts = |timer: &Option<Timer>| timer.is_some_and(|timer| timer.of == of);
+        let is_up = |timer: &mut Option<Timer>| timer.as_mut().is_some_and(|timer| timer.tick(of, moment));
+
+        let mut expired = Vec::new();
+        for bearer in self.fight.each_mut(|c| c.effects.iter().any(|effect| counts(&effect.timer))) {
+            let ended = bearer.effects.iter_mut().filter_map(|effect| is_up(&mut effect.timer).then(|| effect.clone()));
+            expired.push((bearer.id, ended.collect_vec()));
+        }
+        for (bearer, ended) in expired {
+            self.lift(bearer, |effect| ended.contains(effect));
+        }
+        let holder = self.fight.each_mut(|c| c.id == of && c.concentration.is_some()).next();
+        if holder.and_then(|holder| holder.concentration.as_mut()).is_some_and(|held| is_up(&mut held.timer)) {
+            self.end_concentration(of);
+        }
+        for zone in self.fight.scene.zones.extract_if(.., |zone| is_up(&mut zone.timer)).collect_vec() {
+            self.tell(of, What::Ended(zone.spell.name));
+        }
+    }
+
+    fn recharge(&mut self, id: Id) -> Result<(), Refusal> {
+        for action in self.fight.get(id)?.spent.actions.clone() {
+            let owner = self.fight.get_mut(id)?;
+            let needs = owner.sheet.action(&action).and_then(|action| action.recharge).unwrap_or(1);
+            let face = self.dice.die(6);
+            let ready = face >= u32::from(needs) && owner.spent.actions.remove(&action);
+            self.tell(id, What::Recharge { action, face, ready });
+        }
+        Ok(())
+    }
+}

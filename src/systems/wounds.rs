@@ -1,0 +1,132 @@
+//! Losing and regaining hit points.
+
+use std::str::FromStr;
+
+use super::{
+    Play, Source,
+    blow::{parts, points},
+};
+use crate::{
+    catalog::MAX_HP,
+    dice::{Expr, Roll},
+    fight::{Health, Id, Life, Owed, Refusal, What},
+    refuse,
+};
+
+/// `-7` or `7`, `-2d6 fire`, `+2d4+2`, `=10`, `temp 5`.
+#[derive(Debug, Clone, PartialEq)]
+pub enum HpChange {
+    Damage(Expr),
+    Heal(Expr),
+    Set(Expr),
+    Temp(Expr),
+}
+
+impl FromStr for HpChange {
+    type Err = Refusal;
+
+    fn from_str(text: &str) -> Result<Self, Refusal> {
+        type Make = fn(Expr) -> HpChange;
+        const LEADS: [(&str, Make); 7] = [
+            ("+", HpChange::Heal),
+            ("heal", HpChange::Heal),
+            ("=", HpChange::Set),
+            ("temp", HpChange::Temp),
+            ("-", HpChange::Damage),
+            ("−", HpChange::Damage),
+            ("–", HpChange::Damage),
+        ];
+        let text = text.trim().to_lowercase();
+        let led = LEADS.iter().find_map(|(lead, make)| Some((*make, text.strip_prefix(lead)?)));
+        let (make, dice) = led.unwrap_or((HpChange::Damage, &text));
+        match dice.parse() {
+            Ok(dice) => Ok(make(dice)),
+            Err(error) => refuse!("{error} A change looks like -7, -2d6 fire, +2d4+2, =10 or temp 5."),
+        }
+    }
+}
+
+impl Play {
+    /// Rolls the change once, and applies it to each.
+    pub fn change_hp(&mut self, ids: &[Id], change: &HpChange) -> Result<Roll, Refusal> {
+        let (HpChange::Damage(dice) | HpChange::Heal(dice) | HpChange::Set(dice) | HpChange::Temp(dice)) = change;
+        let roll = dice.roll(&mut self.dice)?;
+        let amount = points(roll.total());
+        for &id in ids {
+            let target = self.fight.get(id)?;
+            match change {
+                HpChange::Damage(_) => {
+                    // A bare number is the table's own final figure.
+                    let defended = |(kind, amount): (Option<_>, u32)| match kind {
+                        Some(_) => self.system().defend(target, kind, amount, Source::default()),
+                        None => amount,
+                    };
+                    self.hurt(id, parts(&roll).into_iter().map(defended).sum(), false)?;
+                }
+                HpChange::Heal(_) => self.heal(id, amount)?,
+                HpChange::Temp(_) => self.bolster(id, amount)?,
+                HpChange::Set(_) if target.sheet.hp.is_none() => {
+                    refuse!("{} has no hit points to set. Give them a maximum with /edit hp: first.", target.name)
+                }
+                HpChange::Set(_) => {
+                    let mut health = Health { hp: 0, ..target.health };
+                    health.regain(amount, target.sheet.hp);
+                    if amount == 0 && health.life == Life::Up {
+                        health.life = self.system().fall(target, target.health, target.health.current(), false);
+                    }
+                    self.set_health(id, health)?;
+                }
+            }
+        }
+        Ok(roll)
+    }
+
+    /// Applies damage that is past every save and defence.
+    pub fn hurt(&mut self, id: Id, damage: u32, critical: bool) -> Result<(), Refusal> {
+        let system = self.system();
+        let target = self.fight.get_mut(id)?;
+        let before = target.health;
+        let through = target.health.lose(damage);
+        if through > 0 && target.health.hp <= 0 && target.sheet.hp.is_some() && !target.is_dead() {
+            target.health.life = system.fall(target, before, through, critical);
+        }
+        let held = target.concentration.as_ref().filter(|_| target.is_able()).map(|held| held.cast);
+        let what = What::Health { change: -i64::from(damage), health: target.health, max: target.sheet.hp };
+        self.tell(id, what);
+        if damage > 0 {
+            self.lift(id, |effect| effect.ends_on_damage);
+            if let Some((cast, dc)) = held.zip(system.concentration_dc(damage)) {
+                self.owe(id, Owed::Concentration { cast, dc })?;
+            }
+        }
+        Ok(())
+    }
+
+    pub fn heal(&mut self, id: Id, amount: u32) -> Result<(), Refusal> {
+        let target = self.fight.get_mut(id)?;
+        target.health.regain(amount, target.sheet.hp);
+        // The amount, not what fitted: that would tell how near its maximum a foe was.
+        let what = What::Health { change: amount.into(), health: target.health, max: target.sheet.hp };
+        self.tell(id, what);
+        Ok(())
+    }
+
+    /// Temporary hit points don't add up; the larger number stands.
+    pub fn bolster(&mut self, id: Id, amount: u32) -> Result<(), Refusal> {
+        let health = self.fight.get(id)?.health;
+        self.set_health(id, Health { temp: health.temp.max(amount.min(MAX_HP)), ..health })
+    }
+
+    pub fn set_life(&mut self, id: Id, life: Life) -> Result<(), Refusal> {
+        let health = self.fight.get(id)?.health;
+        self.set_health(id, Health { hp: health.hp.min(0), life, ..health })
+    }
+
+    pub(super) fn set_health(&mut self, id: Id, health: Health) -> Result<(), Refusal> {
+        let target = self.fight.get_mut(id)?;
+        target.health = health;
+        let max = target.sheet.hp;
+        self.tell(id, What::Health { change: 0, health, max });
+        Ok(())
+    }
+}

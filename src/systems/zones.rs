@@ -1,0 +1,116 @@
+//! Lasting areas: laying one down, and having it act at the moments that its spell names.
+
+use super::{Cast, Occasion, Play, Resolution, Stage, Terms};
+use crate::{
+    catalog::{OnSave, Trigger},
+    fight::{CastId, Id, Refusal, Rolls, Side, Timer, Viewer, What, Zone},
+    refuse,
+};
+
+const MOST_ZONES: usize = 25;
+
+impl Play {
+    pub(super) fn lay_zone(&mut self, cast: &Cast, caught: &[Id], struck: bool) -> Result<(), Refusal> {
+        let caster = cast.caster_id().and_then(|id| self.fight.find(id));
+        let clock = cast.caster_id().filter(|_| !cast.spell.concentration);
+        let mut zone = Zone {
+            cast: cast.origin(),
+            spell: cast.spell.clone(),
+            caster: cast.caster_id(),
+            side: caster.map_or(Side::Neutral, |caster| caster.side),
+            dc: cast.terms.dc.unwrap_or(0),
+            level: cast.terms.level,
+            timer: clock.zip(cast.spell.rounds).map(|(caster, rounds)| Timer::rounds(caster, rounds)),
+            inside: Default::default(),
+            struck: caught.iter().copied().filter(|_| struck).collect(),
+        };
+        zone.inside =
+            self.fight.with_mates(caught.iter().copied().chain(zone.caster.filter(|_| zone.follows_caster())));
+        let zones = &mut self.fight.scene.zones;
+        // An aura that is used again is still one aura.
+        let same_aura =
+            |old: &Zone| old.follows_caster() && old.caster == zone.caster && old.spell.name == zone.spell.name;
+        zones.retain(|old| old.cast != zone.cast && !same_aura(old));
+        if zones.len() >= MOST_ZONES {
+            refuse!("A fight holds {MOST_ZONES} lasting areas at most. End one with /spell end first.");
+        }
+        zones.push(zone);
+        Ok(())
+    }
+
+    /// Lets the lasting areas catch or release those who have changed groups.
+    pub fn moved(&mut self, movers: &[Id]) -> Result<(), Refusal> {
+        for cast in self.zone_casts() {
+            let Some(zone) = self.zone(cast).filter(|_| !movers.is_empty()) else { continue };
+            let inside = self.fight.inside_after(zone, movers);
+            let touched = |id: &&Id| self.fight.find(**id).is_some_and(|c| zone.affects(c));
+            let entered: Vec<Id> = inside.difference(&zone.inside).filter(touched).copied().collect();
+            let left: Vec<Id> = zone.inside.difference(&inside).filter(touched).copied().collect();
+            let (name, secret) = (zone.spell.name.clone(), !self.fight.shows_zone(zone, Viewer::Table));
+            let carried = zone.follows_caster() && zone.caster.is_some_and(|caster| movers.contains(&caster));
+            if !secret {
+                entered.iter().for_each(|id| self.tell(*id, What::Entered(name.clone())));
+                left.iter().for_each(|id| self.tell(*id, What::Left(name.clone())));
+            }
+            self.fight
+                .scene
+                .zones
+                .iter_mut()
+                .filter(|zone| zone.cast == cast)
+                .for_each(|zone| zone.inside = inside.clone());
+            self.trigger(cast, if carried { Trigger::Sweep } else { Trigger::Enter }, &entered)?;
+        }
+        Ok(())
+    }
+
+    /// Has every lasting area act on those of `who` that are in it.
+    pub(super) fn trigger_all(&mut self, trigger: Trigger, who: &[Id]) -> Result<(), Refusal> {
+        self.zone_casts().into_iter().try_for_each(|cast| self.trigger(cast, trigger, who))
+    }
+
+    fn trigger(&mut self, origin: CastId, trigger: Trigger, who: &[Id]) -> Result<(), Refusal> {
+        let Some(zone) = self.zone(origin).filter(|zone| zone.acts_on(trigger)) else { return Ok(()) };
+        let fresh = |id: &Id| !zone.struck.contains(id) || !self.fight.scene.order.is_running();
+        let caught = |id: &Id| zone.inside.contains(id) && self.fight.find(*id).is_some_and(|c| zone.affects(c));
+        let targets: Vec<Id> = who.iter().copied().filter(|id| caught(id) && fresh(id)).collect();
+
+        let mut spell = zone.spell.clone();
+        if let Some(lasting) = spell.lasting.take() {
+            spell.damage = lasting.damage.or(spell.damage);
+            if lasting.no_save {
+                (spell.save, spell.on_save) = (None, OnSave::None);
+            }
+        }
+        if targets.is_empty() || !spell.has_effect() {
+            return Ok(());
+        }
+        let terms = Terms { dc: Some(zone.dc), level: zone.level, repeats: Some(origin), ..Terms::default() };
+        let caster = zone.caster.and_then(|id| self.fight.find(id)).map(|caster| self.fight.who(caster));
+        let by = self.fight.scene.gms.first().copied().unwrap_or_default();
+        let mut cast = Cast { caster, ..self.unaimed(by, Occasion::Zone, spell, terms) };
+        self.fight
+            .scene
+            .zones
+            .iter_mut()
+            .filter(|zone| zone.cast == origin)
+            .for_each(|zone| zone.struck.extend(&targets));
+
+        let unrolled = self.fight.scene.settings.rolls == Rolls::Table;
+        let mut resolution = Resolution { strikes: self.strikes(&cast, &targets)?, unrolled, ..Resolution::default() };
+        if !unrolled {
+            self.strike_all(&cast, &mut resolution)?;
+        }
+        cast.stage = Stage::Resolved(Box::new(resolution));
+        self.triggered.push(cast);
+        Ok(())
+    }
+
+    fn zone(&self, cast: CastId) -> Option<&Zone> {
+        self.fight.scene.zones.iter().find(|zone| zone.cast == cast)
+    }
+
+    /// By id, since one area's damage may end another.
+    fn zone_casts(&self) -> Vec<CastId> {
+        self.fight.scene.zones.iter().map(|zone| zone.cast).collect()
+    }
+}
