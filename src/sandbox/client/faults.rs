@@ -1,0 +1,44 @@
+//! The ways in which a test can make Discord misbehave.
+
+use tokio::time::Instant;
+
+use super::mistake;
+use crate::sandbox::discord::Fault;
+use crate::sandbox::{Answer, Error, Sandbox};
+
+impl Sandbox {
+    /// Fails the next call with this method whose path contains `fragment`, with an HTTP status and a Discord error
+    /// code. `GET /gateway` never fails, since the bot might then dial the real Discord.
+    pub fn fail_next(&self, method: &str, fragment: &str, status: u16, code: u32) {
+        self.discord().faults.push(Fault { method: method.to_owned(), fragment: fragment.to_owned(), status, code });
+    }
+
+    /// Answers the next download of an attachment with a 404.
+    pub fn expire_next_attachment(&self) {
+        self.fail_next("GET", "/attachments/", 404, 0);
+    }
+
+    /// Delivers an earlier interaction again. With `wait_for_done`, returns once the bot is done with the repeat.
+    pub async fn redeliver(&self, answer: &Answer) -> Result<(), Error> {
+        if !self.discord().deliver(answer.id) {
+            mistake!("That interaction is too old to redeliver.");
+        }
+        self.wait(answer.id, Instant::now()).await;
+        Ok(())
+    }
+
+    /// Delivers the next interaction twice in a row, so that the copies race.
+    pub fn deliver_next_twice(&self) {
+        self.discord().deliver_next_twice = true;
+    }
+
+    /// Cuts the gateway's socket without a close frame. Events from then on are replayed when the bot resumes.
+    pub fn drop_gateway(&self) {
+        self.discord().gateway.disconnect();
+    }
+
+    /// Deletes a message, as a moderator might.
+    pub fn delete_message(&self, id: u64) {
+        self.discord().history.remove(id);
+    }
+}
