@@ -14,4 +14,8 @@ pub mod fight;
 #[doc(hidden)]
 pub mod sandbox;
 #[doc(hidden)]
+pub mod store;
+#[doc(hidden)]
 pub mod systems;
+#[doc(hidden)]
+pub mod view;

@@ -27,7 +27,9 @@ impl Name {
 
     /// The reverse of [`Name::numbered`].
     pub fn split_number(&self) -> (&str, Option<u32>) {
-        let split = self.0.rsplit_once(' ').and_then(|(stem, number)| Some((stem, Some(number.parse().ok()?))));
+        let plain = |(_, number): &(&str, &str)| !number.starts_with(['0', '+']);
+        let split =
+            self.0.rsplit_once(' ').filter(plain).and_then(|(stem, number)| Some((stem, Some(number.parse().ok()?))));
         split.unwrap_or((&self.0, None))
     }
 }

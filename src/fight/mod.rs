@@ -41,7 +41,7 @@ use crate::catalog::{Name, is_default};
 
 pub const MAX_COMBATANTS: usize = 200;
 
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, Default, PartialEq)]
 pub struct Fight {
     pub id: FightId,
     pub scene: Scene,
@@ -82,6 +82,7 @@ pub struct Scene {
 pub struct Ledger {
     /// Ids are never used again, so an old button can't come to mean someone else.
     last_id: u32,
+    last_action: u32,
     #[serde(skip_serializing_if = "is_default")]
     clumps: Vec<clumping::Clump>,
 }
@@ -95,6 +96,11 @@ impl Fight {
     pub fn next_id<T: From<u32>>(&mut self) -> T {
         self.ledger.last_id += 1;
         self.ledger.last_id.into()
+    }
+
+    pub fn next_action(&mut self) -> ActionId {
+        self.ledger.last_action += 1;
+        ActionId(self.ledger.last_action)
     }
 
     /// Becomes `other`, whose ids run up to `last_id`, under the same GMs.

@@ -8,7 +8,7 @@ use crate::{
     aim::{Aim, Tally},
     catalog::{Spell, is_default},
     dice::Roll,
-    fight::{CastId, Combatant, Event, Id, Receipt, Refusal, Spacing, UserId, Who},
+    fight::{CastId, Combatant, Event, Id, Label, Receipt, Refusal, Spacing, UserId, Who},
 };
 
 #[skip_serializing_none]
@@ -101,6 +101,8 @@ pub struct Resolution {
     /// Healing, temporary hit points or a pool, rolled once for all.
     pub amount: Option<Roll>,
     pub strikes: Vec<Strike>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub spared: Vec<(Label, Vec<Who>)>,
     /// What followed from the casting itself.
     pub events: Vec<Event>,
     pub receipt: Receipt,

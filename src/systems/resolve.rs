@@ -37,6 +37,7 @@ impl Play {
             _ => targets.to_vec(),
         };
         resolution.strikes = self.strikes(cast, &struck)?;
+        resolution.spared = self.spared(cast, targets);
         if !resolution.unrolled {
             (resolution.events, resolution.receipt) = self.record(|play| play.establish(cast, targets, acts_now))?;
             if acts_now {

@@ -10,7 +10,7 @@ use crate::{
     aim::{Aim, Candidate, Crowd, Limit, Stake, Tally},
     catalog::{Spell, is_default},
     dice::Expr,
-    fight::{Combatant, Id, Refusal, Side, Spacing, Viewer},
+    fight::{Combatant, Id, Label, Refusal, Side, Spacing, Viewer, Who},
 };
 
 /// How a caster shelters friends inside an area. They are still targets.
@@ -135,6 +135,20 @@ impl Play {
         aim.0.iter().flat_map(in_piece).unique().collect()
     }
 
+    /// The rest of each group that an area hits only in part.
+    pub(super) fn spared(&self, cast: &Cast, targets: &[Id]) -> Vec<(Label, Vec<Who>)> {
+        if cast.spell.area.as_ref().is_none_or(|area| area.chosen) {
+            return Vec::new();
+        }
+        let caster = cast.caster_id().and_then(|id| self.fight.find(id));
+        let hit =
+            self.fight.groups(Viewer::Gm).into_iter().filter(|(_, all)| all.iter().any(|c| targets.contains(&c.id)));
+        let spared = |c: &&Combatant| !targets.contains(&c.id) && self.can_target(&cast.spell, caster, c);
+        let rest =
+            hit.map(|(label, all)| (label, all.into_iter().filter(spared).map(|c| self.fight.who(c)).collect_vec()));
+        rest.filter(|(_, rest)| !rest.is_empty()).collect()
+    }
+
     pub fn protection(&self, cast: &Cast) -> Option<Protection> {
         self.system().protection(self.fight.find(cast.caster_id()?)?, &cast.spell, &cast.terms)
     }
@@ -181,9 +195,16 @@ fn needs_healing(target: &Combatant) -> bool {
 impl Cast {
     /// The most that one aim may hit.
     pub fn most_targets(&self) -> u32 {
-        let picks = self.spell.targets.as_ref().or(self.spell.darts.as_ref()).and_then(Expr::constant);
-        let picks = picks.map(|picks| picks.clamp(1, 1000) as u32);
         let decreed = self.aiming().and_then(|aiming| aiming.intent.count);
-        decreed.or([self.tally.map(|tally| tally.count()), picks].into_iter().flatten().min()).unwrap_or(1)
+        decreed.unwrap_or_else(|| self.spell.most_targets(self.tally))
+    }
+}
+
+impl Spell {
+    /// The lesser of what its area holds and what its own text allows.
+    pub fn most_targets(&self, tally: Option<Tally>) -> u32 {
+        let picks = self.targets.as_ref().or(self.darts.as_ref()).and_then(Expr::constant);
+        let picks = picks.map(|picks| picks.clamp(1, 1000) as u32);
+        [tally.map(|tally| tally.count()), picks].into_iter().flatten().min().unwrap_or(1)
     }
 }

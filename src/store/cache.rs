@@ -1,0 +1,62 @@
+//! A lock for each channel, which holds its fight while the channel is busy.
+
+use std::{
+    collections::HashMap,
+    sync::{Arc, Mutex, PoisonError},
+    time::Instant,
+};
+
+use tokio::sync::OwnedMutexGuard;
+
+use crate::fight::{ChannelId, Fight};
+
+/// How many channels are kept. Past it, the idler half is dropped.
+const CHANNELS: usize = 1200;
+
+#[derive(Default)]
+pub(super) struct Cache(Mutex<HashMap<ChannelId, (Instant, Arc<tokio::sync::Mutex<Slot>>)>>);
+
+#[derive(Default)]
+enum Slot {
+    #[default]
+    Unread,
+    Read(Option<Arc<Fight>>),
+}
+
+/// The sole right to change one channel's fight.
+pub struct Hold(OwnedMutexGuard<Slot>);
+
+impl Cache {
+    pub(super) async fn hold(&self, channel: ChannelId) -> Hold {
+        let slot = {
+            let mut slots = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+            if slots.len() >= CHANNELS && !slots.contains_key(&channel) {
+                let mut used: Vec<Instant> = slots.values().map(|(used, _)| *used).collect();
+                let median = *used.select_nth_unstable(slots.len() / 2).1;
+                slots.retain(|_, (used, slot)| *used > median || Arc::strong_count(slot) > 1);
+            }
+            let (used, slot) = slots.entry(channel).or_insert_with(|| (Instant::now(), Arc::default()));
+            *used = Instant::now();
+            slot.clone()
+        };
+        Hold(slot.lock_owned().await)
+    }
+}
+
+impl Hold {
+    pub fn fight(&self) -> Option<Arc<Fight>> {
+        if let Slot::Read(fight) = &*self.0 { fight.clone() } else { None }
+    }
+
+    pub(super) fn is_loaded(&self) -> bool {
+        matches!(*self.0, Slot::Read(_))
+    }
+
+    pub(super) fn set(&mut self, fight: Option<Arc<Fight>>) {
+        *self.0 = Slot::Read(fight);
+    }
+
+    pub(super) fn forget(&mut self) {
+        *self.0 = Slot::Unread;
+    }
+}

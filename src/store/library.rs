@@ -1,0 +1,91 @@
+//! What a server keeps from one fight to the next.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
+use serde_with::skip_serializing_none;
+use strum::{Display, EnumIter, EnumString};
+
+use super::{Store, StoreError};
+use crate::{
+    catalog::{Sheet, is_default},
+    fight::{GuildId, Health, Rules, Spent, UserId},
+};
+
+/// One shelf of one server's library.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Place {
+    pub guild: GuildId,
+    pub rules: Rules,
+    pub kind: Kind,
+    /// None for what is shared.
+    pub owner: Option<UserId>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Display, EnumString, EnumIter)]
+#[strum(serialize_all = "lowercase")]
+pub enum Kind {
+    Character,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Listing<T> {
+    pub name: String,
+    pub record: T,
+}
+
+#[skip_serializing_none]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Creature {
+    pub sheet: Arc<Sheet>,
+    /// As a hero's last fight left them.
+    pub health: Option<Health>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub spent: Spent,
+}
+
+type Query<'q, T> = sqlx::query::QueryAs<'q, sqlx::Sqlite, T, sqlx::sqlite::SqliteArguments>;
+
+impl Place {
+    /// The editions of a game share a library.
+    pub(super) fn game(self) -> String {
+        self.rules.to_string().split('-').take(1).collect()
+    }
+
+    pub(super) fn owner(self) -> i64 {
+        self.owner.map_or(0, |owner| owner.0)
+    }
+
+    fn bind<T>(self, query: Query<'_, T>) -> Query<'_, T> {
+        query.bind(self.guild.0).bind(self.game()).bind(self.kind.to_string()).bind(self.owner())
+    }
+}
+
+impl Store {
+    /// The entry with this key or, without one, the entry last used.
+    pub async fn entry<T: DeserializeOwned>(
+        &self,
+        place: Place,
+        key: Option<&str>,
+    ) -> Result<Option<Listing<T>>, StoreError> {
+        let query = match key {
+            Some(key) => place.bind(sqlx::query_as(
+                "SELECT name, record FROM library WHERE (guild, game, kind, owner, key) = (?, ?, ?, ?, ?)",
+            )).bind(key),
+            None => place.bind(sqlx::query_as(
+                "SELECT name, record FROM library WHERE (guild, game, kind, owner) = (?, ?, ?, ?) ORDER BY used DESC LIMIT 1",
+            )),
+        };
+        let row: Option<(String, String)> = query.fetch_optional(&self.readers).await?;
+        Ok(row
+            .map(|(name, record)| serde_json::from_str(&record).map(|record| Listing { name, record }))
+            .transpose()?)
+    }
+
+    pub async fn names(&self, place: Place) -> Result<Vec<String>, StoreError> {
+        let query =
+            sqlx::query_as("SELECT name FROM library WHERE (guild, game, kind, owner) = (?, ?, ?, ?) ORDER BY key");
+        Ok(place.bind(query).fetch_all(&self.readers).await?.into_iter().map(|(name,)| name).collect())
+    }
+}

@@ -1,0 +1,81 @@
+//! The log of actions, which serves undo, `/fight log` and the GM button.
+
+use serde::{Deserialize, Serialize};
+use sqlx::types::Json;
+
+use super::{Store, StoreError};
+use crate::{
+    fight::{ActionId, CastId, Change, FightId, UserId},
+    systems::Cast,
+};
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Action {
+    pub id: ActionId,
+    pub undone: bool,
+    pub account: Account,
+}
+
+/// Who did what, as it was told at the time.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Account {
+    pub by: UserId,
+    pub rolled: bool,
+    /// It only passed the turn.
+    pub next: bool,
+    /// One line for the table, unless the action was private.
+    pub public: Option<String>,
+    /// The same line with nothing withheld, then the whole card.
+    pub summary: String,
+    pub details: Vec<String>,
+}
+
+/// What to write to reverse an action.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Reverse {
+    V1 { change: Change, casts: Vec<(CastId, Option<Cast>)> },
+}
+
+type Row = (u32, bool, Json<Account>);
+
+impl Store {
+    pub async fn action(&self, fight: FightId, id: ActionId) -> Result<Option<Action>, StoreError> {
+        let query = sqlx::query_as("SELECT id, undone, account FROM actions WHERE fight = ? AND id = ?");
+        Ok(query.bind(fight.0).bind(id.0).fetch_optional(&self.readers).await?.map(action))
+    }
+
+    /// Up to `most` of the actions in force, from the latest back to `from`.
+    pub async fn latest(&self, fight: FightId, from: ActionId, most: u32) -> Result<Vec<Action>, StoreError> {
+        let query = sqlx::query_as(
+            "SELECT id, undone, account FROM actions WHERE fight = ? AND id >= ? AND NOT undone ORDER BY id DESC LIMIT ?",
+        );
+        Ok(query
+            .bind(fight.0)
+            .bind(from.0)
+            .bind(most)
+            .fetch_all(&self.readers)
+            .await?
+            .into_iter()
+            .map(action)
+            .collect())
+    }
+
+    /// The action that a redo would bring back.
+    pub async fn first_undone(&self, fight: FightId) -> Result<Option<Action>, StoreError> {
+        let query =
+            sqlx::query_as("SELECT id, undone, account FROM actions WHERE fight = ? AND undone ORDER BY id LIMIT 1");
+        Ok(query.bind(fight.0).fetch_optional(&self.readers).await?.map(action))
+    }
+
+    pub async fn reverse(&self, fight: FightId, id: ActionId) -> Result<Reverse, StoreError> {
+        let query =
+            sqlx::query_scalar("SELECT reverse FROM actions WHERE fight = ? AND id = ?").bind(fight.0).bind(id.0);
+        let Json(reverse) = query.fetch_one(&self.readers).await?;
+        Ok(reverse)
+    }
+}
+
+fn action((id, undone, Json(account)): Row) -> Action {
+    Action { id: ActionId(id), undone, account }
+}

@@ -1,0 +1,52 @@
+//! Reading fights, and the rows that their buttons name.
+
+use std::sync::Arc;
+
+use serde::de::DeserializeOwned;
+use sqlx::types::Json;
+
+use super::{Store, StoreError};
+use crate::{
+    catalog::Sheet,
+    fight::{ChannelId, Combatant, Fight, FightId, Ledger, Scene},
+};
+
+impl Store {
+    pub(super) async fn load(&self, channel: ChannelId) -> Result<Option<Fight>, StoreError> {
+        let head: Option<(i64, Json<Scene>, Json<Ledger>)> =
+            sqlx::query_as("SELECT id, scene, ledger FROM fights WHERE channel = ?")
+                .bind(channel.0)
+                .fetch_optional(&self.readers)
+                .await?;
+        let Some((id, Json(scene), Json(ledger))) = head else { return Ok(None) };
+        let rows: Vec<(Json<Combatant>, String)> = sqlx::query_as(
+            "SELECT state, sheet FROM combatants JOIN sheets USING (fight, id) WHERE fight = ? ORDER BY id",
+        )
+        .bind(id)
+        .fetch_all(&self.readers)
+        .await?;
+        let mut combatants = Vec::with_capacity(rows.len());
+        // Like monsters come one after another, and share one sheet.
+        let mut last: (String, Arc<Sheet>) = Default::default();
+        for (Json(combatant), sheet) in rows {
+            if sheet != last.0 {
+                last = (sheet.clone(), serde_json::from_str(&sheet)?);
+            }
+            combatants.push(Combatant { sheet: last.1.clone(), ..combatant });
+        }
+        Ok(Some(Fight::new(FightId(id), scene, ledger, combatants)))
+    }
+
+    /// A cast, or a question that waits for its answer.
+    pub async fn card<T: DeserializeOwned>(&self, fight: FightId, id: u32) -> Result<Option<T>, StoreError> {
+        let query = sqlx::query_scalar("SELECT body FROM cards WHERE fight = ? AND id = ?").bind(fight.0).bind(id);
+        let body: Option<String> = query.fetch_optional(&self.readers).await?;
+        Ok(body.map(|body| serde_json::from_str(&body)).transpose()?)
+    }
+
+    /// The id of the message that is a fight's live tracker.
+    pub async fn tracker(&self, fight: FightId) -> Result<Option<i64>, StoreError> {
+        let query = sqlx::query_scalar("SELECT tracker FROM fights WHERE id = ?").bind(fight.0);
+        Ok(query.fetch_optional(&self.readers).await?.flatten())
+    }
+}

@@ -1,0 +1,186 @@
+//! The aim card: the count and why, the groups, and the best legal aims as buttons.
+
+use itertools::Itertools;
+
+use super::{Card, Choice, Menu, Press, Sight, Tone, bold, count, spell, spell::dotted, status};
+use crate::{
+    aim::{Aim, Fault},
+    fight::{Combatant, Id, Side, Viewer},
+    systems::{Aiming, Cast, Protection, Survey},
+};
+
+const LABEL: usize = 80;
+
+/// What the card has to say about the caster's own choice of targets.
+pub struct Advice {
+    /// Each aim, with its place among the cast's offers.
+    pub offers: Vec<(usize, Aim)>,
+    /// Why the named targets won't do, and the offer by which the GM allows them.
+    pub fault: Option<(Fault, usize)>,
+    pub warnings: Vec<String>,
+    pub protection: Option<Protection>,
+    pub page: u8,
+}
+
+pub fn card(sight: Sight, cast: &Cast, aiming: &Aiming, survey: &Survey, advice: &Advice) -> Card {
+    let mut card = explain(sight, cast, aiming, survey, advice).tone(Tone::Asking);
+    for (number, (offer, aim)) in advice.offers.iter().enumerate() {
+        let (label, press) = (label(sight, cast, &aiming.named, aim, number + 1), Press::Aim(cast.id, *offer));
+        card = if number == 0 { card.main(label, press) } else { card.button(label, press) };
+    }
+    if let Some((_, offer)) = advice.fault {
+        card = card.button("Allow anyway (GM)", Press::Allow(cast.id, offer));
+    }
+    card = card.button("Cancel", Press::Cancel(cast.id)).button_if(
+        sight.viewer != Viewer::Gm,
+        "GM",
+        Press::GmAim(cast.id),
+    );
+
+    let candidates = || survey.crowd.candidates().filter_map(|candidate| sight.fight.find(candidate.id));
+    let choice = |c: &Combatant, chosen: &[Id]| Choice {
+        chosen: chosen.contains(&c.id),
+        ..Choice::new(c.id.0, status::label(sight, c))
+    };
+    if cast.spell.is_aimed() {
+        let choices = candidates().map(|c| choice(c, &aiming.named)).collect();
+        let menu = Menu {
+            prompt: "Pick targets by hand".into(),
+            press: Press::Pick(cast.id, advice.page),
+            choices,
+            many: true,
+        };
+        card = card.paged(menu, advice.page, |page| Press::Page(cast.id, page));
+    }
+    if let Some(protection) = advice.protection {
+        let chosen = aiming.intent.protect.as_deref().unwrap_or_default();
+        let friends = candidates().filter(|c| c.side == side(sight, cast) && Some(c.id) != cast.caster_id());
+        let choices = friends.map(|c| choice(c, chosen)).take(super::MENU_OPTIONS).collect();
+        card = card.menu(format!("Protect (up to {})", protection.most), Press::Protect(cast.id), choices, true);
+    }
+    card.menu("Cast at another level", Press::Slot(cast.id), slots(sight, cast), false)
+}
+
+/// The card's text alone.
+pub fn explain(sight: Sight, cast: &Cast, aiming: &Aiming, survey: &Survey, advice: &Advice) -> Card {
+    let (name, named) = (spell::name(&cast.spell, &cast.terms), sight.names_of(&aiming.named));
+    let title =
+        cast.caster.as_ref().map_or(format!("Aiming {name}"), |caster| format!("{} aims {name}", sight.name(caster)));
+    let open = cast.caster.as_ref().is_none_or(|caster| sight.viewer.knows(caster));
+    let rolls =
+        spell::challenge(sight.system(), &cast.spell, &cast.terms, open).into_iter().chain(spell::effects(&cast.spell));
+    let head = spell::reach(&cast.spell, cast.tally, cast.most_targets()).into_iter().chain([dotted(rolls)]);
+    let mut card = Card::new(title).lines(head.filter(|line| !line.is_empty())).lines(advice.warnings.iter().map(bold));
+    match &advice.fault {
+        Some((Fault::TooMany { named: many }, _)) => {
+            card = card.line(format!("{named}: that is {many}, too many. Choose again."))
+        }
+        Some((Fault::Split(groups), _)) => {
+            let groups = groups.iter().join(" and ");
+            card =
+                card.line(format!("{named}: that spares people in groups {groups}. Only one group may be partly hit."));
+        }
+        None => {}
+    }
+    if cast.spell.area.as_ref().is_some_and(|area| !area.chosen) {
+        card = card.lines(status::groups(sight));
+    }
+    if let Some(Protection { most, free: true, .. }) = advice.protection.filter(|_| aiming.intent.protect.is_none()) {
+        card = card.line(format!("Sculpt Spells will protect as many as {most} of the friends hit."));
+    }
+
+    let aims = advice.offers.iter().map(|(_, aim)| aim.targets()).filter(|targets| !targets.is_empty()).collect_vec();
+    for (number, targets) in aims.iter().enumerate() {
+        card = card.line(format!("{} {}", bold(format!("{}.", number + 1)), describe(sight, cast, survey, targets)));
+    }
+    if aims.is_empty() && cast.spell.is_aimed() {
+        card = card.line("No aim stands out. Pick targets from the menu.");
+    }
+    card.lines(odds(sight, cast, survey, aims.concat())).lines(spell::notes(&cast.spell, &cast.terms))
+}
+
+fn side(sight: Sight, cast: &Cast) -> Side {
+    cast.caster_id().and_then(|id| sight.fight.find(id)).map_or(Side::Party, |caster| caster.side)
+}
+
+/// The targets as foes, friends and neutrals, leaving out any sort of which there are none.
+fn sorts<'a>(sight: Sight<'a>, cast: &Cast, targets: &[Id]) -> Vec<(&'static str, Vec<&'a Combatant>)> {
+    let own = side(sight, cast);
+    let sort = |c: &&Combatant| match c.side {
+        side if side == own => "friend",
+        Side::Neutral => "neutral",
+        _ => "foe",
+    };
+    targets
+        .iter()
+        .filter_map(|id| sight.fight.find(*id))
+        .into_group_map_by(sort)
+        .into_iter()
+        .sorted_by_key(|(sort, _)| *sort)
+        .collect()
+}
+
+/// `Jace, Dracula (2 foes, about 41 damage); Alice (1 friend, about 18 damage)`.
+fn describe(sight: Sight, cast: &Cast, survey: &Survey, targets: &[Id]) -> String {
+    let described = sorts(sight, cast, targets).into_iter().map(|(sort, members)| {
+        let damage: Option<f64> =
+            members.iter().map(|c| survey.forecasts.get(&c.id).map(|forecast| forecast.damage)).sum();
+        let damage = damage.filter(|_| cast.spell.damage.is_some()).map(|damage| format!(", about {damage:.0} damage"));
+        format!(
+            "{} ({}{})",
+            sight.list(members.iter().copied()),
+            count(members.len(), sort),
+            damage.unwrap_or_default()
+        )
+    });
+    described.collect_vec().join("; ")
+}
+
+/// Each target's chances, where the viewer may know them.
+fn odds(sight: Sight, cast: &Cast, survey: &Survey, targets: Vec<Id>) -> Vec<String> {
+    let percent = |chance: f64| format!("{:.0}%", chance * 100.0);
+    let chances = |id: &Id| {
+        let forecast = survey.forecasts.get(id)?;
+        let fails = match (cast.spell.attack, cast.spell.save) {
+            (None, Some(_)) => Some(format!("fails {}", percent(forecast.fails))),
+            (None, None) if forecast.fails == 1.0 => None,
+            _ => Some(format!("is hit {}", percent(forecast.fails))),
+        };
+        let drops = forecast.drops.filter(|_| forecast.damage > 0.0).map(|drops| format!("drops {}", percent(drops)));
+        Some((fails.into_iter().chain(drops).join(", "), *id)).filter(|(text, _)| !text.is_empty())
+    };
+    let alike = targets.iter().sorted().dedup().filter_map(chances).into_group_map();
+    alike
+        .into_iter()
+        .sorted_by_key(|(_, ids)| ids[0])
+        .map(|(text, ids)| format!("{}: {text}", sight.names_of(&ids)))
+        .collect()
+}
+
+/// Says who is hit or, for a repair, who else is hit or who is spared.
+fn label(sight: Sight, cast: &Cast, named: &[Id], aim: &Aim, number: usize) -> String {
+    let targets = aim.targets();
+    let added = targets.iter().copied().filter(|id| !named.contains(id)).collect_vec();
+    let dropped = named.iter().copied().filter(|id| !targets.contains(id)).collect_vec();
+    let label = match (&added[..], &dropped[..]) {
+        _ if !cast.spell.is_aimed() => "Cast anyway".to_owned(),
+        _ if targets.is_empty() => "Cast on nobody yet".to_owned(),
+        ([], []) => format!("Cast at {}", sight.names_of(&targets)),
+        _ if named.is_empty() => sight.names_of(&targets),
+        (added, []) => format!("Also hit {}", sight.names_of(added)),
+        (_, dropped) => format!("Leave out {}", sight.names_of(dropped)),
+    };
+    if label.encode_utf16().count() <= LABEL {
+        return label;
+    }
+    let sorts = sorts(sight, cast, &targets).into_iter().map(|(sort, members)| count(members.len(), sort)).join(", ");
+    format!("Aim {number}: {sorts}")
+}
+
+fn slots(sight: Sight, cast: &Cast) -> Vec<Choice> {
+    let caster = cast.caster_id().and_then(|id| sight.fight.find(id)).filter(|caster| sight.knows(caster));
+    let own = cast.spell.level.filter(|_| cast.cost().is_some() && sight.system().words().shield);
+    let levels = own.into_iter().flat_map(|own| own..=9).filter(|level| Some(*level) != cast.terms.slot);
+    let usable = levels.filter(|level| caster.is_none_or(|caster| caster.has_slot(*level)));
+    usable.map(|level| Choice::new(level.into(), format!("Level {level}"))).collect()
+}

@@ -1,0 +1,19 @@
+//! What one viewer may see, as cards. Every name and number on them passes through a [`Sight`].
+
+pub mod aim;
+mod card;
+pub mod help;
+mod news;
+mod press;
+pub mod result;
+pub mod sheet;
+mod sight;
+pub mod spell;
+pub mod status;
+mod text;
+pub mod turn;
+
+pub use card::{Button, Card, Choice, Field, File, Form, MENU_OPTIONS, Menu, Style, Tone};
+pub use press::{Control, DraftId, Due, How, Press, Reaction};
+pub use sight::Sight;
+pub use text::{bold, code, count, markdown, mention, plain, shorten};

@@ -1,0 +1,132 @@
+//! What a button, menu or form means. It names stored rows and keeps nothing in memory.
+//!
+//! Posted buttons must keep working, so variants may be added here but never renamed or reshaped.
+
+use serde::{Deserialize, Serialize};
+
+use crate::fight::{ActionId, CastId, FightId, Id, Rank};
+
+/// A question that waits for its answer.
+pub type DraftId = u32;
+
+/// A press, and the fight that it belongs to.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub struct Control(pub FightId, pub Press);
+
+/// A `u8` at the end is the page of a menu.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Press {
+    Join,
+    Layout,
+    Status(u8),
+    GmStatus,
+    Move,
+
+    /// Casts one of the card's offers.
+    Aim(CastId, usize),
+    /// The GM casts an offer that the rule forbids.
+    Allow(CastId, usize),
+    Pick(CastId, u8),
+    Page(CastId, u8),
+    Slot(CastId),
+    Protect(CastId),
+    Cancel(CastId),
+    GmAim(CastId),
+    Show(CastId),
+
+    Amend(CastId, u8),
+    Strike(CastId),
+    React(CastId, usize, Reaction),
+    Counter(CastId),
+    Roll(Due, How),
+
+    /// The round, and the first member of the turn that it ends.
+    Next(u32, Id),
+    /// A combatant's action, by its place on the sheet.
+    Use(Id, usize),
+    Multiattack(Id),
+    Spells(Id),
+    Dodge(Id),
+    Stand(Id),
+
+    Choose(DraftId, Id),
+    Chosen(DraftId),
+    ChooseAll(DraftId),
+    Draft(DraftId, u8),
+    Alone(DraftId),
+    Together(DraftId),
+    ToRank(DraftId, Rank),
+
+    Undo(ActionId),
+    /// Undoes all from the first action to the second, which must still be the latest.
+    UndoAll(ActionId, ActionId),
+    Redo(ActionId),
+    Gm(ActionId),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Reaction {
+    Shield,
+    Halve,
+    AddToSave,
+    AddToAttack,
+    Extra,
+    Pass,
+    Fail,
+    Legendary,
+}
+
+/// Which waiting rolls a button makes.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Due {
+    Saves(CastId),
+    Owed(Id),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum How {
+    Plain,
+    Advantage,
+    Disadvantage,
+    /// With a bonus, or a result from home.
+    Form,
+}
+
+impl Control {
+    pub fn encode(self) -> String {
+        serde_json::json!(self).to_string()
+    }
+
+    pub fn decode(id: &str) -> Option<Control> {
+        serde_json::from_str(id).ok()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn posted_buttons_keep_their_meaning() {
+        for (id, press) in [
+            (r#"[9,"join"]"#, Press::Join),
+            (r#"[9,{"aim":[4,1]}]"#, Press::Aim(CastId(4), 1)),
+            (r#"[9,{"react":[4,0,"add_to_attack"]}]"#, Press::React(CastId(4), 0, Reaction::AddToAttack)),
+            (r#"[9,{"roll":[{"saves":4},"plain"]}]"#, Press::Roll(Due::Saves(CastId(4)), How::Plain)),
+            (r#"[9,{"undo":3}]"#, Press::Undo(ActionId(3))),
+        ] {
+            assert_eq!(Control::decode(id), Some(Control(FightId(9), press)));
+            assert_eq!(Control(FightId(9), press).encode(), id);
+        }
+    }
+
+    #[test]
+    fn the_longest_fits_a_custom_id() {
+        let press = Press::React(CastId(u32::MAX), usize::MAX, Reaction::AddToAttack);
+        assert!(Control(FightId(i64::MAX), press).encode().len() <= 100);
+    }
+}

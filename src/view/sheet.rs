@@ -1,0 +1,36 @@
+//! A sheet's numbers, in words.
+
+use itertools::Itertools;
+
+use super::spell::dotted;
+use crate::catalog::Sheet;
+
+/// Each field that can be edited, and its value if it has one.
+pub fn fields(sheet: &Sheet) -> [(&'static str, Option<String>); 9] {
+    let saves = sheet
+        .saves
+        .iter()
+        .filter(|(_, bonus)| **bonus != 0)
+        .map(|(save, bonus)| format!("{save} {bonus:+}"))
+        .join(", ");
+    let some = |text: String| (!text.is_empty()).then_some(text);
+    [
+        ("HP", sheet.hp.map(|hp| hp.to_string())),
+        ("AC", sheet.ac.map(|ac| ac.to_string())),
+        ("saves", some(saves)),
+        ("init", sheet.init.map(|bonus| format!("{bonus:+}"))),
+        ("DC", sheet.dc.map(|dc| dc.to_string())),
+        ("spell attack", sheet.attack.map(|bonus| format!("{bonus:+}"))),
+        ("level", sheet.level.map(|level| level.to_string())),
+        ("size", sheet.size.map(|size| size.to_string())),
+        ("traits", some(sheet.traits.to_string())),
+    ]
+}
+
+pub fn summary(sheet: &Sheet) -> String {
+    let fields = fields(sheet).into_iter().filter_map(|(field, value)| match field {
+        "size" | "traits" => value,
+        _ => Some(format!("{field} {}", value?)),
+    });
+    dotted(fields.chain([sheet.actions.iter().map(|action| &action.name).join(", ")]))
+}

@@ -1,0 +1,141 @@
+//! A spell's facts, for the head of a card.
+
+use itertools::Itertools;
+
+use super::{Card, bold, count};
+use crate::{
+    aim::Tally,
+    catalog::{Area, OnSave, Spell, Trigger},
+    dice::{Expr, Unit},
+    systems::{System, Terms},
+};
+
+/// The longest range that is a real distance rather than "any".
+const FAR: i64 = 1_000_000;
+
+/// `Fireball (level 5)`, where it is cast above its own.
+pub fn name(spell: &Spell, terms: &Terms) -> String {
+    match terms.slot {
+        Some(slot) if Some(slot) != spell.level => format!("{} (level {slot})", spell.name),
+        _ => spell.name.clone(),
+    }
+}
+
+/// How many it can hit, and why: `20-ft sphere ÷ 5 = up to 4 targets`.
+pub fn reach(spell: &Spell, tally: Option<Tally>, most: u32) -> Option<String> {
+    let up_to = bold(format!("up to {}", count(most as usize, "target")));
+    let (Some(area), Some(tally)) = (&spell.area, tally) else {
+        return match spell.darts.as_ref().and_then(Expr::constant) {
+            Some(darts @ 2..) => Some(format!("{darts} shots, shared among {up_to}")),
+            _ if most >= 99 => Some("any number of targets".to_owned()),
+            _ => spell.is_aimed().then_some(up_to),
+        };
+    };
+    let pieces = if tally.pieces > 1 && !tally.apart { format!(" × {}", tally.pieces) } else { String::new() };
+    let sum = format!("{} ÷ {}{pieces} =", shape(area, tally), tally.divisor);
+    let mut text = match (tally.decreed, tally.clump) {
+        (Some(_), _) => format!("{sum} {}, but the GM says {up_to}", tally.plain()),
+        (_, Some(d3 @ 1..)) => format!("{sum} {}, +{d3} on the d3 for tight spacing: {up_to}", tally.plain()),
+        (_, Some(d3)) => format!("{sum} {}, −{} on the d3 for spread spacing: {up_to}", tally.plain(), -d3),
+        _ if most < tally.count() => format!("{sum} {}, but the spell allows {up_to}", tally.plain()),
+        _ => format!("{sum} {up_to}"),
+    };
+    if tally.apart {
+        text += &format!(" in each of {} aims", tally.pieces);
+    }
+    if area.chosen {
+        text += " of your choice";
+    }
+    Some(text)
+}
+
+pub fn shape(area: &Area, tally: Tally) -> String {
+    match area.size.unit {
+        Unit::Feet => format!("{}-ft {}", tally.feet, area.shape),
+        Unit::CubicFeet => format!("{} as 10-ft cubes", area.size),
+        Unit::Cubes { side } => format!("{side}-ft cubes"),
+    }
+}
+
+/// What is rolled against it: `Dex DC 15`, `+7 to hit`.
+pub fn challenge(system: &dyn System, spell: &Spell, terms: &Terms, open: bool) -> Vec<String> {
+    let attack = spell.to_hit.filter(|_| open).map(|bonus| format!("{bonus:+} to hit"));
+    let save = spell.save.map(|save| {
+        let outcome = match spell.on_save {
+            _ if spell.damage.is_none() => "",
+            OnSave::Half => " for half",
+            OnSave::None => " for none",
+            OnSave::Full => "",
+        };
+        match spell.dc.or(terms.dc) {
+            Some(dc) => format!("{save} DC {dc}{outcome}"),
+            None => format!("{save} save{outcome}"),
+        }
+    });
+    let _ = system;
+    attack.into_iter().chain(save).chain(terms.situation.iter().cloned()).collect()
+}
+
+/// Its dice and conditions, before anything is rolled.
+pub fn effects(spell: &Spell) -> Vec<String> {
+    let dice = [
+        ("", &spell.damage, if spell.darts.is_some() { " each" } else { "" }),
+        ("and ", &spell.rider, ""),
+        ("heals ", &spell.heal, ""),
+        ("", &spell.temp, " temporary hit points"),
+        ("a pool of ", &spell.pool, ""),
+    ];
+    let dice = dice.into_iter().filter_map(|(lead, dice, tail)| Some(format!("{lead}{}{tail}", dice.as_ref()?)));
+    dice.chain((!spell.conditions.is_empty()).then(|| spell.conditions.iter().join(", "))).collect()
+}
+
+/// When a lasting area acts, what was assumed, and what is left to the GM.
+pub fn notes(spell: &Spell, terms: &Terms) -> Vec<String> {
+    let moments = spell.lasting.iter().flat_map(|lasting| &lasting.on).filter_map(|trigger| match trigger {
+        Trigger::Cast => None,
+        Trigger::Enter => Some("enters it"),
+        Trigger::Sweep => Some("is swept by it"),
+        Trigger::Start => Some("starts a turn in it"),
+        Trigger::End => Some("ends a turn in it"),
+    });
+    let moments = moments.collect_vec();
+    let assumed = &terms.assumed;
+    [
+        (!moments.is_empty()).then(|| format!("It lasts, and acts on whoever {}.", moments.join(" or "))),
+        (!assumed.is_empty())
+            .then(|| format!("Assumed, as none was given: {}. /edit sets your own.", assumed.join(", "))),
+        spell.gm.as_ref().map(|gm| format!("Left to the GM: {gm}")),
+    ]
+    .into_iter()
+    .flatten()
+    .collect()
+}
+
+/// A spell's entry, at the level in `terms`.
+pub fn entry(system: &dyn System, spell: &Spell, terms: &Terms) -> Card {
+    let level = spell.level.map(|level| format!("level {level}"));
+    let range = match spell.range.as_ref().map(|range| range.amount.constant().unwrap_or(FAR)) {
+        _ if spell.reach.is_some() && spell.is_spell() => Some("touch".to_owned()),
+        Some(FAR..) => None,
+        Some(feet) => Some(format!("range {feet} ft")),
+        None => spell.reach.map_or(Some("from the caster".to_owned()), |reach| Some(format!("reach {reach} ft"))),
+    };
+    let kind = [
+        level,
+        spell.school.map(|school| school.to_string()),
+        range,
+        spell.concentration.then(|| "concentration".into()),
+    ];
+    let tally = spell.area.as_ref().map(Tally::of);
+    let rolls = challenge(system, spell, terms, true).into_iter().chain(effects(spell));
+    let lines = [
+        kind.iter().flatten().join(" · "),
+        reach(spell, tally, spell.most_targets(tally)).unwrap_or_default(),
+        dotted(rolls),
+    ];
+    Card::new(name(spell, terms)).lines(lines.into_iter().filter(|line| !line.is_empty())).lines(notes(spell, terms))
+}
+
+pub fn dotted(parts: impl IntoIterator<Item = String>) -> String {
+    parts.into_iter().filter(|part| !part.is_empty()).join(" · ")
+}

@@ -1,0 +1,163 @@
+//! The state of the fight: the status card and the live tracker.
+
+use itertools::Itertools;
+
+use super::{Card, Choice, Menu, Press, Sight, bold, shorten, spell::dotted};
+use crate::fight::{Cause, Combatant, Rank, Settings, Side, Timer, Turn, Viewer};
+
+/// The tracker's room for the order, the groups and the rest. The sum leaves room for Markdown's escapes.
+const ROOM: [usize; 3] = [2400, 1300, 700];
+
+pub fn card(sight: Sight, page: u8) -> Card {
+    let card = Card::new(title(sight)).lines(roster(sight)).lines(groups(sight)).lines(rest(sight));
+    if sight.fight.scene.ended {
+        return card;
+    }
+    let choices = sight.living().map(|c| Choice::new(c.id.0, label(sight, c))).collect();
+    let menu =
+        Menu { prompt: "Regroup or change rank: pick who moves".into(), press: Press::Move, choices, many: true };
+    card.paged(menu, page, Press::Status).button_if(sight.viewer != Viewer::Gm, "GM", Press::GmStatus)
+}
+
+pub fn tracker(sight: Sight) -> Card {
+    let mut order = roster(sight);
+    if order.iter().map(String::len).sum::<usize>() > ROOM[0] {
+        let current = order.iter().position(|line| line.starts_with('▶'));
+        order.rotate_left(current.unwrap_or(0));
+    }
+    let sections = [order, groups(sight), rest(sight)].into_iter().zip(ROOM).flat_map(|(lines, room)| fit(lines, room));
+    let card = Card::new(title(sight)).lines(sections);
+    card.button_if(!sight.fight.scene.ended, "GM", Press::GmStatus)
+}
+
+fn title(sight: Sight) -> String {
+    let scene = &sight.fight.scene;
+    let name = scene.name.as_deref().unwrap_or("The fight").to_owned();
+    let state = match scene.order.now() {
+        _ if scene.ended => vec!["over".to_owned()],
+        Some(turn) => vec![format!("round {}", scene.order.round), shorten(&whose(sight, turn), 130)],
+        None => Vec::new(),
+    };
+    dotted([name].into_iter().chain(state))
+}
+
+/// The names on a turn.
+pub fn whose(sight: Sight, turn: &Turn) -> String {
+    turn.entry.as_ref().map_or_else(|| sight.list(sight.fight.members(turn, sight.viewer)), ToString::to_string)
+}
+
+/// Everyone, in the order of turns if there is one.
+fn roster(sight: Sight) -> Vec<String> {
+    let (fight, order) = (sight.fight, &sight.fight.scene.order);
+    let mut lines = Vec::new();
+    for (at, turn) in order.turns.iter().enumerate() {
+        let members = fight.members(turn, sight.viewer);
+        if !members.is_empty() || turn.entry.is_some() {
+            let mark = if order.is_running() && at == order.current { "▶ " } else { "" };
+            let who = turn.entry.as_ref().map_or_else(|| states(sight, members), bold);
+            lines.push(format!("{mark}{} · {who}", turn.value));
+        }
+    }
+    let waiting = sight.living().filter(|c| order.turn_of(c.id).is_none()).sorted_by_key(|c| c.side);
+    let kinds = waiting.chunk_by(|c| (c.side, c.name.split_number().0));
+    let mut side = None;
+    for ((own, _), members) in &kinds {
+        if side.replace(own) != Some(own) {
+            lines.push(bold(match own {
+                Side::Party => "Party",
+                Side::Foes => "Foes",
+                Side::Neutral => "Neutral",
+            }));
+        }
+        lines.push(states(sight, members.collect()));
+    }
+    if fight.seen_by(sight.viewer).next().is_none() {
+        lines.push("Nobody is here yet. Players /join, and the GM can /add monsters.".to_owned());
+    }
+    lines
+}
+
+/// `Goblin 1-4 healthy; Goblin 5 hurt, prone`.
+pub fn states(sight: Sight, members: Vec<&Combatant>) -> String {
+    let alike = members.into_iter().into_group_map_by(|c| state(sight, c));
+    let alike = alike.into_iter().sorted_by_key(|(_, members)| members[0].id);
+    alike.map(|(state, members)| format!("{} {state}", bold(sight.list(members)))).join("; ")
+}
+
+fn state(sight: Sight, combatant: &Combatant) -> String {
+    let effects = combatant.effects.iter().filter(|effect| effect.cause != Cause::Wounds);
+    let conditions = effects.map(|effect| match effect.timer {
+        Some(Timer { turns: turns @ 2..=10, .. }) => format!("{} ({turns} rounds)", effect.condition),
+        _ => effect.condition.to_string(),
+    });
+    let held = combatant.concentration.as_ref().map(|held| format!("holding {}", held.spell));
+    let owes = combatant.owed.first().map(|owed| format!("owes {}", sight.owed(owed)));
+    let hidden = combatant.hidden.then(|| "hidden".to_owned());
+    [sight.health_of(combatant)].into_iter().chain(conditions.unique()).chain(held).chain(owes).chain(hidden).join(", ")
+}
+
+/// `A: Alice ⚔ Skeletor`, and who stands alone.
+pub fn groups(sight: Sight) -> Vec<String> {
+    let groups = sight.fight.groups(sight.viewer);
+    let mut lines = Vec::new();
+    for (label, members) in &groups {
+        let sides = members.iter().copied().sorted_by_key(|c| c.side).chunk_by(|c| c.side);
+        let name = sight.fight.scene.group_names.get(label).map(|name| format!(" ({name})")).unwrap_or_default();
+        let sides = sides.into_iter().map(|(_, members)| sight.list(members)).join(" ⚔ ");
+        lines.push(format!("{}{name}: {sides}", bold(label)));
+    }
+    let alone = sight.list(sight.living().filter(|c| c.group.is_none_or(|label| !groups.contains_key(&label))));
+    if !groups.is_empty() && !alone.is_empty() {
+        lines.push(format!("Alone: {alone}"));
+    }
+    lines
+}
+
+/// Ranks behind the front, lasting areas, the fallen, and settings that are not the usual ones.
+fn rest(sight: Sight) -> Vec<String> {
+    let fight = sight.fight;
+    let behind = sight.living().filter(|c| c.standing.rank != Rank::Front);
+    let ranks = behind.into_group_map_by(|c| match c.standing.because {
+        Some(because) => format!("Back rank ({because})"),
+        None => "Middle rank".to_owned(),
+    });
+    let mut lines =
+        ranks.into_iter().map(|(rank, members)| format!("{rank}: {}", sight.list(members))).sorted().collect_vec();
+    for zone in fight.scene.zones.iter().filter(|zone| fight.shows_zone(zone, sight.viewer)) {
+        let inside = sight.list(sight.living().filter(|c| zone.inside.contains(&c.id)));
+        lines.push(format!("{} covers {}", bold(&zone.spell.name), if inside.is_empty() { "nobody" } else { &inside }));
+    }
+    let fallen = sight.list(fight.all().filter(|c| c.is_dead()));
+    lines.extend((!fallen.is_empty()).then(|| format!("Down: {fallen}")));
+    let unusual = settings(fight.scene.settings).into_iter().filter(|own| !settings(Settings::default()).contains(own));
+    lines.extend(Some(dotted(unusual.map(|(name, value)| format!("{name}: {value}")))).filter(|line| !line.is_empty()));
+    lines
+}
+
+pub fn settings(settings: Settings) -> [(&'static str, String); 4] {
+    let Settings { spacing, rolls, foe_stats, ranks } = settings;
+    [
+        ("spacing", spacing.to_string()),
+        ("rolls", rolls.to_string()),
+        ("foe_stats", foe_stats.to_string()),
+        ("ranks", ranks.to_string()),
+    ]
+}
+
+/// A combatant in a menu: `Skeletor · A · hurt`.
+pub fn label(sight: Sight, combatant: &Combatant) -> String {
+    let grouped = sight.fight.mates(combatant).any(|mate| sight.viewer.sees_combatant(mate));
+    let group = combatant.group.filter(|_| grouped).map(|label| format!("group {label}")).unwrap_or_default();
+    dotted([combatant.name.to_string(), group, sight.health_of(combatant)])
+}
+
+fn fit(lines: Vec<String>, mut room: usize) -> Vec<String> {
+    let total = lines.len();
+    let lines = lines.into_iter().map(|line| if line.len() > 600 { shorten(&super::plain(&line), 500) } else { line });
+    let mut kept =
+        lines.take_while(|line| room.checked_sub(line.chars().count()).map(|left| room = left).is_some()).collect_vec();
+    if kept.len() < total {
+        kept.push(format!("… and {} more in /fight status", total - kept.len()));
+    }
+    kept
+}

@@ -1,0 +1,108 @@
+//! A card's text is plain, so that whatever a user typed stays text. Emphasis travels as control characters, which no
+//! name can hold, and becomes Markdown only once everything else has been escaped.
+
+use std::fmt::Display;
+
+use crate::fight::UserId;
+
+const BOLD: char = '\u{2}';
+const CODE: char = '\u{3}';
+const MENTION: char = '\u{4}';
+
+pub fn bold(text: impl Display) -> String {
+    format!("{BOLD}{text}{BOLD}")
+}
+
+pub fn code(text: impl Display) -> String {
+    format!("{CODE}{text}{CODE}")
+}
+
+/// Shows a user's name. Only a card's `pings` notify anyone.
+pub fn mention(user: UserId) -> String {
+    format!("{MENTION}{}{MENTION}", user.0)
+}
+
+/// `1 foe`, `2 foes`.
+pub fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+/// One line as Discord's Markdown.
+pub fn markdown(line: &str) -> String {
+    let mut out = String::with_capacity(line.len() + 8);
+    let (mut in_code, mut in_mention) = (false, false);
+    // Lists, headings and quotes begin only at the start of a line.
+    let mut at_start = true;
+    let mut chars = line.chars().peekable();
+    while let Some(c) = chars.next() {
+        let next = chars.peek().copied();
+        match c {
+            BOLD => out.push_str("**"),
+            CODE => {
+                out.push('`');
+                in_code = !in_code;
+            }
+            MENTION => {
+                out.push_str(if in_mention { ">" } else { "<@" });
+                in_mention = !in_mention;
+            }
+            '`' if in_code => out.push('\''),
+            _ if in_code => out.push(c),
+            '\\' | '*' | '_' | '~' | '`' | '|' | '[' | ']' | '<' | '@' => out.extend(['\\', c]),
+            '#' | '-' | '>' | '.' if at_start => out.extend(['\\', c]),
+            ':' if next.is_some_and(|next| !next.is_whitespace()) && is_link_or_emoji(chars.clone()) => {
+                out.extend(['\\', c])
+            }
+            _ => out.push(c),
+        }
+        at_start = c == '\n' || at_start && (c == ' ' || c.is_ascii_digit());
+    }
+    out
+}
+
+/// What follows a colon in `https://…` or `:skull:`.
+fn is_link_or_emoji(rest: impl Iterator<Item = char>) -> bool {
+    let mut word = rest.take(40).take_while(|c| !c.is_whitespace()).enumerate();
+    word.any(|(at, c)| c == ':' || at == 0 && c == '/')
+}
+
+/// Without any emphasis, for labels and files.
+pub fn plain(line: &str) -> String {
+    line.replace([BOLD, CODE, MENTION], "")
+}
+
+/// Cuts text to `most` UTF-16 units, the strictest way that Discord counts.
+pub fn shorten(text: &str, most: usize) -> String {
+    if text.encode_utf16().count() <= most {
+        return text.to_owned();
+    }
+    let mut left = most.saturating_sub(1);
+    let kept = text.chars().take_while(|c| left.checked_sub(c.len_utf16()).map(|rest| left = rest).is_some());
+    kept.chain(['…']).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn users_text_stays_text() {
+        for (line, shown) in [
+            (bold("**a**"), r"**\*\*a\*\***"),
+            ("@everyone <@1> ||x|| `y`".into(), r"\@everyone \<\@1> \|\|x\|\| \`y\`"),
+            ("[a](https://b.example) :skull:".into(), r"\[a\](https\://b.example) \:skull:"),
+            ("# big".into(), r"\# big"),
+            ("1. Mumm-Ra: hurt.".into(), r"1\. Mumm-Ra: hurt."),
+            (code("a`b*"), "`a'b*`"),
+            (mention(UserId(7)), "<@7>"),
+        ] {
+            assert_eq!(markdown(&line), shown);
+        }
+    }
+
+    #[test]
+    fn shortening_counts_as_discord_does() {
+        assert_eq!(shorten("😀😀😀", 5), "😀😀…");
+        assert_eq!(shorten("abc", 3), "abc");
+    }
+}

@@ -1,0 +1,64 @@
+//! The card that starts a turn, with a button for each thing that can be done in it.
+
+use itertools::Itertools;
+
+use super::{Card, Choice, MENU_OPTIONS, Press, Sight, Tone, status};
+use crate::{
+    catalog::Condition,
+    fight::{Combatant, Event, Viewer},
+};
+
+const MOST_ACTIONS: usize = 10;
+
+pub fn card(sight: Sight, events: &[Event]) -> Card {
+    let (fight, order) = (sight.fight, &sight.fight.scene.order);
+    let Some(turn) = order.now() else { return Card::new("Initiative").lines(sight.news(events)) };
+    // Someone who died as their turn began is still whose turn it was.
+    let everyone = turn.members.iter().filter_map(|id| fight.find(*id));
+    let whose =
+        Some(status::whose(sight, turn)).filter(|names| !names.is_empty()).unwrap_or_else(|| sight.list(everyone));
+    let mut card = Card::new(format!("Round {}: {whose}", order.round)).tone(Tone::Turn).lines(sight.news(events));
+
+    let acting = fight.acting(Viewer::Table);
+    if !acting.is_empty() {
+        let labels =
+            acting.iter().filter_map(|c| c.group).sorted().dedup().map(|label| super::bold(label)).collect_vec();
+        let groups =
+            status::groups(sight).into_iter().filter(|line| labels.iter().any(|label| line.starts_with(label)));
+        card = card.line(status::states(sight, acting.clone())).lines(groups);
+    }
+    card.pings = acting.iter().filter_map(|c| c.player).unique().collect();
+    if let Some(leader) = acting.iter().find(|c| c.is_able()) {
+        card = actions(card, sight, leader).button_if(
+            acting.iter().any(|c| c.has(&Condition::Prone)),
+            "Stand up",
+            Press::Stand(leader.id),
+        );
+    }
+    card.main("End turn", Press::Next(order.round, turn.members.first().copied().unwrap_or_default()))
+}
+
+fn actions(mut card: Card, sight: Sight, actor: &Combatant) -> Card {
+    let (sheet, known) = (&actor.sheet, sight.knows(actor));
+    card = card.button_if(!sheet.multiattack.is_empty(), "Multiattack", Press::Multiattack(actor.id));
+    // Leaving a foe's spent breath off the card would tell the table when it recharges.
+    let ready =
+        sheet.actions.iter().enumerate().filter(|(_, action)| !known || !actor.spent.actions.contains(&action.name));
+    for (at, action) in ready.take(MOST_ACTIONS) {
+        card = card.button(&action.name, Press::Use(actor.id, at));
+    }
+    if sheet.actions.is_empty() && sheet.spells.is_empty() {
+        card = card.line("Use /attack or /cast once, and it becomes a button here.");
+    }
+    card = if known {
+        spell_menu(card, actor)
+    } else {
+        card.button_if(!sheet.spells.is_empty(), "Spells…", Press::Spells(actor.id))
+    };
+    card.button_if(sight.system().words().shield, "Dodge", Press::Dodge(actor.id))
+}
+
+pub fn spell_menu(card: Card, caster: &Combatant) -> Card {
+    let choices = (0..).zip(&caster.sheet.spells).map(|(at, name)| Choice::new(at, name)).take(MENU_OPTIONS);
+    card.menu("Cast a spell", Press::Spells(caster.id), choices.collect(), false)
+}
