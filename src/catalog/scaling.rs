@@ -1,7 +1,7 @@
 //! A spell as it is cast: from a given slot, at a given caster level.
 
 use super::{Cantrip, Spell};
-use crate::dice::{DiceError, Expr, Measure};
+use crate::dice::{DamageType, DiceError, Expr, Measure};
 
 impl Spell {
     /// The same spell with upcasting and every "per level" worked in.
@@ -38,6 +38,16 @@ impl Spell {
             *amount = amount.times([5, 11, 17].iter().filter(|tier| level >= **tier).count() as u32 + 1)?;
         }
         Ok(spell)
+    }
+
+    /// The damage types that its caster may choose from.
+    pub fn damage_choices(&self) -> Vec<DamageType> {
+        self.tag("choose").into_iter().flat_map(|kinds| kinds.split('/')).filter_map(|kind| kind.parse().ok()).collect()
+    }
+
+    /// Changes the types of all its damage.
+    pub fn retype(&mut self, change: impl Fn(DamageType) -> DamageType) {
+        self.sorted_amounts().1.into_iter().for_each(|amount| *amount = amount.retyped(&change));
     }
 
     /// Whether the caster's level changes anything.

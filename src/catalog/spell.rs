@@ -141,6 +141,7 @@ impl Spell {
         self.name.parse::<Name>()?;
         bounded("A spell's level", self.level, 0, 9)?;
         bounded("An attack bonus", self.to_hit, -99, 99)?;
+        bounded("The number of tags", Some(self.tags.len() as i64), 0, 12)?;
         bounded("A DC", self.dc, -99, 99)
     }
 }

@@ -60,6 +60,11 @@ impl Expr {
         Self::gathered(self.parts.iter().map(|part| Part { kind: part.kind.or(Some(kind)), sum: part.sum.clone() }))
     }
 
+    /// The same dice, with each damage type changed.
+    pub fn retyped(&self, change: impl Fn(DamageType) -> DamageType) -> Self {
+        Self::gathered(self.parts.iter().map(|part| Part { kind: part.kind.map(&change), sum: part.sum.clone() }))
+    }
+
     pub(super) fn new(parts: impl IntoIterator<Item = Part>) -> Result<Self, DiceError> {
         Self::gathered(parts).checked()
     }

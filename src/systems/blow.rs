@@ -52,6 +52,30 @@ pub struct Tweaks {
     /// Damage added to a hit.
     #[serde(skip_serializing_if = "is_default")]
     pub extra: Vec<Expr>,
+    /// Known only on a map.
+    pub bearing: Option<Bearing>,
+}
+
+/// Where a target stands, as seen from whoever acts on it.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Bearing {
+    pub feet: u32,
+    pub cover: Cover,
+    pub adjacent: bool,
+    /// An enemy is adjacent to the actor.
+    pub pressed: bool,
+}
+
+/// How much of a target is behind something. Each game has its own names and numbers for these.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Cover {
+    #[default]
+    None,
+    Half,
+    ThreeQuarters,
+    Total,
 }
 
 /// The GM's word on a save or, where there is none, on an attack, from the target's side.

@@ -1,5 +1,6 @@
 //! A cast as it is stored: being aimed, then resolved, with all that a reaction needs to resolve it again.
 
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
 
@@ -7,8 +8,9 @@ use super::{Dice, Outcome, Play, System, Tweaks, Verdict, kept::Tape};
 use crate::{
     aim::{Aim, Tally},
     catalog::{Spell, is_default},
-    dice::Roll,
+    dice::{DamageType, Roll},
     fight::{CastId, Combatant, Event, Id, Label, Receipt, Refusal, Spacing, UserId, Who},
+    refuse,
 };
 
 #[skip_serializing_none]
@@ -53,6 +55,8 @@ pub struct Intent {
     pub count: Option<u32>,
     /// Without it, a caster who protects for free protects the friends hit.
     pub protect: Option<Vec<Id>>,
+    /// For a spell that offers a choice.
+    pub damage_type: Option<DamageType>,
 }
 
 /// The numbers that hold for every target.
@@ -158,12 +162,27 @@ impl Intent {
             repeats: held.map(|held| held.cast),
         };
         let mut spell = listed.at(slot, terms.level)?;
+        if let Some(kind) = self.damage_type {
+            choose(&mut spell, kind)?;
+        }
         system.attune(&mut spell, caster, &mut terms)?;
         for extent in spell.extents() {
             *extent = extent.roll(dice)?.total().into();
         }
         Ok((spell, terms))
     }
+}
+
+fn choose(spell: &mut Spell, kind: DamageType) -> Result<(), Refusal> {
+    let choices = spell.damage_choices();
+    if choices.is_empty() {
+        refuse!("{} has no choice of damage type. Leave that option out.", spell.name);
+    }
+    if !choices.iter().any(|choice| choice.is(kind)) {
+        refuse!("{} can't deal {kind} damage. Choose from: {}.", spell.name, choices.iter().join(", "));
+    }
+    spell.retype(|old| if choices.contains(&old) { kind } else { old });
+    Ok(())
 }
 
 /// The spell's own level, unless the caster has only higher slots at all, as a warlock does.

@@ -2,8 +2,12 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Tweaks;
-use crate::{catalog::is_default, dice::Roller, fight::Figure};
+use super::{Terms, Tweaks};
+use crate::{
+    catalog::{OnSave, Spell, is_default},
+    dice::Roller,
+    fight::Figure,
+};
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -43,6 +47,22 @@ pub struct Tested {
     pub passed: bool,
     /// `14+4`, or `(14, 3)+4+2`.
     pub sum: String,
+}
+
+/// `Dex DC 15 for half`.
+pub fn describe_save(spell: &Spell, terms: &Terms) -> Option<String> {
+    let (save, stake) = (spell.save?, stake(spell));
+    Some(spell.dc.or(terms.dc).map_or(format!("{save} save{stake}"), |dc| format!("{save} DC {dc}{stake}")))
+}
+
+/// What a save does to the damage.
+pub fn stake(spell: &Spell) -> &'static str {
+    match spell.on_save {
+        _ if spell.damage.is_none() => "",
+        OnSave::Half => " for half",
+        OnSave::None => " for none",
+        OnSave::Full => "",
+    }
 }
 
 impl Edge {

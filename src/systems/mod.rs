@@ -16,23 +16,25 @@ mod play;
 mod resolve;
 mod targeting;
 mod turns;
+mod words;
 mod wounds;
 mod zones;
 
 pub use amend::Amendment;
 pub use attack::Swing;
-pub use blow::{Blow, Outcome, Ruling, Source, Tweaks, Verdict};
+pub use blow::{Bearing, Blow, Cover, Outcome, Ruling, Source, Tweaks, Verdict};
 pub use cast::{Aiming, Cast, Intent, Occasion, Resolution, Stage, Strike, Terms};
 pub use d20::{Edge, Test};
 pub use forecast::{Branch, Forecast, Spread};
 pub use kept::Dice;
 pub use play::Play;
 pub use targeting::{Protection, Survey};
+pub use words::Words;
 pub use wounds::HpChange;
 
 use crate::{
-    catalog::{Book, Feature, Save, Spell, Trait, nearest},
-    dice::DamageType,
+    catalog::{Book, Save, Spell, Trait},
+    dice::{DamageType, Measure},
     fight::{Combatant, Fight, Figure, Health, Life, Refusal, Rules},
     refuse,
 };
@@ -52,6 +54,45 @@ pub trait System: Sync {
 
     /// Accepts a trait that this game knows, in its usual spelling.
     fn vet(&self, given: Trait) -> Result<Trait, Refusal>;
+
+    /// Accepts a user's own spell, if this game can resolve it.
+    fn vet_spell(&self, spell: Spell) -> Result<Spell, Refusal> {
+        self.words().spell(spell)
+    }
+
+    /// Completes an area that was made up on the spot.
+    fn improvise(&self, spell: Spell, _caster: Option<&Combatant>) -> Result<Spell, Refusal> {
+        self.vet_spell(spell)
+    }
+
+    /// A range that this game has a name for.
+    fn range(&self, _words: &str) -> Option<Measure> {
+        None
+    }
+
+    /// Completes a weapon from its wielder's sheet.
+    fn arm(&self, attacker: &Combatant, weapon: Spell) -> Result<Spell, Refusal> {
+        let entangles = !weapon.conditions.is_empty() || weapon.save.is_some() || weapon.gm.is_some();
+        if weapon.to_hit.is_none() || weapon.damage.is_none() && !entangles {
+            refuse!(
+                "{} has no numbers for {}. Give to_hit: and damage: once, and it is remembered.",
+                attacker.name,
+                weapon.name
+            );
+        }
+        Ok(weapon)
+    }
+
+    /// What is rolled against a spell, in this game's words. Unless `open`, the caster's numbers are left out.
+    fn describe(&self, spell: &Spell, terms: &Terms, open: bool) -> Vec<String> {
+        let attack = spell.to_hit.filter(|_| open).map(|bonus| format!("{bonus:+} to hit"));
+        attack.into_iter().chain(d20::describe_save(spell, terms)).collect()
+    }
+
+    /// How advanced a spell is: `level 3`.
+    fn describe_level(&self, spell: &Spell) -> Option<String> {
+        spell.level.map(|level| format!("level {level}"))
+    }
 
     /// Works the caster's own numbers into a spell that already has its level and slot.
     fn attune(&self, spell: &mut Spell, caster: Option<&Combatant>, terms: &mut Terms) -> Result<(), Refusal>;
@@ -94,49 +135,5 @@ pub trait System: Sync {
     /// How the caster can shelter friends from this spell.
     fn protection(&self, _caster: &Combatant, _spell: &Spell, _terms: &Terms) -> Option<Protection> {
         None
-    }
-}
-
-/// A game's vocabulary, for autocomplete, help and errors.
-pub struct Words {
-    pub title: &'static str,
-    pub saves: &'static [Save],
-    pub situations: &'static [&'static str],
-    pub features: &'static [Feature],
-    /// An example of each trait that takes a value.
-    pub stats: &'static [&'static str],
-    /// Whether the game has the Shield reaction.
-    pub shield: bool,
-}
-
-impl Words {
-    pub fn save(&self, save: Save) -> Result<Save, Refusal> {
-        if !self.saves.contains(&save) {
-            let known = self.saves.iter().map(|save| save.to_string().to_lowercase()).collect::<Vec<_>>().join(", ");
-            refuse!("{} has no {save} save. Use one of: {known}.", self.title);
-        }
-        Ok(save)
-    }
-
-    /// Reads a comma-separated list of circumstances. A number in an example stands for any number.
-    pub fn situation(&self, text: &str) -> Result<Vec<String>, Refusal> {
-        let shape = |item: &str| crate::catalog::key(&item.replace(|c: char| c.is_ascii_digit(), ""));
-        let items = text.split(',').map(crate::catalog::key).filter(|item| !item.is_empty());
-        let known = |item: String| match self.situations.iter().any(|known| shape(known) == shape(&item)) {
-            true => Ok(item),
-            false => refuse!("“{item}” is no circumstance in {}. Use: {}.", self.title, self.situations.join(", ")),
-        };
-        items.map(known).collect()
-    }
-
-    /// The refusal for a trait that the game doesn't have.
-    pub fn unknown(&self, given: &Trait) -> Refusal {
-        let features: Vec<String> = self.features.iter().map(Feature::to_string).collect();
-        let given = given.to_string();
-        let hint = match nearest(&given, features.iter().map(String::as_str).chain(self.stats.iter().copied())) {
-            Some(near) => format!("Did you mean “{near}”?"),
-            None => format!("Try: {}. Autocomplete lists the rest.", self.stats[..self.stats.len().min(3)].join(", ")),
-        };
-        Refusal::Because(format!("“{given}” is not a trait in {}. {hint}", self.title))
     }
 }

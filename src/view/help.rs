@@ -10,17 +10,15 @@ const TOPICS: [Topic; 3] = [
         "Players",
         &[
             ("/join", "bring your character; it is remembered"),
-            ("/cast fireball", "offers the best aims as buttons"),
-            ("/attack targets:g2", "a weapon is remembered once given"),
             ("/hp who:me change:-7", "also +2d4+2, =10, temp 5"),
             ("/rank, /group join, /group leave", "move without a map"),
-            ("/next, /roll, /save, /condition, /summon, /rest", ""),
+            ("/next, /roll, /condition, /spell show", ""),
         ],
     ),
     (
         "The GM",
         &[
-            ("/fight start", "then /add name:6 goblins, ogre"),
+            ("/fight start", "then /add the foes"),
             ("/group set", "Alice + Goblin 1; Bob + Ogre"),
             ("/initiative", "rolls for everyone and starts round 1"),
             ("/area", "a trap, or any area made up on the spot"),
@@ -36,7 +34,7 @@ pub fn card(system: &dyn System) -> Card {
         "There is no map: Tussle tracks who is in mêlée with whom. An area hits a number of targets that follows from \
          its size, and goes through each group whole. Only one group may be partly hit.",
     );
-    for (topic, entries) in TOPICS {
+    for (topic, entries) in [(system.words().title, system.words().help)].into_iter().chain(TOPICS) {
         card = card.line(bold(topic)).lines(entries.iter().map(|(typed, does)| format!("{} {does}", code(typed))));
     }
     card

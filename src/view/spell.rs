@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::{Card, bold, count};
 use crate::{
     aim::Tally,
-    catalog::{Area, OnSave, Spell, Trigger},
+    catalog::{Area, Spell, Trigger},
     dice::{Expr, Unit},
     systems::{System, Terms},
 };
@@ -59,21 +59,7 @@ pub fn shape(area: &Area, tally: Tally) -> String {
 
 /// What is rolled against it: `Dex DC 15`, `+7 to hit`.
 pub fn challenge(system: &dyn System, spell: &Spell, terms: &Terms, open: bool) -> Vec<String> {
-    let attack = spell.to_hit.filter(|_| open).map(|bonus| format!("{bonus:+} to hit"));
-    let save = spell.save.map(|save| {
-        let outcome = match spell.on_save {
-            _ if spell.damage.is_none() => "",
-            OnSave::Half => " for half",
-            OnSave::None => " for none",
-            OnSave::Full => "",
-        };
-        match spell.dc.or(terms.dc) {
-            Some(dc) => format!("{save} DC {dc}{outcome}"),
-            None => format!("{save} save{outcome}"),
-        }
-    });
-    let _ = system;
-    attack.into_iter().chain(save).chain(terms.situation.iter().cloned()).collect()
+    system.describe(spell, terms, open).into_iter().chain(terms.situation.iter().cloned()).collect()
 }
 
 /// Its dice and conditions, before anything is rolled.
@@ -113,7 +99,7 @@ pub fn notes(spell: &Spell, terms: &Terms) -> Vec<String> {
 
 /// A spell's entry, at the level in `terms`.
 pub fn entry(system: &dyn System, spell: &Spell, terms: &Terms) -> Card {
-    let level = spell.level.map(|level| format!("level {level}"));
+    let level = system.describe_level(spell);
     let range = match spell.range.as_ref().map(|range| range.amount.constant().unwrap_or(FAR)) {
         _ if spell.reach.is_some() && spell.is_spell() => Some("touch".to_owned()),
         Some(FAR..) => None,
