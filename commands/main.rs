@@ -1,1 +1,154 @@
-fn main() {}
+//! The `tussle` program: its flags, settings and logging. This folder is the only code that names serenity or poise.
+
+mod answer;
+mod autocomplete;
+mod bot;
+mod buttons;
+mod play;
+mod reply;
+mod slash;
+mod tracker;
+mod upload;
+
+use std::{path::PathBuf, process::ExitCode};
+
+use anyhow::{Context, bail};
+use clap::{Args, Parser};
+use tracing_subscriber::EnvFilter;
+
+#[derive(Parser)]
+#[command(version, about, after_help = "Settings come from flags, the environment or a .env file, in that order.")]
+enum Cli {
+    /// Run the Discord bot
+    Serve(Serve),
+    /// Play at this terminal, with no token and no network
+    Play(play::Options),
+    /// Play the worked example, then stay in that fight; nothing is kept
+    Demo,
+}
+
+#[derive(Args)]
+struct Serve {
+    /// The bot's token
+    #[arg(long, env = "DISCORD_TOKEN", hide_env_values = true)]
+    token: Option<String>,
+    #[command(flatten)]
+    database: Database,
+    /// Register the commands in this one server only
+    #[arg(long, env = "DISCORD_GUILD_ID")]
+    guild_id: Option<String>,
+    /// Another base address for Discord's API; Discord's own hosts are then never contacted
+    #[arg(long, env = "DISCORD_API_URL")]
+    api_url: Option<String>,
+    /// Fixed dice, for demos and tests
+    #[arg(long, env = "TUSSLE_SEED")]
+    seed: Option<String>,
+    /// Tell the sandbox at the API's address when each interaction is done
+    #[arg(long, env = "TUSSLE_SANDBOX", hide = true)]
+    sandbox: Option<String>,
+}
+
+#[derive(Args)]
+struct Database {
+    /// Created and migrated at start [default: sqlite://tussle.db]
+    #[arg(long, env = "DATABASE_URL")]
+    database_url: Option<String>,
+}
+
+fn main() -> ExitCode {
+    // Before any thread starts, as it writes to the environment.
+    let dotenv = dotenvy::from_path(PathBuf::from(".env"));
+    match run(Cli::parse(), dotenv) {
+        Ok(code) => code,
+        Err(error) => {
+            eprintln!("Error: {error:#}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+#[tokio::main]
+async fn run(cli: Cli, dotenv: dotenvy::Result<()>) -> anyhow::Result<ExitCode> {
+    match cli {
+        Cli::Serve(serve) => {
+            check_dotenv(dotenv)?;
+            log_at("info");
+            bot::serve(serve.settings()?, stop_signal()?).await.map(|()| ExitCode::SUCCESS)
+        }
+        Cli::Play(options) => {
+            log_at("error");
+            play::play(options).await
+        }
+        Cli::Demo => {
+            log_at("error");
+            play::demo().await
+        }
+    }
+}
+
+impl Serve {
+    fn settings(self) -> anyhow::Result<bot::Settings> {
+        let Some(token) = given(self.token) else {
+            bail!(
+                "there is no token. Create a bot at https://discord.com/developers/applications, and put its token in \
+                 DISCORD_TOKEN or in a .env file (see .env.example). To try Tussle without one, run `tussle demo`."
+            )
+        };
+        let guild = given(self.guild_id).map(|id| id.parse()).transpose();
+        Ok(bot::Settings {
+            token,
+            database_url: self.database.url(),
+            guild: guild.context("DISCORD_GUILD_ID must be a server's id, all digits")?,
+            api_url: given(self.api_url).map(|url| url.trim_end_matches('/').to_owned()),
+            seed: seed(self.seed)?,
+            sandbox: given(self.sandbox).is_some(),
+        })
+    }
+}
+
+impl Database {
+    fn url(self) -> String {
+        given(self.database_url).unwrap_or_else(|| "sqlite://tussle.db".into())
+    }
+}
+
+/// A setting that is left blank is not set.
+fn given(setting: Option<String>) -> Option<String> {
+    setting.map(|text| text.trim().to_owned()).filter(|text| !text.is_empty())
+}
+
+fn seed(setting: Option<String>) -> anyhow::Result<Option<u64>> {
+    given(setting).map(|seed| seed.parse()).transpose().context("TUSSLE_SEED must be a whole number")
+}
+
+fn check_dotenv(loaded: dotenvy::Result<()>) -> anyhow::Result<()> {
+    match loaded {
+        // The library's own message quotes the line, which may hold the token.
+        Err(dotenvy::Error::LineParse(..)) => {
+            bail!("a line of .env can't be read. Each is NAME=value; see .env.example.")
+        }
+        Err(error) if !error.not_found() => Err(error).context(".env can't be read; save it as UTF-8 text"),
+        _ => Ok(()),
+    }
+}
+
+fn log_at(level: &str) {
+    let wanted = std::env::var("RUST_LOG").unwrap_or_else(|_| level.to_owned());
+    // Below warnings, serenity logs requests whole, tokens included.
+    let filter = EnvFilter::new(format!("{wanted},serenity=error,tungstenite=error"));
+    tracing_subscriber::fmt().with_env_filter(filter).with_target(false).with_writer(std::io::stderr).init();
+}
+
+/// Ctrl-C or, where there is one, SIGTERM.
+fn stop_signal() -> std::io::Result<impl Future<Output = ()>> {
+    #[cfg(unix)]
+    let mut terminate = tokio::signal::unix::signal(tokio::signal::unix::SignalKind::terminate())?;
+    #[cfg(windows)]
+    let mut terminate = tokio::signal::windows::ctrl_close()?;
+    Ok(async move {
+        tokio::select! {
+            _ = tokio::signal::ctrl_c() => {}
+            _ = terminate.recv() => {}
+        }
+    })
+}

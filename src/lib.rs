@@ -18,4 +18,6 @@ pub mod store;
 #[doc(hidden)]
 pub mod systems;
 #[doc(hidden)]
+pub mod table;
+#[doc(hidden)]
 pub mod view;

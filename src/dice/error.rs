@@ -6,58 +6,58 @@ use super::limits::{MAX_BRACKETS, MAX_LEVEL, MAX_PIECES, MAX_SIDES};
 /// A refusal that names its cause and what to type instead.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum DiceError {
-    #[error("There is nothing to read here; type a number such as `20` or dice such as `2d6+3`.")]
+    #[error("There is nothing to read here; type a number such as “20” or dice such as “2d6+3”.")]
     Empty,
-    #[error("Something is missing at the end; finish with a number or dice, as in `2d6 + 3`.")]
+    #[error("Something is missing at the end; finish with a number or dice, as in “2d6 + 3”.")]
     Unfinished,
-    #[error("I expected a number or dice at `{0}`; type something like `2d6 + 3`.")]
+    #[error("I expected a number or dice at “{0}”; type something like “2d6 + 3”.")]
     ExpectedValue(String),
-    #[error("I can't read `{0}` there; join dice and whole numbers with `+`, `-`, `*` or `/`, as in `2d6 + 3`.")]
+    #[error("I can't read “{0}” there; join dice and whole numbers with “+”, “-”, “*” or “/”, as in “2d6 + 3”.")]
     Unexpected(String),
-    #[error("A bracket is never closed; add a `)`, as in `(1d8+2)*2`.")]
+    #[error("A bracket is never closed; add a “)”, as in “(1d8+2)*2”.")]
     UnclosedBracket,
-    #[error("`{word}` is not a damage type; if you meant {meant}, type `{meant}`.")]
+    #[error("“{word}” is not a damage type; if you meant {meant}, type “{meant}”.")]
     MisspeltType { word: String, meant: DamageType },
-    #[error("`{0}` is not a damage type; leave it out, or use one such as `fire` or `slashing`.")]
+    #[error("“{0}” is not a damage type; leave it out, or use one such as “fire” or “slashing”.")]
     UnknownType(String),
-    #[error("`{0}` is not a unit I know; use `ft`, `yards`, `miles`, `cubic feet` or `10-ft cubes`.")]
+    #[error("“{0}” is not a unit I know; use “ft”, “yards”, “miles”, “cubic feet” or “10-ft cubes”.")]
     UnknownUnit(String),
-    #[error("One term can't have two damage types or units; give each its own, as in `2d6*2 fire + 1d8*2 cold`.")]
+    #[error("One term can't have two damage types or units; give each its own, as in “2d6*2 fire + 1d8*2 cold”.")]
     MixedLabels,
-    #[error("Lengths, volumes and cubes can't be added together; use one kind, as in `25 ft + 5 ft per level`.")]
+    #[error("Lengths, volumes and cubes can't be added together; use one kind, as in “25 ft + 5 ft per level”.")]
     MixedUnits,
-    #[error("A range or size can't be negative; type something like `20 ft`.")]
+    #[error("A range or size can't be negative; type something like “20 ft”.")]
     NegativeMeasure,
-    #[error("A die needs its number of sides straight after the `d`, as in `2d6`.")]
+    #[error("A die needs its number of sides straight after the “d”, as in “2d6”.")]
     MissingSides,
-    #[error("A die has from 1 to {MAX_SIDES} sides; type something like `1d6`.")]
+    #[error("A die has from 1 to {MAX_SIDES} sides; type something like “1d6”.")]
     BadSides,
-    #[error("That rolls no dice; roll at least one, as in `1d6`.")]
+    #[error("That rolls no dice; roll at least one, as in “1d6”.")]
     NoDice,
     #[error(
-        "`{typed}` means different things in different bots; type `{high}` for the highest or `{low}` for the lowest."
+        "“{typed}” means different things in different bots; type “{high}” for the highest or “{low}” for the lowest."
     )]
     Ambiguous { typed: String, high: String, low: String },
-    #[error("Keep at least one die and no more than you roll, as in `4d6kh3` or `4d6dl1`.")]
+    #[error("Keep at least one die and no more than you roll, as in “4d6kh3” or “4d6dl1”.")]
     BadKeep,
-    #[error("A reroll is `ro` and faces that the die has, as in `2d6ro1` or `2d6ro<3`.")]
+    #[error("A reroll is “ro” and faces that the die has, as in “2d6ro1” or “2d6ro<3”.")]
     BadReroll,
-    #[error("A one-sided die would explode for ever; use more sides, as in `1d6!`.")]
+    #[error("A one-sided die would explode for ever; use more sides, as in “1d6!”.")]
     EndlessExplosion,
-    #[error("Dice take at most one reroll, one `!` and one keep or drop, as in `4d6ro1kh3`.")]
+    #[error("Dice take at most one reroll, one “!” and one keep or drop, as in “4d6ro1kh3”.")]
     RepeatedModifier,
-    #[error("Write scaling as `per level`, `per 2 levels` or `per level after 10th`, with levels up to {MAX_LEVEL}.")]
+    #[error("Write scaling as “per level”, “per 2 levels” or “per level after 10th”, with levels up to {MAX_LEVEL}.")]
     BadScaling,
     #[error(
-        "That maximum is not reached in whole steps; write one that is, as in `1d6 per level (max 10d6)`, or name the \
-         last level that counts, as in `(max level 10)`."
+        "That maximum is not reached in whole steps; write one that is, as in “1d6 per level (max 10d6)”, or name the \
+         last level that counts, as in “(max level 10)”."
     )]
     BadCap,
-    #[error("A maximum goes in brackets straight after the scaling, as in `1d6 per level (max 10d6)`.")]
+    #[error("A maximum goes in brackets straight after the scaling, as in “1d6 per level (max 10d6)”.")]
     StrayCap,
-    #[error("These dice grow with caster level, and no level was given; type the dice for one level, such as `5d6`.")]
+    #[error("These dice grow with caster level, and no level was given; type the dice for one level, such as “5d6”.")]
     NeedsLevel,
-    #[error("That can divide by zero; divide by something that is never 0, as in `8d6/2`.")]
+    #[error("That can divide by zero; divide by something that is never 0, as in “8d6/2”.")]
     DivisionByZero,
     #[error("That is too many dice; roll 1,000 or fewer at once.")]
     TooManyDice,

@@ -9,7 +9,7 @@ use strum::{Display, EnumIter, EnumString};
 use super::{Store, StoreError};
 use crate::{
     catalog::{Sheet, is_default},
-    fight::{GuildId, Health, Rules, Spent, UserId},
+    fight::{Combatant, GuildId, Health, Rules, Spent, UserId},
 };
 
 /// One shelf of one server's library.
@@ -25,7 +25,8 @@ pub struct Place {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Display, EnumString, EnumIter)]
 #[strum(serialize_all = "lowercase")]
 pub enum Kind {
-    Character,
+    Creature,
+    Spell,
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -43,6 +44,18 @@ pub struct Creature {
     pub health: Option<Health>,
     #[serde(skip_serializing_if = "is_default")]
     pub spent: Spent,
+}
+
+impl Creature {
+    pub fn of(hero: &Combatant) -> Creature {
+        Creature { sheet: hero.sheet.clone(), health: Some(hero.health), spent: hero.spent.clone() }
+    }
+}
+
+impl From<Sheet> for Creature {
+    fn from(sheet: Sheet) -> Creature {
+        Creature { sheet: Arc::new(sheet), ..Creature::default() }
+    }
 }
 
 type Query<'q, T> = sqlx::query::QueryAs<'q, sqlx::Sqlite, T, sqlx::sqlite::SqliteArguments>;

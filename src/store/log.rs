@@ -1,5 +1,6 @@
 //! The log of actions, which serves undo, `/fight log` and the GM button.
 
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 use sqlx::types::Json;
 
@@ -7,6 +8,7 @@ use super::{Store, StoreError};
 use crate::{
     fight::{ActionId, CastId, Change, FightId, UserId},
     systems::Cast,
+    view::{plain, shorten},
 };
 
 #[derive(Debug, Clone, PartialEq)]
@@ -23,11 +25,21 @@ pub struct Account {
     pub rolled: bool,
     /// It only passed the turn.
     pub next: bool,
-    /// One line for the table, unless the action was private.
-    pub public: Option<String>,
-    /// The same line with nothing withheld, then the whole card.
-    pub summary: String,
-    pub details: Vec<String>,
+    /// Its card's text, or nothing if that was private.
+    pub public: Vec<String>,
+    /// The same with nothing withheld, where that differs.
+    pub secret: Option<Vec<String>>,
+}
+
+impl Account {
+    pub fn lines(&self, for_gm: bool) -> &[String] {
+        self.secret.as_ref().filter(|_| for_gm).unwrap_or(&self.public)
+    }
+
+    /// Enough to know it by.
+    pub fn summary(&self, for_gm: bool) -> String {
+        shorten(&plain(&self.lines(for_gm).iter().take(2).join(" · ")), 150)
+    }
 }
 
 /// What to write to reverse an action.

@@ -125,8 +125,8 @@ fn statement<'q>(
     let query = |sql: &'static str| sqlx::query(sql).bind(commit.fight.0);
     match write {
         Write::Start(guild, channel) => query(
-            "DELETE FROM fights WHERE channel = $3;
-             INSERT INTO fights (id, guild, channel, scene, ledger) VALUES ($1, $2, $3, '{}', '{}')",
+            "INSERT OR REPLACE INTO fights (id, guild, channel, scene, ledger, tracker)
+             VALUES ($1, $2, $3, '{}', '{}', (SELECT tracker FROM fights WHERE channel = $3))",
         )
         .bind(guild.0)
         .bind(channel.0),

@@ -179,7 +179,7 @@ fn label(sight: Sight, cast: &Cast, named: &[Id], aim: &Aim, number: usize) -> S
 
 fn slots(sight: Sight, cast: &Cast) -> Vec<Choice> {
     let caster = cast.caster_id().and_then(|id| sight.fight.find(id)).filter(|caster| sight.knows(caster));
-    let own = cast.spell.level.filter(|_| cast.cost().is_some() && sight.system().words().shield);
+    let own = cast.spell.level.filter(|_| cast.cost().is_some() && sight.system().words().slots);
     let levels = own.into_iter().flat_map(|own| own..=9).filter(|level| Some(*level) != cast.terms.slot);
     let usable = levels.filter(|level| caster.is_none_or(|caster| caster.has_slot(*level)));
     usable.map(|level| Choice::new(level.into(), format!("Level {level}"))).collect()

@@ -91,6 +91,11 @@ impl Card {
         Card { lines: vec![why.to_string()], tone: Tone::Refusal, private: true, ..Card::default() }
     }
 
+    /// The title and the lines.
+    pub fn text(&self) -> impl Iterator<Item = String> {
+        (!self.title.is_empty()).then(|| super::bold(&self.title)).into_iter().chain(self.lines.iter().cloned())
+    }
+
     pub fn line(self, line: impl Into<String>) -> Card {
         self.lines([line.into()])
     }

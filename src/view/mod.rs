@@ -1,9 +1,11 @@
 //! What one viewer may see, as cards. Every name and number on them passes through a [`Sight`].
 
 pub mod aim;
+pub mod amend;
 mod card;
 pub mod help;
 mod news;
+pub mod odds;
 mod press;
 pub mod result;
 pub mod sheet;

@@ -54,6 +54,7 @@ pub enum Press {
     Chosen(DraftId),
     ChooseAll(DraftId),
     Draft(DraftId, u8),
+    Drop(DraftId),
     Alone(DraftId),
     Together(DraftId),
     ToRank(DraftId, Rank),
@@ -65,7 +66,7 @@ pub enum Press {
     Gm(ActionId),
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, strum::EnumIter)]
 #[serde(rename_all = "snake_case")]
 pub enum Reaction {
     Shield,
@@ -82,7 +83,10 @@ pub enum Reaction {
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Due {
+    /// The presser's own or, for the GM, anyone's.
     Saves(CastId),
+    SaveOf(CastId, Id),
+    AllSaves(CastId),
     Owed(Id),
 }
 
@@ -94,6 +98,13 @@ pub enum How {
     Disadvantage,
     /// With a bonus, or a result from home.
     Form,
+}
+
+impl Press {
+    /// Whether it still works once the fight has ended.
+    pub fn outlasts_fight(self) -> bool {
+        matches!(self, Self::Undo(_) | Self::UndoAll(..) | Self::Redo(_) | Self::Gm(_) | Self::GmStatus)
+    }
 }
 
 impl Control {

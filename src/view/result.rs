@@ -4,8 +4,9 @@ use itertools::Itertools;
 
 use super::{Card, Due, How, Press, Reaction, Sight, Tone, bold, spell, spell::dotted};
 use crate::{
+    dice::Roll,
     fight::{Event, What},
-    systems::{Cast, Occasion, Resolution, Strike, Verdict},
+    systems::{Cast, Occasion, Resolution, Strike, System, Verdict},
 };
 
 pub fn card(sight: Sight, cast: &Cast) -> Card {
@@ -33,11 +34,7 @@ pub fn card(sight: Sight, cast: &Cast) -> Card {
         .unique();
     card = card.lines(notes).lines(spell::notes(&cast.spell, &cast.terms));
 
-    let waiting = shown.iter().filter(|strike| strike.is_waiting()).collect_vec();
-    if !waiting.is_empty() {
-        card.pings = waiting.iter().filter_map(|strike| strike.target.player).unique().collect();
-        card = roll_buttons(card.tone(Tone::Asking), Due::Saves(cast.id));
-    }
+    card = ask_saves(card, cast, shown.iter().copied());
     // A smite follows a player's hit so often that it is worth a button of its own.
     let players_hit = |(_, strike): &&(usize, &Strike)| {
         strike.verdict() == Some(Verdict::Hit) && strike.actor.as_ref().is_some_and(|actor| actor.player.is_some())
@@ -47,6 +44,23 @@ pub fn card(sight: Sight, cast: &Cast) -> Card {
     }
     let amendable = cast.can_be_countered() || shown.iter().any(|strike| strike.outcome.is_some());
     card.button_if(amendable && !resolution.unrolled, "Amend…", Press::Amend(cast.id, 0))
+}
+
+/// A cast outside any fight: all that a table needs to apply it by hand.
+pub fn alone(system: &dyn System, cast: &Cast, rolls: &[Roll]) -> Card {
+    let Cast { spell, terms, .. } = cast;
+    let name = spell::name(spell, terms);
+    let title = cast.caster.as_ref().map_or(name.clone(), |caster| format!("{} casts {name}", caster.name));
+    let dice = if rolls.is_empty() { spell::effects(spell) } else { rolls.iter().map(ToString::to_string).collect() };
+    let facts = Some(dotted(dice.into_iter().chain(spell::challenge(system, spell, terms, true))));
+    let card = Card::new(title).tone(Tone::Blow).lines(spell::reach(spell, cast.tally, cast.most_targets()));
+    card.lines(facts.filter(|facts| !facts.is_empty())).lines(spell::notes(spell, terms))
+}
+
+/// Pings the players of any strikes that wait for a save, and gives them buttons.
+pub fn ask_saves<'a>(card: Card, cast: &Cast, strikes: impl Iterator<Item = &'a Strike>) -> Card {
+    let pings = strikes.filter(|strike| strike.is_waiting()).filter_map(|s| s.target.player).unique().collect_vec();
+    if pings.is_empty() { card } else { roll_buttons(Card { pings, ..card.tone(Tone::Asking) }, Due::Saves(cast.id)) }
 }
 
 pub fn roll_buttons(card: Card, due: Due) -> Card {

@@ -2,8 +2,8 @@
 
 use itertools::Itertools;
 
-use super::spell::dotted;
-use crate::catalog::Sheet;
+use super::{bold, spell::dotted};
+use crate::{catalog::Sheet, fight::Combatant};
 
 /// Each field that can be edited, and its value if it has one.
 pub fn fields(sheet: &Sheet) -> [(&'static str, Option<String>); 9] {
@@ -33,4 +33,18 @@ pub fn summary(sheet: &Sheet) -> String {
         _ => Some(format!("{field} {}", value?)),
     });
     dotted(fields.chain([sheet.actions.iter().map(|action| &action.name).join(", ")]))
+}
+
+/// A combatant's sheet, with its wounds and the slots that it has left.
+pub fn numbers(combatant: &Combatant) -> String {
+    let current = combatant.health.current();
+    let wounds = combatant.sheet.hp.filter(|max| current < *max).map(|_| format!("now at {current} HP"));
+    let slots = combatant.slots().filter(|_| combatant.spent.slots.iter().any(|spent| *spent > 0));
+    let slots = slots.map(|left| format!("slots left {}", left.iter().join("/")));
+    let line = dotted([summary(&combatant.sheet)].into_iter().chain(wounds).chain(slots));
+    if line.is_empty() { "No stats.".to_owned() } else { line }
+}
+
+pub fn standing(combatant: &Combatant) -> String {
+    format!("{}: {}", bold(&combatant.name), numbers(combatant))
 }

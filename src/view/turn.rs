@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::{Card, Choice, MENU_OPTIONS, Press, Sight, Tone, status};
 use crate::{
     catalog::Condition,
-    fight::{Combatant, Event, Viewer},
+    fight::{Combatant, Event, Id, Turn, Viewer},
 };
 
 const MOST_ACTIONS: usize = 10;
@@ -35,7 +35,17 @@ pub fn card(sight: Sight, events: &[Event]) -> Card {
             Press::Stand(leader.id),
         );
     }
-    card.main("End turn", Press::Next(order.round, turn.members.first().copied().unwrap_or_default()))
+    card.main("End turn", Press::Next(order.round, mark(turn)))
+}
+
+/// Tells a turn from the others of its round, however the order changes around it.
+pub fn mark(turn: &Turn) -> Id {
+    turn.members.first().copied().unwrap_or_else(|| Id(name_mark(turn.entry.as_deref().unwrap_or_default())))
+}
+
+/// A number that stands for a name in a posted menu, whose list may since have changed.
+pub fn name_mark(name: &str) -> u32 {
+    name.bytes().fold(0x811c_9dc5, |hash: u32, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193))
 }
 
 fn actions(mut card: Card, sight: Sight, actor: &Combatant) -> Card {
@@ -55,10 +65,10 @@ fn actions(mut card: Card, sight: Sight, actor: &Combatant) -> Card {
     } else {
         card.button_if(!sheet.spells.is_empty(), "Spells…", Press::Spells(actor.id))
     };
-    card.button_if(sight.system().words().shield, "Dodge", Press::Dodge(actor.id))
+    card.button_if(sight.system().words().dodge, "Dodge", Press::Dodge(actor.id))
 }
 
 pub fn spell_menu(card: Card, caster: &Combatant) -> Card {
-    let choices = (0..).zip(&caster.sheet.spells).map(|(at, name)| Choice::new(at, name)).take(MENU_OPTIONS);
+    let choices = caster.sheet.spells.iter().unique().map(|name| Choice::new(name_mark(name), name)).take(MENU_OPTIONS);
     card.menu("Cast a spell", Press::Spells(caster.id), choices.collect(), false)
 }

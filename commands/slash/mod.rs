@@ -1,0 +1,61 @@
+//! The slash commands. Each only gathers its options into a request for the table.
+
+// A command has as many arguments as Discord shows options.
+#![allow(clippy::too_many_arguments)]
+
+mod attack;
+mod cast;
+mod condition;
+mod dice;
+mod fight;
+mod group;
+mod history;
+mod pick;
+mod roster;
+mod spell;
+mod turns;
+mod upkeep;
+
+use crate::bot::Command;
+
+pub fn all() -> Vec<Command> {
+    vec![
+        fight::fight(),
+        roster::join(),
+        roster::add(),
+        roster::summon(),
+        roster::edit(),
+        roster::remove(),
+        group::group(),
+        group::rank(),
+        cast::cast(),
+        cast::area(),
+        attack::attack(),
+        upkeep::save(),
+        upkeep::hp(),
+        condition::condition(),
+        turns::initiative(),
+        turns::next(),
+        history::undo(),
+        history::redo(),
+        upkeep::rest(),
+        dice::roll(),
+        dice::odds(),
+        spell::spell(),
+        upkeep::help(),
+    ]
+}
+
+/// What every file here needs.
+mod prelude {
+    pub use anyhow::Result;
+    pub use poise::command;
+
+    pub use super::pick::{Pick, picked};
+    pub(crate) use crate::{
+        answer::{answer, answer_when},
+        autocomplete,
+        bot::Context,
+        upload,
+    };
+}

@@ -1,0 +1,109 @@
+//! `/join`, `/add`, `/summon`, `/edit` and `/remove`.
+
+use poise::serenity_prelude::User;
+use tussle::{
+    catalog::Size,
+    fight::{Rank, Side, UserId},
+    table::{
+        Stats,
+        heroes::Join,
+        roster::{Add, Edit, Remove, Role, Summon},
+    },
+};
+
+use super::prelude::*;
+
+/// A command with the options that describe a creature, between two lists of its own.
+macro_rules! with_stats {
+    ($(#[$doc:meta])* $name:ident($($before:tt)*) ($($after:tt)*) |$ctx:ident, $stats:ident| $body:block) => {
+        $(#[$doc])*
+        #[command(slash_command)]
+        pub async fn $name(
+            $ctx: Context<'_>,
+            $($before)*
+            #[description = "Hit points, both current and maximum"] #[min = 1] #[max = 99999] hp: Option<u32>,
+            #[description = "Armour class"] #[min = -99] #[max = 99] ac: Option<i32>,
+            #[description = "dex +5, con +2; any other is +0"] saves: Option<String>,
+            #[description = "Initiative bonus"] #[min = -99] #[max = 99] init: Option<i32>,
+            #[description = "Spell save DC"] #[min = -99] #[max = 99] dc: Option<i32>,
+            #[description = "Spell attack bonus"] #[min = -99] #[max = 99] attack: Option<i32>,
+            #[description = "Character or caster level"] #[min = 0] #[max = 99] level: Option<u32>,
+            #[description = "Size"] size: Option<Pick<Size>>,
+            #[description = "evasion, sculpt spells, resist fire; “no evasion” takes one away"] #[autocomplete = "autocomplete::traits"] traits: Option<String>,
+            #[description = "What else your game needs: slots 4/3/2, gnosis 3, thac0 16"] #[autocomplete = "autocomplete::traits"] stats: Option<String>,
+            $($after)*
+        ) -> Result<()> {
+            let $stats = Stats { hp, ac, saves, init, dc, attack, level, size: picked(size), traits, stats };
+            $body
+        }
+    };
+}
+
+with_stats! {
+    /// Bring your character into the fight; next time a bare /join is enough
+    join(
+        #[description = "Your character's name"] #[autocomplete = "autocomplete::character"] name: Option<String>,
+    ) (
+        #[description = "The rank to start in"] rank: Option<Pick<Rank>>,
+    ) |ctx, stats| {
+        answer(ctx, Join { name, stats, rank: picked(rank) }).await
+    }
+}
+
+with_stats! {
+    /// Add monsters or other combatants (GM)
+    add(
+        #[description = "A monster, a library entry or any name; or a list: 6 goblins, ogre"] #[autocomplete = "autocomplete::monster"] name: String,
+        #[description = "How many"] #[min = 1] #[max = 200] count: Option<u32>,
+    ) (
+        #[description = "Whose side they are on (GM)"] side: Option<Pick<Side>>,
+        #[description = "The rank to start in"] rank: Option<Pick<Rank>>,
+        #[description = "A name of their own"] called: Option<String>,
+        #[description = "Unknown to the players (GM)"] hidden: Option<bool>,
+        #[description = "Who plays them (GM)"] player: Option<User>,
+    ) |ctx, stats| {
+        let role = role(side, called, hidden, player);
+        answer(ctx, Add { name, count, stats, rank: picked(rank), role }).await
+    }
+}
+
+with_stats! {
+    /// Conjure creatures of your own, for this fight only
+    summon(
+        #[description = "A monster, a library entry or any name; or a list: 6 goblins, ogre"] #[autocomplete = "autocomplete::monster"] name: String,
+        #[description = "How many"] #[min = 1] #[max = 200] count: Option<u32>,
+    ) (
+        #[description = "A name of their own"] called: Option<String>,
+    ) |ctx, stats| {
+        answer(ctx, Summon(Add { name, count, stats, rank: None, role: role(None, called, None, None) })).await
+    }
+}
+
+with_stats! {
+    /// Change a combatant's numbers, or with no change show them
+    edit(
+        #[description = "Your own characters, or for the GM anyone: g2, goblins, group A"] #[autocomplete = "autocomplete::own"] who: String,
+    ) (
+        #[description = "Whose side they are on (GM)"] side: Option<Pick<Side>>,
+        #[description = "A name of their own"] called: Option<String>,
+        #[description = "Unknown to the players (GM)"] hidden: Option<bool>,
+        #[description = "Who plays them (GM)"] player: Option<User>,
+    ) |ctx, stats| {
+        answer(ctx, Edit { who, stats, role: role(side, called, hidden, player) }).await
+    }
+}
+
+/// Take combatants out of the fight
+#[command(slash_command)]
+pub async fn remove(
+    ctx: Context<'_>,
+    #[description = "Your own characters, or for the GM anyone: g2, goblins, group A"]
+    #[autocomplete = "autocomplete::own"]
+    who: String,
+) -> Result<()> {
+    answer(ctx, Remove(who)).await
+}
+
+fn role(side: Option<Pick<Side>>, called: Option<String>, hidden: Option<bool>, player: Option<User>) -> Role {
+    Role { side: picked(side), called, hidden, player: player.map(|player| UserId(player.id.into())) }
+}

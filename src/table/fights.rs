@@ -1,0 +1,137 @@
+//! `/fight`: starting, showing, setting up and ending one.
+
+use itertools::Itertools;
+use strum::{Display, EnumIter, EnumString};
+
+use super::{Answer, Request, Seat};
+use crate::{
+    fight::{Fight, FightId, FoeStats, Ranks, Refusal, Rolls, Rules, Scene, Settings, Spacing, UserId},
+    refuse,
+    view::{Card, Press, code, mention, spell::dotted, status},
+};
+
+const MOST_GMS: usize = 10;
+
+pub struct Start {
+    pub name: Option<String>,
+    pub rules: Option<Rules>,
+    pub rolls: Option<Rolls>,
+}
+
+pub struct Status {
+    pub private: bool,
+    pub page: u8,
+}
+
+pub struct Set {
+    pub spacing: Option<Spacing>,
+    pub rolls: Option<Rolls>,
+    pub foe_stats: Option<FoeStats>,
+    pub ranks: Option<Ranks>,
+}
+
+pub struct NameGm {
+    pub user: UserId,
+    pub action: GmAction,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Display, EnumString, EnumIter)]
+#[strum(serialize_all = "lowercase")]
+pub enum GmAction {
+    #[default]
+    Add,
+    Remove,
+    Transfer,
+}
+
+pub struct End;
+
+impl Request for Start {
+    async fn play(self, seat: &mut Seat) -> Answer {
+        seat.open(self.rules.unwrap_or_default())?;
+        let scene = &mut seat.play.fight.scene;
+        scene.name = self.name.map(|name| name.parse()).transpose()?;
+        scene.settings.rolls = self.rolls.unwrap_or_default();
+        let title = format!("{} begins", scene.name.as_deref().unwrap_or("A fight"));
+        let rolls = self.rolls.map(|rolls| format!("rolls: {rolls}")).unwrap_or_default();
+        let facts = [seat.play.system().words().title.to_owned(), format!("GM: {}", mention(seat.call.user)), rolls];
+        let next =
+            format!("Players, press Join. GM, bring the foes with {}, then {}.", code("/add"), code("/initiative"));
+        Ok(Card::new(title).line(dotted(facts)).line(next).main("Join", Press::Join).into())
+    }
+}
+
+impl Request for Status {
+    async fn play(self, seat: &mut Seat) -> Answer {
+        seat.need_any_fight()?;
+        Ok(status::card(seat.sight(self.private), self.page).private(self.private).into())
+    }
+}
+
+impl Request for Set {
+    async fn play(self, seat: &mut Seat) -> Answer {
+        seat.need_fight()?;
+        let old = seat.fight().scene.settings;
+        let new = Settings {
+            spacing: self.spacing.unwrap_or(old.spacing),
+            rolls: self.rolls.unwrap_or(old.rolls),
+            foe_stats: self.foe_stats.unwrap_or(old.foe_stats),
+            ranks: self.ranks.unwrap_or(old.ranks),
+        };
+        if new == old {
+            let lines = status::settings(old).map(|(name, value)| format!("{name}: {value}"));
+            return Ok(Card::new("The settings, unchanged").lines(lines).private(true).into());
+        }
+        seat.need_gm("change the settings")?;
+        seat.play.fight.scene.settings = new;
+        let changed = status::settings(old).into_iter().zip(status::settings(new)).filter(|(old, new)| old != new);
+        let title = dotted(changed.map(|((name, old), (_, new))| format!("{name}: {old} → {new}")));
+        seat.record_news(title)
+    }
+}
+
+impl Request for NameGm {
+    async fn play(self, seat: &mut Seat) -> Answer {
+        seat.need_fight()?;
+        if !seat.call.manager {
+            seat.need_gm("name a GM, as can a member with Manage Server")?;
+        }
+        let gms = &mut seat.play.fight.scene.gms;
+        match (self.action, gms.contains(&self.user)) {
+            (GmAction::Add, true) => refuse!("They are a GM already, so nothing changed."),
+            (GmAction::Add, false) if gms.len() >= MOST_GMS => {
+                refuse!("A fight has {MOST_GMS} GMs at most. Remove one.")
+            }
+            (GmAction::Add, false) => gms.push(self.user),
+            (GmAction::Remove, false) => refuse!("They are not a GM, so nothing changed."),
+            (GmAction::Remove, true) if gms.len() == 1 => refuse!("A fight needs a GM. Use action:transfer instead."),
+            (GmAction::Remove, true) => gms.retain(|gm| *gm != self.user),
+            (GmAction::Transfer, _) => *gms = vec![self.user],
+        }
+        let line = format!("GM: {}", gms.iter().copied().map(mention).join(", "));
+        seat.record(|_, _| Card::default().line(&line))
+    }
+}
+
+impl Request for End {
+    async fn play(self, seat: &mut Seat) -> Answer {
+        seat.need_fight()?;
+        if !seat.call.manager {
+            seat.need_gm("end the fight")?;
+        }
+        seat.play.fight.scene.ended = true;
+        seat.record(|sight, _| status::card(sight, 0))
+    }
+}
+
+impl Seat {
+    /// Begins an empty fight, with the user as its GM.
+    pub(super) fn open(&mut self, rules: Rules) -> Result<(), Refusal> {
+        if self.in_fight() {
+            refuse!("This channel has a fight already. Its GM can /fight end it, or you can start one in a thread.");
+        }
+        let scene = Scene { rules, gms: vec![self.call.user], ..Scene::default() };
+        self.play.fight = Fight::new(FightId(self.call.id), scene, Default::default(), Vec::new());
+        Ok(())
+    }
+}

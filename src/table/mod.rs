@@ -1,0 +1,146 @@
+//! The front door. Each interaction is one [`Request`]: authorised, applied, committed, and only then described.
+
+mod actor;
+mod aiming;
+pub mod attacks;
+pub mod casting;
+mod drafts;
+pub mod export;
+pub mod fights;
+pub mod groups;
+pub mod heroes;
+pub mod history;
+pub mod lookup;
+pub mod presses;
+mod reactions;
+mod record;
+mod reply;
+pub mod roster;
+mod seat;
+mod shelves;
+mod stats;
+mod suggest;
+pub mod turns;
+pub mod upkeep;
+
+use std::sync::{Arc, Mutex, PoisonError};
+
+pub use reply::{First, Reply};
+pub use seat::Seat;
+pub use stats::Stats;
+pub use suggest::{Suggest, Topic};
+
+use crate::{
+    catalog::Unreadable,
+    dice::{DiceError, Roller, Seeded},
+    fight::{ChannelId, FightId, GuildId, Refusal, UserId, Viewer},
+    store::{Store, StoreError},
+    view::{Card, Sight, status},
+};
+
+pub struct Table {
+    store: Arc<Store>,
+    dice: SharedDice,
+}
+
+/// Who is asking, and where.
+#[derive(Debug, Clone)]
+pub struct Call {
+    pub id: i64,
+    pub guild: GuildId,
+    pub channel: ChannelId,
+    pub user: UserId,
+    pub user_name: String,
+    /// They have Manage Server.
+    pub manager: bool,
+    /// For a press: whether the card that it was on is private.
+    pub on_private: Option<bool>,
+}
+
+/// A file that a user attached.
+pub struct Upload {
+    pub name: String,
+    pub bytes: Vec<u8>,
+}
+
+/// Something that a user asks for.
+pub trait Request: Send {
+    /// After a failure the seat is thrown away, so nothing that it changed is kept.
+    fn play(self, seat: &mut Seat) -> impl Future<Output = Answer> + Send;
+}
+
+pub type Answer<T = Reply> = Result<T, Failure>;
+
+#[derive(Debug, thiserror::Error)]
+pub enum Failure {
+    #[error(transparent)]
+    Refused(#[from] Refusal),
+    #[error(transparent)]
+    Store(#[from] StoreError),
+    /// No user can mend it.
+    #[error(transparent)]
+    Fault(#[from] anyhow::Error),
+}
+
+/// A channel's live tracker as it should now be.
+pub struct Tracker {
+    pub fight: FightId,
+    pub card: Card,
+    pub message: Option<i64>,
+    pub ended: bool,
+}
+
+#[derive(Clone)]
+struct SharedDice(Arc<Mutex<Seeded>>);
+
+impl Table {
+    pub fn new(store: Store, dice: Seeded) -> Table {
+        Table { store: Arc::new(store), dice: SharedDice(Arc::new(Mutex::new(dice))) }
+    }
+
+    pub fn store(&self) -> &Store {
+        &self.store
+    }
+
+    pub async fn handle(&self, call: Call, request: impl Request) -> Answer {
+        let mut hold = self.store.hold(call.channel).await?;
+        let mut seat = Seat::new(self, call, hold.fight());
+        let reply = request.play(&mut seat).await?;
+        seat.commit(&mut hold, reply).await
+    }
+
+    pub async fn suggest(&self, call: Call, suggest: Suggest<'_>) -> Answer<Vec<String>> {
+        let fight = self.store.hold(call.channel).await?.fight();
+        Seat::new(self, call, fight).suggest(suggest).await
+    }
+
+    pub async fn tracker(&self, channel: ChannelId) -> Result<Option<Tracker>, StoreError> {
+        let Some(fight) = self.store.hold(channel).await?.fight() else { return Ok(None) };
+        let message = self.store.tracker(fight.id).await?;
+        let worth_posting = !fight.scene.ended && fight.seen_by(Viewer::Table).next().is_some();
+        Ok((message.is_some() || worth_posting).then(|| Tracker {
+            fight: fight.id,
+            card: status::tracker(Sight { fight: &fight, viewer: Viewer::Table }),
+            message,
+            ended: fight.scene.ended,
+        }))
+    }
+}
+
+impl Roller for SharedDice {
+    fn die(&mut self, sides: u32) -> u32 {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).die(sides)
+    }
+}
+
+impl From<DiceError> for Failure {
+    fn from(error: DiceError) -> Self {
+        Failure::Refused(error.into())
+    }
+}
+
+impl From<Unreadable> for Failure {
+    fn from(error: Unreadable) -> Self {
+        Failure::Refused(error.into())
+    }
+}

@@ -1,0 +1,93 @@
+//! Turning what a request did into an entry in the undo log, and the cards that tell of it.
+
+use super::{Answer, Reply, Seat};
+use crate::{
+    fight::{Change, Event, Fight, Id, Viewer},
+    store::{Account, Reverse, Write},
+    systems::Cast,
+    view::{Card, Due, Press, Sight, Tone, result, turn},
+};
+
+impl Seat {
+    /// Records an action whose card is its events.
+    pub(super) fn record_news(&mut self, title: impl Into<String>) -> Answer {
+        let title = title.into();
+        self.record(|sight, events| Card::new(&title).lines(sight.news(events)))
+    }
+
+    /// Records a cast, with its result card.
+    pub(super) fn record_cast(&mut self, cast: Cast) -> Answer {
+        self.casts.push((cast.clone(), None));
+        let private = self.is_private();
+        let mut reply = self.record(|sight, events| {
+            let card = result::card(sight, &cast).lines(sight.news(events));
+            card.button_if(private, "Show the table", Press::Show(cast.id))
+        })?;
+        // Players can't roll saves that only the GM has been told of.
+        let public = result::card(self.sight(false), &cast);
+        reply.more.extend((private && !public.pings.is_empty()).then_some(public));
+        Ok(reply)
+    }
+
+    /// Logs all that has changed as one action. `draw` makes its card for the readers, and again for the GM.
+    pub(super) fn record(&mut self, draw: impl Fn(Sight, &[Event]) -> Card) -> Answer {
+        self.log(false, draw)
+    }
+
+    pub(super) fn log(&mut self, next: bool, draw: impl Fn(Sight, &[Event]) -> Card) -> Answer {
+        self.play.settle();
+        let private = self.is_private();
+        let mut card = draw(self.sight(private), &self.play.events).private(private);
+        if card.title.is_empty() && card.lines.is_empty() {
+            card = card.line("Nothing to see has changed.");
+        }
+        let before = self.before.clone().unwrap_or_default();
+        let change = Change::between(self.fight(), &before);
+        let triggered = std::mem::take(&mut self.play.triggered);
+        let more = self.aftermath(&card, &triggered);
+
+        let gm = Sight { fight: self.fight(), viewer: Viewer::Gm };
+        let whole = [draw(gm, &self.play.events)].into_iter().chain(triggered.iter().map(|c| result::card(gm, c)));
+        let public = if private { Vec::new() } else { card.text().collect() };
+        let secret = Some(whole.flat_map(|card| card.text().collect::<Vec<_>>()).collect()).filter(|s| *s != public);
+        let account = Account { by: self.call.user, rolled: self.play.dice.rolled(), next, public, secret };
+
+        let mut casts = Vec::new();
+        for (cast, was) in std::mem::take(&mut self.casts).into_iter().chain(triggered.into_iter().map(|c| (c, None))) {
+            self.writes.push(Write::card(cast.id.0, Some(&cast))?);
+            casts.push((cast.id, was));
+        }
+        self.remember_heroes()?;
+        let id = self.play.fight.next_action();
+        self.writes.push(Write::Action(id, account, Box::new(Reverse::V1 { change, casts })));
+        let is_gms_own = private && self.is_gm();
+        let card = card.button("Undo", Press::Undo(id)).button_if(!is_gms_own, "GM", Press::Gm(id));
+        Ok(Reply { more, ..card.into() })
+    }
+
+    /// Cards for what followed from an action: lasting areas that struck, a new turn, and rolls now owed.
+    pub(super) fn aftermath(&self, card: &Card, casts: &[Cast]) -> Vec<Card> {
+        let (sight, before) = (self.sight(false), self.before.clone().unwrap_or_default());
+        let seen = casts.iter().filter(|cast| result::concerns(sight, cast));
+        let mut cards: Vec<Card> = seen.map(|cast| result::card(sight, cast)).collect();
+        let told = card.tone == Tone::Turn && !card.private;
+        if self.in_fight() && !told && turn_of(self.fight()).is_some_and(|now| Some(now) != turn_of(&before)) {
+            cards.push(turn::card(sight, &[]));
+        }
+        for debtor in sight.living() {
+            let owed_before = before.find(debtor.id).map_or(0, |then| then.owed.len());
+            for owed in debtor.owed.iter().skip(owed_before) {
+                let title = format!("{} has {} to roll", debtor.name, sight.owed(owed));
+                let card = Card { pings: debtor.player.into_iter().collect(), ..Card::new(title).tone(Tone::Asking) };
+                cards.push(result::roll_buttons(card, Due::Owed(debtor.id)));
+            }
+        }
+        cards
+    }
+}
+
+/// What tells one turn from the next: the round, and its first member or its place in the order.
+pub(super) fn turn_of(fight: &Fight) -> Option<(u32, Id)> {
+    let order = &fight.scene.order;
+    Some((order.round, turn::mark(order.now()?)))
+}

@@ -1,0 +1,63 @@
+//! What is sent back for one interaction.
+
+use crate::{
+    fight::FightId,
+    view::{Card, Form},
+};
+
+#[derive(Debug)]
+pub struct Reply {
+    pub first: First,
+    pub more: Vec<Card>,
+    /// The fight that its buttons belong to.
+    pub fight: FightId,
+    /// The fight changed, so the tracker is out of date.
+    pub changed: bool,
+}
+
+#[derive(Debug)]
+pub enum First {
+    Post(Card),
+    /// Takes the place of the card that was pressed.
+    Replace(Card),
+    Form(Form),
+}
+
+impl Reply {
+    fn new(first: First) -> Reply {
+        Reply { first, more: Vec::new(), fight: FightId::default(), changed: false }
+    }
+
+    pub fn replacing(self) -> Reply {
+        match self.first {
+            First::Post(card) => Reply { first: First::Replace(card), ..self },
+            _ => self,
+        }
+    }
+
+    /// An edit can neither ping nor change who sees a message, so a card that needs either is posted instead.
+    pub(super) fn suited_to(mut self, on_private: Option<bool>) -> Reply {
+        self.first = match (self.first, on_private) {
+            (First::Replace(card), None) => First::Post(card),
+            (First::Replace(card), Some(false)) if card.private => First::Post(card),
+            (First::Replace(card), Some(private)) if private != card.private || !card.pings.is_empty() => {
+                self.more.insert(0, card);
+                First::Replace(Card::default().line("Done: see below.").private(private))
+            }
+            (first, _) => first,
+        };
+        self
+    }
+}
+
+impl From<Card> for Reply {
+    fn from(card: Card) -> Reply {
+        Reply::new(First::Post(card))
+    }
+}
+
+impl From<Form> for Reply {
+    fn from(form: Form) -> Reply {
+        Reply::new(First::Form(form))
+    }
+}

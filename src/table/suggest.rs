@@ -1,0 +1,129 @@
+//! Autocomplete. It offers only what the user may see, in the words of the channel's game.
+
+use itertools::Itertools;
+use strum::IntoEnumIterator;
+
+use super::{Answer, Seat, attacks::MULTIATTACK};
+use crate::{
+    catalog::{Guard, Sheet, key},
+    dice::DamageType,
+    fight::Combatant,
+    store::Kind,
+};
+
+const MOST: usize = 25;
+/// The longest value that a suggestion can carry.
+const LONGEST: usize = 100;
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Topic {
+    Anyone,
+    Own,
+    Spell,
+    OwnSpell,
+    Lasting,
+    Weapon,
+    Monster,
+    Character,
+    Condition,
+    HeldCondition,
+    Save,
+    Trait,
+    Situation,
+    Tag,
+    DamageType,
+}
+
+pub struct Suggest<'a> {
+    pub topic: Topic,
+    pub typed: &'a str,
+    /// The caster, attacker or `who` that the command already names.
+    pub subject: Option<&'a str>,
+}
+
+impl Topic {
+    fn is_list(self) -> bool {
+        matches!(self, Self::Anyone | Self::Own | Self::Monster | Self::Trait | Self::Situation | Self::Tag)
+    }
+}
+
+impl Seat {
+    pub(super) async fn suggest(&mut self, Suggest { topic, typed, subject }: Suggest<'_>) -> Answer<Vec<String>> {
+        // Only the last item of a list is completed, and a monster keeps its count.
+        let item = typed.rsplit(|c| c == ',' && topic.is_list()).next().unwrap_or(typed);
+        let item = item.trim_start_matches(|c: char| c == ' ' || c.is_ascii_digit() && topic == Topic::Monster);
+        let (kept, wanted) = (&typed[..typed.len() - item.len()], key(item));
+        let earlier = kept.split(',').map(key).collect_vec();
+
+        let own = self.candidates(topic, subject).await?.into_iter().map(|name| (key(&name), name));
+        let word = format!(" {wanted}");
+        let own = own.filter(|(key, _)| (key.starts_with(&wanted) || key.contains(&word)) && !earlier.contains(key));
+        let own = own.sorted_by_key(|(key, _)| !key.starts_with(&wanted)).map(|(_, name)| name);
+        let book = self.play.system().book();
+        let built_in = match topic {
+            Topic::Spell => book.spells().matching(item).into_iter().map(|(name, _)| name).collect(),
+            Topic::Monster => book.monsters().matching(item).into_iter().map(|(name, _)| name).collect(),
+            _ => Vec::new(),
+        };
+        let space = if kept.ends_with(',') { " " } else { "" };
+        let values = own.chain(built_in.into_iter().map(str::to_owned)).map(|name| format!("{kept}{space}{name}"));
+        Ok(values.filter(|value| value.encode_utf16().count() <= LONGEST).unique().take(MOST).collect())
+    }
+
+    async fn candidates(&mut self, topic: Topic, subject: Option<&str>) -> Answer<Vec<String>> {
+        let stored = match topic {
+            Topic::Spell | Topic::OwnSpell => vec![self.place(Kind::Spell, None)],
+            Topic::Monster if self.is_gm() => vec![self.place(Kind::Creature, None)],
+            Topic::Character => vec![self.place(Kind::Creature, Some(self.call.user))],
+            _ => Vec::new(),
+        };
+        let mut names = self.known(topic, subject);
+        for place in stored {
+            names.extend(self.store.names(place).await?);
+        }
+        Ok(names)
+    }
+
+    fn known(&self, topic: Topic, subject: Option<&str>) -> Vec<String> {
+        let (words, sight) = (self.play.system().words(), self.sight(true));
+        let owned = |words: &[&str]| words.iter().map(|word| (*word).to_owned()).collect_vec();
+        let seen = || self.fight().seen_by(sight.viewer).filter(|_| self.in_fight()).sorted_by_key(|c| c.is_dead());
+        let subjects = || {
+            let ids = subject.map_or_else(|| self.actors(|_| true), |named| self.roll_call().list(named));
+            seen().filter(move |c| ids.as_ref().is_ok_and(|ids| ids.contains(&c.id)))
+        };
+        let sheets = || subjects().filter(|c| self.may_play(c)).map(|c| &*c.sheet);
+        let name = |c: &Combatant| c.name.to_string();
+        match topic {
+            Topic::Anyone if self.in_fight() => {
+                let groups = self.fight().groups(sight.viewer).into_keys().map(|label| format!("group {label}"));
+                seen().map(name).chain(owned(&["foes", "party", "all"])).chain(groups).collect()
+            }
+            Topic::Own => seen().filter(|c| self.may_play(c)).map(name).collect(),
+            Topic::Spell => {
+                let known = |sheet: &Sheet| {
+                    let actions = sheet.actions.iter().filter(|action| action.attack.is_none() || action.is_spell());
+                    actions.map(|action| action.name.clone()).chain(sheet.spells.clone()).collect_vec()
+                };
+                sheets().flat_map(known).collect()
+            }
+            Topic::Weapon => {
+                let routine = sheets().any(|sheet| !sheet.multiattack.is_empty()).then(|| MULTIATTACK.to_owned());
+                routine.into_iter().chain(sheets().flat_map(Sheet::weapons).map(|w| w.name.clone())).collect()
+            }
+            Topic::Lasting => self.lasting_spells().into_iter().map(|(_, name, _)| name).collect(),
+            Topic::Condition => owned(words.conditions),
+            Topic::HeldCondition => subjects().flat_map(|c| &c.effects).map(|e| e.condition.to_string()).collect(),
+            Topic::Save => words.saves.iter().map(|save| save.to_string().to_lowercase()).collect(),
+            Topic::Trait => {
+                let defences =
+                    Guard::iter().cartesian_product(DamageType::iter()).map(|(g, kind)| format!("{g} {kind}"));
+                words.features.iter().map(ToString::to_string).chain(owned(words.stats)).chain(defences).collect()
+            }
+            Topic::Situation => owned(words.situations),
+            Topic::Tag => owned(words.tags),
+            Topic::DamageType => DamageType::iter().map(|kind| kind.to_string()).collect(),
+            Topic::Anyone | Topic::OwnSpell | Topic::Monster | Topic::Character => Vec::new(),
+        }
+    }
+}

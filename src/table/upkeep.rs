@@ -1,0 +1,148 @@
+//! Bookkeeping by hand: `/hp`, `/condition`, `/save` and `/spell end`.
+
+use itertools::Itertools;
+use strum::IntoEnumIterator;
+
+use super::{Answer, Request, Seat};
+use crate::{
+    catalog::{Condition, Save, key, nearest},
+    fight::{CastId, Cause, Effect, Id, Refusal, Repeat, Timer, Viewer},
+    refuse,
+    systems::HpChange,
+    view::Card,
+};
+
+/// Past this a combatant's line would crowd out the tracker.
+const MOST_CONDITIONS: usize = 30;
+
+pub struct ChangeHp {
+    pub who: String,
+    pub change: String,
+}
+
+pub struct AddCondition {
+    pub who: String,
+    pub name: String,
+    pub rounds: Option<u32>,
+    /// The save that ends it, at the end of each of the bearer's turns.
+    pub save: Option<String>,
+    pub dc: Option<i32>,
+}
+
+pub struct RemoveCondition {
+    pub who: String,
+    pub name: String,
+}
+
+pub struct CallSave {
+    pub who: String,
+    pub ability: String,
+    pub dc: i32,
+}
+
+pub struct EndSpell {
+    pub spell: Option<String>,
+    pub caster: Option<String>,
+}
+
+impl Request for ChangeHp {
+    async fn play(self, seat: &mut Seat) -> Answer {
+        let ids = seat.list(&self.who)?;
+        let roll = seat.play.change_hp(&ids, &self.change.parse::<HpChange>()?)?;
+        let title = if seat.play.dice.rolled() { roll.to_string() } else { String::new() };
+        seat.record_news(title)
+    }
+}
+
+impl Request for AddCondition {
+    async fn play(self, seat: &mut Seat) -> Answer {
+        let (ids, condition) = (seat.list(&self.who)?, self.name.parse::<Condition>()?);
+        seat.fight().check_living(&ids)?;
+        let repeat = match (self.save, self.dc) {
+            (Some(save), Some(dc)) => Some(Repeat { save: seat.read_save(&save)?, dc, magical: false, damage: None }),
+            (None, None) => None,
+            _ => refuse!("A repeated save needs both save: and dc:."),
+        };
+        // A round runs from this turn to the same turn, as a spell's does.
+        let clock = seat.fight().acting(Viewer::Table).first().map(|acting| acting.id);
+        for id in ids {
+            if seat.fight().get(id)?.effects.len() >= MOST_CONDITIONS {
+                refuse!("A combatant holds {MOST_CONDITIONS} conditions at most. Use /condition remove first.");
+            }
+            let timer = self.rounds.map(|rounds| Timer::rounds(clock.unwrap_or(id), rounds));
+            seat.play
+                .afflict(id, Effect { timer, repeat: repeat.clone(), ..Effect::new(condition.clone(), Cause::Said) })?;
+        }
+        let known = Condition::iter().map(|known| known.to_string()).collect_vec();
+        let near = nearest(&self.name, known.iter().map(String::as_str)).filter(|_| condition.is_label());
+        let hint = near.map(|near| format!("“{condition}” is only a label, with no rules. Did you mean {near}?"));
+        seat.record(|sight, events| Card::default().lines(sight.news(events)).lines(hint.clone()))
+    }
+}
+
+impl Request for RemoveCondition {
+    async fn play(self, seat: &mut Seat) -> Answer {
+        let (ids, condition) = (seat.list(&self.who)?, self.name.parse::<Condition>()?);
+        let all = key(&self.name) == "all";
+        let ends = |effect: &Effect| (all || effect.condition == condition) && effect.cause != Cause::Wounds;
+        if ids.iter().filter(|id| seat.play.lift(**id, ends)).count() == 0 {
+            let names = seat.sight(true).names_of(&ids);
+            match ids.iter().filter_map(|id| seat.fight().find(*id)).any(|c| c.has(&condition)) {
+                true => refuse!("{names}: being {condition} comes from their wounds. Heal them with /hp."),
+                false => refuse!("{names}: no such condition, so nothing changed. /fight status shows them."),
+            }
+        }
+        seat.record_news("")
+    }
+}
+
+impl Request for CallSave {
+    async fn play(self, seat: &mut Seat) -> Answer {
+        let (ids, save) = (seat.list(&self.who)?, seat.read_save(&self.ability)?);
+        let cast = seat.play.call_save(seat.call.user, &ids, save, self.dc)?;
+        seat.record_cast(cast)
+    }
+}
+
+impl Request for EndSpell {
+    async fn play(self, seat: &mut Seat) -> Answer {
+        seat.need_fight()?;
+        let caster = self.caster.map(|caster| seat.own_one(&caster)).transpose()?;
+        let mut lasting = seat.lasting_spells();
+        lasting.retain(|(_, name, by)| {
+            self.spell.as_ref().is_none_or(|typed| key(name).contains(&key(typed)))
+                && (caster.is_none() || *by == caster)
+        });
+        let by = |by: &Option<Id>| by.map(|id| format!(" ({})", seat.sight(true).names_of(&[id]))).unwrap_or_default();
+        let (cast, name, caster) = match &lasting[..] {
+            [] => refuse!("No such spell of yours is lasting. /fight status shows those that are."),
+            [only] => only.clone(),
+            // Two alike from one caster can't be told apart, so the older goes.
+            [first, rest @ ..] if rest.iter().all(|other| (&other.1, other.2) == (&first.1, first.2)) => first.clone(),
+            several => {
+                let names = several.iter().map(|(_, name, caster)| format!("{name}{}", by(caster))).join(", ");
+                refuse!("That could be {names}. Say which, with spell: or caster:.")
+            }
+        };
+        seat.named.extend(caster);
+        seat.play.dispel(cast);
+        seat.record_news(format!("{name} is over"))
+    }
+}
+
+impl Seat {
+    fn read_save(&self, text: &str) -> Result<Save, Refusal> {
+        self.play.system().words().save(Save::read(text)?)
+    }
+
+    /// The concentration and the lasting areas that the user may end, with their casters.
+    pub(super) fn lasting_spells(&self) -> Vec<(CastId, String, Option<Id>)> {
+        let fight = self.fight();
+        let held = fight
+            .all()
+            .filter_map(|c| c.concentration.as_ref().map(|held| (held.cast, held.spell.clone(), Some(c.id))));
+        let zones = fight.scene.zones.iter().map(|zone| (zone.cast, zone.spell.name.clone(), zone.caster));
+        let own = |caster: Option<Id>| self.is_gm() || caster.is_some_and(|id| self.need_own(&[id]).is_ok());
+        held.chain(zones).filter(|(_, _, caster)| own(*caster)).unique_by(|(cast, ..)| *cast).collect()
+    }
+}

@@ -1,0 +1,6 @@
+//! Tests that drive the real binary through the loopback sandbox.
+
+#![allow(clippy::unwrap_used)]
+
+mod harness;
+mod transcripts;
