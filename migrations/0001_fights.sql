@@ -71,6 +71,20 @@ CREATE TRIGGER bound_cards AFTER INSERT ON cards BEGIN
     DELETE FROM cards WHERE fight = new.fight AND id <= new.id - 1000;
 END;
 
+-- A map is stored once, and the scene names it. The few before it stay, for undo.
+CREATE TABLE maps (
+    fight   INTEGER NOT NULL REFERENCES fights ON DELETE CASCADE,
+    id      INTEGER NOT NULL,
+    layout  TEXT NOT NULL,
+    picture BLOB,
+    PRIMARY KEY (fight, id)
+) STRICT;
+
+CREATE TRIGGER bound_maps AFTER INSERT ON maps BEGIN
+    DELETE FROM maps WHERE fight = new.fight
+        AND id NOT IN (SELECT id FROM maps WHERE fight = new.fight ORDER BY id DESC LIMIT 4);
+END;
+
 -- A server's characters, monsters, spells and encounters. `owner` is 0 for what is shared.
 CREATE TABLE library (
     guild  INTEGER NOT NULL,

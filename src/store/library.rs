@@ -27,6 +27,7 @@ pub struct Place {
 pub enum Kind {
     Creature,
     Spell,
+    Encounter,
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -94,6 +95,14 @@ impl Store {
         Ok(row
             .map(|(name, record)| serde_json::from_str(&record).map(|record| Listing { name, record }))
             .transpose()?)
+    }
+
+    pub async fn entries<T: DeserializeOwned>(&self, place: Place) -> Result<Vec<Listing<T>>, StoreError> {
+        let query = sqlx::query_as(
+            "SELECT name, record FROM library WHERE (guild, game, kind, owner) = (?, ?, ?, ?) ORDER BY key",
+        );
+        let rows: Vec<(String, String)> = place.bind(query).fetch_all(&self.readers).await?;
+        rows.into_iter().map(|(name, record)| Ok(Listing { name, record: serde_json::from_str(&record)? })).collect()
     }
 
     pub async fn names(&self, place: Place) -> Result<Vec<String>, StoreError> {

@@ -44,6 +44,17 @@ impl Store {
         Ok(body.map(|body| serde_json::from_str(&body)).transpose()?)
     }
 
+    pub async fn map<T: DeserializeOwned>(&self, fight: FightId, id: u32) -> Result<Option<T>, StoreError> {
+        let query = sqlx::query_scalar("SELECT layout FROM maps WHERE fight = ? AND id = ?").bind(fight.0).bind(id);
+        let layout: Option<String> = query.fetch_optional(&self.readers).await?;
+        Ok(layout.map(|layout| serde_json::from_str(&layout)).transpose()?)
+    }
+
+    pub async fn map_picture(&self, fight: FightId, id: u32) -> Result<Option<Vec<u8>>, StoreError> {
+        let query = sqlx::query_scalar("SELECT picture FROM maps WHERE fight = ? AND id = ?").bind(fight.0).bind(id);
+        Ok(query.fetch_optional(&self.readers).await?.flatten())
+    }
+
     /// The id of the message that is a fight's live tracker.
     pub async fn tracker(&self, fight: FightId) -> Result<Option<i64>, StoreError> {
         let query = sqlx::query_scalar("SELECT tracker FROM fights WHERE id = ?").bind(fight.0);

@@ -41,6 +41,8 @@ pub enum Write {
         used: bool,
     },
     Forget(Place, String),
+    /// Its id, its walls as JSON, and its picture.
+    Map(u32, String, Option<Vec<u8>>),
     Tracker(Option<i64>),
 }
 
@@ -60,6 +62,10 @@ impl Write {
 
     pub fn card(id: u32, body: Option<&impl Serialize>) -> Result<Write, StoreError> {
         Ok(Write::Card(id, body.map(serde_json::to_string).transpose()?))
+    }
+
+    pub fn map(id: u32, layout: &impl Serialize, picture: Option<Vec<u8>>) -> Result<Write, StoreError> {
+        Ok(Write::Map(id, serde_json::to_string(layout)?, picture))
     }
 
     pub fn entry(place: Place, name: &str, record: &impl Serialize, used: bool) -> Result<Write, StoreError> {
@@ -170,6 +176,9 @@ fn statement<'q>(
         .bind(record),
         Write::Forget(place, name) => {
             on_shelf("DELETE FROM library WHERE (guild, game, kind, owner, key) = ($1, $2, $3, $4, $5)", *place, name)
+        }
+        Write::Map(id, layout, picture) => {
+            query("INSERT INTO maps VALUES ($1, $2, $3, $4)").bind(id).bind(layout).bind(picture)
         }
         Write::Tracker(message) => query("UPDATE fights SET tracker = $2 WHERE id = $1").bind(message),
     }

@@ -38,7 +38,7 @@ pub(super) enum Move {
 impl Request for SetLayout {
     async fn play(self, seat: &mut Seat) -> Answer {
         seat.need_fight()?;
-        seat.need_gm("set all the groups; /group join and /group leave move your own character")?;
+        seat.need_gm("set all the groups (players have /group join and /group leave)")?;
         let Some(text) = self.0 else { return seat.layout_form() };
         let layout = seat.roll_call().layout(&text)?;
         seat.named.extend(layout.iter().flat_map(|(_, members)| members));

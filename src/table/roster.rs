@@ -43,7 +43,7 @@ pub struct Role {
 impl Request for Add {
     async fn play(self, seat: &mut Seat) -> Answer {
         seat.need_fight()?;
-        seat.need_gm("add combatants; players use /join and /summon")?;
+        seat.need_gm("add anyone (players have /join and /summon)")?;
         seat.add(self, false).await
     }
 }

@@ -1,7 +1,7 @@
 //! The options that describe a creature, shared by `/join`, `/add`, `/summon` and `/edit`.
 
 use crate::{
-    catalog::{Sheet, Size, Traits, parse_saves},
+    catalog::{Sheet, Size, Trait, Traits, Unreadable, parse_saves},
     fight::Refusal,
     refuse,
     systems::System,
@@ -43,7 +43,12 @@ impl Stats {
                 _ if item == "none" => sheet.traits = Traits::default(),
                 Some(lost) if sheet.traits.remove(lost) => {}
                 Some(lost) => refuse!("There is no trait “{lost}” to take away. A bare /edit shows the sheet."),
-                None => sheet.traits.insert(system.vet(item.parse()?)?),
+                None => match item.parse() {
+                    Err(Unreadable::Trait(name)) => {
+                        return Err(system.words().unknown(&Trait::Stat { name, value: String::new() }));
+                    }
+                    given => sheet.traits.insert(system.vet(given?)?),
+                },
             }
         }
         Ok(sheet.check()?)

@@ -90,6 +90,11 @@ impl Seat {
         } else {
             self.play.start_initiative()?;
         }
+        let turns = &self.play.fight.scene.order.turns;
+        self.play.events.sort_by_key(|event| match event.what {
+            What::Initiative { .. } => turns.iter().position(|turn| turn.members.contains(&event.who.id)),
+            _ => Some(usize::MAX),
+        });
         self.record_turn(false)
     }
 

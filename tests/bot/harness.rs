@@ -53,7 +53,8 @@ impl Bot {
 
     /// One command, as the GM or, after `ted: `, as that user.
     pub async fn say(&self, line: &str) -> Answer {
-        let (user, line) = line.split_once(": /").map_or(("gm", line.to_owned()), |(user, rest)| (user, format!("/{rest}")));
+        let (user, line) =
+            line.split_once(": /").map_or(("gm", line.to_owned()), |(user, rest)| (user, format!("/{rest}")));
         self.checked(&line, self.sandbox.slash_with_files(user, CHANNEL, &line, self.dir.path()).await)
     }
 

@@ -136,7 +136,9 @@ impl Exported {
                 Id(last_id)
             });
             let name = row.name.clone();
-            combatants.push(row.into_combatant(id).map_err(|why| Refusal::Because(format!("{name} can't be imported. {why}")))?);
+            combatants.push(
+                row.into_combatant(id).map_err(|why| Refusal::Because(format!("{name} can't be imported. {why}")))?,
+            );
         }
 
         let mut scene = Scene { rules: self.rules, ended: false, ..self.scene };
