@@ -64,7 +64,8 @@ impl Fight {
         }
     }
 
-    /// Takes someone out of the fight. Whatever was timed by their turns is timed by its bearer's.
+    /// Takes someone out of the fight. Whatever was timed by their turns is timed by its bearer's or, for an
+    /// area, by the next in the order.
     pub fn dismiss(&mut self, id: Id) {
         self.put(id, None);
         for bearer in self.each_mut(|c| c.effects.iter().any(|effect| effect.timer.is_some_and(|timer| timer.of == id)))
@@ -72,10 +73,13 @@ impl Fight {
             let timers = bearer.effects.iter_mut().filter_map(|effect| effect.timer.as_mut());
             timers.filter(|timer| timer.of == id).for_each(|timer| timer.of = bearer.id);
         }
+        let order = self.scene.order.turns.iter().flat_map(|turn| turn.members.iter().copied());
+        let heir = order.skip_while(|member| *member != id).nth(1).or(self.all().map(|c| c.id).next());
         self.scene.order.remove(id);
         self.scene.clumps_spent.remove(&id);
         for zone in &mut self.scene.zones {
             zone.inside.remove(&id);
+            zone.timer.iter_mut().filter(|timer| timer.of == id).for_each(|timer| timer.of = heir.unwrap_or(id));
         }
         self.tidy_groups();
     }

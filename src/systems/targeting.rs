@@ -55,6 +55,9 @@ impl Play {
         let wards = protection.filter(|protection| protection.free && chosen.is_none());
         let spread = spell.damage.as_ref().map_or(Ok(Vec::new()), Expr::odds_by_type);
         let spread = odds.then_some(spread).and_then(Result::ok).filter(|_| spell.is_harmful() && spell.has_effect());
+        let hostile = spell.is_harmful() || spell.tagged("hostile");
+        // A DC is announced, but the chance to hit would give away a secret attack bonus.
+        let foreseen = spell.attack.is_none() || caster.is_none_or(|caster| viewer.knows(&self.fight.who(caster)));
 
         let mut forecasts = BTreeMap::new();
         let reachable = self.fight.seen_by(viewer).filter(|target| self.can_target(spell, caster, target));
@@ -71,10 +74,11 @@ impl Play {
                 shared: None,
                 tweaks: &tweaks,
             };
-            let forecast = spread.as_ref().filter(|_| known).and_then(|spread| self.system().forecast(&blow, spread));
+            let forecast =
+                spread.as_ref().filter(|_| known && foreseen).and_then(|spread| self.system().forecast(&blow, spread));
             forecasts.extend(forecast.map(|forecast| (target.id, forecast)));
 
-            let stake = match (spell.is_harmful(), target.side == side) {
+            let stake = match (hostile, target.side == side) {
                 (false, true) if spell.heal.is_some() && !needs_healing(target) && known => Stake::Nothing,
                 (false, true) => Stake::Foe,
                 (false, false) => Stake::Friend,

@@ -6,7 +6,7 @@ use super::{Defences, rolls};
 use crate::{
     catalog::{Condition, Feature, OnSave, Save},
     dice::{DamageType, Expr},
-    fight::{Figure, Refusal},
+    fight::{Figure, Refusal, Rules},
     systems::{Blow, Branch, Dice, Forecast, Outcome, Ruling, Source, Spread, Tweaks, Verdict, blow::Parts},
 };
 
@@ -161,7 +161,8 @@ fn save(blow: &Blow, ability: Save, dice: &mut Dice, outcome: &mut Outcome) -> b
 
 fn evades(blow: &Blow) -> bool {
     let halves = blow.spell.save == Some(Save::Dex) && blow.spell.on_save == OnSave::Half;
-    halves && blow.target.sheet.traits.has(Feature::Evasion)
+    let able = blow.target.is_able() || blow.fight.scene.rules != Rules::Dnd2024;
+    halves && able && blow.target.sheet.traits.has(Feature::Evasion)
 }
 
 fn after_save(blow: &Blow, passed: bool, amount: u32) -> u32 {

@@ -75,7 +75,9 @@ pub fn attack(blow: &Blow) -> Test {
     test.sway(ranged && pressed && actor.standing.rank == Rank::Front, Edge::DISADVANTAGE, "shooting from the front");
 
     let in_front = [actor, target].iter().all(|c| c.standing.rank == Rank::Front);
-    let adjacent = in_front && actor.group.is_some() && actor.group == target.group;
+    // The odds are asked for before a mêlée attack has closed in.
+    let closes = !ranged && blow.spell.reach.is_some();
+    let adjacent = in_front && (closes || actor.group.is_some() && actor.group == target.group);
     test.sway(target.has(&Prone), if adjacent { Edge::ADVANTAGE } else { Edge::DISADVANTAGE }, "target prone");
     test.crushing = adjacent && (target.has(&Paralyzed) || target.has(&Unconscious));
     test
@@ -90,8 +92,9 @@ fn situate(test: &mut Test, blow: &Blow) {
     test.sway(blow.situated("disadvantage"), Edge::DISADVANTAGE, "called");
 }
 
+/// Dodging takes being able to move.
 fn is_dodging(combatant: &Combatant) -> bool {
-    combatant.has(&Dodging) && combatant.is_able()
+    combatant.has(&Dodging) && combatant.is_able() && !combatant.has(&Grappled) && !combatant.has(&Restrained)
 }
 
 /// Bless and Bane.
