@@ -2,6 +2,8 @@
 
 mod count;
 mod crowd;
+#[cfg(test)]
+pub mod properties;
 mod search;
 
 pub use count::Tally;

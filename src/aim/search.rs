@@ -63,7 +63,10 @@ pub(super) fn search(crowd: &Crowd, goal: Goal, wanted: Option<&BTreeSet<Id>>) -
     best[0] = Some(Choice::default());
     let mut first = 0;
     for members in &crowd.groups {
-        let choices = choices(members, first, goal, wanted, count);
+        // A friend is a better target than a neutral only while wards last, so each number of wards is tried.
+        let has = |stake| members.iter().filter(|c| c.stake == stake).count();
+        let most = if has(Stake::Neutral) > 0 { has(Stake::Ward).min(wards) } else { 0 };
+        let choices = (0..=most).flat_map(|warded| choices(members, first, goal, wanted, count, warded)).collect_vec();
         first += members.len();
         // Every choice moves to a later slot, so going backwards never takes a group twice.
         for at in (0..best.len()).rev() {
@@ -97,13 +100,15 @@ pub(super) fn worth(crowd: &Crowd, goal: Goal, targets: &[Id]) -> Worth {
     worth
 }
 
-/// The whole group and its best part of each size; and those parts again, made to hold someone wanted.
+/// The whole group and its best part of each size; and those parts again, made to hold someone wanted. The first
+/// `warded` friends who can be protected are ranked as if they were.
 fn choices(
     members: &[Candidate],
     first: usize,
     goal: Goal,
     wanted: Option<&BTreeSet<Id>>,
     count: usize,
+    mut warded: usize,
 ) -> Vec<Choice> {
     let allowed =
         members.iter().zip(first..).filter(|(c, _)| !matches!(goal, Goal::Keep(named) if !named.contains(&c.id)));
@@ -117,7 +122,13 @@ fn choices(
             wanted: wanted.is_some_and(|wanted| wanted.contains(&candidate.id)),
         },
     });
-    let mut singles = singles.sorted_by_key(|single| Reverse((single.worth, single.state.wards))).collect_vec();
+    let ranked = singles.map(|single| {
+        let free = single.state.wards.min(warded);
+        warded -= free;
+        (Worth { friends: single.worth.friends - free as i32, ..single.worth }, single)
+    });
+    let ranked = ranked.sorted_by_key(|(worth, single)| Reverse((*worth, single.state.wards)));
+    let mut singles = ranked.map(|(_, single)| single).collect_vec();
     let parts = |singles: &[Choice]| {
         let sums = singles.iter().take(count).scan(Choice::default(), |sum, single| {
             *sum = *sum + *single;
