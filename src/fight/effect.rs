@@ -90,6 +90,18 @@ impl Effect {
     }
 }
 
+impl Owed {
+    /// Whether having made this roll settles `other` too.
+    pub fn covers(&self, other: &Owed) -> bool {
+        match (self, other) {
+            (Owed::Concentration { cast, dc }, Owed::Concentration { cast: same, dc: no_harder }) => {
+                cast == same && dc >= no_harder
+            }
+            _ => false,
+        }
+    }
+}
+
 impl Timer {
     pub fn rounds(of: Id, turns: u32) -> Timer {
         Timer { of, at: Moment::Start, turns }

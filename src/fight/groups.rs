@@ -111,7 +111,7 @@ impl Fight {
         self.scene.group_names.retain(|label, _| lives(label));
     }
 
-    fn free_label(&self) -> Label {
+    pub(super) fn free_label(&self) -> Label {
         (0..).map(Label).find(|label| self.all().all(|c| c.group != Some(*label))).unwrap_or(Label(0))
     }
 

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{CastId, Combatant, Concentration, Effect, Fight, Health, Id, Label, Life, Owed, Standing, Zone};
+use crate::catalog::Name;
 
 /// Everything that followed from a blow.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -26,8 +27,8 @@ enum Trace {
     Concentration(Option<Concentration>, Option<Concentration>),
     Owed(Owed),
     Standing(Standing, Standing),
-    /// Its group, and who else was in it.
-    Parted(Label, Vec<Id>),
+    /// Its group, the group's name, and who else was in it.
+    Parted(Label, Option<Name>, Vec<Id>),
 }
 
 impl Receipt {
@@ -48,7 +49,11 @@ impl Receipt {
                 note(Trace::Standing(old.standing, new.standing));
             }
             if let (Some(label), None) = (old.group, new.group) {
-                note(Trace::Parted(label, before.mates(old).map(|mate| mate.id).collect()));
+                note(Trace::Parted(
+                    label,
+                    before.scene.group_names.get(&label).cloned(),
+                    before.mates(old).map(|mate| mate.id).collect(),
+                ));
             }
         }
         let only_in = |a: &'_ Fight, b: &Fight| -> Vec<Zone> {
@@ -64,6 +69,23 @@ impl Receipt {
         Receipt(items)
     }
 
+    /// How the blow left someone, if it touched their health.
+    pub fn health_of(&self, id: Id) -> Option<Health> {
+        self.traces(id).find_map(|trace| if let Trace::Health(_, after) = trace { Some(*after) } else { None })
+    }
+
+    /// The rolls that the blow asked of someone's player.
+    pub fn owed_by(&self, id: Id) -> impl Iterator<Item = &Owed> {
+        self.traces(id).filter_map(|trace| if let Trace::Owed(owed) = trace { Some(owed) } else { None })
+    }
+
+    fn traces(&self, id: Id) -> impl Iterator<Item = &Trace> {
+        self.0.iter().filter_map(move |item| match item {
+            Item::Of(of, trace) if *of == id => Some(trace),
+            _ => None,
+        })
+    }
+
     /// Reverses each item that nothing later has overtaken.
     pub fn take_back(self, fight: &mut Fight) {
         let mut parted = Vec::new();
@@ -71,7 +93,7 @@ impl Receipt {
             match item {
                 Item::ZoneBegan(cast) => fight.scene.zones.retain(|zone| zone.cast != cast),
                 Item::ZoneEnded(zone) => fight.scene.zones.push(*zone),
-                Item::Of(id, Trace::Parted(label, mates)) => parted.push((id, label, mates)),
+                Item::Of(id, Trace::Parted(label, name, mates)) => parted.push((id, label, name, mates)),
                 Item::Of(id, trace) => {
                     if let Ok(combatant) = fight.get_mut(id) {
                         trace.take_back(combatant);
@@ -79,8 +101,8 @@ impl Receipt {
                 }
             }
         }
-        for (id, label, mates) in parted {
-            rejoin(fight, id, label, &mates);
+        for (id, label, name, mates) in parted {
+            rejoin(fight, id, label, name, &mates);
         }
     }
 }
@@ -88,7 +110,7 @@ impl Receipt {
 impl Trace {
     fn take_back(self, combatant: &mut Combatant) {
         match self {
-            Trace::Health(before, after) => combatant.health = without(before, after, combatant),
+            Trace::Health(before, after) => combatant.health = combatant.health_had(before, after),
             Trace::Gained(effect) => combatant.effects.retain(|own| !own.is(&effect)),
             Trace::Lost(effect) if !combatant.effects.iter().any(|own| own.is(&effect)) => {
                 combatant.effects.push(effect)
@@ -115,32 +137,41 @@ impl Trace {
     }
 }
 
-/// A combatant's health now, had it never gone from `before` to `after`.
-fn without(before: Health, after: Health, combatant: &Combatant) -> Health {
-    let (now, max) = (combatant.health, combatant.sheet.hp);
-    if now == after {
-        return before;
+impl Combatant {
+    /// Its health now, had a blow left it at `before` and not at `after`.
+    pub fn health_had(&self, before: Health, after: Health) -> Health {
+        let (now, max) = (self.health, self.sheet.hp);
+        if now == after {
+            return before;
+        }
+        // Healing starts from zero, so whatever the blow took below zero is already forgotten.
+        let forgotten = if max.is_some() && now.hp > after.hp { after.hp.min(0) - before.hp.min(0) } else { 0 };
+        let hp = now
+            .hp
+            .saturating_add(before.hp.saturating_sub(after.hp))
+            .saturating_add(forgotten)
+            .min(Health::full(max).hp);
+        let life = match now.life {
+            _ if hp > 0 || max.is_none() => Life::Up,
+            Life::Up if self.is_hero() => Life::Dying { passed: 0, failed: 0 },
+            Life::Up => Life::Dead,
+            life if life == after.life && before.life != Life::Up => before.life,
+            life => life,
+        };
+        Health { hp, life, temp: (now.temp + before.temp).saturating_sub(after.temp) }
     }
-    // Healing starts from zero, so whatever the blow took below zero is already forgotten.
-    let forgotten = if max.is_some() && now.hp > after.hp { after.hp.min(0) - before.hp.min(0) } else { 0 };
-    let hp =
-        now.hp.saturating_add(before.hp.saturating_sub(after.hp)).saturating_add(forgotten).min(Health::full(max).hp);
-    let life = match now.life {
-        _ if hp > 0 || max.is_none() => Life::Up,
-        Life::Up if combatant.is_hero() => Life::Dying { passed: 0, failed: 0 },
-        Life::Up => Life::Dead,
-        life if life == after.life && before.life != Life::Up => before.life,
-        life => life,
-    };
-    Health { hp, life, temp: (now.temp + before.temp).saturating_sub(after.temp) }
 }
 
 /// Puts someone back with those of their old group who have not gone elsewhere.
-fn rejoin(fight: &mut Fight, id: Id, label: Label, mates: &[Id]) {
-    if fight.find(id).is_some_and(|c| c.group.is_none()) {
-        let strangers_hold_it = fight.all().any(|c| c.group == Some(label))
-            && !fight.all().any(|c| c.group == Some(label) && mates.contains(&c.id));
-        let label = if strangers_hold_it { None } else { Some(label) };
-        fight.each_mut(|c| c.id == id && c.standing.because.is_none()).for_each(|c| c.group = label);
+fn rejoin(fight: &mut Fight, id: Id, label: Label, name: Option<Name>, mates: &[Id]) {
+    let is_loose = |c: &Combatant| c.group.is_none() && !c.is_dead() && c.standing.because.is_none();
+    if fight.find(id).is_some_and(is_loose) {
+        let holders = || fight.all().filter(|c| c.group == Some(label));
+        // It may have dissolved as others fell, and strangers may have its label by now.
+        let lives = holders().any(|c| mates.contains(&c.id));
+        let label = if lives || holders().next().is_none() { label } else { fight.free_label() };
+        let returns = |c: &Combatant| c.id == id || !lives && mates.contains(&c.id) && is_loose(c);
+        fight.each_mut(returns).for_each(|c| c.group = Some(label));
+        fight.scene.group_names.extend(name.filter(|_| !lives).map(|name| (label, name)));
     }
 }

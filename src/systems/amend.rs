@@ -1,10 +1,10 @@
 //! Reactions and late rolls: take a strike back, change one thing, and resolve it again with the same dice.
 
-use super::{Cast, Edge, Play, Resolution, Ruling, Stage, Verdict};
+use super::{Cast, Edge, Occasion, Play, Resolution, Ruling, Stage, Strike, Verdict};
 use crate::{
     catalog::Condition,
     dice::Expr,
-    fight::{Cause, Effect, Refusal, Timer},
+    fight::{Cause, Effect, Id, Life, Refusal, Timer, What},
     refuse,
 };
 
@@ -31,23 +31,13 @@ impl Play {
             refuse!("Nothing was rolled for that target, so there is nothing to amend.")
         };
         let target = strike.target.id;
-        // Shield stays up for the rest of the volley.
-        let again: Vec<usize> = match amendment {
-            Amendment::Shield => {
-                let later = resolution.strikes.iter().enumerate().skip(at);
-                later
-                    .filter(|(_, strike)| strike.target.id == target && strike.outcome.is_some())
-                    .map(|(at, _)| at)
-                    .collect()
-            }
-            _ => vec![at],
-        };
         self.check_amendment(cast, &resolution, at, &amendment)?;
-        for &at in again.iter().rev() {
-            std::mem::take(&mut resolution.strikes[at].receipt).take_back(&mut self.fight);
-        }
-        self.settle();
-        for &at in &again {
+        // Missiles strike together, so Shield stops them all. Against attacks it stays up for the rest of the volley.
+        let shield = amendment == Amendment::Shield;
+        let first = if shield && strike.spell(cast).attack.is_none() { 0 } else { at };
+        let again: Vec<usize> =
+            (first..resolution.strikes.len()).filter(|at| resolution.strikes[*at].target.id == target).collect();
+        for &at in if shield { &again } else { &again[..1] } {
             let tweaks = &mut resolution.strikes[at].tweaks;
             match &amendment {
                 Amendment::Roll { edge, bonus, total } => {
@@ -65,10 +55,9 @@ impl Play {
                     *spent = spent.saturating_sub(refund.into()).saturating_add((*ruling == Ruling::Legendary).into());
                 }
             }
-            self.judge(cast, &mut resolution, at)?;
-            self.land(cast, &mut resolution, at)?;
         }
-        if amendment == Amendment::Shield {
+        self.replay(cast, &mut resolution, &again, target)?;
+        if shield {
             if let Some(level) = (1..=9).find(|level| self.fight.find(target).is_some_and(|c| c.has_slot(*level))) {
                 self.spend_slot(target, level)?;
             }
@@ -79,6 +68,75 @@ impl Play {
         Ok(())
     }
 
+    /// Resolves one target's strikes again at the hit points that it had then, and adds what has happened since.
+    fn replay(&mut self, cast: &Cast, resolution: &mut Resolution, again: &[usize], id: Id) -> Result<(), Refusal> {
+        let (present, mark) = (self.fight.clone(), self.events.len());
+        let old: Vec<Strike> = again.iter().map(|at| resolution.strikes[*at].clone()).collect();
+        let then = old.iter().rev().find_map(|strike| strike.receipt.health_of(id));
+        let target = self.fight.get_mut(id)?;
+        target.health = then.unwrap_or(target.health);
+        for &at in again.iter().rev() {
+            std::mem::take(&mut resolution.strikes[at].receipt).take_back(&mut self.fight);
+        }
+        self.settle();
+
+        let stood = self.fight.get(id)?.health.life == Life::Up;
+        for &at in again {
+            if at == again[0] || self.goes_on(cast, resolution, at, stood)? {
+                self.judge(cast, resolution, at)?;
+                self.land(cast, resolution, at)?;
+            } else {
+                (resolution.strikes[at].outcome, resolution.strikes[at].events) = (None, Vec::new());
+            }
+        }
+
+        let effect = |strike: &Strike| strike.outcome.as_ref().map(|o| (o.damage, o.afflicts, o.critical, o.kills));
+        if again.iter().zip(&old).all(|(at, old)| effect(&resolution.strikes[*at]) == effect(old)) {
+            // Landing it afresh would knock down someone who has since got up, or restart a timer.
+            self.fight = present;
+            self.events.truncate(mark);
+            for (&at, old) in again.iter().zip(old) {
+                (resolution.strikes[at].events, resolution.strikes[at].receipt) = (old.events, old.receipt);
+            }
+            return Ok(());
+        }
+        let (was, target) = (present.get(id)?, self.fight.get_mut(id)?);
+        if let Some(then) = then {
+            target.health = was.health_had(target.health, then);
+        }
+        // A concentration check that the player has made is not asked for again, unless it has become harder.
+        for made in old.iter().flat_map(|strike| strike.receipt.owed_by(id)).filter(|owed| !was.owed.contains(owed)) {
+            if let Some(at) = target.owed.iter().rposition(|owed| made.covers(owed)) {
+                let asked = What::Owes(target.owed.remove(at));
+                again.iter().for_each(|at| resolution.strikes[*at].events.retain(|event| event.what != asked));
+            }
+        }
+        self.settle();
+        Ok(())
+    }
+
+    /// Whether a later strike is still made. Attacks stop when their target falls, and go on if it no longer does.
+    fn goes_on(&mut self, cast: &Cast, resolution: &mut Resolution, at: usize, stood: bool) -> Result<bool, Refusal> {
+        let (earlier, rest) = resolution.strikes.split_at_mut(at);
+        let strike = &mut rest[0];
+        let target = self.fight.get(strike.target.id)?;
+        match (&strike.weapon, strike.actor.as_ref().and_then(|actor| self.fight.find(actor.id))) {
+            _ if cast.occasion != Occasion::Attack => Ok(true),
+            _ if target.is_dead() || stood && target.health.life != Life::Up => Ok(false),
+            _ if strike.outcome.is_some() => Ok(true),
+            (Some(weapon), Some(actor)) if actor.is_able() && self.check_reach(actor, target, weapon).is_ok() => {
+                let spent = |other: &Strike| {
+                    other.actor == strike.actor && other.outcome.is_some() && !other.tweaks.extra.is_empty()
+                };
+                if earlier.iter().any(spent) {
+                    strike.tweaks.extra.clear();
+                }
+                self.close_in(actor.id, target.id, weapon).map(|()| true)
+            }
+            _ => Ok(false),
+        }
+    }
+
     /// Takes back every effect. What the casting cost stays spent.
     pub fn counter(&mut self, cast: &mut Cast) -> Result<(), Refusal> {
         let mut resolution = amendable(cast)?;
@@ -87,8 +145,13 @@ impl Play {
         }
         for strike in resolution.strikes.iter_mut().rev() {
             std::mem::take(&mut strike.receipt).take_back(&mut self.fight);
+            if let (Some(Ruling::Legendary), Ok(target)) = (strike.tweaks.ruling, self.fight.get_mut(strike.target.id))
+            {
+                target.spent.legendary = target.spent.legendary.saturating_sub(1);
+            }
         }
         std::mem::take(&mut resolution.receipt).take_back(&mut self.fight);
+        self.settle();
         resolution.countered = true;
         cast.stage = Stage::Resolved(resolution);
         Ok(())
