@@ -1,0 +1,219 @@
+//! Damage, saves, defences and dying.
+
+use super::*;
+
+const BLAST: &str = "damage = '27 fire', save = 'dex', dc = 15, on_save = 'half', targets = 9";
+const CLUB: &str = "attack = 'melee', reach = 5, to_hit = 0, damage = '10 bludgeoning'";
+
+/// What a creature with these traits takes from a record.
+fn taken(traits: &str, spell: &str, faces: &[u32]) -> u32 {
+    let mut bout = Bout::new().heroes("Ted", "dc = 15").foes("Orc", &format!("hp = 100, traits = '{traits}'"));
+    bout.cast("Ted", spell, "Orc", faces);
+    100 - bout.hp("Orc")
+}
+
+#[test]
+fn the_save_halves_then_resistance_then_vulnerability() {
+    assert_eq!(taken("resist fire, vulnerable fire", BLAST, &[14]), 26);
+    assert_eq!(taken("resist fire", BLAST, &[15]), 6);
+    assert_eq!(taken("vulnerable fire", BLAST, &[15]), 26);
+    assert_eq!(taken("resist fire, resist all", BLAST, &[14]), 13);
+    assert_eq!(taken("immune fire, vulnerable fire", BLAST, &[14]), 0);
+}
+
+#[test]
+fn each_type_rounds_by_itself() {
+    assert_eq!(taken("resist piercing, fire", "damage = '7 piercing + 5 fire', targets = 1", &[]), 5);
+    assert_eq!(taken("", &BLAST.replace("27 fire", "7 cold + 5 fire"), &[20]), 5);
+    assert_eq!(taken("resist fire", "damage = '7 fire + 2 cold + 5 fire', targets = 1", &[]), 8);
+}
+
+#[test]
+fn evasion_works_only_on_dex_saves_for_half() {
+    let results = |spell: &str| [20, 1].map(|face| taken("evasion", spell, &[face]));
+    assert_eq!(results(BLAST), [0, 13]);
+    assert_eq!(results(&BLAST.replace("dex", "con")), [13, 27]);
+    assert_eq!(results(&BLAST.replace("half", "none")), [0, 27]);
+}
+
+#[test]
+fn the_2024_rules_deny_evasion_to_the_incapacitated() {
+    for (rules, damage) in EDITIONS.into_iter().zip([13, 27]) {
+        let mut bout = Bout::under(rules).heroes("Rogue", "hp = 50, traits = 'evasion'");
+        bout.afflict("Rogue", "stunned");
+        assert_eq!(damages(&bout.cast("", BLAST, "Rogue", &[])), [damage]);
+    }
+}
+
+#[test]
+fn sacred_flame_does_nothing_on_a_pass() {
+    assert_eq!([15, 14].map(|face| taken("", "Sacred Flame", &[8, face])), [0, 8]);
+}
+
+#[test]
+fn damage_is_rolled_once_and_a_natural_save_is_nothing_special() {
+    let mut bout =
+        Bout::new().heroes("Ted", "dc = 15").foes("Deft", "saves = { dex = 14 }").foes("Slow", "saves = { dex = -6 }");
+    assert_eq!(damages(&bout.cast("Ted", "Burning Hands", "Deft, Slow", &[6, 5, 4, 1, 20])), [7, 15]);
+    assert_eq!(bout.life("Slow"), Life::Up, "without hit points nobody drops");
+}
+
+#[test]
+fn magic_resistance_is_for_magic_alone() {
+    assert_eq!(taken("magic resistance", "Fireball", &[1, 1, 1, 1, 1, 1, 1, 1, 2, 15]), 4);
+    let mut bout = Bout::new().heroes("Gnome", "traits = 'magic resistance'").monsters(1, "Red Dragon Wyrmling");
+    let breath = bout.cast("Red Dragon Wyrmling", "Fire Breath", "Gnome", &[1, 1, 1, 1, 1, 1, 1, 2]);
+    assert_eq!(damages(&breath), [7]);
+}
+
+#[test]
+fn advantage_on_an_attack_does_not_reach_its_save() {
+    let mut bout = Bout::new().heroes("Alice", "hp = 30, ac = 15").monsters(1, "Wolf");
+    let bite = Intent { situation: vec!["advantage".into()], ..bout.intent("Wolf", "Bite") };
+    bout.release(bite, "Alice", &[2, 11, 1, 1, 10]);
+    assert_eq!((bout.hp("Alice"), bout.conditions("Alice").as_str()), (26, "prone"));
+}
+
+#[test]
+fn nonmagical_resistance_halves_only_plain_weapons() {
+    let traits = "resist nonmagical bludgeoning";
+    assert_eq!(taken(traits, CLUB, &[15]), 5);
+    assert_eq!(taken(traits, &format!("{CLUB}, magical = true"), &[15]), 10);
+    assert_eq!(taken(traits, "Ice Storm", &[8, 8, 1, 1, 1, 1, 2]), 20);
+    let mut bout = Bout::new().heroes("Ted", "traits = 'magic weapons'").foes("Orc", &format!("traits = '{traits}'"));
+    assert_eq!(damages(&bout.attack("Ted", CLUB, "Orc", &[15])), [10]);
+}
+
+#[test]
+fn the_helpless_fail_str_and_dex_saves_without_a_roll() {
+    for condition in ["paralysed", "stunned", "petrified", "unconscious"] {
+        let mut bout = Bout::new().foes("Orc", "saves = { str = 30, dex = 30 }");
+        bout.afflict("Orc", condition);
+        for (save, faces, verdict) in
+            [("str", &[][..], Verdict::Failed), ("dex", &[], Verdict::Failed), ("con", &[15], Verdict::Passed)]
+        {
+            assert_eq!(verdicts(&bout.cast("", &BLAST.replace("dex", save), "Orc", faces)), [verdict], "{condition}");
+        }
+    }
+}
+
+#[test]
+fn the_restrained_save_at_disadvantage_and_cannot_dodge() {
+    let mut bout = Bout::new().foes("Orc", "");
+    bout.afflict("Orc", "dodging");
+    assert_eq!(verdicts(&bout.cast("", BLAST, "Orc", &[2, 20])), [Verdict::Passed]);
+    bout.afflict("Orc", "restrained");
+    assert_eq!(verdicts(&bout.cast("", BLAST, "Orc", &[20, 2])), [Verdict::Failed]);
+}
+
+#[test]
+fn cover_helps_dex_saves_but_not_against_sacred_flame() {
+    for (spell, faces, verdict) in [(BLAST, &[13][..], Verdict::Passed), ("Sacred Flame", &[1, 13], Verdict::Failed)] {
+        let mut bout = Bout::new().heroes("Ted", "dc = 15").foes("Orc", "");
+        let intent = Intent { situation: vec!["half cover".into()], ..bout.intent("Ted", spell) };
+        assert_eq!(verdicts(&bout.release(intent, "Orc", faces)), [verdict]);
+    }
+}
+
+#[test]
+fn temporary_hit_points_do_not_add_up_and_go_first() {
+    let mut bout = Bout::new().heroes("Alice", "hp = 20");
+    for (change, hp, temp) in
+        [("temp 8", 20, 8), ("temp 5", 20, 8), ("temp 10", 20, 10), ("-13", 17, 0), ("+9", 20, 0), ("=4", 4, 0)]
+    {
+        bout.change("Alice", change, &[]);
+        assert_eq!((bout.hp("Alice"), bout.get("Alice").health.temp), (hp, temp), "{change}");
+    }
+}
+
+#[test]
+fn massive_damage_kills_a_hero_outright() {
+    for (damage, life) in [("18", Life::Dead), ("17", dying(0, 0)), ("6", dying(0, 0)), ("5", Life::Up)] {
+        let mut bout = Bout::new().heroes("Alice", "hp = 12");
+        bout.change("Alice", "=6", &[]);
+        bout.change("Alice", damage, &[]);
+        assert_eq!(bout.life("Alice"), life, "{damage}");
+    }
+}
+
+fn fallen() -> Bout {
+    let mut bout = Bout::new().heroes("Alice", "hp = 40").foes("Orc", "hp = 9");
+    bout.change("Alice", "45", &[]);
+    bout
+}
+
+#[test]
+fn damage_costs_the_dying_one_death_save_and_a_critical_hit_two() {
+    let mut bout = fallen();
+    bout.cast("", BLAST, "Alice", &[]);
+    assert_eq!(bout.life("Alice"), dying(0, 1));
+    let mut bout = fallen();
+    bout.attack("Orc", CLUB, "Alice", &[2, 12]);
+    assert_eq!(bout.life("Alice"), dying(0, 2));
+    bout.change("Alice", "+3", &[]);
+    assert_eq!((bout.hp("Alice"), bout.life("Alice"), bout.conditions("Alice").as_str()), (3, Life::Up, "prone"));
+}
+
+#[test]
+fn death_saves_come_at_the_start_of_each_turn() {
+    for (faces, life) in
+        [(&[10, 9, 10, 10][..], Life::Stable), (&[9, 10, 1], Life::Dead), (&[1], dying(0, 2)), (&[9, 20], Life::Up)]
+    {
+        let mut bout = fallen().ordered("Orc, Alice");
+        for face in faces {
+            bout.next(&[*face]);
+            bout.next(&[]);
+        }
+        assert_eq!((bout.life("Alice"), bout.hp("Alice")), (life, u32::from(life == Life::Up)), "{faces:?}");
+    }
+}
+
+#[test]
+fn an_aura_of_protection_covers_its_group_while_its_owner_is_conscious() {
+    let bout = Bout::new().heroes("Pal", "hp = 99, traits = 'aura of protection 3'").heroes("Near, Far", "");
+    let mut bout = bout.foes("Orc", "").grouped("Pal + Near + Orc");
+    assert_eq!(damages(&bout.cast("", BLAST, "Pal, Near, Far, Orc", &[12; 4])), [13, 13, 27, 27]);
+    bout.change("Pal", "=1", &[]);
+    assert_eq!(damages(&bout.cast("", BLAST, "Pal, Near", &[1, 12])), [27, 13], "a blast hits all at once");
+    assert_eq!(damages(&bout.cast("", BLAST, "Near", &[12])), [27]);
+}
+
+#[test]
+fn a_monster_casts_at_its_own_dc() {
+    let mut bout = Bout::new().heroes("Alice, Bob", "").monsters(1, "Mage");
+    let cast = bout.cast("Mage", "Fireball", "Alice, Bob", &[1, 1, 1, 1, 1, 1, 1, 1, 13, 14]);
+    assert_eq!((cast.terms.dc, damages(&cast), cast.terms.assumed.len()), (Some(14), vec![8, 4], 0));
+    assert_eq!(bout.get("Mage").slots().unwrap(), [4, 3, 2, 3, 1]);
+}
+
+#[test]
+fn a_critical_hit_doubles_the_dice_and_a_one_misses() {
+    let mut bout = Bout::new().heroes("Tank", "ac = 30").heroes("Barn", "ac = 1").monsters(1, "Goblin");
+    assert_eq!(damages(&bout.attack("Goblin", "Scimitar", "Tank, Barn", &[20, 6, 5, 1])), [13, 0]);
+}
+
+#[test]
+fn undead_fortitude_holds_unless_the_damage_is_radiant() {
+    for (damage, faces, hp) in [("6 fire", &[8][..], 1), ("6 fire", &[7], 0), ("6 radiant", &[], 0)] {
+        let mut bout = Bout::new().monsters(1, "Zombie");
+        bout.change("Zombie", "=5", &[]);
+        bout.cast("", &format!("damage = '{damage}', targets = 1"), "Zombie", faces);
+        assert_eq!(bout.hp("Zombie"), hp, "{damage}");
+    }
+}
+
+#[test]
+fn the_situation_chooses_a_damage_type_where_the_spell_allows() {
+    let mut bout = Bout::under(Rules::Dnd2024).heroes("Ted", "dc = 15");
+    let mut damage = |spell, situation| {
+        let situation = system(Rules::Dnd2024).words().situation(situation).unwrap();
+        let intent = Intent { situation, slot: Some(3), ..bout.intent("Ted", spell) };
+        bout.attempt(&[], |play| play.aimed(intent)).ok().map(|cast| cast.spell.damage.unwrap().to_string())
+    };
+    assert_eq!(damage("Chromatic Orb", "").unwrap(), "5d8 acid");
+    assert_eq!(damage("Chromatic Orb", "Cold").unwrap(), "5d8 cold");
+    assert_eq!(
+        [damage("Chromatic Orb", "radiant"), damage("Chromatic Orb", "cold, fire"), damage("Fireball", "cold")],
+        [None, None, None]
+    );
+}
