@@ -45,6 +45,9 @@ impl Play {
                 resolution.events.extend(self.events.drain(mark..));
             }
             strike.tweaks.extra.extend(extra.clone().filter(|_| !extra_spent.contains(&attacker)));
+            if weapon.recharge.is_some() && !held && !resolution.unrolled {
+                self.fight.get_mut(attacker)?.spent.actions.insert(weapon.name.clone());
+            }
             strike.weapon = Some(Box::new(weapon));
             let at = resolution.strikes.len();
             resolution.strikes.push(strike);

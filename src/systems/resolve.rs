@@ -127,7 +127,7 @@ impl Play {
             _ if !spell.can_affect(&target.sheet.traits) => {
                 Outcome::unaffected(Figure::target("not its kind of creature"))
             }
-            Some(0) => Outcome::unaffected(Figure::open("not enough left")),
+            Some(0) if spell.pool.is_some() => Outcome::unaffected(Figure::open("not enough left")),
             _ => {
                 let actor = strike.actor.as_ref().and_then(|actor| self.fight.find(actor.id));
                 let shared = resolution.damage.as_ref();
