@@ -6,4 +6,6 @@
 #[doc(hidden)]
 pub mod dice;
 #[doc(hidden)]
+pub mod grid;
+#[doc(hidden)]
 pub mod sandbox;
