@@ -12,6 +12,12 @@ pub mod dice;
 #[doc(hidden)]
 pub mod fight;
 #[doc(hidden)]
+pub mod grid;
+#[doc(hidden)]
+pub mod mapfile;
+#[doc(hidden)]
+pub mod picture;
+#[doc(hidden)]
 pub mod sandbox;
 #[doc(hidden)]
 pub mod store;

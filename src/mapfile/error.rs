@@ -1,0 +1,57 @@
+//! Why a map file was refused.
+
+use super::{MAX_BYTES, MAX_MEGAPIXELS};
+use crate::grid::MapError;
+
+#[derive(Debug, thiserror::Error)]
+#[error("“{file_name}” can't be used as a map: {fault}.")]
+pub struct MapFileError {
+    pub file_name: String,
+    pub fault: Fault,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum Fault {
+    #[error("it is larger than {} MB. Export it with fewer pixels to a square", MAX_BYTES >> 20)]
+    TooManyBytes,
+    #[error("its picture is {0} × {1} pixels, and the most is {MAX_MEGAPIXELS} megapixels. Export it smaller")]
+    TooManyPixels(u32, u32),
+    #[error("its picture would take too much memory. Export it smaller, or with 8 bits to a colour")]
+    TooDeep,
+    #[error("it is not a Universal VTT file, a text map or a picture")]
+    UnknownKind,
+    #[error("its picture is not a PNG, a JPEG or a WebP. Save it as one of those")]
+    UnknownPicture,
+    #[error("a plain picture needs its size in squares. Attach it again with one, such as size:20x15")]
+    NeedsSize,
+    #[error("its picture is damaged ({0}). Export it again")]
+    DamagedPicture(String),
+    #[error("it is damaged, or not a Universal VTT file ({0}). Export it again")]
+    DamagedJson(String),
+    #[error(transparent)]
+    Map(#[from] MapError),
+}
+
+impl From<image::ImageError> for Fault {
+    fn from(error: image::ImageError) -> Fault {
+        match error {
+            image::ImageError::Limits(_) => Fault::TooDeep,
+            _ => Fault::DamagedPicture(brief(error)),
+        }
+    }
+}
+
+impl From<serde_json::Error> for Fault {
+    fn from(error: serde_json::Error) -> Fault {
+        Fault::DamagedJson(brief(error))
+    }
+}
+
+/// A parser quotes what it could not use, which may be megabytes long.
+fn brief(error: impl ToString) -> String {
+    error.to_string().trim().chars().take(160).collect()
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[error("“{0}” is not a size. Give columns and rows, such as 20x15.")]
+pub struct ParseSizeError(pub(super) String);

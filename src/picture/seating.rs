@@ -1,0 +1,143 @@
+//! Where everything goes in the picture without a map: tokens in rows, rows in bands, bands on cards, cards on shelves.
+
+use itertools::Itertools;
+
+use super::{
+    Cluster, Token,
+    canvas::{Frame, Spot},
+};
+use crate::fight::{Rank, Side};
+
+/// The room for a card's label.
+pub const HEADING: f32 = 16.0;
+pub const PADDING: f32 = 3.0;
+const GAP: f32 = 5.0;
+
+/// How large each combatant is drawn.
+#[derive(Debug, Clone, Copy)]
+pub struct Sizes {
+    pub radius: f32,
+    /// The type size of a name.
+    pub name: f32,
+    /// The least width for a token and its name.
+    pub seat: f32,
+}
+
+impl Sizes {
+    pub fn for_crowd(count: usize) -> Sizes {
+        match count {
+            0..=10 => Sizes { radius: 19.0, name: 13.0, seat: 70.0 },
+            11..=28 => Sizes { radius: 14.0, name: 11.0, seat: 52.0 },
+            _ => Sizes { radius: 10.5, name: 9.5, seat: 40.0 },
+        }
+    }
+
+    /// With its marks and its health.
+    pub fn token_height(self) -> f32 {
+        self.radius * 2.9
+    }
+
+    pub fn row_height(self, row: &[&Token]) -> f32 {
+        let lines = if row.iter().all(|token| token.conditions.is_empty()) { 1.3 } else { 2.3 };
+        self.token_height() + self.name * lines
+    }
+
+    fn columns(self, card_width: f32) -> usize {
+        (((card_width - 2.0 * PADDING) / self.seat + 0.01) as usize).max(1)
+    }
+}
+
+/// Packs the cards onto as few shelves as come easily, and stretches them to fill each shelf.
+pub fn shelve(clusters: &[Cluster], sizes: Sizes, [left, mut y]: Spot, width: f32) -> Vec<(Card<'_>, Frame)> {
+    let groups = clusters.iter().filter_map(|cluster| Card::new(Some(cluster.label.as_ref()?), &cluster.members));
+    let alone = clusters.iter().filter(|cluster| cluster.label.is_none()).flat_map(|cluster| &cluster.members);
+    let spare = |shelf: &[Card]| width + GAP - shelf.iter().map(|card| card.width(sizes, width) + GAP).sum::<f32>();
+
+    let mut shelves: Vec<Vec<Card>> = Vec::new();
+    for card in groups.chain(Card::new(None, alone)) {
+        match shelves.iter_mut().find(|shelf| spare(shelf) >= card.width(sizes, width) + GAP) {
+            Some(shelf) => shelf.push(card),
+            None => shelves.push(vec![card]),
+        }
+    }
+    let mut placed = Vec::new();
+    for shelf in shelves {
+        let extra = spare(&shelf) / shelf.len() as f32;
+        let stretched = |card: &Card| card.width(sizes, width) + extra;
+        let height = shelf.iter().map(|card| card.height(sizes, stretched(card))).fold(0.0, f32::max);
+        let mut x = left;
+        for card in shelf {
+            let frame = Frame::new([x, y], stretched(&card), height);
+            x += frame.width + GAP;
+            placed.push((card, frame));
+        }
+        y += height + GAP;
+    }
+    placed
+}
+
+/// A group, or everyone who stands alone.
+pub struct Card<'a> {
+    pub label: Option<&'a str>,
+    pub bands: Vec<Band<'a>>,
+}
+
+impl<'a> Card<'a> {
+    fn new(label: Option<&'a str>, members: impl IntoIterator<Item = &'a (Token, Rank)>) -> Option<Card<'a>> {
+        // Foes are above the line of battle, with their front rank nearest to it, and everyone else is below.
+        let depth = |(token, rank): &(Token, Rank)| match token.side {
+            Side::Foes if label.is_some() => -1 - *rank as i8,
+            _ => *rank as i8,
+        };
+        let members = members.into_iter().sorted_by_key(|member| (depth(member), member.0.side)).collect_vec();
+        let opposed = members.iter().any(|(token, _)| token.side == Side::Party) && depth(members.first()?) < 0;
+        let mut bands = Vec::new();
+        let mut above = 0;
+        for band in members.chunk_by(|a, b| depth(a) == depth(b)) {
+            let (rank, tokens) = (band[0].1, band.iter().map(|(token, _)| token).collect());
+            let clashes = opposed && above < 0 && depth(band[0]) >= 0;
+            bands.push(Band { rank, tokens, clashes, captioned: rank != Rank::Front });
+            above = depth(band[0]);
+        }
+        (!bands.is_empty()).then_some(Card { label, bands })
+    }
+
+    pub fn height(&self, sizes: Sizes, width: f32) -> f32 {
+        HEADING + self.bands.iter().map(|band| band.height(sizes, width)).sum::<f32>() + PADDING / 2.0
+    }
+
+    /// As narrow as it can be without taking more rows than it would on a shelf of its own.
+    fn width(&self, sizes: Sizes, shelf: f32) -> f32 {
+        let seats = self.bands.iter().flat_map(|band| band.rows(sizes, shelf)).map(<[_]>::len).max().unwrap_or(1);
+        seats as f32 * sizes.seat + 2.0 * PADDING
+    }
+}
+
+/// Those on a card who hold one rank on one side of the line.
+pub struct Band<'a> {
+    pub rank: Rank,
+    tokens: Vec<&'a Token>,
+    /// The line of battle runs along its top.
+    pub clashes: bool,
+    pub captioned: bool,
+}
+
+impl<'a> Band<'a> {
+    pub const CLASH: f32 = 10.0;
+    pub const CAPTION: f32 = 10.0;
+
+    /// The room above the first row.
+    pub fn lead(&self) -> f32 {
+        f32::from(self.clashes) * Self::CLASH + f32::from(self.captioned) * Self::CAPTION
+    }
+
+    /// Of even length, so that nobody is left over on a row alone.
+    pub fn rows(&self, sizes: Sizes, width: f32) -> impl Iterator<Item = &[&'a Token]> {
+        let rows = self.tokens.len().div_ceil(sizes.columns(width));
+        self.tokens.chunks(self.tokens.len().div_ceil(rows))
+    }
+
+    pub fn height(&self, sizes: Sizes, width: f32) -> f32 {
+        self.lead() + self.rows(sizes, width).map(|row| sizes.row_height(row)).sum::<f32>()
+    }
+}

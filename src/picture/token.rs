@@ -1,0 +1,133 @@
+//! One combatant as a picture shows them. The shape is the side, and the bar beneath is the health.
+
+use std::f32::consts::TAU;
+
+use super::{
+    canvas::{Canvas, Frame, Shape, Spot},
+    palette::{BLAST, CARD, CONDITION, Colour, FAINT, INK, NIGHT, RULE},
+    text::Font,
+};
+use crate::fight::{Side, Vigour};
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Token {
+    pub name: String,
+    pub side: Side,
+    pub vigour: Vigour,
+    /// Exact health from 0 to 1, only where the viewer may know it.
+    pub fraction: Option<f32>,
+    pub conditions: Vec<String>,
+    pub acting: bool,
+    pub mark: Mark,
+}
+
+/// What an aim would do to someone.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum Mark {
+    #[default]
+    None,
+    Hit,
+    Spared,
+}
+
+/// A token without its health: all that a key needs.
+#[derive(Debug, Clone, Default)]
+pub(super) struct Emblem {
+    pub letters: String,
+    pub side: Side,
+    pub down: bool,
+    pub acting: bool,
+    pub mark: Mark,
+}
+
+impl Token {
+    pub(super) fn emblem(&self, letters: String) -> Emblem {
+        Emblem { letters, side: self.side, down: self.vigour == Vigour::Down, acting: self.acting, mark: self.mark }
+    }
+
+    /// Three pips where only the vigour is known, so that nobody takes their length for a number.
+    pub(super) fn draw_health(&self, canvas: &mut Canvas, bar: Frame) {
+        let parts = match (self.vigour, self.fraction) {
+            (Vigour::Down, _) => return,
+            (_, Some(fraction)) => vec![fraction.clamp(0.06, 1.0)],
+            (Vigour::Healthy, None) => vec![1.0, 1.0, 1.0],
+            (Vigour::Hurt, None) => vec![1.0, 1.0, 0.0],
+            (Vigour::Bloodied, None) => vec![1.0, 0.0, 0.0],
+        };
+        let gap = bar.height / 3.0;
+        let backing = Frame::around(bar.centre(), bar.width + 2.0 * gap, bar.height + 2.0 * gap);
+        canvas.fill(&Shape::rounded(backing, bar.height), NIGHT);
+        let step = (bar.width + gap) / parts.len() as f32;
+        for (index, filled) in parts.into_iter().enumerate() {
+            let part = Frame { x: bar.x + index as f32 * step, width: step - gap, ..bar };
+            canvas.fill(&Shape::rounded(part, bar.height), RULE);
+            if filled > 0.0 {
+                let full = Frame { width: part.width * filled, ..part };
+                canvas.fill(&Shape::rounded(full, bar.height), self.vigour.into());
+            }
+        }
+    }
+}
+
+impl Emblem {
+    /// With its marks it reaches half as far again as the radius.
+    pub fn draw(&self, canvas: &mut Canvas, font: &Font, centre: Spot, radius: f32) {
+        let outline = |scale: f32| outline(self.side, centre, radius * scale);
+        match self.mark {
+            Mark::None => {}
+            Mark::Hit => {
+                let burst = burst(centre, radius * if self.side == Side::Party { 1.52 } else { 1.6 });
+                canvas.stroke(&burst, NIGHT, radius * 0.1);
+                canvas.fill(&burst, BLAST);
+            }
+            Mark::Spared => {
+                let ring = outline(if self.acting { 1.48 } else { 1.3 });
+                canvas.cased(&ring.dashed(radius * 0.3), INK, radius * 0.11);
+            }
+        }
+        if self.acting {
+            canvas.cased(&outline(1.17), INK, radius * 0.17);
+        }
+        canvas.fill(&outline(1.08), NIGHT);
+        let room = radius * if self.side == Side::Neutral { 1.4 } else { 1.65 };
+        let letters = font.line(&self.letters, radius * 1.08).shrunk(room, 0.3).centred(centre);
+        if self.down {
+            let ([x, y], reach) = (centre, radius * 0.62);
+            canvas.fill(&outline(1.0), CARD);
+            canvas.stroke(&outline(0.95), Colour::from(self.side).faded(0.6), radius * 0.1);
+            let cross = [reach, -reach].map(|slant| [[x - reach, y - slant], [x + reach, y + slant]]);
+            canvas.stroke(&Shape::lines(cross), Colour::from(Vigour::Down).faded(0.55), radius * 0.14);
+            canvas.fill(&letters, FAINT);
+        } else {
+            canvas.fill(&outline(1.0), self.side.into());
+            canvas.fill(&letters, NIGHT);
+        }
+    }
+}
+
+/// Says that a token has conditions, where there is no room to name them.
+pub(super) fn draw_condition_dot(canvas: &mut Canvas, centre: Spot, radius: f32) {
+    canvas.fill(&Shape::circle(centre, radius * 1.35), NIGHT);
+    canvas.fill(&Shape::circle(centre, radius), CONDITION);
+}
+
+fn outline(side: Side, centre: Spot, radius: f32) -> Shape {
+    match side {
+        Side::Party => Shape::circle(centre, radius),
+        Side::Foes => Shape::rounded(Frame::around(centre, radius * 1.84, radius * 1.84), radius * 0.25),
+        Side::Neutral => star(centre, [radius * 1.18; 4]),
+    }
+}
+
+fn burst(centre: Spot, radius: f32) -> Shape {
+    star(centre, [radius, radius * 0.76].repeat(16))
+}
+
+/// A polygon with evenly turned corners, each at its own distance from the centre.
+fn star([x, y]: Spot, radii: impl AsRef<[f32]>) -> Shape {
+    let turn = TAU / radii.as_ref().len() as f32;
+    Shape::polygon(radii.as_ref().iter().enumerate().map(|(index, radius)| {
+        let (sin, cos) = (index as f32 * turn).sin_cos();
+        [x + radius * sin, y - radius * cos]
+    }))
+}
