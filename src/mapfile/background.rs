@@ -27,7 +27,8 @@ pub struct Picture<'a> {
 impl<'a> Picture<'a> {
     pub fn open(bytes: &'a [u8]) -> Result<Picture<'a>, Fault> {
         let format = image::guess_format(bytes).ok().filter(ImageFormat::reading_enabled);
-        let mut header = ImageReader::with_format(Cursor::new(bytes), format.ok_or(Fault::UnknownPicture)?).into_decoder()?;
+        let mut header =
+            ImageReader::with_format(Cursor::new(bytes), format.ok_or(Fault::UnknownPicture)?).into_decoder()?;
         let (width, height) = header.dimensions();
         if u64::from(width) * u64::from(height) > MAX_MEGAPIXELS * 1_000_000 {
             return Err(Fault::TooManyPixels(width, height));
@@ -80,6 +81,11 @@ fn encode(picture: &RgbaImage, [width, height]: [u32; 2]) -> Result<Vec<u8>, Fau
         }
     }
     let mut jpeg = Vec::new();
-    JpegEncoder::new_with_quality(&mut jpeg, 85).encode(sheet.as_flattened(), width, height, ExtendedColorType::Rgb8)?;
+    JpegEncoder::new_with_quality(&mut jpeg, 85).encode(
+        sheet.as_flattened(),
+        width,
+        height,
+        ExtendedColorType::Rgb8,
+    )?;
     Ok(jpeg)
 }

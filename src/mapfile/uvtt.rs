@@ -68,7 +68,8 @@ pub fn read(text: &str) -> Result<MapFile, Fault> {
         "" => file.notes.push("The file holds no picture, so the map is drawn from its walls.".into()),
         // Base64 has no dots.
         path if path.len() <= LONGEST_PATH && path.contains('.') => {
-            file.notes.push("The file names a picture but does not hold it, so the map is drawn from its walls.".into());
+            file.notes
+                .push("The file names a picture but does not hold it, so the map is drawn from its walls.".into());
         }
         encoded => {
             let bytes = BASE64.decode(encoded).map_err(|_| Fault::DamagedPicture("it is not valid base64".into()))?;
@@ -86,11 +87,13 @@ impl Export<'_> {
         let walls = self.line_of_sight.iter().flatten().flat_map(|line| line.iter().tuple_windows());
         // Unlike a loop of wall, an outline need not repeat its first point.
         let outlines = self.objects_line_of_sight.iter().flatten();
-        let outlines = outlines.flat_map(|line| line.iter().chain(line.first().filter(|_| line.len() > 2)).tuple_windows());
-        let portals = self.portals.iter().flatten().map(|opening| Portal {
-            ends: opening.bounds.each_ref().map(place),
-            open: opening.closed == Some(false),
-        });
+        let outlines =
+            outlines.flat_map(|line| line.iter().chain(line.first().filter(|_| line.len() > 2)).tuple_windows());
+        let portals = self
+            .portals
+            .iter()
+            .flatten()
+            .map(|opening| Portal { ends: opening.bounds.each_ref().map(place), open: opening.closed == Some(false) });
         // Part of a square counts as a square, but float noise does not.
         let [columns, rows] = [size.x, size.y].map(|squares| (squares - 0.01).ceil() as usize);
         Map::from_segments(columns, rows, walls.chain(outlines).map(|(from, to)| [place(from), place(to)]), portals)

@@ -1,6 +1,12 @@
 //! A sheet to draw on, the shapes to draw, and the file that comes of it.
 
-use image::{ExtendedColorType, codecs::jpeg::JpegEncoder};
+use image::{
+    DynamicImage, ExtendedColorType, ImageEncoder, RgbaImage,
+    codecs::{
+        jpeg::JpegEncoder,
+        png::{CompressionType, FilterType, PngEncoder},
+    },
+};
 use tiny_skia::{
     FillRule, FilterQuality, LineCap, LineJoin, Paint, Path, PathBuilder, Pattern, Pixmap, PixmapRef, SpreadMode,
     Stroke, StrokeDash, Transform,
@@ -134,17 +140,24 @@ impl Canvas {
         self.paint(&Shape::frames([frame]), &Paint { shader, anti_alias: false, ..Paint::default() });
     }
 
+    /// Thorough compression would take ten times as long as the drawing.
     pub fn png(self) -> Result<Vec<u8>, DrawError> {
-        self.pixmap.encode_png().map_err(|error| DrawError::Encoding(error.into()))
+        let mut file = Vec::new();
+        self.encode(PngEncoder::new_with_quality(&mut file, CompressionType::Fast, FilterType::Up))?;
+        Ok(file)
     }
 
     pub fn jpeg(self) -> Result<Vec<u8>, DrawError> {
-        let (width, height) = (self.pixmap.width(), self.pixmap.height());
-        let rgba = image::RgbaImage::from_raw(width, height, self.pixmap.take()).ok_or(DrawError::TooLarge)?;
-        let rgb = image::DynamicImage::from(rgba).into_rgb8();
         let mut file = Vec::new();
-        let encoded = JpegEncoder::new_with_quality(&mut file, 88).encode(&rgb, width, height, ExtendedColorType::Rgb8);
-        encoded.map(|()| file).map_err(|error| DrawError::Encoding(error.into()))
+        self.encode(JpegEncoder::new_with_quality(&mut file, 88))?;
+        Ok(file)
+    }
+
+    fn encode(self, encoder: impl ImageEncoder) -> Result<(), DrawError> {
+        let (width, height) = (self.pixmap.width(), self.pixmap.height());
+        let rgba = RgbaImage::from_raw(width, height, self.pixmap.take()).ok_or(DrawError::TooLarge)?;
+        let rgb = DynamicImage::from(rgba).into_rgb8();
+        encoder.write_image(&rgb, width, height, ExtendedColorType::Rgb8).map_err(DrawError::Encoding)
     }
 
     fn paint(&mut self, shape: &Shape, paint: &Paint) {

@@ -1,7 +1,7 @@
 //! What stands above and below every picture: its title, and the key to its symbols.
 
 use super::{
-    MARGIN,
+    MARGIN, Mark,
     canvas::{Canvas, Frame, Shape},
     palette::{Colour, FAINT, INK},
     terrain::{draw_door, draw_lasting},
@@ -58,10 +58,12 @@ impl<'a> Key<'a> {
             let [x, y] = [frame.x + 8.0, top + frame.centre()[1]];
             match symbol {
                 Symbol::Emblem(emblem) => {
-                    let radius = if emblem.letters.is_empty() { 5.0 } else { 6.3 };
+                    let radius = if emblem.letters.is_empty() || emblem.mark != Mark::None { 5.3 } else { 6.5 };
                     emblem.draw(canvas, &self.fonts.bold, [x, y], radius);
                 }
-                Symbol::Lasting(colour) => draw_lasting(canvas, &[(Frame::around([x, y], 12.0, 12.0), [true; 4])], *colour),
+                Symbol::Lasting(colour) => {
+                    draw_lasting(canvas, &[(Frame::around([x, y], 12.0, 12.0), [true; 4])], *colour)
+                }
                 Symbol::Door { open } => draw_door(canvas, [[x - 6.0, y], [x + 6.0, y]], *open, 20.0),
                 Symbol::Ellipsis => {
                     for offset in [-4.0, 0.0, 4.0] {

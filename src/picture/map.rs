@@ -75,7 +75,8 @@ pub fn map(scene: &MapScene) -> Result<Vec<u8>, DrawError> {
 
 /// Paints over whatever ran past the crop.
 fn trim(canvas: &mut Canvas, frame: Frame, height: f32) {
-    let [[left, top], _, [right, bottom], _] = Frame::around(frame.centre(), frame.width + 2.0, frame.height + 2.0).corners();
+    let [[left, top], _, [right, bottom], _] =
+        Frame::around(frame.centre(), frame.width + 2.0, frame.height + 2.0).corners();
     let borders = [
         Frame::new([0.0, 0.0], PHONE_WIDTH, top),
         Frame::new([0.0, bottom], PHONE_WIDTH, height),
@@ -89,7 +90,7 @@ fn trim(canvas: &mut Canvas, frame: Frame, height: f32) {
 fn draw_rulers(canvas: &mut Canvas, view: &Viewport, fonts: &Fonts) {
     let Viewport { crop, frame, cell } = view;
     let every = |room: f32| (room / cell).ceil() as usize;
-    for column in crop.columns.clone().step_by(every(if crop.columns.end > 26 { 14.5 } else { 10.0 })) {
+    for column in crop.columns.clone().step_by(every(if crop.columns.end > 26 { 16.5 } else { 10.0 })) {
         let square = Square::new(column, 0);
         let [x, _] = view.place(square).centre();
         canvas.fill(&fonts.bold.line(square.letters(), 9.0).centred([x, frame.y - 7.0]), FAINT);
@@ -106,20 +107,29 @@ fn draw_tokens(canvas: &mut Canvas, view: &Viewport, fonts: &Fonts, monograms: &
     let order = |space: &Space| (Reverse(space.side()), space.square());
     let shown = tokens.iter().filter(|(_, space)| view.crop.shows(*space));
     let shown = shown.sorted_by_key(|(_, space)| (order(space), Reverse(space.height()))).collect_vec();
-    let mut heights = Vec::new();
-    for stack in shown.chunk_by(|a, b| order(&a.1) == order(&b.1)) {
-        for (index, (token, space)) in stack.iter().enumerate() {
+    let stacks = shown.chunk_by(|a, b| order(&a.1) == order(&b.1));
+    let seats = stacks.flat_map(|stack| {
+        stack.iter().enumerate().map(|(index, (token, space))| {
             let seat = share(view.place(*space), index, stack.len());
-            let ([x, y], radius) = (seat.centre(), (seat.width * 0.41).max(2.0));
-            // Marks reach past the token, and round a large one they would cover its neighbours.
-            let radius = if space.side() > 1 && token.mark != Mark::None { radius * 0.85 } else { radius };
-            token.emblem(monograms.of(&fonts.readable(&token.name))).draw(canvas, &fonts.bold, [x, y], radius);
-            token.draw_health(canvas, Frame::around([x, y + radius * 0.92], radius * 1.7, (radius * 0.26).min(3.5)));
-            if !token.conditions.is_empty() {
-                draw_condition_dot(canvas, [x - radius * 0.8, y - radius * 0.8], (radius * 0.28).min(4.0));
-            }
-            heights.extend((space.height() > 0).then_some((space.height(), [x + radius * 0.6, y - radius * 1.1])));
+            // Marks reach past the token, and round a large one they would stray far into other squares.
+            let part = if space.side() > 1 && token.mark != Mark::None { 0.35 } else { 0.41 };
+            let emblem = token.emblem(monograms.of(&fonts.readable(&token.name)));
+            (token, space, emblem, seat.centre(), (seat.width * part).max(2.0))
+        })
+    });
+    let seats = seats.collect_vec();
+    // All marks lie beneath all tokens, so that none seems to belong to a neighbour it covers.
+    for (.., emblem, centre, radius) in &seats {
+        emblem.draw_mark(canvas, *centre, *radius);
+    }
+    let mut heights = Vec::new();
+    for (token, space, emblem, [x, y], radius) in seats {
+        emblem.draw_face(canvas, &fonts.bold, [x, y], radius);
+        token.draw_health(canvas, Frame::around([x, y + radius * 0.92], radius * 1.7, (radius * 0.26).min(3.5)));
+        if !token.conditions.is_empty() {
+            draw_condition_dot(canvas, [x - radius * 0.8, y - radius * 0.8], (radius * 0.28).min(4.0));
         }
+        heights.extend((space.height() > 0).then_some((space.height(), [x + radius * 0.6, y - radius * 1.1])));
     }
     let size = (view.cell * 0.42).clamp(4.0, 9.0);
     for (feet, spot) in heights {
@@ -145,13 +155,8 @@ fn who_is_who(scene: &MapScene, view: &Viewport, fonts: &Fonts, monograms: &Mono
     let shown = shown.into_iter().sorted_by_key(|(token, _)| (!token.acting, token.mark != Mark::Hit, token.side));
     let entries = shown.map(|(token, space)| {
         let name = fonts.readable(&token.name);
-        let mut notes = chain!(
-            token.acting.then(|| "turn".to_owned()),
-            (token.mark == Mark::Hit).then(|| "hit".to_owned()),
-            (token.mark == Mark::Spared).then(|| "spared".to_owned()),
-            (space.height() > 0).then(|| format!("{} ft up", space.height())),
-            token.conditions.iter().cloned(),
-        );
+        let height = (space.height() > 0).then(|| format!("{} ft up", space.height()));
+        let mut notes = token.notes().map(str::to_owned).chain(height);
         match notes.join(", ") {
             notes if notes.is_empty() => {
                 let kind = split_number(&name).0;

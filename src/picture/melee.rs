@@ -33,14 +33,10 @@ pub fn melee(melee: &Melee) -> Result<Vec<u8>, DrawError> {
     let fonts = &Fonts::load()?;
     let tokens = melee.clusters.iter().flat_map(|cluster| &cluster.members).map(|(token, _)| token).collect_vec();
     let sizes = Sizes::for_crowd(tokens.len());
-    // A ribbon would be shrunk or cropped in the chat, so a horde makes the sheet wider as well as longer.
-    let zoom = (tokens.len() as f32 / 70.0).sqrt().max(1.0);
-    let width = PHONE_WIDTH * zoom;
-    let cards = shelve(&melee.clusters, sizes, [MARGIN, TITLE_HEIGHT], width - 2.0 * MARGIN);
-    let bottom = cards.last().map_or(TITLE_HEIGHT, |(_, frame)| frame.y + frame.height);
+    let (cards, width, bottom) = lay_out(&melee.clusters, sizes);
     let key = Key::new(fonts, width, meanings(&tokens));
 
-    let canvas = Canvas::new(width, bottom + key.height(), (1080.0 * zoom.sqrt()) as u32)?;
+    let canvas = Canvas::new(width, bottom + key.height(), (1080.0 * (width / PHONE_WIDTH).sqrt()) as u32)?;
     let monograms = Monograms::new(tokens.iter().map(|token| fonts.readable(&token.name)));
     let mut painter = Painter { canvas, fonts, monograms, sizes };
     draw_title(&mut painter.canvas, fonts, &melee.title, width);
@@ -49,6 +45,20 @@ pub fn melee(melee: &Melee) -> Result<Vec<u8>, DrawError> {
     }
     key.draw(&mut painter.canvas, bottom);
     painter.canvas.png()
+}
+
+/// The cards, the sheet's width and the foot of the last card. A phone shrinks a ribbon to fit its screen, so a horde
+/// makes the sheet wider as well as longer.
+fn lay_out(clusters: &[Cluster], sizes: Sizes) -> (Vec<(Card<'_>, Frame)>, f32, f32) {
+    let mut width = PHONE_WIDTH;
+    loop {
+        let cards = shelve(clusters, sizes, [MARGIN, TITLE_HEIGHT], width - 2.0 * MARGIN);
+        let bottom = cards.iter().map(|(_, frame)| frame.y + frame.height).fold(TITLE_HEIGHT, f32::max);
+        if bottom <= 2.0 * width {
+            return (cards, width, bottom);
+        }
+        width += sizes.seat / 2.0;
+    }
 }
 
 /// Only the symbols that are in use.
@@ -102,15 +112,16 @@ impl Painter<'_> {
             self.canvas.fill(&self.fonts.plain.line("⚔", 14.0).centred([middle, y]), FAINT);
         }
         if band.captioned {
-            let top = frame.y + band.lead() - Band::CAPTION;
-            let strip = Frame::new([frame.x + PADDING, top], frame.width - 2.0 * PADDING, frame.y + frame.height - top - 1.5);
+            let top = frame.y + f32::from(band.clashes) * Band::CLASH;
+            let strip =
+                Frame::new([frame.x + PADDING, top], frame.width - 2.0 * PADDING, frame.y + frame.height - top - 1.5);
             self.canvas.fill(&Shape::rounded(strip, 5.0), INK.faded(0.055));
             let caption = self.fonts.plain.line(band.rank.to_string().to_uppercase(), 8.0);
             self.canvas.fill(&caption.starting([strip.x + 4.0, top + 6.5]), FAINT);
         }
-        let mut y = frame.y + band.lead();
+        let mut y = frame.y + band.lead(self.sizes, frame.width);
         for row in band.rows(self.sizes, frame.width) {
-            let seat = ((frame.width - 2.0 * PADDING) / row.len() as f32).min(self.sizes.seat * 2.0);
+            let seat = self.sizes.pitch(row.len(), frame.width);
             for (index, token) in row.iter().enumerate() {
                 self.seat(token, [middle + (index as f32 - (row.len() - 1) as f32 / 2.0) * seat, y], seat - 2.0);
             }

@@ -3,6 +3,7 @@
 //! They are drawn from plain descriptions and show all that they are given, so the caller leaves out what is hidden.
 //! Lengths are in the pixels of a phone, which shows a picture about 360 wide. The files are several times as fine.
 
+mod alt_text;
 mod canvas;
 mod key;
 mod map;
@@ -33,5 +34,5 @@ pub enum DrawError {
     #[error("the map's stored picture is damaged: {0}")]
     Background(image::ImageError),
     #[error("the picture could not be encoded: {0}")]
-    Encoding(Box<dyn std::error::Error + Send + Sync>),
+    Encoding(image::ImageError),
 }

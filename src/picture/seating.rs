@@ -42,6 +42,11 @@ impl Sizes {
         self.token_height() + self.name * lines
     }
 
+    /// From one token to the next in a row of so many.
+    pub fn pitch(self, count: usize, card_width: f32) -> f32 {
+        ((card_width - 2.0 * PADDING) / count as f32).min(self.seat * 2.0)
+    }
+
     fn columns(self, card_width: f32) -> usize {
         (((card_width - 2.0 * PADDING) / self.seat + 0.01) as usize).max(1)
     }
@@ -51,29 +56,56 @@ impl Sizes {
 pub fn shelve(clusters: &[Cluster], sizes: Sizes, [left, mut y]: Spot, width: f32) -> Vec<(Card<'_>, Frame)> {
     let groups = clusters.iter().filter_map(|cluster| Card::new(Some(cluster.label.as_ref()?), &cluster.members));
     let alone = clusters.iter().filter(|cluster| cluster.label.is_none()).flat_map(|cluster| &cluster.members);
-    let spare = |shelf: &[Card]| width + GAP - shelf.iter().map(|card| card.width(sizes, width) + GAP).sum::<f32>();
+    let spare = |shelf: &[Pile]| width + GAP - shelf.iter().map(|pile| pile.width + GAP).sum::<f32>();
+    let tallest = |shelf: &[Pile]| shelf.iter().map(|pile| pile.height(sizes)).fold(0.0, f32::max);
 
-    let mut shelves: Vec<Vec<Card>> = Vec::new();
+    let mut shelves: Vec<Vec<Pile>> = Vec::new();
     for card in groups.chain(Card::new(None, alone)) {
-        match shelves.iter_mut().find(|shelf| spare(shelf) >= card.width(sizes, width) + GAP) {
-            Some(shelf) => shelf.push(card),
-            None => shelves.push(vec![card]),
+        let needed = card.width(sizes, width);
+        let gap_beneath = shelves.iter_mut().find_map(|shelf| {
+            // A shelf may grow a little, since that costs less than another shelf.
+            let most = tallest(shelf) + sizes.token_height();
+            shelf.iter_mut().find(|pile| pile.height(sizes) + GAP + card.height(sizes, pile.width) <= most)
+        });
+        if let Some(pile) = gap_beneath {
+            pile.cards.push(card);
+            continue;
+        }
+        let pile = Pile { cards: vec![card], width: needed };
+        match shelves.iter_mut().find(|shelf| spare(shelf) >= needed + GAP) {
+            Some(shelf) => shelf.push(pile),
+            None => shelves.push(vec![pile]),
         }
     }
     let mut placed = Vec::new();
-    for shelf in shelves {
+    for mut shelf in shelves {
         let extra = spare(&shelf) / shelf.len() as f32;
-        let stretched = |card: &Card| card.width(sizes, width) + extra;
-        let height = shelf.iter().map(|card| card.height(sizes, stretched(card))).fold(0.0, f32::max);
-        let mut x = left;
-        for card in shelf {
-            let frame = Frame::new([x, y], stretched(&card), height);
-            x += frame.width + GAP;
-            placed.push((card, frame));
+        shelf.iter_mut().for_each(|pile| pile.width += extra);
+        let (mut x, height) = (left, tallest(&shelf));
+        for pile in shelf {
+            let (mut top, extra) = (y, (height - pile.height(sizes)) / pile.cards.len() as f32);
+            for card in pile.cards {
+                let frame = Frame::new([x, top], pile.width, card.height(sizes, pile.width) + extra);
+                top += frame.height + GAP;
+                placed.push((card, frame));
+            }
+            x += pile.width + GAP;
         }
         y += height + GAP;
     }
     placed
+}
+
+/// Short cards, one above another beside a tall one.
+struct Pile<'a> {
+    cards: Vec<Card<'a>>,
+    width: f32,
+}
+
+impl Pile<'_> {
+    fn height(&self, sizes: Sizes) -> f32 {
+        self.cards.iter().map(|card| card.height(sizes, self.width) + GAP).sum::<f32>() - GAP
+    }
 }
 
 /// A group, or everyone who stands alone.
@@ -124,11 +156,14 @@ pub struct Band<'a> {
 
 impl<'a> Band<'a> {
     pub const CLASH: f32 = 10.0;
-    pub const CAPTION: f32 = 10.0;
+    const CAPTION: [f32; 2] = [36.0, 10.0];
 
-    /// The room above the first row.
-    pub fn lead(&self) -> f32 {
-        f32::from(self.clashes) * Self::CLASH + f32::from(self.captioned) * Self::CAPTION
+    /// The room above the first row. A caption takes none where it fits beside the first token.
+    pub fn lead(&self, sizes: Sizes, width: f32) -> f32 {
+        let count = self.rows(sizes, width).next().map_or(1, <[_]>::len);
+        let beside = (width - (count - 1) as f32 * sizes.pitch(count, width)) / 2.0 - sizes.radius * 1.5;
+        let crowded = self.captioned && beside < PADDING + Self::CAPTION[0];
+        f32::from(self.clashes) * Self::CLASH + f32::from(crowded) * Self::CAPTION[1] + f32::from(self.captioned) * 2.0
     }
 
     /// Of even length, so that nobody is left over on a row alone.
@@ -138,6 +173,6 @@ impl<'a> Band<'a> {
     }
 
     pub fn height(&self, sizes: Sizes, width: f32) -> f32 {
-        self.lead() + self.rows(sizes, width).map(|row| sizes.row_height(row)).sum::<f32>()
+        self.lead(sizes, width) + self.rows(sizes, width).map(|row| sizes.row_height(row)).sum::<f32>()
     }
 }

@@ -16,7 +16,12 @@ use crate::grid::{Barrier, Field, Segment, Size, Square};
 /// A square of an area, and which of its sides, clockwise from the top, are on the area's edge.
 pub type Tile = (Frame, [bool; 4]);
 
-pub fn draw_floor(canvas: &mut Canvas, view: &Viewport, size: Size, background: Option<&[u8]>) -> Result<(), DrawError> {
+pub fn draw_floor(
+    canvas: &mut Canvas,
+    view: &Viewport,
+    size: Size,
+    background: Option<&[u8]>,
+) -> Result<(), DrawError> {
     match background {
         Some(file) => draw_background(canvas, view, size, file)?,
         None => canvas.fill(&Shape::frames([view.frame]), FLOOR),
@@ -49,6 +54,7 @@ pub fn draw_barriers(canvas: &mut Canvas, view: &Viewport, field: &Field) {
         Barrier::Square(square) => Either::Left(*square),
         Barrier::Segment(segment) => Either::Right(ends(segment)),
     });
+    let thin = thin.into_iter().filter(|ends| view.may_show(*ends));
     canvas.fill(&Shape::frames(tiles(view, &solid).into_iter().map(|(frame, _)| frame)), ROCK);
     let thickness = (view.cell * 0.08).clamp(0.6, 2.2);
     canvas.cased(&Shape::lines(thin), INK, thickness);

@@ -4,7 +4,7 @@ use std::f32::consts::TAU;
 
 use super::{
     canvas::{Canvas, Frame, Shape, Spot},
-    palette::{BLAST, CARD, CONDITION, Colour, FAINT, INK, NIGHT, RULE},
+    palette::{BLAST, CARD, CONDITION, Colour, INK, NIGHT, RULE},
     text::Font,
 };
 use crate::fight::{Side, Vigour};
@@ -45,6 +45,18 @@ impl Token {
         Emblem { letters, side: self.side, down: self.vigour == Vigour::Down, acting: self.acting, mark: self.mark }
     }
 
+    /// In words, whatever sets it apart from others of its kind.
+    pub(super) fn notes(&self) -> impl Iterator<Item = &str> {
+        let states = [
+            (self.acting, "turn"),
+            (self.mark == Mark::Hit, "hit"),
+            (self.mark == Mark::Spared, "spared"),
+            (self.vigour == Vigour::Down, "down"),
+        ];
+        let states = states.into_iter().filter_map(|(holds, word)| holds.then_some(word));
+        states.chain(self.conditions.iter().map(String::as_str))
+    }
+
     /// Three pips where only the vigour is known, so that nobody takes their length for a number.
     pub(super) fn draw_health(&self, canvas: &mut Canvas, bar: Frame) {
         let parts = match (self.vigour, self.fraction) {
@@ -72,19 +84,28 @@ impl Token {
 impl Emblem {
     /// With its marks it reaches half as far again as the radius.
     pub fn draw(&self, canvas: &mut Canvas, font: &Font, centre: Spot, radius: f32) {
-        let outline = |scale: f32| outline(self.side, centre, radius * scale);
+        self.draw_mark(canvas, centre, radius);
+        self.draw_face(canvas, font, centre, radius);
+    }
+
+    pub fn draw_mark(&self, canvas: &mut Canvas, centre: Spot, radius: f32) {
         match self.mark {
             Mark::None => {}
             Mark::Hit => {
-                let burst = burst(centre, radius * if self.side == Side::Party { 1.52 } else { 1.6 });
+                let reach = if self.side == Side::Party { 1.5 } else { 1.56 } + f32::from(self.acting) * 0.22;
+                let burst = burst(centre, radius * reach);
                 canvas.stroke(&burst, NIGHT, radius * 0.1);
                 canvas.fill(&burst, BLAST);
             }
             Mark::Spared => {
-                let ring = outline(if self.acting { 1.48 } else { 1.3 });
+                let ring = outline(self.side, centre, radius * if self.acting { 1.48 } else { 1.3 });
                 canvas.cased(&ring.dashed(radius * 0.3), INK, radius * 0.11);
             }
         }
+    }
+
+    pub fn draw_face(&self, canvas: &mut Canvas, font: &Font, centre: Spot, radius: f32) {
+        let outline = |scale: f32| outline(self.side, centre, radius * scale);
         if self.acting {
             canvas.cased(&outline(1.17), INK, radius * 0.17);
         }
@@ -92,12 +113,13 @@ impl Emblem {
         let room = radius * if self.side == Side::Neutral { 1.4 } else { 1.65 };
         let letters = font.line(&self.letters, radius * 1.08).shrunk(room, 0.3).centred(centre);
         if self.down {
-            let ([x, y], reach) = (centre, radius * 0.62);
+            let ([x, y], reach) = (centre, radius * 0.68);
             canvas.fill(&outline(1.0), CARD);
             canvas.stroke(&outline(0.95), Colour::from(self.side).faded(0.6), radius * 0.1);
             let cross = [reach, -reach].map(|slant| [[x - reach, y - slant], [x + reach, y + slant]]);
-            canvas.stroke(&Shape::lines(cross), Colour::from(Vigour::Down).faded(0.55), radius * 0.14);
-            canvas.fill(&letters, FAINT);
+            canvas.stroke(&Shape::lines(cross), Colour::from(Vigour::Down).faded(0.8), radius * 0.14);
+            canvas.stroke(&letters, CARD, radius * 0.22);
+            canvas.fill(&letters, INK.faded(0.85));
         } else {
             canvas.fill(&outline(1.0), self.side.into());
             canvas.fill(&letters, NIGHT);

@@ -35,7 +35,8 @@ impl Crop {
         let Some(heart) = heart.filter(|_| !scene.whole && size.columns.max(size.rows) > CONTEXT.columns + 2) else {
             return Crop { columns: 0..size.columns, rows: 0..size.rows };
         };
-        let nearest_first = |crops: Vec<Crop>| crops.into_iter().sorted_by_key(|it| it.clone().union(heart.clone()).span());
+        let nearest_first =
+            |crops: Vec<Crop>| crops.into_iter().sorted_by_key(|it| it.clone().union(heart.clone()).span());
         let lasting = scene.lasting.iter().flat_map(|area| &area.squares).map(square);
         let rest = spaces(|token| token.acting)
             .chain(nearest_first(spaces(|_| true).collect()))
@@ -101,6 +102,14 @@ impl Viewport {
     pub fn spot(&self, [east, south]: [f64; 2]) -> Spot {
         let along = |squares: f64, shown: &Range<u16>| (squares as f32 - f32::from(shown.start)) * self.cell;
         [self.frame.x + along(east, &self.crop.columns), self.frame.y + along(south, &self.crop.rows)]
+    }
+
+    /// False only for a line that lies well to one side of the frame.
+    pub fn may_show(&self, [from, to]: [Spot; 2]) -> bool {
+        let [low, _, high, _] = self.frame.corners();
+        (0..2).all(|axis| {
+            from[axis].max(to[axis]) > low[axis] - self.cell && from[axis].min(to[axis]) < high[axis] + self.cell
+        })
     }
 
     pub fn place(&self, space: impl Into<Space>) -> Frame {
