@@ -33,6 +33,10 @@ impl<'a> Picture<'a> {
         if u64::from(width) * u64::from(height) > MAX_MEGAPIXELS * 1_000_000 {
             return Err(Fault::TooManyPixels(width, height));
         }
+        // Scaling adds up the pixels that merge, and the sum for a longer thread of them could overflow.
+        if width.max(height) > u16::MAX.into() {
+            return Err(Fault::TooLong(width.max(height)));
+        }
         let orientation = header.orientation().unwrap_or(Orientation::NoTransforms);
         Ok(Picture { bytes, stored: [width, height], orientation })
     }

@@ -16,6 +16,8 @@ pub enum Fault {
     TooManyBytes,
     #[error("its picture is {0} × {1} pixels, and the most is {MAX_MEGAPIXELS} megapixels. Export it smaller")]
     TooManyPixels(u32, u32),
+    #[error("its picture is {0} pixels long, and the most is {most}. Export it smaller", most = u16::MAX)]
+    TooLong(u32),
     #[error("its picture would take too much memory. Export it smaller, or with 8 bits to a colour")]
     TooDeep,
     #[error("it is not a Universal VTT file, a text map or a picture")]

@@ -1,1 +1,204 @@
+//! Small files of each kind, built here, and each way of refusing one.
 
+use std::io::Cursor;
+
+use base64::{Engine, engine::general_purpose::STANDARD};
+use image::{DynamicImage, ImageEncoder, ImageFormat, Rgb, RgbImage, RgbaImage, codecs::png::PngEncoder};
+use serde_json::{Value, json};
+
+use super::*;
+use crate::grid::{Alterations, Field, MapError, Square};
+
+fn encoded(picture: impl Into<DynamicImage>, format: ImageFormat) -> Vec<u8> {
+    let mut file = Cursor::new(Vec::new());
+    picture.into().write_to(&mut file, format).unwrap();
+    file.into_inner()
+}
+
+/// Black on the left and white on the right.
+fn halves(width: u32, height: u32) -> RgbImage {
+    RgbImage::from_fn(width, height, |x, _| Rgb([if x < width / 2 { 0 } else { 255 }; 3]))
+}
+
+fn background(file: &MapFile) -> image::GrayImage {
+    image::load_from_memory_with_format(file.background.as_ref().unwrap(), ImageFormat::Jpeg).unwrap().into_luma8()
+}
+
+fn line(points: &[[f64; 2]]) -> Value {
+    points.iter().map(|[x, y]| json!({"x": x, "y": y})).collect()
+}
+
+/// Four squares by three, cut from a larger map at (10, 20).
+fn export(mut rest: Value) -> Vec<u8> {
+    rest["resolution"] = json!({"map_origin": {"x": 10, "y": 20}, "map_size": {"x": 4.0, "y": 3}});
+    rest.to_string().into_bytes()
+}
+
+fn field(bytes: &[u8]) -> Field {
+    Field::new(&read("inn.dd2vtt", bytes, None).unwrap().map, &Alterations::default())
+}
+
+fn sees(field: &Field, from: &str, to: &str) -> bool {
+    field.line_of_effect(from.parse::<Square>().unwrap().into(), to.parse::<Square>().unwrap().into())
+}
+
+fn fault(bytes: &[u8]) -> Fault {
+    read("inn", bytes, Some((4, 3))).unwrap_err().fault
+}
+
+#[test]
+fn walls_and_doors_are_moved_to_the_origin_and_cropped() {
+    let inn = |closed| {
+        field(&export(json!({
+            "line_of_sight": [
+                line(&[[12.0, 5.0], [12.0, 21.0]]),
+                line(&[[12.0000003, 22.0], [12.0, 22.0], [12.0, 23.0]]),
+                line(&[[0.0, 0.0], [5.0, 5.0]]),
+            ],
+            "portals": [
+                {"bounds": line(&[[12.0, 21.0], [12.0, 22.0]]), "closed": closed, "position": {"x": 0, "y": 0}},
+                {"bounds": line(&[[1.0, 1.0], [2.0, 1.0]]), "closed": true},
+            ],
+        })))
+    };
+    assert_eq!((inn(true).walls().len(), inn(true).doors().len()), (2, 1));
+    assert!(sees(&inn(true), "A1", "B3") && !sees(&inn(true), "A2", "D2") && sees(&inn(false), "A2", "D2"));
+}
+
+#[test]
+fn an_objects_outline_is_closed() {
+    let pillar = line(&[[11.0, 21.0], [12.0, 21.0], [12.0, 22.0], [11.0, 22.0]]);
+    let inn = field(&export(json!({"objects_line_of_sight": [pillar]})));
+    assert!(inn.walls().len() == 4 && !sees(&inn, "A2", "B2"));
+}
+
+#[test]
+fn each_kind_of_picture_is_read_plain_or_embedded() {
+    for format in [ImageFormat::Png, ImageFormat::Jpeg, ImageFormat::WebP] {
+        let picture = encoded(halves(80, 60), format);
+        let file = read("inn", &picture, Some((4, 3))).unwrap();
+        let stored = background(&file);
+        assert_eq!((file.map.size().to_string().as_str(), stored.dimensions()), ("4 × 3", (80, 60)));
+        assert!(stored[(10, 30)][0] < 10 && stored[(70, 30)][0] > 245 && file.notes.is_empty());
+        assert_eq!(read("inn", &export(json!({"image": STANDARD.encode(&picture)})), None).unwrap(), file);
+    }
+}
+
+#[test]
+fn an_export_may_lack_its_picture() {
+    for (image, note) in [(json!(""), "holds no"), (json!(null), "holds no"), (json!("maps/inn.png"), "names a")] {
+        let file = read("inn", &export(json!({"image": image})), None).unwrap();
+        assert!(file.background.is_none() && file.notes[0].contains(note), "{:?}", file.notes);
+    }
+}
+
+#[test]
+fn a_picture_is_scaled_down_and_a_stretch_is_mentioned() {
+    let file = read("inn", &encoded(halves(600, 300), ImageFormat::Png), Some((2, 2))).unwrap();
+    assert_eq!(background(&file).dimensions(), (200, 200));
+    assert_eq!(file.notes, ["The picture, 600 × 300 pixels, was stretched to fit 2 × 2 squares."]);
+}
+
+#[test]
+fn a_picture_coarser_than_the_grid_still_covers_it() {
+    let file = read("inn", &encoded(halves(2, 2), ImageFormat::Png), Some((20, 20))).unwrap();
+    assert_eq!(background(&file).dimensions(), (20, 20));
+}
+
+#[test]
+fn noise_is_scaled_until_it_fits() {
+    use rand::{Rng, SeedableRng, rngs::ChaCha8Rng};
+    let mut noise = vec![0; 2000 * 2000 * 3];
+    ChaCha8Rng::seed_from_u64(1).fill_bytes(&mut noise);
+    let picture = encoded(RgbImage::from_raw(2000, 2000, noise).unwrap(), ImageFormat::Png);
+    let file = read("static", &picture, Some((125, 125))).unwrap();
+    let (width, height) = background(&file).dimensions();
+    assert!(width == height && width % 125 == 0 && (1000..2000).contains(&width), "{width} × {height}");
+    assert!(file.background.unwrap().len() <= MAX_BACKGROUND_BYTES);
+}
+
+#[test]
+fn transparency_becomes_light_paper() {
+    let file = read("ink", &encoded(RgbaImage::new(8, 8), ImageFormat::Png), Some((1, 1))).unwrap();
+    assert!(background(&file).pixels().all(|pixel| pixel[0] > 200));
+}
+
+#[test]
+fn a_photograph_is_turned_upright() {
+    let quarter_turn = b"II*\0\x08\0\0\0\x01\0\x12\x01\x03\0\x01\0\0\0\x06\0\0\0\0\0\0\0";
+    let mut photograph = Vec::new();
+    let mut encoder = PngEncoder::new(&mut photograph);
+    encoder.set_exif_metadata(quarter_turn.to_vec()).unwrap();
+    halves(80, 60).write_with_encoder(encoder).unwrap();
+    let stored = background(&read("table", &photograph, Some((3, 4))).unwrap());
+    assert!(stored.dimensions() == (60, 80) && stored[(50, 10)][0] < 10 && stored[(10, 70)][0] > 245);
+}
+
+#[test]
+fn a_text_map_in_any_of_notepads_encodings() {
+    let text = "\u{feff}###\r\n#.+\r\n";
+    let wide: Vec<u8> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    for bytes in [text.as_bytes(), &wide] {
+        assert_eq!(read("cell.txt", bytes, None).unwrap(), Map::from_text("###\n#.+").unwrap().into());
+    }
+    let notes = read("cell.txt", b"...", Some((9, 9))).unwrap().notes;
+    assert_eq!(notes, ["The file has its own size, 3 × 1 squares, so the size you gave is not used."]);
+}
+
+#[test]
+fn a_refusal_gives_the_name_and_the_cause() {
+    assert_eq!(
+        read("inn.png", &encoded(halves(8, 8), ImageFormat::Png), None).unwrap_err().to_string(),
+        "“inn.png” can't be used as a map: a plain picture needs its size in squares. \
+         Attach it again with one, such as size:20x15."
+    );
+}
+
+#[test]
+fn damaged_and_foreign_files_are_refused() {
+    let (png, json) = (encoded(halves(80, 60), ImageFormat::Png), export(json!({})));
+    assert!(matches!(fault(&png[..png.len() / 2]), Fault::DamagedPicture(_)));
+    assert!(matches!(fault(&json[..json.len() / 2]), Fault::DamagedJson(_)));
+    assert!(matches!(fault(br#"{"name": "Alice"}"#), Fault::DamagedJson(why) if why.contains("resolution")));
+    assert!(matches!(fault(&export(json!({"portals": "x".repeat(9000)}))), Fault::DamagedJson(why) if why.len() < 200));
+    assert!(matches!(fault(&export(json!({"image": "not base64!"}))), Fault::DamagedPicture(_)));
+    assert!(matches!(fault(&export(json!({"image": "AAAA"}))), Fault::UnknownPicture));
+    assert!(matches!(fault(b"GIF89a"), Fault::UnknownPicture));
+    assert!(matches!(fault(b"PK\x03\x04\0\0"), Fault::UnknownKind));
+    assert!(matches!(fault(b""), Fault::Map(MapError::Empty)));
+}
+
+#[test]
+fn a_vast_picture_is_refused_by_its_header() {
+    let mut jpeg = encoded(halves(8, 8), ImageFormat::Jpeg);
+    let frame = jpeg.windows(2).position(|marker| marker == [0xff, 0xc0]).unwrap();
+    jpeg[frame + 5..frame + 9].copy_from_slice([10_000_u16, 10_001].map(u16::to_be_bytes).as_flattened());
+    assert!(matches!(fault(&jpeg), Fault::TooManyPixels(10_001, 10_000)));
+    assert!(matches!(fault(&encoded(halves(70_000, 1), ImageFormat::Png)), Fault::TooLong(70_000)));
+}
+
+#[test]
+fn the_other_limits_hold() {
+    assert!(matches!(fault(&vec![0; MAX_BYTES + 1]), Fault::TooManyBytes));
+    let wide = br#"{"resolution": {"map_size": {"x": 201, "y": 1}}}"#;
+    assert!(matches!(fault(wide), Fault::Map(MapError::TooLarge { columns: 201, rows: 1 })));
+    let zigzag = |segments| {
+        let points: Vec<_> = [[11.0, 21.0], [12.0, 22.0]].into_iter().cycle().take(segments + 1).collect();
+        export(json!({"line_of_sight": [line(&points)]}))
+    };
+    assert!(read("maze", &zigzag(Map::MAX_SEGMENTS), None).is_ok());
+    assert!(matches!(fault(&zigzag(Map::MAX_SEGMENTS + 1)), Fault::Map(MapError::TooManySegments)));
+    // It is cut short, so parsing it would have called it damaged.
+    let endless = format!(r#"{{"line_of_sight": [{}"#, "[],".repeat(600_000));
+    assert!(matches!(fault(endless.as_bytes()), Fault::Map(MapError::TooManySegments)));
+}
+
+#[test]
+fn sizes_as_typed() {
+    for typed in ["20x15", " 20 X 15 ", "20×15", "20 by 15", "20*15"] {
+        assert_eq!(parse_size(typed), Ok((20, 15)));
+    }
+    for wrong in ["", "20", "20x", "-1x5", "2.5x4", "2x3x4"] {
+        assert!(parse_size(wrong).is_err(), "{wrong}");
+    }
+}
