@@ -220,18 +220,45 @@ fn a_spread_walks_round_a_wall() {
          ........
          ........",
     );
-    let spread = open(RULES, Shape::Spread { radius: 20 }).on(room).at(square("E5"));
-    assert_eq!(spread.count(), 38);
-    spread.looks_like(
-        "...##W..
-         .####W..
-         .####W..
-         #####W#.
-         ########
-         .######.
-         .######.
-         ...##...",
+    let spread = |radius| open(RULES, Shape::Spread { radius }).on(room.clone()).at(square("E5"));
+    assert_eq!(spread(20).count(), 38);
+    // The cost of the path to a square is the least radius that takes it.
+    let cost = |square| match (1..=4).find(|steps| spread(5 * steps).catches(square)) {
+        Some(steps) => steps.to_string(),
+        None => if room.tile(square).is_some() { "." } else { "W" }.to_owned(),
+    };
+    assert_eq!(
+        (0..8).map(|row| (0..8).map(|column| cost(Square::new(column, row))).join("")).join("\n"),
+        rows(
+            "...44W..
+             .4433W..
+             .4322W..
+             43211W4.
+             43211234
+             .432234.
+             .443344.
+             ...44..."
+        )
     );
+}
+
+#[test]
+fn walls_give_cover_against_a_burst_but_creatures_do_not() {
+    let room = drawn(
+        ".......
+         .......
+         ...#...
+         ...#...
+         .......",
+    );
+    let covers = |shape| {
+        let hits = open(RULES, shape).on(room.clone()).at(square("A3")).cast(&["B3", "C3", "D5"].map(space)).hits;
+        hits.iter().map(|hit| hit.cover != Cover::None).collect_vec()
+    };
+    assert_eq!(covers(Shape::Sphere { radius: 30 }), [false, false, true]);
+    assert_eq!(covers(Shape::Spread { radius: 30 }), [false; 3]);
+    assert_eq!(covers(Shape::Cylinder { radius: 30 }), [false; 3]);
+    assert_ne!(room.cover(&RULES, space("A1"), space("G1"), &[Space::new(square("C1"), 2)]), Cover::None);
 }
 
 #[test]
