@@ -1,4 +1,4 @@
-//! Times the placement search against the plain search, as walls multiply, and on the largest map.
+//! Times the placement search against the plain search, as walls multiply, and on the largest map; and a preview.
 
 use std::{
     error::Error,
@@ -6,7 +6,12 @@ use std::{
     time::{Duration, Instant},
 };
 
-use tussle::grid::{Alterations, Casting, Conventions, Feet, Field, Map, Shape, Space, Square, Template};
+use tussle::{
+    fight::{Side, Vigour},
+    grid::{Alterations, Casting, Conventions, Feet, Field, Map, Shape, Space, Square, Template},
+    mapfile,
+    picture::{self, MapScene, Mark, Token},
+};
 
 type Ends = [[f64; 2]; 2];
 
@@ -32,6 +37,7 @@ fn main() -> Result<(), Box<dyn Error>> {
             dense.div_duration_f64(fast)
         );
     }
+    preview(&plain)?;
 
     for segments in [0, 2_000, 20_000] {
         let walls = dungeon(200, 200, segments);
@@ -50,6 +56,28 @@ fn main() -> Result<(), Box<dyn Error>> {
             println!("  {time:>6.0?}, {:>5} sets: {shape:?}", choices.len());
         }
     }
+    Ok(())
+}
+
+/// A search, and the picture of its fullest placement over a background as large as any that is stored for this map.
+fn preview(Battle { field, spaces }: &Battle) -> Result<(), Box<dyn Error>> {
+    let art = image::RgbImage::from_fn(48 * 64, 27 * 64, |x, y| image::Rgb([x ^ y, x, y].map(|shade| shade as u8)));
+    let mut upload = std::io::Cursor::new(Vec::new());
+    art.write_to(&mut upload, image::ImageFormat::Png)?;
+    let stored = mapfile::read("art.png", upload.get_ref(), Some((48, 27)))?.background;
+    let tokens = spaces.iter().zip(1..).map(|(&space, number)| {
+        let (name, side, vigour) = (format!("Goblin {number}"), Side::Foes, Vigour::Hurt);
+        (Token { name, side, vigour, fraction: None, conditions: vec![], acting: false, mark: Mark::None }, space)
+    });
+    let template = &ranged(Shape::Spread { radius: 20 }, 150);
+    let casting = Casting { field, conventions: &Conventions::DND_5E, template, caster: Some(spaces[0]) };
+    let (drawn, time) = timed(|| -> Result<_, Box<dyn Error>> {
+        let best = casting.search(spaces).into_iter().max_by_key(|choice| choice.caught.len()).ok_or("no placement")?;
+        let aimed = casting.cast(&best.placement, spaces)?.squares;
+        let (title, background, tokens) = (best.placement.to_string(), stored.as_deref(), tokens.collect());
+        Ok(picture::map(&MapScene { title, field, background, tokens, aimed, lasting: vec![], whole: false })?)
+    });
+    println!("  search and picture: {time:.0?} for {} kB (target: at most 300 ms)", drawn?.len() / 1000);
     Ok(())
 }
 
