@@ -12,6 +12,8 @@ pub mod dice;
 #[doc(hidden)]
 pub mod fight;
 #[doc(hidden)]
+pub mod import;
+#[doc(hidden)]
 pub mod sandbox;
 #[doc(hidden)]
 pub mod store;

@@ -1,0 +1,240 @@
+//! A spell as people type it, in a command's options or a spreadsheet's columns.
+
+mod reach;
+mod tags;
+#[cfg(test)]
+mod tests;
+mod timing;
+mod write;
+
+use std::{fmt::Display, str::FromStr};
+
+use itertools::Itertools;
+use strum::{Display, EnumIter, IntoEnumIterator};
+
+use crate::{
+    catalog::{Attack, Name, OnSave, Save, Spell, bounded, key},
+    dice::Expr,
+    fight::Refusal,
+    refuse,
+    systems::System,
+};
+
+/// Declares the struct and the list of its fields together, so that they can't drift apart.
+macro_rules! fields {
+    ($($field:ident $variant:ident $hint:literal,)*) => {
+        /// Everything that a [`Spell`] can hold, as text. Only `name` is required.
+        #[derive(Debug, Clone, Default, PartialEq)]
+        pub struct SpellForm {
+            $(#[doc = $hint] pub $field: Option<String>,)*
+        }
+
+        /// Displays as the name of the field.
+        #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Display, EnumIter)]
+        #[strum(serialize_all = "snake_case")]
+        pub enum SpellField {
+            $($variant,)*
+        }
+
+        impl SpellField {
+            /// What to type there, short enough to describe a command's option.
+            pub fn hint(self) -> &'static str {
+                match self {
+                    $(Self::$variant => $hint,)*
+                }
+            }
+        }
+
+        impl SpellForm {
+            /// The field's text, unless it is blank.
+            pub fn get(&self, field: SpellField) -> Option<&str> {
+                let text = match field {
+                    $(SpellField::$variant => &self.$field,)*
+                };
+                text.as_deref().map(str::trim).filter(|text| !text.is_empty())
+            }
+
+            pub fn set(&mut self, field: SpellField, text: String) {
+                match field {
+                    $(SpellField::$variant => self.$field = Some(text),)*
+                }
+            }
+        }
+    };
+}
+
+fields! {
+    name Name "What it is called",
+    level Level "0 to 9, or none for what is no spell",
+    school School "Such as evocation",
+    range Range "self, touch, 150 ft, or 100 ft + 10 ft per level",
+    shape Shape "Such as sphere, cone, line, cube or wall",
+    size Size "Radius, side or length: 20 ft, or 10 ft per level",
+    width Width "Of a line, a wall or a cone's far end: 10 ft",
+    targets Targets "How many are picked one by one: 3, 1 per level, any, or self",
+    darts Darts "Missiles or rays, each rolled by itself: 3",
+    attack Attack "melee or ranged, if it needs an attack roll",
+    to_hit ToHit "Its own attack bonus, in place of the caster's",
+    save Save "The saving throw that it allows",
+    dc Dc "Its own DC, in place of the caster's",
+    on_save OnSave "The damage after a passed save: half (the default), none or full",
+    damage Damage "8d6 fire, or 1d6 fire per level (max 10d6)",
+    rider Rider "After a hit, the further damage that the save is against: 2d8 poison",
+    heal Heal "Hit points restored: 2d8",
+    temp Temp "Temporary hit points: 1d4+4",
+    conditions Conditions "What it leaves on a target: restrained, prone",
+    duration Duration "3 rounds, 1 minute or 8 hours",
+    lasting Lasting "When an area that stays acts: cast, enter, sweep, start, end, or never",
+    upcast Upcast "What each higher slot adds: 1d6, or targets 1, or damage 1d8, every 2",
+    tags Tags "The rest, with commas: concentration, repeat save, only undead, height 20",
+    notes Notes "What is left to the GM, in up to 100 characters",
+}
+
+const MAX_FIELD: usize = 500;
+const MAX_NOTES: usize = 100;
+const MAX_LIST: usize = 30;
+
+impl SpellForm {
+    pub fn build(&self, system: &dyn System) -> Result<Spell, Refusal> {
+        use SpellField as F;
+        let most = |field| if field == F::Notes { MAX_NOTES } else { MAX_FIELD };
+        if let Some(field) = F::iter().find(|&f| self.get(f).is_some_and(|text| text.chars().count() > most(f))) {
+            refuse!("{field}: That is too long. Shorten it to {} characters.", most(field));
+        }
+        let dice = |field| self.read(field, |text| Ok(text.parse::<Expr>()?));
+        let level = self.read(F::Level, level)?;
+        let mut spell = Spell {
+            name: self.get(F::Name).unwrap_or_default().parse::<Name>()?.to_string(),
+            level: level.flatten(),
+            // Whoever leaves the level out still means magic.
+            magical: level.is_none(),
+            school: self.read(F::School, choice)?,
+            area: self.area()?,
+            darts: dice(F::Darts)?,
+            attack: self.read(F::Attack, attack)?.flatten(),
+            to_hit: self.read(F::ToHit, whole)?,
+            dc: self.read(F::Dc, whole)?,
+            damage: dice(F::Damage)?,
+            rider: dice(F::Rider)?,
+            heal: dice(F::Heal)?,
+            temp: dice(F::Temp)?,
+            conditions: self
+                .read(F::Conditions, |text| list(text)?.map(|c| Ok(c.parse()?)).collect())?
+                .unwrap_or_default(),
+            lasting: self.read(F::Lasting, timing::lasting)?,
+            gm: self.get(F::Notes).map(|notes| notes.split_whitespace().join(" ")),
+            ..Spell::default()
+        };
+        self.read(F::Range, |text| reach::range(text, &mut spell, system))?;
+        self.read(F::Duration, |text| timing::duration(text, &mut spell))?;
+        self.saving(&mut spell, system)?;
+        self.read(F::Tags, |text| list(text)?.try_for_each(|tag| tags::apply(tag, &mut spell)))?;
+        spell.targets = self.read(F::Targets, targets)?.unwrap_or_else(|| needs_a_target(&spell).then(|| 1.into()));
+        spell.upcast = self.read(F::Upcast, |text| timing::upcast(text, &spell))?;
+        if spell.lasting.is_some() && spell.area.is_none() {
+            refuse!("lasting: Only an area can stay. Give it a shape and a size.");
+        }
+        vetted(spell, system)
+    }
+
+    /// Reads one field, and names it in any refusal.
+    fn read<'a, T>(
+        &'a self,
+        field: SpellField,
+        read: impl FnOnce(&'a str) -> Result<T, Refusal>,
+    ) -> Result<Option<T>, Refusal> {
+        self.get(field).map(read).transpose().map_err(|why| Refusal::Because(format!("{field}: {why}")))
+    }
+
+    /// Books put the outcome beside the save, as in `Dex half`.
+    fn saving(&self, spell: &mut Spell, system: &dyn System) -> Result<(), Refusal> {
+        let beside = self.read(SpellField::Save, |text| {
+            let words = key(&text.replace(['(', ')', ',', ';'], " ")).replace("saving throw", "save");
+            if is_no(&words) {
+                return Ok(None);
+            }
+            let outcome = words.rsplit_once(' ').and_then(|(save, last)| Some((save, on_save(last).ok()?)));
+            let save = outcome.map_or(words.as_str(), |(save, _)| save.trim_end_matches(" for"));
+            let Ok(save) = Save::read(save) else {
+                let known = system.words().saves.iter().join(", ").to_lowercase();
+                refuse!("“{text}” is not a saving throw in {}. Use one of: {known}.", system.words().title);
+            };
+            spell.save = Some(system.words().save(save)?);
+            Ok(outcome.map(|(_, outcome)| outcome))
+        })?;
+        let hurts = if spell.attack.is_some() { &spell.rider } else { &spell.damage };
+        let usual = if spell.save.is_some() && hurts.is_some() { OnSave::Half } else { OnSave::None };
+        spell.on_save = self.read(SpellField::OnSave, on_save)?.or(beside.flatten()).unwrap_or(usual);
+        Ok(())
+    }
+}
+
+/// Checks a spell from outside, however it was written.
+pub(super) fn vetted(spell: Spell, system: &dyn System) -> Result<Spell, Refusal> {
+    spell.check()?;
+    bounded("A recharge", spell.recharge, 1, 6)?;
+    spell.save.map(|save| system.words().save(save)).transpose()?;
+    Ok(spell)
+}
+
+/// Without a target, such a spell would land on its own caster.
+fn needs_a_target(spell: &Spell) -> bool {
+    !spell.is_aimed() && spell.has_effect() && (spell.range.is_some() || spell.is_harmful())
+}
+
+fn is_no(text: &str) -> bool {
+    matches!(key(text).as_str(), "none" | "no" | "n/a" | "false" | "")
+}
+
+fn list(text: &str) -> Result<impl Iterator<Item = &str>, Refusal> {
+    let items = text.split([',', ';', '\n']).map(str::trim).filter(|item| !item.is_empty());
+    if items.clone().count() > MAX_LIST {
+        refuse!("That list is too long. Keep {MAX_LIST} items at most.");
+    }
+    Ok(items)
+}
+
+fn choice<T: FromStr + IntoEnumIterator + Display>(text: &str) -> Result<T, Refusal> {
+    key(text).parse().or_else(|_| refuse!("“{text}” is not one of: {}.", T::iter().join(", ")))
+}
+
+fn whole<T: FromStr>(text: &str) -> Result<T, Refusal> {
+    text.replace('−', "-").trim().parse().or_else(|_| refuse!("“{text}” is not a whole number that fits here."))
+}
+
+fn level(text: &str) -> Result<Option<u8>, Refusal> {
+    let words = key(text).replace("level", "");
+    match words.trim() {
+        "none" => Ok(None),
+        "cantrip" => Ok(Some(0)),
+        number => match number.trim_end_matches(['s', 't', 'n', 'd', 'r', 'h']).parse() {
+            Ok(level) => Ok(Some(level)),
+            Err(_) => refuse!("“{text}” is no spell level. Use 0 to 9."),
+        },
+    }
+}
+
+fn attack(text: &str) -> Result<Option<Attack>, Refusal> {
+    if is_no(text) {
+        Ok(None)
+    } else {
+        choice(key(text).trim_end_matches(" attack").trim_end_matches(" spell")).map(Some)
+    }
+}
+
+fn on_save(text: &str) -> Result<OnSave, Refusal> {
+    match key(text).trim_end_matches(" damage") {
+        "negates" | "neg" | "neg." | "no" => Ok(OnSave::None),
+        "1/2" | "halves" => Ok(OnSave::Half),
+        "partial" => Ok(OnSave::Full),
+        word => choice(word),
+    }
+}
+
+fn targets(text: &str) -> Result<Option<Expr>, Refusal> {
+    match key(text).as_str() {
+        "self" | "none" => Ok(None),
+        "any" | "all" => Ok(Some(99.into())),
+        _ => Ok(Some(text.parse()?)),
+    }
+}

@@ -1,0 +1,76 @@
+use strum::IntoEnumIterator;
+
+use super::*;
+use crate::{fight::Rules, systems::system};
+
+/// Builds a spell from `field: text | field: text`.
+fn build(typed: &str) -> Result<Spell, String> {
+    let mut form = SpellForm { name: Some("Zap".into()), ..SpellForm::default() };
+    for (name, text) in typed.split(" | ").map(|pair| pair.split_once(": ").unwrap()) {
+        form.set(SpellField::iter().find(|field| field.to_string() == name).unwrap(), text.into());
+    }
+    form.build(system(Rules::Dnd5e)).map_err(|why| why.to_string())
+}
+
+#[track_caller]
+fn check(typed: &str, table: &str) {
+    let expected = toml::from_str::<toml::Table>(&format!("spell = {{ name = 'Zap', {table} }}")).unwrap();
+    assert_eq!(build(typed), Ok(expected["spell"].clone().try_into().unwrap()));
+}
+
+#[test]
+fn the_form_holds_every_built_in_spell_and_action() {
+    for game in Rules::iter().map(system) {
+        let actions = game.book().monsters().iter().flat_map(|(_, sheet)| &sheet.actions);
+        for spell in game.book().spells().iter().map(|(_, spell)| spell).chain(actions) {
+            assert_eq!(SpellForm::from(spell).build(game).as_ref(), Ok(spell), "{}", spell.name);
+        }
+    }
+}
+
+#[test]
+fn the_form_fits_a_slash_command() {
+    assert!(SpellField::iter().count() <= 25);
+    assert!(SpellField::iter().all(|field| field.hint().len() <= 100));
+}
+
+#[test]
+fn every_offered_tag_changes_the_spell() {
+    let base = "level: 1 | size: 20 ft cone | lasting: enter";
+    for tag in SpellForm::TAGS {
+        assert_eq!(tags::of(&build(&format!("{base} | tags: {tag}")).unwrap()), [*tag]);
+    }
+}
+
+#[test]
+fn spells_as_books_write_them() {
+    check(
+        "level: 3rd | range: Self (15-foot cone) | save: Dexterity half | damage: 3d6 fire | upcast: +1d6",
+        "level = 3, area = { shape = 'cone', size = 15 }, save = 'dex', on_save = 'half', damage = '3d6 fire', upcast = { damage = '1d6' }",
+    );
+    check(
+        "level: cantrip | range: Touch | heal: 1d4 | duration: Concentration, up to 1 minute",
+        "level = 0, range = 5, reach = 5, targets = 1, heal = '1d4', concentration = true, rounds = 10",
+    );
+    check(
+        "shape: Sphere | size: 10 ft per level | range: 100 + 10 ft/level | damage: 1d6/level | save: dex",
+        "magical = true, area = { shape = 'sphere', size = '10 per level' }, range = '100 + 10 per level', damage = '1d6 per level', save = 'dex', on_save = 'half'",
+    );
+    check("level: none | range: 80/320 ft. | attack: ranged", "range = 80, long_range = 320, attack = 'ranged'");
+}
+
+#[test]
+fn a_refusal_names_the_field() {
+    for (typed, start) in [
+        ("shape: cone", "size: A cone needs"),
+        ("size: 20", "size: “20” needs a shape"),
+        ("damage: 8d", "damage: "),
+        ("save: luck", "save: “luck” is not a saving throw"),
+        ("tags: chosen", "tags: “chosen” describes an area"),
+        ("duration: 1.5 hours", "duration: “1.5 hours” is no length"),
+        ("damage: 1d6 | upcast: heal 1d6", "upcast: The spell has no heal"),
+    ] {
+        let why = build(typed).unwrap_err();
+        assert!(why.starts_with(start), "{why}");
+    }
+}

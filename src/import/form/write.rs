@@ -1,0 +1,59 @@
+//! A spell, written back as the form that builds it.
+
+use std::fmt::Display;
+
+use itertools::Itertools;
+
+use super::{SpellForm, needs_a_target, reach, tags, timing};
+use crate::catalog::{Lasting, OnSave, Spell, Upcast};
+
+impl From<&Spell> for SpellForm {
+    fn from(spell: &Spell) -> Self {
+        let area = spell.area.as_ref();
+        SpellForm {
+            name: Some(spell.name.clone()),
+            level: text(&spell.level).or_else(|| Some("none".into())),
+            school: text(&spell.school),
+            range: if reach::is_touch(spell) { Some("touch".into()) } else { text(&spell.range) },
+            shape: area.map(|area| area.shape.to_string()),
+            size: area.map(|area| area.size.to_string()),
+            width: area.and_then(|area| text(&area.width)),
+            targets: text(&spell.targets).or_else(|| needs_a_target(spell).then(|| "self".into())),
+            darts: text(&spell.darts),
+            attack: text(&spell.attack),
+            to_hit: text(&spell.to_hit),
+            save: text(&spell.save),
+            dc: text(&spell.dc),
+            on_save: (spell.save.is_some() || spell.on_save != OnSave::None).then(|| spell.on_save.to_string()),
+            damage: text(&spell.damage),
+            rider: text(&spell.rider),
+            heal: text(&spell.heal),
+            temp: text(&spell.temp),
+            conditions: list(&spell.conditions),
+            duration: spell.rounds.map(|rounds| format!("{rounds} round{}", if rounds == 1 { "" } else { "s" })),
+            lasting: spell.lasting.as_ref().and_then(lasting),
+            upcast: spell.upcast.clone().and_then(upcast),
+            tags: list(tags::of(spell)),
+            notes: spell.gm.clone(),
+        }
+    }
+}
+
+fn text(value: &Option<impl Display>) -> Option<String> {
+    value.as_ref().map(ToString::to_string)
+}
+
+fn list(items: impl IntoIterator<Item: Display>) -> Option<String> {
+    Some(items.into_iter().join(", ")).filter(|list| !list.is_empty())
+}
+
+fn lasting(lasting: &Lasting) -> Option<String> {
+    let words = lasting.on.iter().filter_map(|on| timing::TRIGGERS.iter().find(|(_, known)| known == on));
+    list(words.map(|(word, _)| word)).or_else(|| Some("never".into()))
+}
+
+fn upcast(mut upcast: Upcast) -> Option<String> {
+    let every = upcast.every.map(|every| format!("every {every}"));
+    let amounts = timing::amounts(&mut upcast).map(|(name, dice)| Some(format!("{name} {}", dice.as_ref()?)));
+    list(amounts.into_iter().chain([every]).flatten())
+}

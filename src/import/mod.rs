@@ -1,0 +1,5 @@
+//! Users' files, turned into records and a list of problems.
+
+mod form;
+
+pub use form::{SpellField, SpellForm};
