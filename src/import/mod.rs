@@ -1,5 +1,146 @@
 //! Users' files, turned into records and a list of problems.
+//!
+//! Each format's reader fills a `Draft` for every creature. `Intake` checks the drafts, so that all formats are held to
+//! the same rules. `docs/import.md` describes the formats.
 
+/// A regular expression that is compiled once. Patterns are in lower case, as is the text that they are given.
+macro_rules! pattern {
+    ($($format:tt)*) => {{
+        static PATTERN: std::sync::LazyLock<regex::Regex> =
+            std::sync::LazyLock::new(|| regex::Regex::new(&format!($($format)*)).expect("the pattern is valid"));
+        &*PATTERN
+    }};
+}
+
+mod abilities;
+mod apps;
+mod block;
+mod draft;
+mod error;
 mod form;
+mod intake;
+mod library;
+mod number;
+mod prose;
+mod table;
+#[cfg(test)]
+mod tests;
 
+pub use error::{ImportError, KINDS};
 pub use form::{SpellField, SpellForm};
+use intake::Intake;
+pub use intake::Problem;
+pub use library::library_json;
+pub use table::{creature_template, library_csv, spell_template};
+
+use crate::{
+    catalog::{Name, Sheet, Spell},
+    systems::System,
+};
+
+pub const MAX_BYTES: usize = 10 * 1024 * 1024;
+pub const MAX_ENTRIES: usize = 2_000;
+
+/// What a file held: at least one entry, and whatever could not be read.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Import {
+    pub entries: Vec<Entry>,
+    pub problems: Vec<Problem>,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Entry {
+    Character(Name, Sheet),
+    Monster(Name, Sheet),
+    /// The file doesn't say which of the two it is.
+    Creature(Name, Sheet),
+    Spell(Box<Spell>),
+}
+
+impl Entry {
+    pub fn name(&self) -> &str {
+        match self {
+            Entry::Character(name, _) | Entry::Monster(name, _) | Entry::Creature(name, _) => name,
+            Entry::Spell(spell) => &spell.name,
+        }
+    }
+
+    pub fn sheet(&self) -> Option<&Sheet> {
+        match self {
+            Entry::Character(_, sheet) | Entry::Monster(_, sheet) | Entry::Creature(_, sheet) => Some(sheet),
+            Entry::Spell(_) => None,
+        }
+    }
+
+    /// The word for it in an export.
+    pub fn kind(&self) -> &'static str {
+        match self {
+            Entry::Character(..) => "character",
+            Entry::Monster(..) => "monster",
+            Entry::Creature(..) => "creature",
+            Entry::Spell(_) => "spell",
+        }
+    }
+}
+
+/// Reads a file. Its content tells the format; its name only chooses the advice for one that is not text.
+pub fn read(file_name: &str, bytes: &[u8], system: &dyn System) -> Result<Import, ImportError> {
+    if bytes.len() > MAX_BYTES {
+        return Err(ImportError::TooBig);
+    }
+    if bytes.starts_with(b"PK\x03\x04") {
+        let mut intake = Intake::new(system);
+        table::read_workbook(bytes, &mut intake)?;
+        return intake.finish();
+    }
+    match encoding_rs::UTF_8.decode(bytes) {
+        (text, _, false) => read_decoded(&text, system),
+        _ if pattern!(r"\.(csv|tsv|txt|md|json)$").is_match(&file_name.to_lowercase()) => Err(ImportError::Encoding),
+        _ => Err(ImportError::UnknownKind),
+    }
+}
+
+/// Reads a pasted stat block, or any other format that is text.
+pub fn read_text(text: &str, system: &dyn System) -> Result<Import, ImportError> {
+    if text.len() > MAX_BYTES { Err(ImportError::TooBig) } else { read_decoded(text, system) }
+}
+
+fn read_decoded(text: &str, system: &dyn System) -> Result<Import, ImportError> {
+    let text = text.replace("\r\n", "\n").replace('\r', "\n");
+    let text = unfenced(&text);
+    if text.trim().is_empty() {
+        return Err(ImportError::Empty);
+    }
+    let mut intake = Intake::new(system);
+    // Homebrewery opens with `{{`, and Markdown may open with a link.
+    if pattern!(r#"^\s*(//.*\s*)*(\{{\s*([^{{\s]|$)|\[\s*[\[{{"\]])"#).is_match(text) {
+        apps::read(text, &mut intake)?;
+    } else {
+        match table::read_text(text, &mut intake) {
+            Err(why @ (ImportError::UnknownKind | ImportError::NoNameColumn)) => {
+                if !block::read(text, &mut intake)? {
+                    return Err(why);
+                }
+            }
+            read => read?,
+        }
+    }
+    intake.finish()
+}
+
+/// Text copied from a chat brings its code fence along.
+fn unfenced(text: &str) -> &str {
+    let inside = text.trim().strip_prefix("```").and_then(|rest| rest.strip_suffix("```")?.split_once('\n'));
+    inside.map_or(text, |(_language, inside)| inside)
+}
+
+/// Users' text, cut to one line of at most `most` characters.
+fn clipped(text: &str, most: usize) -> String {
+    let mut letters = text.trim().chars().map(|c| if c.is_control() { ' ' } else { c });
+    let mut kept: String = letters.by_ref().take(most).collect();
+    if letters.next().is_some() {
+        kept.pop();
+        kept.push('…');
+    }
+    kept
+}

@@ -10,6 +10,7 @@ mod write;
 use std::{fmt::Display, str::FromStr};
 
 use itertools::Itertools;
+pub(super) use reach::plain_area;
 use strum::{Display, EnumIter, IntoEnumIterator};
 
 use crate::{
@@ -91,13 +92,14 @@ fields! {
 }
 
 const MAX_FIELD: usize = 500;
-const MAX_NOTES: usize = 100;
 const MAX_LIST: usize = 30;
 
 impl SpellForm {
+    pub const MAX_NOTES: usize = 100;
+
     pub fn build(&self, system: &dyn System) -> Result<Spell, Refusal> {
         use SpellField as F;
-        let most = |field| if field == F::Notes { MAX_NOTES } else { MAX_FIELD };
+        let most = |field| if field == F::Notes { Self::MAX_NOTES } else { MAX_FIELD };
         if let Some(field) = F::iter().find(|&f| self.get(f).is_some_and(|text| text.chars().count() > most(f))) {
             refuse!("{field}: That is too long. Shorten it to {} characters.", most(field));
         }
@@ -173,8 +175,7 @@ impl SpellForm {
 pub(super) fn vetted(spell: Spell, system: &dyn System) -> Result<Spell, Refusal> {
     spell.check()?;
     bounded("A recharge", spell.recharge, 1, 6)?;
-    spell.save.map(|save| system.words().save(save)).transpose()?;
-    Ok(spell)
+    system.vet_spell(spell)
 }
 
 /// Without a target, such a spell would land on its own caster.

@@ -13,12 +13,12 @@ use crate::{
 const UNLIMITED: u32 = 5_280_000;
 const TOUCH: u32 = 5;
 
-pub fn range(text: &str, spell: &mut Spell, _system: &dyn System) -> Result<(), Refusal> {
+pub fn range(text: &str, spell: &mut Spell, system: &dyn System) -> Result<(), Refusal> {
     let words = key(text);
     if let Some(area) = words.strip_prefix("self (").and_then(|rest| rest.strip_suffix(')')) {
         if spell.area.is_none() {
             let (shape, size) = described(area)?;
-            spell.area = Some(plain(if shape == Shape::Sphere { Shape::Emanation } else { shape }, size));
+            spell.area = Some(plain_area(if shape == Shape::Sphere { Shape::Emanation } else { shape }, size));
         }
         return Ok(());
     }
@@ -26,6 +26,7 @@ pub fn range(text: &str, spell: &mut Spell, _system: &dyn System) -> Result<(), 
     let pair = words.trim_end_matches([' ', 'f', 'e', 't', '.']).split_once('/');
     let pair = pair.and_then(|(near, far)| Some((near.trim().parse::<u32>().ok()?, far.trim().parse().ok()?)));
     match (words.as_str(), pair) {
+        _ if let Some(named) = system.range(&words) => spell.range = Some(named),
         ("self" | "personal" | "none", _) => {}
         ("touch", _) => (spell.range, spell.reach) = (Some(TOUCH.into()), Some(TOUCH)),
         ("sight" | "unlimited", _) => spell.range = Some(UNLIMITED.into()),
@@ -44,7 +45,7 @@ impl SpellForm {
         })?;
         let width = self.read(SpellField::Width, |text| Ok(text.parse()?))?;
         match (sized, shape) {
-            (Some((shape, size)), _) => Ok(Some(Area { width, ..plain(shape, size) })),
+            (Some((shape, size)), _) => Ok(Some(Area { width, ..plain_area(shape, size) })),
             (None, Some(shape)) => refuse!("size: A {shape} needs one, such as 20 ft."),
             (None, None) if width.is_some() => refuse!("width: Only an area has one. Give it a shape and a size."),
             (None, None) => Ok(None),
@@ -64,7 +65,7 @@ fn described(text: &str) -> Result<(Shape, Measure), Refusal> {
     }
 }
 
-pub fn plain(shape: Shape, size: Measure) -> Area {
+pub fn plain_area(shape: Shape, size: Measure) -> Area {
     Area { shape, size, width: None, height: None, pieces: None, apart: false, chosen: false, corners: false }
 }
 

@@ -1,0 +1,159 @@
+//! A character's scores, and the modifiers that are in force.
+
+use std::collections::{HashMap, HashSet};
+
+use serde_json::Value;
+
+use super::Json;
+use crate::{
+    catalog::Save,
+    import::{
+        abilities::{self, ABILITIES},
+        draft::Draft,
+    },
+};
+
+/// Each number looks through these lists, so they are bounded.
+const MAX_MODIFIERS: usize = 1_000;
+const MAX_CLASSES: usize = 20;
+
+pub struct Character<'a> {
+    pub record: &'a Value,
+    pub level: Option<i32>,
+    modifiers: Vec<Modifier<'a>>,
+    abilities: [Option<i32>; 6],
+}
+
+pub struct Modifier<'a> {
+    pub entry: &'a Value,
+    /// The level in the class that grants it, if a class does.
+    pub class_level: Option<i32>,
+    sort: &'a str,
+    subject: &'a str,
+    /// It holds only in some circumstance.
+    restricted: bool,
+}
+
+impl<'a> Character<'a> {
+    pub fn new(record: &'a Value, draft: &mut Draft) -> Self {
+        let mut hero = Character { record, level: None, modifiers: Vec::new(), abilities: [None; 6] };
+        let level: Option<i32> = hero.classes().map(|class| class.small("level")).sum();
+        hero.level = level.filter(|level| (1..100).contains(level));
+        hero.modifiers = hero.in_force();
+        if hero.modifiers.len() > MAX_MODIFIERS {
+            hero.modifiers.truncate(MAX_MODIFIERS);
+            draft.fault("modifiers", "There are too many to read them all, so check the numbers.");
+        }
+        hero.abilities = ABILITIES.map(|ability| abilities::modifier(hero.score(ability)?));
+        hero
+    }
+
+    pub fn classes(&self) -> impl Iterator<Item = &'a Value> + use<'a> {
+        self.record.list("classes").iter().take(MAX_CLASSES)
+    }
+
+    /// The file also lists those of stowed items, of levels yet to come, and of a second class's saves.
+    fn in_force(&self) -> Vec<Modifier<'a>> {
+        let id = |value: &Value| value.as_i64();
+        let used = self.record.list("inventory").iter().filter(|item| is_in_use(item));
+        let used: HashSet<_> = used.map(|item| id(item.at("definition.id"))).collect();
+        let features = self.classes().flat_map(|class| {
+            class
+                .list("classFeatures")
+                .iter()
+                .map(move |feature| (id(feature.at("definition.id")), (class, &feature["definition"])))
+        });
+        let features: HashMap<_, _> = features.collect();
+        let mut modifiers = Vec::new();
+        for source in ["race", "class", "background", "item", "feat"] {
+            for entry in self.record["modifiers"].list(source) {
+                let (sort, subject, from) = (entry.text("type"), entry.text("subType"), id(&entry["componentId"]));
+                let granted = features.get(&from).filter(|_| source == "class");
+                let withheld = granted.is_some_and(|(class, feature)| {
+                    let first_class_only = sort == "proficiency"
+                        && subject.ends_with("-saving-throws")
+                        && feature.int("requiredLevel") <= Some(1);
+                    feature.int("requiredLevel") > class.int("level")
+                        || first_class_only && class["isStartingClass"] == false
+                });
+                if !withheld && (source != "item" || used.contains(&from)) {
+                    let class_level =
+                        granted.and_then(|(class, _)| class.small("level")).filter(|level| (0..100).contains(level));
+                    let restricted = !entry.text("restriction").is_empty();
+                    modifiers.push(Modifier { entry, class_level, sort, subject, restricted });
+                }
+            }
+        }
+        modifiers
+    }
+
+    fn score(&self, ability: Save) -> Option<i32> {
+        let listed = |list| {
+            self.record.list(list).iter().find(|stat| stat.int("id") == Some(ability as i32 + 1))?.small("value")
+        };
+        if let Some(score @ 1..) = listed("overrideStats") {
+            return Some(score);
+        }
+        let subject = format!("{}-score", full_name(ability));
+        let (base, raised) = (listed("stats")?, self.bonus(&subject));
+        let higher = self
+            .modifiers("bonus", "ability-score-maximum")
+            .filter(|more| more.entry.int("statId") == Some(ability as i32 + 1));
+        let most = 20 + higher.filter_map(|more| more.entry.small("value")).sum::<i32>();
+        let score = (base + raised).min(most.max(base)) + listed("bonusStats").unwrap_or(0);
+        Some(self.modifiers("set", &subject).filter_map(|set| set.entry.small("value")).fold(score, i32::max))
+    }
+
+    pub fn modifier(&self, ability: Save) -> Option<i32> {
+        self.abilities.get(ability as usize).copied().flatten()
+    }
+
+    pub fn proficiency(&self) -> Option<i32> {
+        self.level.map(abilities::proficiency)
+    }
+
+    /// Those that always hold.
+    pub fn modifiers(&self, sort: &str, subject: &str) -> impl Iterator<Item = &Modifier<'a>> {
+        self.modifiers.iter().filter(move |own| own.sort == sort && own.subject == subject && !own.restricted)
+    }
+
+    pub fn of_sort(&self, sort: &str) -> impl Iterator<Item = &'a Value> {
+        self.modifiers.iter().filter(move |own| own.sort == sort).map(|own| own.entry)
+    }
+
+    pub fn has(&self, sort: &str, subject: &str) -> bool {
+        self.modifiers(sort, subject).next().is_some()
+    }
+
+    pub fn bonus(&self, subject: &str) -> i32 {
+        self.modifiers("bonus", subject).map(|modifier| self.worth(modifier)).sum()
+    }
+
+    /// A modifier may add a number, an ability's modifier, the proficiency bonus, or several.
+    pub fn worth(&self, modifier: &Modifier) -> i32 {
+        let entry = modifier.entry;
+        let of_ability = entry.int("statId").and_then(|id| self.modifier(ability(id)?));
+        let trained = self.proficiency().filter(|_| entry.list("bonusTypes").iter().any(|sort| *sort == 1));
+        [entry.small("value"), of_ability, trained].into_iter().flatten().sum()
+    }
+
+    /// A number typed into the site's Customize panel, by the site's code for it.
+    pub fn custom(&self, code: i32, of: Option<i32>) -> Option<i32> {
+        let fits =
+            |custom: &&Value| custom.int("typeId") == Some(code) && (of.is_none() || custom.int("valueId") == of);
+        self.record.list("characterValues").iter().find(fits)?.small("value")
+    }
+}
+
+pub fn is_in_use(item: &Value) -> bool {
+    item.is("equipped") && (item.is("isAttuned") || !item.is("definition.canAttune"))
+}
+
+pub fn ability(id: i32) -> Option<Save> {
+    ABILITIES.get(usize::try_from(id - 1).ok()?).copied()
+}
+
+pub fn full_name(ability: Save) -> &'static str {
+    let names = ["strength", "dexterity", "constitution", "intelligence", "wisdom", "charisma"];
+    names.get(ability as usize).copied().unwrap_or_default()
+}

@@ -1,0 +1,89 @@
+//! Improved Initiative's stat blocks and library backups.
+
+use itertools::Itertools;
+use serde_json::Value;
+
+use super::Json;
+use crate::{
+    catalog::{Guard, Save},
+    import::{
+        ImportError, Intake, MAX_ENTRIES,
+        abilities::modifier,
+        clipped,
+        draft::{Draft, Role},
+        prose::{self, Passage},
+    },
+};
+
+pub fn wrote(record: &Value) -> bool {
+    !record["Name"].is_null() && (record["HP"].is_object() || record["Abilities"].is_object())
+}
+
+/// The stat blocks in a backup, or none if the file is not one.
+pub fn backup(file: &Value, intake: &mut Intake) -> Result<Vec<Value>, ImportError> {
+    let (mut records, mut others) = (Vec::new(), Vec::new());
+    for (key, value) in file.as_object().into_iter().flatten() {
+        match key.trim_start_matches("ImprovedInitiative.").split_once('.') {
+            Some(("Creatures" | "PlayerCharacters" | "PersistentCharacters", _)) if records.len() >= MAX_ENTRIES => {
+                return Err(ImportError::TooMany);
+            }
+            // Old backups hold JSON inside strings.
+            Some(("Creatures" | "PlayerCharacters" | "PersistentCharacters", _)) => {
+                records
+                    .push(value.as_str().map_or(value.clone(), |text| serde_json::from_str(text).unwrap_or_default()));
+            }
+            Some((shelf @ ("Spells" | "SavedEncounters"), _)) => others.push(shelf),
+            _ => {}
+        }
+    }
+    for shelf in others.into_iter().unique() {
+        intake.problem(shelf, "Only creatures are read from Improved Initiative.");
+    }
+    Ok(records)
+}
+
+pub fn read(block: &Value) -> Draft {
+    let role = if block.text("Player") == "player" { Role::Character } else { Role::Monster };
+    let mut draft = Draft::new(block.text("Name"), role);
+    let hp = block.stated("HP.Value", "HP", &mut draft);
+    draft.hit_points(hp);
+    draft.sheet.ac = block.stated("AC.Value", "AC", &mut draft);
+    if role == Role::Character {
+        draft.level(block.int("Challenge"));
+    } else {
+        prose::size_and_kind(block.text("Type"), &mut draft);
+    }
+    for save in block.list("Saves") {
+        match Save::read(&clipped(save.text("Name"), 40)) {
+            Ok(ability) => draft.save(ability, &save.written("Modifier")),
+            Err(why) => draft.fault("saves", why),
+        }
+    }
+    draft.fill_from(|ability| modifier(block["Abilities"].int(&ability.to_string())?));
+    draft.expect_saves();
+    // The program adds this to the Dexterity modifier.
+    let extra = block.stated("InitiativeModifier", "initiative", &mut draft);
+    draft.sheet.init = draft.sheet.init.filter(|_| !draft.doubts("initiative")).map(|dex| dex + extra.unwrap_or(0));
+    if block.is("InitiativeAdvantage") {
+        draft.unread("advantage on initiative");
+    }
+    for (guard, list) in [
+        (Guard::Resist, "DamageResistances"),
+        (Guard::Immune, "DamageImmunities"),
+        (Guard::Vulnerable, "DamageVulnerabilities"),
+        (Guard::Immune, "ConditionImmunities"),
+    ] {
+        // A phrase may have been split at its commas.
+        prose::defences(guard, &block.words(list).join(", "), &mut draft);
+    }
+    let lists = ["Traits", "Actions", "BonusActions", "Reactions", "LegendaryActions", "MythicActions"];
+    let passages = lists.iter().flat_map(|list| block.list(list)).take(prose::MAX_PASSAGES + 1).map(|power| {
+        let name = match power.text("Usage").trim_matches(['(', ')']) {
+            "" => power.text("Name").to_owned(),
+            usage => format!("{} ({usage})", power.text("Name")),
+        };
+        Passage::new(&name, power.text("Content"))
+    });
+    prose::read(&passages.collect_vec(), &mut draft);
+    draft
+}

@@ -1,0 +1,96 @@
+//! Where every reader hands in what it found.
+
+use std::{
+    collections::HashSet,
+    fmt::{self, Display},
+};
+
+use super::{Entry, Import, ImportError, MAX_ENTRIES, clipped, draft::Draft};
+use crate::{
+    catalog::{Spell, key},
+    fight::Refusal,
+    systems::System,
+};
+
+const MAX_PROBLEMS: usize = 5_000;
+
+/// Something in a file that was not read.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Problem {
+    /// The row, the entry, the field, or several of them.
+    pub place: String,
+    pub what: String,
+}
+
+impl Display for Problem {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}: {}", self.place, self.what)
+    }
+}
+
+pub struct Intake<'a> {
+    pub system: &'a dyn System,
+    entries: Vec<Entry>,
+    problems: Vec<Problem>,
+    names: HashSet<(&'static str, String)>,
+    /// Counts the entries that failed too, so that a file of nonsense is also cut short.
+    offered: usize,
+}
+
+impl<'a> Intake<'a> {
+    pub fn new(system: &'a dyn System) -> Self {
+        Intake { system, entries: Vec::new(), problems: Vec::new(), names: HashSet::new(), offered: 0 }
+    }
+
+    /// Claims room for entries, before the work of reading them.
+    pub fn reserve(&mut self, entries: usize) -> Result<(), ImportError> {
+        self.offered += entries;
+        if self.offered > MAX_ENTRIES { Err(ImportError::TooMany) } else { Ok(()) }
+    }
+
+    pub fn problem(&mut self, place: impl Display, what: impl Display) {
+        let problem = match self.problems.len() {
+            ..MAX_PROBLEMS => Problem { place: place.to_string(), what: clipped(&what.to_string(), 400) },
+            MAX_PROBLEMS => Problem { place: "The rest".into(), what: "There are too many problems to list.".into() },
+            _ => return,
+        };
+        self.problems.push(problem);
+    }
+
+    /// `place` finds it in the file: `Row 4`, or `Entry 2`.
+    pub fn creature(&mut self, place: &str, draft: Draft) {
+        let (entry, faults) = match draft.finish(self.system) {
+            Ok(finished) => finished,
+            Err(why) => return self.problem(format!("{place} was skipped"), why),
+        };
+        let named = format!("{place} ({})", entry.name());
+        if self.add(&named, entry) {
+            for (field, what) in faults {
+                self.problem(format!("{named}, {field}"), what);
+            }
+        }
+    }
+
+    pub fn spell(&mut self, place: &str, spell: Result<Spell, Refusal>) {
+        match spell {
+            Ok(spell) => _ = self.add(&format!("{place} ({})", spell.name), Entry::Spell(Box::new(spell))),
+            Err(why) => self.problem(format!("{place} was skipped"), why),
+        }
+    }
+
+    fn add(&mut self, place: &str, entry: Entry) -> bool {
+        let new = self.names.insert((entry.kind(), key(entry.name())));
+        match new {
+            true => self.entries.push(entry),
+            false => self.problem(format!("{place} was skipped"), "An earlier entry has that name, so rename one."),
+        }
+        new
+    }
+
+    pub fn finish(self) -> Result<Import, ImportError> {
+        match self.entries.is_empty() {
+            true => Err(ImportError::Nothing(self.problems)),
+            false => Ok(Import { entries: self.entries, problems: self.problems }),
+        }
+    }
+}

@@ -1,0 +1,54 @@
+//! The first routine that a Multiattack describes.
+
+use crate::{
+    catalog::{Attack, Sheet, Spell, key, singulars},
+    import::draft::Draft,
+};
+
+const COUNTS: [&str; 10] = ["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"];
+const COUNT: &str = "one|two|three|four|five|six|seven|eight|nine|ten|[1-9]";
+
+/// Call it once the attacks are on the sheet.
+pub fn multiattack(text: &str, draft: &mut Draft) {
+    match routine(&key(text), &draft.sheet) {
+        Some(routine) => draft.sheet.multiattack = routine,
+        None => draft.unread("Multiattack"),
+    }
+}
+
+fn routine(text: &str, sheet: &Sheet) -> Option<Vec<String>> {
+    let sentence = text.split(". ").find_map(|sentence| pattern!(r"\bmakes? ").splitn(sentence, 2).nth(1))?;
+    let first = pattern!(r",? or (it |makes |uses |{COUNT})").split(sentence).next()?;
+    let counts: Vec<_> = pattern!(r"\b({COUNT}) ").find_iter(first).take(10).collect();
+    let (mut routine, mut unnamed) = (Vec::new(), None);
+    for (index, count) in counts.iter().enumerate() {
+        let words = first.get(count.end()..counts.get(index + 1).map_or(first.len(), |next| next.start()))?;
+        let count = count.as_str().trim();
+        let count = COUNTS.iter().position(|word| *word == count).map(|at| at + 1).or(count.parse().ok())?;
+        match named(words, sheet) {
+            Some(weapon) => routine.extend(std::iter::repeat_n(weapon.name.clone(), count)),
+            None if index == 0 => unnamed = Some((count, words)),
+            None => {}
+        }
+    }
+    let Some((total, words)) = unnamed.filter(|(total, _)| *total != routine.len()) else {
+        return (!routine.is_empty()).then_some(routine);
+    };
+    // "Two melee attacks" is clear only if there is one weapon to make them with.
+    let way = if words.contains("ranged") { Attack::Ranged } else { Attack::Melee };
+    let mut weapons = sheet.weapons().filter(|weapon| weapon.attack == Some(way));
+    let only = weapons.next().filter(|_| routine.is_empty() && weapons.next().is_none())?;
+    Some(vec![only.name.clone(); total])
+}
+
+/// The weapon that these words name first.
+fn named<'a>(words: &str, sheet: &'a Sheet) -> Option<&'a Spell> {
+    let words = format!(" {}", words.split(" use").next()?);
+    let place = |weapon: &Spell| {
+        let name = key(&weapon.name);
+        let forms = singulars(&name).into_iter().chain([name]);
+        forms.filter(|form| !form.is_empty()).filter_map(|form| words.find(&format!(" {form}"))).min()
+    };
+    let found = sheet.weapons().filter_map(|weapon| Some((place(weapon)?, weapon)));
+    found.min_by_key(|(at, weapon)| (*at, usize::MAX - weapon.name.len())).map(|(_, weapon)| weapon)
+}

@@ -1,0 +1,214 @@
+//! Finding the header, and what each of its columns holds.
+
+use std::{cell::RefCell, collections::BTreeSet};
+
+use itertools::Itertools;
+use strum::IntoEnumIterator;
+
+use super::Row;
+use crate::{
+    catalog::{Feature, Guard, Save, key},
+    import::{ImportError, SpellField, clipped, number},
+    systems::System,
+};
+
+/// How many rows of titles and notes may stand above the header.
+pub const MAX_TITLES: usize = 30;
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Column {
+    Name,
+    Kind,
+    /// The creature that an action belongs to.
+    Of,
+    Hp,
+    Ac,
+    Init,
+    Dc,
+    SpellAttack,
+    /// A weapon's bonus if the row has damage, and otherwise a spell's.
+    Attack,
+    Level,
+    Size,
+    Saves,
+    Save(Save),
+    /// Scores or bonuses; the numbers tell which.
+    Ability(Save),
+    Modifier(Save),
+    Traits,
+    Stats,
+    Defence(Guard),
+    ConditionImmunities,
+    Feature(Feature),
+    Stat(&'static str),
+    Weapon,
+    Actions,
+    Multiattack,
+    Spells,
+    Concentration,
+}
+
+/// Where two headings mean the same, the earlier one here wins.
+const HEADINGS: &[(Column, &str)] = &[
+    (Column::Name, "character name|name|monster name|creature name|spell name|character|monster|creature|npc|pc|spell"),
+    (Column::Kind, "kind|type|creature type|role"),
+    (Column::Of, "of"),
+    (
+        Column::Hp,
+        "max hp|hp max|maximum hp|max hit points|maximum hit points|hit point maximum|hp|hit points|hitpoints|health",
+    ),
+    (Column::Ac, "ac|armor class|armour class"),
+    (Column::Init, "initiative bonus|initiative modifier|initiative mod|init bonus|init mod|init|initiative"),
+    (Column::Dc, "spell save dc|spell dc|save dc|dc"),
+    (Column::SpellAttack, "spell attack bonus|spell attack"),
+    (Column::Attack, "attack bonus|attack"),
+    (Column::Level, "caster level|level|lvl"),
+    (Column::Size, "size"),
+    (Column::Saves, "saves|saving throws"),
+    (Column::Traits, "traits|features"),
+    (Column::Stats, "stats"),
+    (Column::Defence(Guard::Resist), "damage resistances|resistances|resistance|resists|resist"),
+    (Column::Defence(Guard::Immune), "damage immunities|immunities|immunity|immune"),
+    (Column::Defence(Guard::Vulnerable), "damage vulnerabilities|vulnerabilities|vulnerability|vulnerable"),
+    (Column::ConditionImmunities, "condition immunities"),
+    (Column::Stat("slots"), "spell slots"),
+    (Column::Weapon, "weapon"),
+    (Column::Actions, "actions|attacks"),
+    (Column::Multiattack, "multiattack"),
+    (Column::Spells, "spells|spells known"),
+    (Column::Concentration, "concentration|conc"),
+];
+
+const SPELL_HEADINGS: &[(SpellField, &str)] = &[
+    (SpellField::Name, "spell name|spell"),
+    (SpellField::Level, "spell level|lvl"),
+    (SpellField::Size, "area|area of effect|aoe"),
+    (SpellField::Save, "saving throw"),
+    (SpellField::Dc, "save dc"),
+    (SpellField::OnSave, "on success"),
+    (SpellField::Heal, "healing"),
+    (SpellField::Temp, "temp hp"),
+    (SpellField::Conditions, "condition"),
+    (SpellField::Upcast, "at higher levels|higher levels"),
+];
+
+pub struct Header {
+    pub number: usize,
+    titles: Vec<(usize, String)>,
+    columns: Vec<(Column, usize)>,
+    fields: Vec<(SpellField, usize)>,
+    /// The columns that some row was asked for, so that the rest can be reported.
+    asked: RefCell<BTreeSet<usize>>,
+}
+
+impl Header {
+    /// The header and the rows below it.
+    pub fn find<'a>(rows: &'a [Row], system: &dyn System) -> Result<(Header, &'a [Row]), ImportError> {
+        let headers = rows.iter().take(MAX_TITLES).map(|row| Header::read(row, system)).enumerate().collect_vec();
+        let nameless = headers.iter().any(|(_, header)| header.known() >= 2);
+        let named = headers.into_iter().filter(|(_, header)| header.has(Column::Name) && header.known() >= 2);
+        match named.rev().max_by_key(|(_, header)| header.known()) {
+            Some((at, header)) => Ok((header, &rows[at + 1..])),
+            None if nameless => Err(ImportError::NoNameColumn),
+            None => Err(ImportError::UnknownKind),
+        }
+    }
+
+    fn read(row: &Row, system: &dyn System) -> Header {
+        let headings = row.cells.iter().map(|(at, title)| (*at, heading(title))).collect_vec();
+        let columns = headings.iter().filter_map(|(at, heading)| Some((column(heading, system)?, *at)));
+        let columns = columns.sorted_by_key(|((_, rank), _)| *rank).map(|((column, _), at)| (column, at)).collect();
+        let fields = headings.iter().filter_map(|(at, heading)| Some((spell_field(heading)?, *at))).collect();
+        Header { number: row.number, titles: row.cells.clone(), columns, fields, asked: RefCell::default() }
+    }
+
+    /// How many of its columns mean something.
+    pub fn known(&self) -> usize {
+        self.columns.iter().map(|(_, at)| at).chain(self.fields.iter().map(|(_, at)| at)).unique().count()
+    }
+
+    pub fn has(&self, wanted: Column) -> bool {
+        self.columns.iter().any(|(column, _)| *column == wanted)
+    }
+
+    pub fn columns(&self) -> impl Iterator<Item = Column> {
+        let is_first = |(index, (column, _)): &(usize, &(Column, usize))| {
+            self.columns.iter().position(|(other, _)| other == column) == Some(*index)
+        };
+        self.columns.iter().enumerate().filter(is_first).map(|(_, (column, _))| *column)
+    }
+
+    pub fn lists_spells(&self) -> bool {
+        use {Column as C, SpellField as F};
+        let of_creatures = |column| matches!(column, C::Hp | C::Ac | C::Init | C::Save(_) | C::Ability(_) | C::Weapon);
+        let of_spells = |field| !matches!(field, F::Name | F::Level | F::Size | F::Dc | F::Attack | F::Notes | F::Tags);
+        !self.columns.iter().any(|(column, _)| of_creatures(*column))
+            && self.fields.iter().any(|(field, _)| of_spells(*field))
+    }
+
+    pub fn cell<'a>(&self, row: &'a Row, wanted: Column) -> &'a str {
+        self.ask(row, self.columns.iter().find(|(column, _)| *column == wanted).map(|(_, at)| *at))
+    }
+
+    pub fn spell_cell<'a>(&self, row: &'a Row, wanted: SpellField) -> &'a str {
+        self.ask(row, self.fields.iter().find(|(field, _)| *field == wanted).map(|(_, at)| *at))
+    }
+
+    fn ask<'a>(&self, row: &'a Row, at: Option<usize>) -> &'a str {
+        self.asked.borrow_mut().extend(at);
+        row.cells.iter().find(|(own, _)| Some(*own) == at).map_or("", |(_, text)| text)
+    }
+
+    /// Why a row is no entry.
+    pub fn fault(&self, row: &Row) -> Option<&'static str> {
+        let last = |cells: &[(usize, String)]| cells.last().map(|(at, _)| *at);
+        match key(self.cell(row, Column::Name)).trim_end_matches(':') {
+            "" => Some("It has no name."),
+            "total" | "totals" | "sum" | "average" | "grand total" => Some("It looks like a row of totals."),
+            _ if row.cells == self.titles => Some("It repeats the header."),
+            // An unquoted comma shifts every later cell into the wrong column.
+            _ if last(&row.cells) > last(&self.titles) => {
+                Some("It has more cells than the header, so give each column a heading and quote any text with commas.")
+            }
+            _ => None,
+        }
+    }
+
+    /// The headings of the columns that hold something and were never read.
+    pub fn unread(&self, rows: &[Row]) -> Vec<String> {
+        let filled: BTreeSet<usize> = rows.iter().flat_map(|row| &row.cells).map(|(at, _)| *at).collect();
+        let unread = |at: &usize| filled.contains(at) && !self.asked.borrow().contains(at);
+        self.titles.iter().filter(|(at, _)| unread(at)).map(|(_, title)| clipped(title, 30)).collect()
+    }
+}
+
+/// A heading without its case, punctuation or unit.
+fn heading(title: &str) -> String {
+    let title = number::plain(&clipped(title, 60)).to_lowercase().replace("(max)", " max").replace("(save)", " save");
+    let title = title.split(['(', '[']).next().unwrap_or_default();
+    key(&title.replace(['.', ':', '*', '#', '?'], "").replace('_', " "))
+}
+
+fn column(heading: &str, system: &dyn System) -> Option<(Column, usize)> {
+    let listed = |(column, names): &(Column, &str)| Some((*column, names.split('|').position(|name| name == heading)?));
+    let (first, rest) = heading.split_once(' ').unwrap_or((heading, ""));
+    let of_ability = || match (first.parse::<Save>(), rest) {
+        (Ok(save), "save" | "saving throw" | "save bonus" | "sv") => Some(Column::Save(save)),
+        (Ok(save), "mod" | "modifier") => Some(Column::Modifier(save)),
+        (Ok(save), "" | "score") if crate::import::abilities::ABILITIES.contains(&save) => Some(Column::Ability(save)),
+        (Ok(save), "") => Some(Column::Save(save)),
+        _ if first == "save" => rest.parse().ok().map(Column::Save),
+        _ => heading.strip_suffix("save")?.parse().ok().map(Column::Save),
+    };
+    let words = system.words();
+    let stat = || words.stats.iter().filter_map(|example| example.rsplit_once(' ')).find(|(name, _)| *name == heading);
+    let feature =
+        || heading.parse().ok().filter(|feature| words.features.contains(feature) && *feature != Feature::Reach);
+    let other = || of_ability().or(stat().map(|(name, _)| Column::Stat(name))).or(feature().map(Column::Feature));
+    HEADINGS.iter().find_map(listed).or_else(|| Some((other()?, 0)))
+}
+
+fn spell_field(heading: &str) -> Option<SpellField> {
+    let other = SPELL_HEADINGS.iter().find(|(_, names)| names.split('|').contains(&heading)).map(|(field, _)| *field);
+    other.or_else(|| SpellField::iter().find(|field| field.to_string().replace('_', " ") == heading))
+}

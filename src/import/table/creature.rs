@@ -1,0 +1,184 @@
+//! One row of a roster.
+
+use std::collections::BTreeMap;
+
+use super::{
+    Row,
+    columns::{Column, Header},
+};
+use crate::{
+    catalog::{Guard, Trait, Traits, key},
+    import::{
+        SpellField, SpellForm,
+        abilities::{self, ABILITIES},
+        clipped,
+        draft::{Draft, Role},
+        number,
+        prose::{self, Passage},
+    },
+    systems::System,
+};
+
+const MAX_CELL: usize = 4_000;
+
+/// What the numbers under a bare `Str` or `Dex` are. A spreadsheet drops the plus of `+3`, so one cell can't tell.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Scale {
+    Scores,
+    Bonuses,
+    Unclear,
+}
+
+impl Scale {
+    pub fn of(header: &Header, rows: &[Row]) -> Scale {
+        let (mut bonuses, mut highest) = (false, 0);
+        for column in ABILITIES.map(Column::Ability).into_iter().filter(|column| header.has(*column)) {
+            for row in rows.iter().filter(|row| header.fault(row).is_none()) {
+                let cell = header.cell(row, column);
+                match number::whole(cell) {
+                    Some(number) if number <= 0 || cell.starts_with('+') => bonuses = true,
+                    Some(number) => highest = highest.max(number),
+                    None => {}
+                }
+            }
+        }
+        match (bonuses, highest) {
+            (false, 10..) => Scale::Scores,
+            (true, ..15) => Scale::Bonuses,
+            _ => Scale::Unclear,
+        }
+    }
+}
+
+pub fn read(header: &Header, row: &Row, role: Role, scale: Scale, system: &dyn System) -> Draft {
+    let mut draft = Draft::new(header.cell(row, Column::Name), role);
+    let mut modifiers = BTreeMap::new();
+    let armed = !number::is_blank(header.spell_cell(row, SpellField::Damage));
+    for column in header.columns() {
+        let text = header.cell(row, column);
+        if number::is_blank(text) {
+            continue;
+        }
+        if text.len() > MAX_CELL {
+            draft.fault(&clipped(text, 20), format!("That cell is over {MAX_CELL} characters, so it was not read."));
+            continue;
+        }
+        match column {
+            Column::Ability(ability) | Column::Modifier(ability) if abilities::are_used_by(system) => {
+                let field = ability.to_string();
+                let modifier = match (draft.number(&field, text), column, scale) {
+                    (None, ..) => None,
+                    (bonus, Column::Modifier(_), _) | (bonus, _, Scale::Bonuses) => bonus,
+                    (Some(score), _, Scale::Scores) => draft.worked_out(&field, abilities::modifier(score)),
+                    (Some(number), _, Scale::Unclear) => {
+                        draft.fault(
+                            &field,
+                            format!("{number} could be a score or a bonus, so give it under “{field} save”."),
+                        );
+                        None
+                    }
+                };
+                modifiers.extend(modifier.map(|modifier| (ability, modifier)));
+            }
+            Column::Attack if armed => {}
+            _ => cell(column, text, &mut draft),
+        }
+    }
+    draft.fill_from(|ability| modifiers.get(&ability).copied());
+    if armed {
+        weapon(header, row, system, &mut draft);
+    }
+    draft
+}
+
+fn cell(column: Column, text: &str, draft: &mut Draft) {
+    match column {
+        Column::Hp => {
+            let hp = draft.number("HP", text);
+            draft.hit_points(hp);
+        }
+        Column::Level => {
+            let level = draft.number("level", text);
+            draft.level(level);
+        }
+        Column::Ac => draft.sheet.ac = draft.number("AC", text),
+        Column::Init => draft.sheet.init = draft.number("initiative", text),
+        Column::Dc => draft.sheet.dc = draft.number("spell DC", text),
+        Column::SpellAttack | Column::Attack => {
+            draft.sheet.attack = draft.sheet.attack.or(draft.number("spell attack", text))
+        }
+        Column::Size => match key(text).split(' ').next().unwrap_or_default().parse() {
+            Ok(size) => draft.sheet.size = Some(size),
+            Err(_) => draft.fault("size", format!("“{}” is not a size from tiny to gargantuan.", clipped(text, 40))),
+        },
+        Column::Kind => prose::size_and_kind(text, draft),
+        Column::Saves => draft.saves(text),
+        Column::Save(save) => draft.save(save, text),
+        Column::Traits | Column::Stats => {
+            for item in Traits::split(text) {
+                match item.parse() {
+                    _ if item.contains('(') && prose::named_trait(&item, draft) => {}
+                    Ok(given) => draft.add(given),
+                    Err(why) => draft.fault("traits", why),
+                }
+            }
+        }
+        Column::Defence(guard) => prose::defences(guard, text, draft),
+        Column::ConditionImmunities => prose::defences(Guard::Immune, text, draft),
+        Column::Feature(feature) if is_yes(text) => draft.add(Trait::Feature(feature)),
+        Column::Feature(_) if matches!(key(text).as_str(), "no" | "n" | "false" | "0") => {}
+        Column::Feature(feature) => draft.fault(&feature.to_string(), "Write yes or no."),
+        Column::Stat(name) => draft.stat(name, text.to_lowercase()),
+        Column::Actions => {
+            let passage = |line: &str| {
+                line.split_once(['.', ':']).map_or(Passage::new(line, ""), |(name, text)| Passage::new(name, text))
+            };
+            prose::read(&text.lines().map(passage).collect::<Vec<_>>(), draft);
+        }
+        Column::Multiattack => draft.sheet.multiattack = names(text),
+        Column::Spells => names(text).iter().for_each(|spell| draft.knows_spell(spell)),
+        Column::Ability(ability) | Column::Modifier(ability) => draft.unread(&ability.to_string()),
+        Column::Name | Column::Of | Column::Weapon | Column::Concentration => {}
+    }
+}
+
+/// The one attack that fits beside a creature, in the columns Weapon, To hit, Damage and Range.
+fn weapon(header: &Header, row: &Row, system: &dyn System, draft: &mut Draft) {
+    let given = |text: &str| (!number::is_blank(text)).then(|| text.to_owned());
+    let attack = given(header.cell(row, Column::Attack));
+    let (bonus, named) =
+        if attack.as_deref().and_then(number::whole).is_some() { (attack, None) } else { (None, attack) };
+    let range = given(header.spell_cell(row, SpellField::Range))
+        .filter(|range| !matches!(key(range).as_str(), "melee" | "5" | "5 ft"));
+    let damage = header.spell_cell(row, SpellField::Damage);
+    let form = SpellForm {
+        name: given(header.cell(row, Column::Weapon)).or(named).or(Some("Attack".into())),
+        level: Some("none".into()),
+        attack: Some(if range.is_some() { "ranged" } else { "melee" }.into()),
+        tags: range.is_none().then(|| "reach 5".into()),
+        range,
+        to_hit: given(header.spell_cell(row, SpellField::ToHit)).or(bonus),
+        damage: Some(pattern!(r"^[0-9]+ ?\(([^()]+)\)").replace(damage, "$1").into_owned()),
+        ..SpellForm::default()
+    };
+    match form.build(system) {
+        Ok(weapon) => {
+            draft.worked_out(&format!("{} to hit", weapon.name), weapon.to_hit);
+            draft.action(weapon);
+        }
+        Err(why) => draft.fault("attack", why),
+    }
+}
+
+pub fn is_yes(text: &str) -> bool {
+    matches!(text.to_lowercase().as_str(), "yes" | "y" | "true" | "x" | "1" | "✓" | "✔" | "concentration")
+}
+
+/// A list of names, in which one that holds a comma is quoted.
+fn names(text: &str) -> Vec<String> {
+    let unquoted = |name: &str| match name.strip_prefix('"').and_then(|name| name.strip_suffix('"')) {
+        Some(quoted) => quoted.replace("\"\"", "\""),
+        None => name.to_owned(),
+    };
+    pattern!(r#""(?:[^"]|"")*"|[^,;\s][^,;\n]*"#).find_iter(text).map(|name| unquoted(name.as_str().trim())).collect()
+}

@@ -1,0 +1,157 @@
+//! Spreadsheets of creatures and spells.
+
+mod columns;
+mod creature;
+mod delimited;
+mod guard;
+mod workbook;
+mod write;
+
+use std::collections::HashMap;
+
+use columns::{Column, Header};
+use itertools::Itertools;
+use strum::IntoEnumIterator;
+pub use write::{creature_template, library_csv, spell_template};
+
+use super::{
+    ImportError, Intake, SpellField, SpellForm, clipped,
+    draft::{Draft, Role},
+    number,
+};
+use crate::{
+    catalog::{Spell, key},
+    fight::Refusal,
+};
+
+const MAX_ROWS: usize = 100_000;
+const MAX_COLUMNS: usize = 500;
+const MAX_CELLS: usize = 3_000_000;
+
+/// A row with something in it.
+struct Row {
+    /// As a spreadsheet would number it.
+    number: usize,
+    /// The cells that are not empty, each with its column, from left to right.
+    cells: Vec<(usize, String)>,
+}
+
+pub fn read_text(text: &str, intake: &mut Intake) -> Result<(), ImportError> {
+    read_rows("Row", &delimited::rows(text, intake.system)?, intake)
+}
+
+pub fn read_workbook(bytes: &[u8], intake: &mut Intake) -> Result<(), ImportError> {
+    let sheets = workbook::sheets(bytes)?;
+    for (name, rows) in &sheets {
+        let name = format!("Sheet “{}”", clipped(name, 40));
+        let label = if sheets.len() > 1 { format!("{name}, row") } else { "Row".into() };
+        match read_rows(&label, rows, intake) {
+            Err(ImportError::UnknownKind | ImportError::NoNameColumn) => {
+                intake
+                    .problem(name, "It has no header with Name and a column such as HP or Damage, so it was skipped.");
+            }
+            read => read?,
+        }
+    }
+    Ok(())
+}
+
+/// What one row describes.
+#[derive(Clone, Copy, PartialEq)]
+enum Sort {
+    Creature(Role),
+    Spell,
+    /// One of a creature's actions.
+    Action,
+}
+
+fn read_rows(label: &str, rows: &[Row], intake: &mut Intake) -> Result<(), ImportError> {
+    let (header, rows) = Header::find(rows, intake.system)?;
+    let scale = creature::Scale::of(&header, rows);
+    let mut drafts: Vec<(String, Draft)> = Vec::new();
+    let mut by_name = HashMap::new();
+    let mut actions = Vec::new();
+    for row in rows {
+        let place = format!("{label} {}", row.number);
+        let name = header.cell(row, Column::Name);
+        let sort = sort(&header, row);
+        if let Some(why) = header.fault(row) {
+            intake.problem(format!("{place} was skipped"), why);
+            continue;
+        }
+        match sort {
+            Sort::Creature(role) => {
+                intake.reserve(1)?;
+                by_name.insert(key(name), drafts.len());
+                drafts.push((place, creature::read(&header, row, role, scale, intake.system)));
+            }
+            Sort::Spell => {
+                intake.reserve(1)?;
+                let spell = spell(&header, row, &place, sort, intake);
+                intake.spell(&place, spell);
+            }
+            Sort::Action => {
+                // Two creatures may share a name, so the one above comes first.
+                let owner = key(header.cell(row, Column::Of));
+                let above = if owner.is_empty() { drafts.len().checked_sub(1) } else { by_name.get(&owner).copied() };
+                actions.push((place, row, owner, above));
+            }
+        }
+    }
+    for (place, row, owner, above) in actions {
+        let owner = above.or(by_name.get(&owner).copied()).and_then(|index| drafts.get_mut(index));
+        match (owner, spell(&header, row, &place, Sort::Action, intake)) {
+            (Some((_, draft)), Ok(action)) => draft.action(action),
+            (None, _) => {
+                intake.problem(format!("{place} was skipped"), "Its Of column names no creature in the table.")
+            }
+            (_, Err(why)) => intake.problem(format!("{place} was skipped"), why),
+        }
+    }
+    for (place, draft) in drafts {
+        intake.creature(&place, draft);
+    }
+    let unread = header.unread(rows).iter().join(", ");
+    if !unread.is_empty() {
+        intake.problem(format!("{label} {}, columns not read", header.number), format!("{unread}."));
+    }
+    Ok(())
+}
+
+fn sort(header: &Header, row: &Row) -> Sort {
+    match key(header.cell(row, Column::Kind)).as_str() {
+        "character" | "pc" | "player" | "player character" | "hero" => Sort::Creature(Role::Character),
+        "monster" | "npc" | "foe" | "enemy" => Sort::Creature(Role::Monster),
+        "creature" => Sort::Creature(Role::Either),
+        "spell" => Sort::Spell,
+        "action" if header.has(Column::Of) || !header.lists_spells() => Sort::Action,
+        _ if header.lists_spells() => Sort::Spell,
+        _ => Sort::Creature(Role::Either),
+    }
+}
+
+fn spell(header: &Header, row: &Row, place: &str, sort: Sort, intake: &mut Intake) -> Result<Spell, Refusal> {
+    let mut form = SpellForm::default();
+    for field in SpellField::iter() {
+        let text = header.spell_cell(row, field);
+        // `none` means something of its own as a level, and as what a passed save leaves.
+        let meant = key(text) == "none" && matches!(field, SpellField::Level | SpellField::OnSave);
+        if meant || !number::is_blank(text) || field == SpellField::Name {
+            // Spreadsheets write 3 as 3.0.
+            let whole =
+                text.strip_suffix(".0").filter(|digits| digits.parse::<i32>().is_ok() && field != SpellField::Name);
+            form.set(field, whole.unwrap_or(text).to_owned());
+        }
+    }
+    if sort == Sort::Action {
+        form.level.get_or_insert("none".into());
+    }
+    if creature::is_yes(header.cell(row, Column::Concentration)) {
+        form.tags.get_or_insert_default().push_str(", concentration");
+    }
+    if let Some(notes) = form.notes.as_mut().filter(|notes| notes.chars().count() > SpellForm::MAX_NOTES) {
+        *notes = clipped(notes, SpellForm::MAX_NOTES);
+        intake.problem(format!("{place}, notes"), format!("They were cut to {} characters.", SpellForm::MAX_NOTES));
+    }
+    form.build(intake.system)
+}
