@@ -14,6 +14,8 @@ pub mod fight;
 #[doc(hidden)]
 pub mod grid;
 #[doc(hidden)]
+pub mod import;
+#[doc(hidden)]
 pub mod mapfile;
 #[doc(hidden)]
 pub mod picture;
