@@ -50,6 +50,13 @@ impl Condition {
         matches!(self, Self::Incapacitated | Self::Paralyzed | Self::Petrified | Self::Stunned | Self::Unconscious)
     }
 
+    pub fn name(&self) -> &str {
+        match self {
+            Self::Other(label) => label,
+            known => known.as_ref(),
+        }
+    }
+
     pub fn is_label(&self) -> bool {
         matches!(self, Self::Other(_))
     }
@@ -80,9 +87,6 @@ impl FromStr for Condition {
 
 impl fmt::Display for Condition {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Other(label) => f.write_str(label),
-            known => f.write_str(known.as_ref()),
-        }
+        f.write_str(self.name())
     }
 }

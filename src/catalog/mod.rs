@@ -16,7 +16,7 @@ pub use name::{Name, key, nearest, singulars};
 pub use save::{Save, parse_saves};
 pub use sheet::{MAX_HP, Sheet, Size};
 pub use shelf::{Book, Shelf};
-pub use spell::{Attack, Cantrip, Lasting, OnSave, School, Spell, Trigger, Until, Upcast};
+pub use spell::{Attack, Cantrip, DamageBy, Lasting, OnSave, School, Spell, Trigger, Until, Upcast};
 pub use traits::{Against, Defence, Feature, Guard, Kind, Trait, Traits};
 
 /// Text that is not what it was meant to be.

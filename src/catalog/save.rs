@@ -24,6 +24,35 @@ pub enum Save {
     Wis,
     #[strum(to_string = "Cha", serialize = "charisma")]
     Cha,
+
+    #[strum(to_string = "Fort", serialize = "fortitude")]
+    Fort,
+    #[strum(to_string = "Ref", serialize = "reflex")]
+    Ref,
+    Will,
+
+    // These five are in order of priority: where two fit, the first is used.
+    #[strum(to_string = "Death", serialize = "poison", serialize = "paralyzation", serialize = "paralysis")]
+    Death,
+    #[strum(to_string = "Wand", serialize = "wands", serialize = "rod", serialize = "staff")]
+    Wand,
+    #[strum(to_string = "Petrification", serialize = "polymorph")]
+    Petrification,
+    #[strum(to_string = "Breath", serialize = "breath weapon")]
+    Breath,
+    #[strum(to_string = "Spell", serialize = "spells")]
+    Spell,
+
+    Stamina,
+    Resolve,
+    Composure,
+
+    Fighting,
+    Agility,
+    Endurance,
+    Reason,
+    Intuition,
+    Psyche,
 }
 
 impl Save {

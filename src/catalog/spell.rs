@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
 use strum::{Display, EnumIter, EnumString};
 
-use super::{Area, Condition, Kind, Name, Save, Traits, Unreadable, bounded, is_default};
+use super::{Area, Condition, Feature, Kind, Name, Save, Traits, Unreadable, bounded, is_default};
 use crate::dice::{Expr, Measure};
 
 #[skip_serializing_none]
@@ -50,6 +50,8 @@ pub struct Spell {
     pub magical: bool,
 
     pub damage: Option<Expr>,
+    /// Where the casting roll decides the damage.
+    pub damage_by: Option<DamageBy>,
     /// After an attack hits, the further damage that the save is against.
     pub rider: Option<Expr>,
     pub heal: Option<Expr>,
@@ -92,6 +94,9 @@ pub struct Spell {
 }
 
 impl Spell {
+    /// In feet: the range of what reaches as far as its caster can see.
+    pub const ANY_RANGE: u32 = 5_280_000;
+
     pub fn is_spell(&self) -> bool {
         self.level.is_some()
     }
@@ -124,7 +129,28 @@ impl Spell {
         let mut kinds = traits.kinds().peekable();
         let fits = kinds.peek().is_none() || self.only.is_empty() || kinds.any(|kind| self.only.contains(&kind));
         let charm_proof = self.tagged("charm") && traits.is_proof_against(&Condition::Charmed);
-        fits && !charm_proof && !traits.kinds().any(|kind| self.except.contains(&kind))
+        fits && !charm_proof && self.admits(traits) && !traits.kinds().any(|kind| self.except.contains(&kind))
+    }
+
+    /// The limits that tags put on its targets. A thing is a living creature unless its traits say otherwise.
+    fn admits(&self, traits: &Traits) -> bool {
+        self.tags.iter().all(|tag| match tag.as_str() {
+            "creatures only" => !traits.has(Feature::Object),
+            "living only" => traits.is_living(),
+            "objects only" => traits.has(Feature::Object),
+            "animals only" => traits.has(Feature::Animal),
+            _ => true,
+        })
+    }
+
+    /// Whether each target has a damage roll of its own.
+    pub fn strikes_singly(&self) -> bool {
+        self.attack.is_some() || self.darts.is_some() || self.damage_by.is_some() || self.tagged("chain fades")
+    }
+
+    /// Whether it matters which target comes first.
+    pub fn is_chain(&self) -> bool {
+        self.tag("chain").is_some()
     }
 
     pub fn tagged(&self, tag: &str) -> bool {
@@ -189,6 +215,15 @@ pub struct Upcast {
     pub darts: Option<Expr>,
     /// Feet.
     pub size: Option<Expr>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum DamageBy {
+    /// The damage is dealt once for each success.
+    Success,
+    /// The damage is the number of the rank that the spell comes to.
+    Rank,
 }
 
 /// What a cantrip gains at levels 5, 11 and 17.

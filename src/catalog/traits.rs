@@ -79,6 +79,36 @@ pub enum Feature {
     Swarm,
     #[strum(to_string = "incorporeal")]
     Incorporeal,
+    #[strum(to_string = "improved evasion")]
+    ImprovedEvasion,
+    #[strum(to_string = "precise shot")]
+    PreciseShot,
+    #[strum(to_string = "object")]
+    Object,
+    #[strum(to_string = "animal")]
+    Animal,
+    #[strum(to_string = "water elemental")]
+    WaterElemental,
+    #[strum(to_string = "willing")]
+    Willing,
+    #[strum(to_string = "mindless")]
+    Mindless,
+    #[strum(to_string = "reinforced clothing")]
+    ReinforcedClothing,
+    #[strum(to_string = "kevlar vest")]
+    KevlarVest,
+    #[strum(to_string = "flak jacket")]
+    FlakJacket,
+    #[strum(to_string = "riot gear")]
+    RiotGear,
+    #[strum(to_string = "bulletproof")]
+    Bulletproof,
+    #[strum(to_string = "other dimension")]
+    OtherDimension,
+    #[strum(to_string = "tall")]
+    Tall,
+    #[strum(to_string = "wide")]
+    Wide,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, Display, EnumString, EnumIter)]
@@ -120,6 +150,14 @@ impl Traits {
 
     pub fn kinds(&self) -> impl Iterator<Item = Kind> {
         self.iter().filter_map(|t| if let Trait::Kind(kind) = t { Some(*kind) } else { None })
+    }
+
+    pub fn is(&self, kind: Kind) -> bool {
+        self.0.contains(&Trait::Kind(kind))
+    }
+
+    pub fn is_living(&self) -> bool {
+        !self.has(Feature::Object) && !self.is(Kind::Undead) && !self.is(Kind::Construct)
     }
 
     pub fn stat(&self, wanted: &str) -> Option<&str> {

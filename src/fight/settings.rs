@@ -28,6 +28,10 @@ choices! {
         #[default]
         Dnd5e = "5e",
         Dnd2024 = "5e-2024",
+        Dnd35 = "3.5",
+        Adnd = "adnd",
+        Mage = "mage",
+        Marvel = "marvel",
     }
 
     Spacing {

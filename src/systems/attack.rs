@@ -24,6 +24,7 @@ impl Play {
         extra: Option<Expr>,
     ) -> Result<Cast, Refusal> {
         self.fight.check_living(swings.iter().map(|swing| &swing.target))?;
+        let situation = self.system().words().situation(&situation.join(","))?;
         let standing = self.those(|c| c.health.life == Life::Up);
         let spell = Spell { name: "Attack".into(), ..Spell::default() };
         let mut cast = self.unaimed(by, Occasion::Attack, spell, Terms { situation, ..Terms::default() });

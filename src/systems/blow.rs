@@ -5,9 +5,9 @@ use serde_with::skip_serializing_none;
 
 use super::{Dice, Edge, Protection, Terms};
 use crate::{
-    catalog::{Feature, Spell, is_default},
+    catalog::{Attack, Condition, Feature, Spell, is_default},
     dice::{DamageType, Expr, Roll},
-    fight::{Combatant, Fight, Figure, Refusal},
+    fight::{Combatant, Fight, Figure, Rank, Refusal},
 };
 
 #[derive(Clone, Copy)]
@@ -54,6 +54,22 @@ pub struct Tweaks {
     pub extra: Vec<Expr>,
     /// Known only on a map.
     pub bearing: Option<Bearing>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub place: Place,
+    /// Whether it has shrugged off an earlier missile of the same casting, if there was one.
+    pub resisted: Option<bool>,
+    /// How many attacks it has defended against this round.
+    #[serde(skip_serializing_if = "is_default")]
+    pub met: u8,
+}
+
+/// Where a target comes among those of one casting.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Place {
+    /// How many come before it.
+    pub after: u32,
+    /// How many there are besides it.
+    pub others: u32,
 }
 
 /// Where a target stands, as seen from whoever acts on it.
@@ -102,6 +118,22 @@ pub struct Outcome {
     pub critical: bool,
     #[serde(skip_serializing_if = "is_default")]
     pub kills: bool,
+    /// It wore down the target's defence for the rest of the round.
+    #[serde(skip_serializing_if = "is_default")]
+    pub defended: bool,
+    /// How long the spell's conditions last, where that is rolled.
+    pub rounds: Option<u32>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub marks: Vec<Mark>,
+}
+
+/// A condition that depends on the roll or on the target, so that the spell's own list can't hold it.
+#[skip_serializing_none]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Mark {
+    pub condition: Condition,
+    /// In place of the spell's own duration.
+    pub rounds: Option<u32>,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -136,7 +168,48 @@ impl Blow<'_> {
     }
 
     pub fn situated(&self, circumstance: &str) -> bool {
-        self.terms.situation.iter().any(|item| item == circumstance)
+        self.terms.situated(circumstance)
+    }
+
+    /// A figure that draws on both sides' numbers, and is as secret as the more secret of them.
+    pub fn joint(&self, text: impl Into<String>) -> Figure {
+        if self.fight.who(self.target).secret { Figure::target(text) } else { Figure::actor(text) }
+    }
+
+    pub fn is_on_self(&self) -> bool {
+        self.actor.is_some_and(|actor| actor.id == self.target.id)
+    }
+
+    /// Whether actor and target are at arm's length: by the map, or else in the front of one group.
+    pub fn is_close(&self) -> bool {
+        let beside = |actor: &Combatant| {
+            let in_front = [actor, self.target].iter().all(|c| c.standing.rank == Rank::Front);
+            in_front && actor.group.is_some() && actor.group == self.target.group
+        };
+        let by_groups = || self.spell.attack == Some(Attack::Melee) || self.actor.is_some_and(beside);
+        self.tweaks.bearing.map_or_else(by_groups, |bearing| bearing.adjacent)
+    }
+
+    /// The actor's friends who are in mêlée with the target.
+    pub fn friends_in_the_way(&self) -> impl Iterator<Item = &Combatant> {
+        let actor = self.actor.filter(|actor| actor.side != self.target.side);
+        let friend = move |c: &&Combatant| actor.is_some_and(|actor| c.side == actor.side && c.id != actor.id);
+        self.fight.mates(self.target).filter(friend).filter(|c| c.is_able() && !c.hidden)
+    }
+
+    /// The cover that the map gives.
+    pub fn cover(&self) -> Cover {
+        self.tweaks.bearing.map_or(Cover::None, |bearing| bearing.cover)
+    }
+
+    /// The GM's word on whether an attack hits. Where there is a save, the word is about that.
+    pub fn ruled_hit(&self) -> Option<bool> {
+        self.tweaks.ruling.filter(|_| self.spell.save.is_none()).map(|ruling| ruling == Ruling::Fail)
+    }
+
+    /// The GM's word on whether a save is passed.
+    pub fn ruled_save(&self) -> Option<bool> {
+        self.tweaks.ruling.map(|ruling| ruling != Ruling::Fail)
     }
 
     /// The shared damage, or else a roll of this blow's own, which goes into `working`.
@@ -156,6 +229,15 @@ impl Blow<'_> {
 }
 
 impl Outcome {
+    /// Records whether a save was passed, or else that it waits for its player.
+    pub fn saved(&mut self, passed: Option<bool>) {
+        (self.verdict, self.afflicts) = (passed.map_or(Verdict::Waiting, Verdict::of_save), passed == Some(false));
+    }
+
+    pub fn struck(&mut self, hit: bool) {
+        (self.verdict, self.afflicts) = (if hit { Verdict::Hit } else { Verdict::Missed }, hit);
+    }
+
     pub fn unaffected(why: Figure) -> Outcome {
         Outcome { verdict: Verdict::Unaffected, working: vec![why], ..Outcome::default() }
     }
@@ -174,4 +256,14 @@ impl Verdict {
     pub fn of_save(passed: bool) -> Verdict {
         if passed { Verdict::Passed } else { Verdict::Failed }
     }
+}
+
+/// Whether someone has any of the conditions, be they known ones or labels.
+pub fn suffers(combatant: &Combatant, conditions: &[&str]) -> bool {
+    combatant.effects.iter().any(|effect| conditions.contains(&effect.condition.name()))
+}
+
+/// Unable to move at all.
+pub fn is_helpless(combatant: &Combatant) -> bool {
+    suffers(combatant, &["paralyzed", "petrified", "unconscious", "helpless", "held", "bound", "immobilised"])
 }

@@ -67,6 +67,8 @@ pub struct Terms {
     pub slot: Option<u8>,
     pub level: u32,
     pub dc: Option<i32>,
+    /// How the DC was worked out.
+    pub basis: Option<String>,
     /// Numbers that nobody gave, in words for the card.
     #[serde(skip_serializing_if = "is_default")]
     pub assumed: Vec<String>,
@@ -134,6 +136,29 @@ pub struct Strike {
     pub receipt: Receipt,
 }
 
+impl Terms {
+    pub fn situated(&self, circumstance: &str) -> bool {
+        self.situation.iter().any(|item| item == circumstance)
+    }
+
+    /// The number in a circumstance: 45 for `# yards` in `45 yards`.
+    pub fn number(&self, pattern: &str) -> Option<i32> {
+        let (lead, tail) = pattern.split_once('#')?;
+        let number = |item: &String| item.strip_prefix(lead)?.strip_suffix(tail)?.parse::<u16>().ok();
+        self.situation.iter().find_map(number).map(i32::from)
+    }
+
+    /// What follows `lead` in a circumstance.
+    pub fn detail(&self, lead: &str) -> Option<&str> {
+        self.situation.iter().find_map(|item| item.strip_prefix(lead)?.strip_prefix(' '))
+    }
+
+    /// The GM's own `bonus 2` and `penalty 1`, taken together.
+    pub fn adjustment(&self) -> i32 {
+        (self.number("bonus #").unwrap_or(0) - self.number("penalty #").unwrap_or(0)).clamp(-99, 99)
+    }
+}
+
 impl Intent {
     /// The spell as this caster casts it. Needs no fight.
     pub fn work_out(
@@ -146,13 +171,17 @@ impl Intent {
         let held = caster.and_then(|caster| caster.concentration.as_ref());
         let held = held.filter(|held| held.spell == listed.name && listed.tagged("again") && self.slot.is_none());
         let slot = match (listed.level, self.slot.filter(|slot| *slot > 0)) {
+            (_, None) if !system.words().slots => None,
+            _ if !system.words().slots => {
+                refuse!("{} has no casting from a higher slot. Leave out slot:.", system.words().title)
+            }
             (Some(level), Some(slot)) if slot < level => {
                 return Err(Refusal::SlotTooLow { spell: listed.name.clone(), level, slot });
             }
             (Some(level @ 1..), slot) => slot.or(held.and_then(|held| held.slot)).or(lowest_slot(caster, level)),
             _ => None,
         };
-        let level = self.level.or(caster.and_then(|caster| caster.sheet.level));
+        let level = self.level.or(caster.and_then(|caster| system.caster_level(&caster.sheet)));
         let mut terms = Terms {
             slot,
             level: level.unwrap_or(1),
@@ -160,6 +189,7 @@ impl Intent {
             assumed: Vec::from_iter((level.is_none() && listed.scales()).then(|| "caster level 1".into())),
             situation: self.situation.clone(),
             repeats: held.map(|held| held.cast),
+            basis: None,
         };
         let mut spell = listed.at(slot, terms.level)?;
         if let Some(kind) = self.damage_type {
@@ -197,7 +227,11 @@ impl Play {
     pub fn prepare(&mut self, by: UserId, aiming: Aiming) -> Result<Cast, Refusal> {
         self.fight.check_living(&aiming.intent.caster)?;
         let caster = aiming.intent.caster.map(|id| self.fight.get(id)).transpose()?;
-        let (spell, terms) = aiming.intent.work_out(self.system(), caster, &mut self.dice)?;
+        let (mut spell, terms) = aiming.intent.work_out(self.system(), caster, &mut self.dice)?;
+        let named = aiming.named.iter().unique().count() as u32;
+        if self.fight.is_gm(by) && self.system().stretches(&spell) && named > spell.most_targets(None) {
+            spell.targets = Some(i64::from(named).into());
+        }
         let caster = caster.map(|caster| self.fight.who(caster));
         let stage = Stage::Aiming(Box::new(aiming));
         Ok(Cast { id: self.fight.next_id(), by, occasion: Occasion::Cast, caster, spell, terms, tally: None, stage })

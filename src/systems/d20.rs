@@ -83,6 +83,22 @@ impl Test {
         }
     }
 
+    /// Adds to the roll if the reason holds.
+    pub fn adjust(&mut self, holds: bool, amount: i32, reason: &str) {
+        if holds && amount != 0 {
+            self.bonus += amount;
+            self.reasons.push(format!("{amount:+} {reason}"));
+        }
+    }
+
+    /// Adds to the AC if the reason holds.
+    pub fn stiffen(&mut self, holds: bool, amount: i32, reason: &str) {
+        if holds && amount != 0 {
+            self.against += amount;
+            self.reasons.push(format!("{amount:+} AC {reason}"));
+        }
+    }
+
     /// Makes it as a saving throw: whether it is passed, and the arithmetic.
     pub fn save(&self, tweaks: &Tweaks, dice: &mut dyn Roller) -> (bool, Vec<Figure>) {
         let reasons = (!self.reasons.is_empty()).then(|| Figure::target(format!("({})", self.reasons.join(", "))));

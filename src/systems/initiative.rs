@@ -1,12 +1,37 @@
 //! Rolling initiative and placing combatants in the order.
 
-use itertools::Itertools;
+use std::cmp::Reverse;
+
+use itertools::{Itertools, izip};
 
 use super::Play;
 use crate::{
     catalog::Name,
-    fight::{Figure, Id, Refusal, Turn, What},
+    dice::Roller,
+    fight::{Combatant, Figure, Id, Refusal, Turn, What},
 };
+
+/// Values that were set by hand could leave no roll free of a tie.
+const MOST_REROLLS: usize = 50;
+
+/// How a game orders its turns.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct Pace {
+    pub by_side: bool,
+    pub each_round: bool,
+    pub ties: Ties,
+}
+
+/// What is done about a tie that [`super::System::priority`] leaves.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum Ties {
+    /// Whoever rolled first goes first.
+    #[default]
+    Stand,
+    RollOff,
+    Reroll,
+    Together,
+}
 
 impl Play {
     /// Rolls for all who lack initiative, and starts round 1 if it has not started.
@@ -24,39 +49,127 @@ impl Play {
     /// Rolls again for all but the fixed entries, and starts a new round.
     pub fn reroll_initiative(&mut self) -> Result<(), Refusal> {
         self.check_someone_acts()?;
-        let order = &mut self.fight.scene.order;
-        let round = std::mem::take(&mut order.round);
-        order.turns.retain(|turn| turn.fixed);
-        self.roll_for_latecomers()?;
-        let order = &mut self.fight.scene.order;
-        (order.round, order.current) = (round.saturating_add(1), 0);
+        self.reorder()?;
         self.arrive()
     }
 
+    /// Goes to the top of the next round, in a new order.
+    pub(super) fn reorder(&mut self) -> Result<(), Refusal> {
+        // The dead are not rolled for, but their turns keep time for whatever they left behind.
+        let timed = self.those(|c| c.is_dead() && self.keeps_time(c.id));
+        let order = &mut self.fight.scene.order;
+        let round = std::mem::take(&mut order.round);
+        for turn in order.turns.iter_mut().filter(|turn| !turn.fixed) {
+            turn.members.retain(|member| timed.contains(member));
+        }
+        order.turns.retain(|turn| turn.fixed || !turn.members.is_empty());
+        self.roll_for_latecomers()?;
+        let order = &mut self.fight.scene.order;
+        (order.round, order.current) = (round.saturating_add(1), 0);
+        Ok(())
+    }
+
+    fn keeps_time(&self, id: Id) -> bool {
+        let effects = self.fight.all().flat_map(|c| &c.effects).map(|effect| effect.timer);
+        effects.chain(self.fight.scene.zones.iter().map(|zone| zone.timer)).flatten().any(|timer| timer.of == id)
+    }
+
     pub fn roll_for_latecomers(&mut self) -> Result<(), Refusal> {
-        let lacking = self.those(|c| !c.is_dead() && self.fight.scene.order.turn_of(c.id).is_none());
+        let mut lacking = self.those(|c| !c.is_dead() && self.fight.scene.order.turn_of(c.id).is_none());
+        if self.system().pace().by_side {
+            lacking.retain(|id| !self.join_side(*id));
+        }
         self.place(&lacking, None, false)
     }
 
-    /// Gives combatants a value, or rolls one. Like monsters that were added together share it.
+    /// Puts someone in their side's turn, if it has one.
+    fn join_side(&mut self, id: Id) -> bool {
+        let side = self.fight.find(id).map(|c| c.side);
+        let allies = self.those(|c| Some(c.side) == side && !c.is_dead());
+        let mut turns = self.fight.scene.order.turns.iter_mut();
+        let turn = turns.find(|turn| turn.members.iter().any(|member| allies.contains(member)));
+        turn.map(|turn| turn.members.push(id)).is_some()
+    }
+
+    /// Gives combatants a value, or rolls one. Like monsters that were added together share it, as may a side.
     pub fn place(&mut self, ids: &[Id], value: Option<i32>, fixed: bool) -> Result<(), Refusal> {
-        let order = &self.fight.scene.order;
-        let band = |id: &Id| order.bands.iter().find(|band| band.contains(id)).map_or(*id, |band| band[0]);
-        let bands = ids.iter().copied().into_group_map_by(band).into_values().sorted().collect_vec();
-        for members in bands {
-            let (system, first) = (self.system(), self.fight.get(members[0])?);
-            let (value, working) = match value {
-                Some(value) => (value, vec![Figure::open(value.to_string())]),
-                None => system.initiative(first, &mut self.dice),
+        let (system, pace) = (self.system(), self.system().pace());
+        let bands = self.bands(ids, pace);
+        let leaders: Vec<Combatant> = bands.iter().map(|band| self.quickest(band).cloned()).try_collect()?;
+        let rolls = match value {
+            Some(value) => vec![(value, vec![Figure::open(value.to_string())]); bands.len()],
+            None => self.roll_all(ids, &leaders, pace),
+        };
+        for (members, leader, (rolled, mut working)) in izip!(bands, &leaders, rolls) {
+            let name = match members.len() {
+                1 => leader.name.to_string(),
+                _ if pace.by_side => format!("The {}", leader.side),
+                _ => leader.name.split_number().0.to_owned(),
             };
-            let name = if members.len() > 1 { first.name.split_number().0 } else { &first.name }.to_owned();
-            let turn = Turn { value, priority: system.priority(value, Some(first)), members, entry: None, fixed };
+            let priority = system.priority(rolled, Some(leader));
+            let turn = Turn { value: rolled, priority, members, entry: None, fixed };
             // A hidden member must not keep the rest of its band's roll from the table.
             let speaker = turn.members.iter().find(|id| self.fight.find(**id).is_some_and(|c| !c.hidden));
-            self.tell(*speaker.unwrap_or(&turn.members[0]), What::Initiative { name, working });
-            self.take_place(turn)?;
+            let speaker = *speaker.unwrap_or(&turn.members[0]);
+            let overtakes = if pace.ties == Ties::RollOff { self.roll_off(&turn, &mut working) } else { 0 };
+            self.tell(speaker, What::Initiative { name, working });
+            self.take_place(turn, pace.ties)?;
+            let turns = &mut self.fight.scene.order.turns;
+            if let Some(at) = turns.iter().position(|turn| turn.members.contains(&speaker)) {
+                turns[at.saturating_sub(overtakes)..=at].rotate_right(1);
+            }
         }
         Ok(())
+    }
+
+    /// Those who roll as one.
+    fn bands(&self, ids: &[Id], pace: Pace) -> Vec<Vec<Id>> {
+        let bands = &self.fight.scene.order.bands;
+        let band = |id: &Id| match self.fight.find(*id) {
+            Some(combatant) if pace.by_side => {
+                self.fight.all().find(|c| c.side == combatant.side).map_or(*id, |c| c.id)
+            }
+            _ => bands.iter().find(|band| band.contains(id)).map_or(*id, |band| band[0]),
+        };
+        ids.iter().copied().into_group_map_by(band).into_values().sorted().collect()
+    }
+
+    /// Whose modifier a band rolls with: on a side, the best.
+    fn quickest(&self, band: &[Id]) -> Result<&Combatant, Refusal> {
+        let system = self.system();
+        let members = band.iter().take(if system.pace().by_side { band.len() } else { 1 });
+        let members = members.filter_map(|id| self.fight.find(*id));
+        members.min_by_key(|c| Reverse(system.priority(0, Some(c)))).ok_or(Refusal::Gone)
+    }
+
+    fn roll_all(&mut self, ids: &[Id], leaders: &[Combatant], pace: Pace) -> Vec<(i32, Vec<Figure>)> {
+        let system = self.system();
+        let stays = |id: &Id| !ids.contains(id) && self.fight.find(*id).is_some_and(|c| !c.is_dead());
+        let others = self.fight.scene.order.turns.iter().filter(|turn| turn.members.iter().any(stays));
+        let taken = others.map(|turn| turn.value).unique().collect_vec();
+        let mut roll = || leaders.iter().map(|leader| system.initiative(leader, &mut self.dice)).collect_vec();
+        let mut rolls = roll();
+        for _ in (0..MOST_REROLLS).filter(|_| pace.ties == Ties::Reroll) {
+            if rolls.iter().map(|(value, _)| value).chain(&taken).all_unique() {
+                break;
+            }
+            rolls = roll();
+        }
+        rolls
+    }
+
+    /// How many of those whom it ties with a turn goes before. One die for its place among them is as fair as a die
+    /// each. Whoever comes late to a round goes after them.
+    fn roll_off(&mut self, turn: &Turn, working: &mut Vec<Figure>) -> usize {
+        let order = &self.fight.scene.order;
+        let stays = |other: &&Turn| other.members.iter().any(|member| !turn.members.contains(member));
+        let tied = order.turns.iter().filter(stays).filter(|other| other.priority == turn.priority).count() as u32;
+        if tied == 0 || order.is_running() {
+            return 0;
+        }
+        let place = self.dice.die(tied + 1);
+        working.push(Figure::target(format!("(roll-off: place {place} of {})", tied + 1)));
+        (tied + 1 - place) as usize
     }
 
     /// Puts something that is no combatant, such as a lair, at a fixed place. It loses ties.
@@ -71,14 +184,19 @@ impl Play {
         turns.any(|turn| turn.entry.take_if(|entry| entry.key() == name.key()).is_some())
     }
 
-    fn take_place(&mut self, turn: Turn) -> Result<(), Refusal> {
+    fn take_place(&mut self, turn: Turn, ties: Ties) -> Result<(), Refusal> {
         let order = &mut self.fight.scene.order;
         let was_acting = order.now().is_some_and(|now| now.members == turn.members);
         let first = turn.members[0];
         for other in &mut order.turns {
             other.members.retain(|member| !turn.members.contains(member));
         }
-        order.insert(turn);
+        let shares =
+            |other: &&mut Turn| (other.priority, other.fixed, &other.entry) == (turn.priority, turn.fixed, &None);
+        match order.turns.iter_mut().filter(|_| ties == Ties::Together).find(shares) {
+            Some(shared) => shared.members.extend(turn.members),
+            None => order.insert(turn),
+        }
         // Moving up, or not past anyone, keeps the turn. Moving down is delaying, and it passes on.
         match order.turns.iter().position(|turn| turn.members.contains(&first)).filter(|_| was_acting) {
             Some(at) if at <= order.current + 1 => order.current = at,

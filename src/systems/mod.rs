@@ -2,19 +2,27 @@
 //!
 //! [`Play`] runs every game the same way, and asks a [`System`] wherever games differ.
 
+mod adnd;
 mod amend;
 mod attack;
 mod blow;
 mod cast;
+mod classic;
 mod d20;
+mod dnd35;
 mod dnd5e;
 mod forecast;
 mod initiative;
 mod kept;
+mod mage;
+mod marvel;
 mod owed;
 mod play;
 mod resolve;
 mod targeting;
+mod toll;
+#[cfg(test)]
+mod trial;
 mod turns;
 mod words;
 mod wounds;
@@ -22,10 +30,11 @@ mod zones;
 
 pub use amend::Amendment;
 pub use attack::Swing;
-pub use blow::{Bearing, Blow, Cover, Outcome, Ruling, Source, Tweaks, Verdict};
+pub use blow::{Bearing, Blow, Cover, Mark, Outcome, Place, Ruling, Source, Tweaks, Verdict};
 pub use cast::{Aiming, Cast, Intent, Occasion, Resolution, Stage, Strike, Terms};
 pub use d20::{Edge, Test};
 pub use forecast::{Branch, Forecast, Spread};
+pub use initiative::{Pace, Ties};
 pub use kept::Dice;
 pub use play::Play;
 pub use targeting::{Protection, Survey};
@@ -33,7 +42,7 @@ pub use words::Words;
 pub use wounds::HpChange;
 
 use crate::{
-    catalog::{Book, Save, Spell, Trait},
+    catalog::{Book, Save, Sheet, Spell, Trait},
     dice::{DamageType, Measure},
     fight::{Combatant, Fight, Figure, Health, Life, Refusal, Rules},
     refuse,
@@ -43,6 +52,10 @@ pub fn system(rules: Rules) -> &'static dyn System {
     match rules {
         Rules::Dnd5e => &dnd5e::SRD_2014,
         Rules::Dnd2024 => &dnd5e::SRD_2024,
+        Rules::Dnd35 => &dnd35::Dnd35,
+        Rules::Adnd => &adnd::Adnd,
+        Rules::Mage => &mage::Mage,
+        Rules::Marvel => &marvel::Marvel,
     }
 }
 
@@ -94,6 +107,31 @@ pub trait System: Sync {
         spell.level.map(|level| format!("level {level}"))
     }
 
+    /// The number that a caster's spells scale by.
+    fn caster_level(&self, sheet: &Sheet) -> Option<u32> {
+        sheet.level
+    }
+
+    /// Whether every spell takes a roll to cast, even one whose effect is left to the GM.
+    fn rolls_to_cast(&self) -> bool {
+        false
+    }
+
+    /// Whether the GM may name more targets than the spell lists.
+    fn stretches(&self, _spell: &Spell) -> bool {
+        false
+    }
+
+    /// Why one casting can't take in all of these, if it can't.
+    fn check_targets(&self, _fight: &Fight, _spell: &Spell, _targets: &[&Combatant]) -> Result<(), Refusal> {
+        Ok(())
+    }
+
+    /// How much of a spell's pool a target uses up; none if it is beyond the spell.
+    fn pool_cost(&self, _spell: &Spell, target: &Combatant) -> Option<u32> {
+        Some(target.health.current())
+    }
+
     /// Works the caster's own numbers into a spell that already has its level and slot.
     fn attune(&self, spell: &mut Spell, caster: Option<&Combatant>, terms: &mut Terms) -> Result<(), Refusal>;
 
@@ -103,11 +141,19 @@ pub trait System: Sync {
     /// The exact odds of [`System::resolve`], given the odds of the damage roll.
     fn forecast(&self, blow: &Blow, damage: &Spread) -> Option<Forecast>;
 
-    /// A saving throw, as things stand.
-    fn save(&self, fight: &Fight, target: &Combatant, save: Save, dc: i32, source: Source) -> Test;
+    /// A saving throw that follows from an earlier spell, as things stand. Games without a d20 allow no such spell.
+    fn save(&self, _fight: &Fight, target: &Combatant, save: Save, dc: i32, _source: Source) -> Test {
+        Test { bonus: target.sheet.save(save), against: dc, ..Test::default() }
+    }
 
     /// What is left of one type of damage after the target's defences.
-    fn defend(&self, target: &Combatant, kind: Option<DamageType>, amount: u32, source: Source) -> u32;
+    fn defend(&self, target: &Combatant, kind: Option<DamageType>, amount: u32, source: Source) -> u32 {
+        toll::Toll::on(target, source).taken(kind, amount)
+    }
+
+    fn pace(&self) -> Pace {
+        Pace::default()
+    }
 
     /// Rolls initiative, and shows the arithmetic.
     fn initiative(&self, combatant: &Combatant, dice: &mut Dice) -> (i32, Vec<Figure>);

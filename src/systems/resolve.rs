@@ -2,7 +2,9 @@
 
 use itertools::Itertools;
 
-use super::{Blow, Cast, Occasion, Outcome, Play, Resolution, Stage, Strike, Terms, Tweaks, blow::points};
+use super::{
+    Blow, Cast, Occasion, Outcome, Place, Play, Resolution, Stage, Strike, Terms, Tweaks, Verdict, blow::points,
+};
 use crate::{
     catalog::{Condition, Save, Spell, Trigger, Until},
     dice::Expr,
@@ -19,6 +21,8 @@ impl Play {
             Resolution { unrolled: self.fight.scene.settings.rolls == Rolls::Table, ..Resolution::default() };
         let caster = cast.caster_id();
         self.fight.check_living(&caster)?;
+        let named: Vec<_> = targets.iter().unique().map(|id| self.fight.get(*id)).try_collect()?;
+        self.system().check_targets(&self.fight, &cast.spell, &named)?;
         let mark = self.events.len();
         self.fight.spend_clump(caster);
         if let Some(caster) = caster {
@@ -32,8 +36,13 @@ impl Play {
         let spending = self.events.split_off(mark);
 
         let acts_now = cast.spell.lasting.as_ref().is_none_or(|lasting| lasting.on.contains(&Trigger::Cast));
-        let struck = match caster {
-            Some(caster) if !cast.spell.is_aimed() => Vec::from_iter(cast.spell.has_effect().then_some(caster)),
+        let is_rolled = cast.spell.has_effect() || self.system().rolls_to_cast();
+        let struck = match (caster, cast.aiming()) {
+            (Some(caster), _) if !cast.spell.is_aimed() => Vec::from_iter(is_rolled.then_some(caster)),
+            (_, Some(aiming)) if cast.spell.is_chain() => {
+                let place = |id: &Id| aiming.named.iter().position(|named| named == id).unwrap_or(usize::MAX);
+                targets.iter().copied().sorted_by_key(place).collect()
+            }
             _ => targets.to_vec(),
         };
         resolution.strikes = self.strikes(cast, &struck)?;
@@ -80,12 +89,16 @@ impl Play {
     pub(super) fn strikes(&self, cast: &Cast, targets: &[Id]) -> Result<Vec<Strike>, Refusal> {
         let darts = cast.spell.darts.as_ref().and_then(Expr::constant).map_or(0, |darts| darts.clamp(1, 100) as usize);
         let (protected, protection) = (self.protected(cast, targets), self.protection(cast));
-        let dealt = targets.iter().cycle().take(darts.max(targets.len()));
+        let others = targets.iter().unique().count().saturating_sub(1) as u32;
+        let dealt = (0..).zip(targets).cycle().take(darts.max(targets.len()));
         dealt
-            .map(|id| {
+            .map(|(after, id)| {
                 let target = self.fight.get(*id)?;
-                let tweaks =
-                    Tweaks { protected: protection.filter(|_| protected.contains(id)), ..self.tweaks_for(target) };
+                let tweaks = Tweaks {
+                    place: Place { after, others },
+                    protected: protection.filter(|_| protected.contains(id)),
+                    ..self.tweaks_for(target)
+                };
                 Ok(Strike::new(cast.caster.clone(), self.fight.who(target), tweaks))
             })
             .collect()
@@ -100,7 +113,7 @@ impl Play {
 
     pub(super) fn strike_all(&mut self, cast: &Cast, resolution: &mut Resolution) -> Result<(), Refusal> {
         let spell = &cast.spell;
-        let one_by_one = spell.attack.is_some() || spell.darts.is_some();
+        let one_by_one = spell.strikes_singly();
         if !resolution.strikes.is_empty() {
             let mut roll = |dice: Option<&Expr>| dice.map(|dice| dice.roll(&mut self.dice)).transpose();
             resolution.damage = roll(spell.damage.as_ref().filter(|_| !one_by_one))?;
@@ -120,7 +133,12 @@ impl Play {
 
     /// Rolls a strike, with the dice that it already has.
     pub(super) fn judge(&mut self, cast: &Cast, resolution: &mut Resolution, at: usize) -> Result<(), Refusal> {
+        let target = resolution.strikes[at].target.id;
+        let earlier =
+            resolution.strikes[..at].iter().find(|strike| strike.target.id == target && strike.weapon.is_none());
+        let resisted = earlier.and_then(Strike::verdict).map(|verdict| verdict == Verdict::Unaffected);
         let (system, strike) = (self.system(), &mut resolution.strikes[at]);
+        strike.tweaks.resisted = resisted;
         self.dice.load(std::mem::take(&mut strike.tape));
         let (spell, target) = (strike.spell(cast), self.fight.get(strike.target.id)?);
         let outcome = match strike.tweaks.share {
@@ -130,7 +148,8 @@ impl Play {
             Some(0) => Outcome::unaffected(Figure::open("not enough left")),
             _ => {
                 let actor = strike.actor.as_ref().and_then(|actor| self.fight.find(actor.id));
-                let shared = resolution.damage.as_ref();
+                let turned = resolution.amount.as_ref().filter(|_| spell.tagged("harms undead"));
+                let shared = resolution.damage.as_ref().or(turned);
                 let blow = Blow {
                     fight: &self.fight,
                     spell,
@@ -184,6 +203,10 @@ impl Play {
             }
         }
         let life = self.fight.get(id)?.health.life;
+        let lasting = |condition, rounds| effect(cast, strike, condition, rounds, actor.unwrap_or(id));
+        for mark in outcome.marks.iter().filter(|_| life != Life::Dead) {
+            self.afflict(id, lasting(&mark.condition, mark.rounds))?;
+        }
         if !outcome.afflicts || life == Life::Dead && !spell.tagged("revives") {
             return Ok(());
         }
@@ -195,7 +218,7 @@ impl Play {
         }
         self.lift(id, |effect| spell.cures.contains(&effect.condition) && effect.cause != Cause::Wounds);
         for condition in &spell.conditions {
-            self.afflict(id, effect(cast, strike, condition, actor.unwrap_or(id)))?;
+            self.afflict(id, lasting(condition, outcome.rounds))?;
         }
         Ok(())
     }
@@ -208,8 +231,12 @@ impl Play {
         let mut left = points(roll.total());
         let strikes =
             resolution.strikes.iter_mut().filter_map(|strike| Some((self.fight.find(strike.target.id)?, strike)));
-        for (target, strike) in strikes.sorted_by_key(|(target, _)| target.health.hp) {
-            let hp = target.health.current();
+        let costed = strikes.filter_map(|(target, strike)| match spell.pool {
+            Some(_) => Some((self.system().pool_cost(spell, target)?, target, strike)),
+            None => Some((target.health.current(), target, strike)),
+        });
+        let feet = |strike: &Strike| strike.tweaks.bearing.map(|bearing| bearing.feet);
+        for (hp, target, strike) in costed.sorted_by_key(|(cost, _, strike)| (*cost, feet(strike))) {
             let share = match spell.pool {
                 _ if !spell.can_affect(&target.sheet.traits) => 0,
                 Some(_) if hp > left || target.has(&Condition::Unconscious) => 0,
@@ -275,7 +302,7 @@ impl Play {
     }
 }
 
-fn effect(cast: &Cast, strike: &Strike, condition: &Condition, actor: Id) -> Effect {
+fn effect(cast: &Cast, strike: &Strike, condition: &Condition, rounds: Option<u32>, actor: Id) -> Effect {
     let (spell, target) = (strike.spell(cast), strike.target.id);
     // Knocked down is knocked down, however the spell ends.
     if *condition == Condition::Prone && !spell.repeat_save {
@@ -288,7 +315,7 @@ fn effect(cast: &Cast, strike: &Strike, condition: &Condition, actor: Id) -> Eff
         Some(Until::CasterEnd) => Some(next(actor, Moment::End)),
         Some(Until::TargetStart) => Some(next(target, Moment::Start)),
         Some(Until::TargetEnd) => Some(next(target, Moment::End)),
-        None => spell.rounds.filter(|_| !held).map(|rounds| Timer::rounds(actor, rounds)),
+        None => rounds.or(spell.rounds.filter(|_| !held)).map(|rounds| Timer::rounds(actor, rounds)),
     };
     let repeat = spell.save.filter(|_| spell.repeat_save).map(|save| Repeat {
         save,

@@ -36,7 +36,8 @@ impl Play {
 
     /// Starts the current turn, and runs through those that the table must not stop at: the dead and the hidden.
     pub(super) fn arrive(&mut self) -> Result<(), Refusal> {
-        for _ in 0..=self.fight.scene.order.turns.len() {
+        // The rest of this round and all of the next, whose order may be new.
+        for _ in 0..=2 * (self.fight.scene.order.turns.len() + self.fight.all().count()) {
             let is_entry = self.fight.scene.order.now().is_some_and(|turn| turn.entry.is_some());
             let stops = is_entry || !self.fight.acting(Viewer::Table).is_empty();
             self.fight.scene.zones.iter_mut().for_each(|zone| zone.struck.clear());
@@ -53,9 +54,13 @@ impl Play {
 
     fn leave(&mut self) -> Result<(), Refusal> {
         self.moment(Moment::End)?;
+        let each_round = self.system().pace().each_round;
         let order = &mut self.fight.scene.order;
         order.current += 1;
         if order.current >= order.turns.len() {
+            if each_round {
+                return self.reorder();
+            }
             (order.round, order.current) = (order.round.saturating_add(1), 0);
         }
         Ok(())

@@ -1,9 +1,11 @@
 //! What each game calls things, and checking what users type against that.
 
+use std::{collections::BTreeMap, ops::RangeInclusive};
+
 use itertools::Itertools;
 
 use crate::{
-    catalog::{Feature, Save, Spell, Trait, key, nearest},
+    catalog::{Feature, Guard, Name, Save, Spell, Trait, key, nearest, parse_saves},
     dice::DamageType,
     fight::Refusal,
     refuse,
@@ -17,7 +19,8 @@ pub struct Words {
     pub features: &'static [Feature],
     /// An example of each trait that takes a value.
     pub stats: &'static [&'static str],
-    /// An example of each tag that this game reads on a spell, beyond [`Words::COMMON_TAGS`].
+    /// An example of each tag that this game reads on a spell, beyond [`Words::COMMON_TAGS`]. Here and in
+    /// `situations`, a number stands for any number, and what follows a colon for any value.
     pub tags: &'static [&'static str],
     pub conditions: &'static [&'static str],
     /// What to type and what it does, for the help card.
@@ -30,6 +33,10 @@ pub struct Words {
     pub slots: bool,
     /// Whether dodging is an action.
     pub dodge: bool,
+    /// Whether rolls are made with advantage and disadvantage.
+    pub edge: bool,
+    /// Whether a saving throw needs a DC.
+    pub dc: bool,
 }
 
 impl Words {
@@ -55,25 +62,63 @@ impl Words {
             return Ok(format!("choose {}", kinds.iter().unique().join("/")));
         }
         match like(&tag, self.all_tags())? {
-            true => Ok(tag),
-            false => refuse!("“{tag}” is no spell tag in {}. Use: {}.", self.title, self.all_tags().join(", ")),
+            Some(tag) => Ok(tag),
+            None => refuse!("“{tag}” is no spell tag in {}. Use: {}.", self.title, self.all_tags().join(", ")),
         }
     }
 
     pub fn save(&self, save: Save) -> Result<Save, Refusal> {
         if !self.saves.contains(&save) {
-            let known = self.saves.iter().map(|save| save.to_string().to_lowercase()).collect::<Vec<_>>().join(", ");
-            refuse!("{} has no {save} save. Use one of: {known}.", self.title);
+            refuse!("{} has no {save} save. Use one of: {}.", self.title, self.save_names());
         }
         Ok(save)
+    }
+
+    /// Reads the name of one of this game's saves.
+    pub fn read_save(&self, text: &str) -> Result<Save, Refusal> {
+        match Save::read(text) {
+            Ok(save) => self.save(save),
+            Err(_) => refuse!("“{}” is not a save in {}. Use one of: {}.", text.trim(), self.title, self.save_names()),
+        }
+    }
+
+    /// Reads a list of this game's saves, each with its number.
+    pub fn read_saves(&self, text: &str) -> Result<BTreeMap<Save, i32>, Refusal> {
+        let Ok(saves) = parse_saves(text) else {
+            let example =
+                self.saves.iter().zip([2, 3]).map(|(save, n)| format!("{save} +{n}").to_lowercase()).join(", ");
+            refuse!(
+                "Write saves like this: {example}, each from -99 to 99. {} has: {}.",
+                self.title,
+                self.save_names()
+            );
+        };
+        saves.into_iter().map(|(save, bonus)| Ok((self.save(save)?, bonus))).collect()
+    }
+
+    fn save_names(&self) -> String {
+        self.saves.iter().join(", ").to_lowercase()
+    }
+
+    /// Accepts a trait that is not a stat, in a game where resistance takes off a number.
+    pub(super) fn plain_trait(&self, given: Trait) -> Result<Trait, Refusal> {
+        match &given {
+            Trait::Defence(defence) if (defence.guard == Guard::Resist) != defence.points.is_some() => refuse!(
+                "In {}, resistance takes off a number and nothing else has one: resist fire 10, immune cold, vulnerable acid.",
+                self.title
+            ),
+            Trait::Feature(feature) if !self.features.contains(feature) => Err(self.unknown(&given)),
+            Trait::Stat { .. } => Err(self.unknown(&given)),
+            _ => Ok(given),
+        }
     }
 
     /// Reads a comma-separated list of circumstances. A number in an example stands for any number.
     pub fn situation(&self, text: &str) -> Result<Vec<String>, Refusal> {
         let items = text.split(',').map(key).filter(|item| !item.is_empty()).unique();
         let known = |item: String| match like(&item, self.situations.iter().copied())? {
-            true => Ok(item),
-            false => refuse!("“{item}” is no circumstance in {}. Use: {}.", self.title, self.situations.join(", ")),
+            Some(item) => Ok(item),
+            None => refuse!("“{item}” is no circumstance in {}. Use: {}.", self.title, self.situations.join(", ")),
         };
         items.map(known).collect()
     }
@@ -90,8 +135,12 @@ impl Words {
     }
 }
 
-/// Whether an item is one of the examples, but for its numbers.
-fn like<'a>(item: &str, mut examples: impl Iterator<Item = &'a str>) -> Result<bool, Refusal> {
+/// The item in its usual spelling, if it is one of the examples but for its numbers or for what follows a colon.
+fn like<'a>(item: &str, mut examples: impl Iterator<Item = &'a str>) -> Result<Option<String>, Refusal> {
+    let item = key(&item.replace(':', " ").replace("armour", "armor"));
+    if item.len() > Name::MAX {
+        return Ok(None);
+    }
     if item.split(|c: char| !c.is_ascii_digit()).any(|number| number.len() > 4) {
         refuse!("The number in “{}” is too large. Keep it under 10,000.", item.chars().take(40).collect::<String>());
     }
@@ -99,6 +148,18 @@ fn like<'a>(item: &str, mut examples: impl Iterator<Item = &'a str>) -> Result<b
         let marked = key(text).replace(|c: char| c.is_ascii_digit(), "0");
         marked.chars().dedup_by(|a, b| (*a, *b) == ('0', '0')).collect()
     };
-    let wanted = shape(item);
-    Ok(examples.any(|example| shape(example) == wanted))
+    let wanted = shape(&item);
+    let fits = |example: &str| match example.split_once(':') {
+        Some((lead, _)) => item.strip_prefix(lead).is_some_and(|rest| rest.starts_with(' ')),
+        None => shape(example) == wanted,
+    };
+    Ok(examples.any(fits).then_some(item))
+}
+
+/// Accepts a stat whose value is a whole number within bounds.
+pub fn stat(name: &str, value: &str, bounds: RangeInclusive<i32>) -> Result<Trait, Refusal> {
+    match value.trim_end_matches('%').parse().ok().filter(|number| bounds.contains(number)) {
+        Some(number) => Ok(Trait::Stat { name: name.to_owned(), value: number.to_string() }),
+        None => refuse!("“{name}” needs a whole number from {} to {}, not “{value}”.", bounds.start(), bounds.end()),
+    }
 }

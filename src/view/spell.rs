@@ -5,13 +5,16 @@ use itertools::Itertools;
 use super::{Card, bold, count};
 use crate::{
     aim::Tally,
-    catalog::{Area, Spell, Trigger},
+    catalog::{Area, DamageBy, Spell, Trigger},
     dice::{Expr, Unit},
     systems::{System, Terms},
 };
 
 /// The longest range that is a real distance rather than "any".
 const FAR: i64 = 1_000_000;
+
+/// In rounds. Anything longer outlasts a fight.
+const LONGEST_COUNTED: u32 = 40;
 
 /// `Fireball (level 5)`, where it is cast above its own.
 pub fn name(spell: &Spell, terms: &Terms) -> String {
@@ -46,6 +49,12 @@ pub fn reach(spell: &Spell, tally: Option<Tally>, most: u32) -> Option<String> {
     if area.chosen {
         text += " of your choice";
     }
+    if let Some(darts @ 2..) = spell.darts.as_ref().and_then(Expr::constant) {
+        text += &format!(", sharing {darts} shots");
+    }
+    if let Some(apart) = spell.tag("within") {
+        text = format!("No two more than {apart} apart: {text}");
+    }
     Some(text)
 }
 
@@ -64,8 +73,14 @@ pub fn challenge(system: &dyn System, spell: &Spell, terms: &Terms, open: bool) 
 
 /// Its dice and conditions, before anything is rolled.
 pub fn effects(spell: &Spell) -> Vec<String> {
+    let each = match spell.damage_by {
+        Some(DamageBy::Success) => " per success",
+        Some(DamageBy::Rank) => " damage, before shifts",
+        None if spell.darts.is_some() => " each",
+        None => "",
+    };
     let dice = [
-        ("", &spell.damage, if spell.darts.is_some() { " each" } else { "" }),
+        ("", &spell.damage, each),
         ("and ", &spell.rider, ""),
         ("heals ", &spell.heal, ""),
         ("", &spell.temp, " temporary hit points"),
@@ -110,6 +125,8 @@ pub fn entry(system: &dyn System, spell: &Spell, terms: &Terms) -> Card {
         level,
         spell.school.map(|school| school.to_string()),
         range,
+        spell.area.as_ref().and_then(|area| Some(format!("{} wide", area.width.as_ref()?))),
+        spell.rounds.filter(|rounds| *rounds <= LONGEST_COUNTED).map(|rounds| count(rounds as usize, "round")),
         spell.concentration.then(|| "concentration".into()),
     ];
     let tally = spell.area.as_ref().map(Tally::of);

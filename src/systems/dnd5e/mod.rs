@@ -93,6 +93,8 @@ static WORDS: Words = Words {
     shield: true,
     slots: true,
     dodge: true,
+    edge: true,
+    dc: true,
 };
 
 impl System for Dnd5e {

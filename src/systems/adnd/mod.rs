@@ -1,0 +1,218 @@
+//! AD&D 2nd edition, with the targeting methods of the Grand Grimoire's appendix.
+
+mod classes;
+mod rolls;
+#[cfg(test)]
+mod tests;
+
+use super::{
+    Blow, Dice, Forecast, Outcome, Pace, Source, Spread, System, Terms, Test, Ties, Words,
+    classic::{self, HitDice, Riders},
+    d20,
+    words::stat,
+};
+use crate::{
+    catalog::{Book, Feature, Save, Shape, Sheet, Spell, Trait, key},
+    dice::{Measure, Roller},
+    fight::{Combatant, Fight, Figure, Health, Life, Refusal},
+    refuse,
+};
+
+pub struct Adnd;
+
+static BOOK: Book = Book::new(include_str!("../../../data/adnd/spells.toml"), "");
+
+static WORDS: Words = Words {
+    title: "AD&D",
+    saves: &classes::SAVES,
+    situations: &["avoiding", "held", "unresisting", "wand", "lowered mr", "first edition mr", "bonus 2", "penalty 2"],
+    features: &[Feature::Mindless, Feature::MagicWeapons, Feature::Reach, Feature::Swarm, Feature::Incorporeal],
+    stats: &[
+        "warrior 7",
+        "thac0 14",
+        "mr 30",
+        "priest 5",
+        "wizard 9",
+        "rogue 4",
+        "bard 9",
+        "hd 4+1",
+        "caster level 12",
+        "saves 14/16/15/17/17",
+        "dexterity bonus 2",
+        "shield 1",
+        "protection 1",
+        "resist fire 10",
+    ],
+    tags: &[
+        "touch",
+        "physical",
+        "no mr",
+        "harmless",
+        "living only",
+        "within 30 ft",
+        "starts 5 ft wide",
+        "rebounds",
+        "lasts: 1 per level",
+        "lingers: 1 per 3 levels",
+        "on save: slowed",
+        "hd under: 4+3",
+        "kills by hit dice",
+        "undead double",
+        "undead take: 1d6 per level",
+        "chain fades",
+        "magical",
+        "mundane",
+    ],
+    conditions: &[
+        "blinded",
+        "charmed",
+        "confused",
+        "deafened",
+        "enfeebled",
+        "fleeing",
+        "hasted",
+        "held",
+        "invisible",
+        "nauseated",
+        "paralyzed",
+        "petrified",
+        "prone",
+        "slowed",
+        "stunned",
+        "unconscious",
+    ],
+    help: &[
+        ("/join ac:4 stats:wizard 9", "class and level give THAC0, saves and caster level"),
+        ("/add name:Ogre hp:19 ac:5 stats:hd 4+1, mr 30", "a monster fights and saves as a warrior"),
+        ("/cast fireball", "offers the best aims; also caster_level: and situation:avoiding"),
+        ("/attack targets:ogre damage:1d8", "a d20 against THAC0 − AC; to_hit: adds to it"),
+    ],
+    health: "hit points",
+    shield: false,
+    slots: false,
+    dodge: false,
+    edge: false,
+    dc: false,
+};
+
+impl System for Adnd {
+    fn book(&self) -> &Book {
+        &BOOK
+    }
+
+    fn words(&self) -> &'static Words {
+        &WORDS
+    }
+
+    fn vet(&self, given: Trait) -> Result<Trait, Refusal> {
+        let Trait::Stat { name, value } = &given else { return WORDS.plain_trait(given) };
+        match name.as_str() {
+            "warrior" | "fighter" | "paladin" | "ranger" => stat("warrior", value, 0..=99),
+            "priest" | "cleric" | "druid" => stat("priest", value, 1..=99),
+            "wizard" | "mage" | "magic-user" | "illusionist" => stat("wizard", value, 1..=99),
+            "rogue" | "thief" => stat("rogue", value, 1..=99),
+            "bard" | "caster level" => stat(name, value, 1..=99),
+            "thac0" | "thaco" => stat("thac0", value, -20..=30),
+            "mr" | "magic resistance" => stat("mr", value, 0..=100),
+            "dexterity bonus" | "dex bonus" => stat("dexterity bonus", value, -10..=10),
+            "shield" | "protection" => stat(name, value, 0..=20),
+            "hd" => Ok(Trait::Stat { name: "hd".into(), value: value.parse::<HitDice>()?.to_string() }),
+            "saves" if classes::read_row(value).is_some() => Ok(given),
+            "saves" => refuse!(
+                "Give five numbers from 1 to 20, for death, wand, petrification, breath and spell: saves 14/16/15/17/17."
+            ),
+            _ => Err(WORDS.unknown(&given)),
+        }
+    }
+
+    fn vet_spell(&self, spell: Spell) -> Result<Spell, Refusal> {
+        let spell = WORDS.spell(spell)?;
+        Riders::of(&spell, 1)?;
+        if spell.dc.is_some() {
+            refuse!(
+                "AD&D has no DC: each target saves against its own number. Leave out dc:, or use situation:penalty 2."
+            );
+        }
+        Ok(spell)
+    }
+
+    fn improvise(&self, spell: Spell, caster: Option<&Combatant>) -> Result<Spell, Refusal> {
+        Ok(classic::improvised(self.vet_spell(spell)?, caster))
+    }
+
+    fn range(&self, words: &str) -> Option<Measure> {
+        matches!(key(words).as_str(), "sight" | "line of sight").then(|| Spell::ANY_RANGE.into())
+    }
+
+    fn arm(&self, attacker: &Combatant, weapon: Spell) -> Result<Spell, Refusal> {
+        if weapon.damage.is_none() && weapon.conditions.is_empty() && weapon.save.is_none() {
+            refuse!("{} has no damage for {}. Give damage: once, and it is remembered.", attacker.name, weapon.name);
+        }
+        Ok(weapon)
+    }
+
+    fn describe(&self, spell: &Spell, terms: &Terms, open: bool) -> Vec<String> {
+        let method = match (&spell.area, spell.attack) {
+            (_, Some(_)) if rolls::is_touch(spell) => Some("touch attack"),
+            (_, Some(_)) => Some("physical attack"),
+            _ if spell.darts.is_some() => Some("missiles swerve and never miss"),
+            (Some(area), _) if area.shape == Shape::Ray => Some("a ray hits everyone on its way"),
+            (Some(_), _) => Some("area effect"),
+            (None, None) => spell.is_aimed().then_some("line of sight"),
+        };
+        let save = spell.save.map(|save| rolls::category(save, terms));
+        let save = save.map(|save| format!("save vs. {}{}", classes::save_name(save), d20::stake(spell)));
+        let level = (open && spell.is_magical()).then(|| format!("caster level {}", terms.level));
+        [method.map(str::to_owned), save, level].into_iter().flatten().collect()
+    }
+
+    fn caster_level(&self, sheet: &Sheet) -> Option<u32> {
+        let number = |name| sheet.traits.number(name).map(i32::unsigned_abs);
+        let by_class = number("wizard").max(number("priest")).or(number("bard").map(|level| level.max(2) - 1));
+        number("caster level").or(sheet.level).or(by_class)
+    }
+
+    fn pool_cost(&self, spell: &Spell, target: &Combatant) -> Option<u32> {
+        classic::pool_cost(spell, target)
+    }
+
+    fn attune(&self, spell: &mut Spell, _: Option<&Combatant>, terms: &mut Terms) -> Result<(), Refusal> {
+        if terms.dc.is_some() {
+            refuse!(
+                "AD&D has no DC: each target saves against its own number. Use situation:penalty 2 to make it harder."
+            );
+        }
+        Riders::of(spell, terms.level)?.work_in(spell);
+        Ok(())
+    }
+
+    fn resolve(&self, blow: &Blow, dice: &mut Dice) -> Result<Outcome, Refusal> {
+        rolls::plan(blow)?.roll(dice)
+    }
+
+    fn forecast(&self, blow: &Blow, damage: &Spread) -> Option<Forecast> {
+        rolls::plan(blow).ok()?.forecast(damage)
+    }
+
+    fn save(&self, _: &Fight, target: &Combatant, save: Save, _dc: i32, _: Source) -> Test {
+        rolls::save(target, save).test
+    }
+
+    fn pace(&self) -> Pace {
+        Pace { each_round: true, ties: Ties::Together, by_side: false }
+    }
+
+    fn initiative(&self, combatant: &Combatant, dice: &mut Dice) -> (i32, Vec<Figure>) {
+        let (face, modifier) = (dice.die(10) as i32, combatant.sheet.init.unwrap_or(0));
+        let sum = (modifier != 0).then(|| Figure::target(format!("{face}{modifier:+} =")));
+        (face + modifier, sum.into_iter().chain([Figure::open((face + modifier).to_string())]).collect())
+    }
+
+    fn priority(&self, value: i32, combatant: Option<&Combatant>) -> (i32, i32) {
+        (value.saturating_neg(), combatant.map_or(i32::MIN, |_| 0))
+    }
+
+    fn fall(&self, target: &Combatant, before: Health, through: u32, _critical: bool) -> Life {
+        classic::fall(target, before, through)
+    }
+}

@@ -1,0 +1,152 @@
+//! What 3.5 rolls against one target, and what conditions and cover do to it.
+
+use crate::{
+    catalog::{Attack, Condition, Feature, Kind, OnSave, Save, Shape, Spell},
+    fight::{Combatant, Figure, Refusal},
+    systems::{
+        Blow, Cover, Test,
+        blow::{is_helpless, suffers},
+        classic::{Attempt, Plan, Resistance},
+        toll::Share,
+    },
+};
+
+pub fn plan<'a>(blow: &'a Blow) -> Result<Plan<'a>, Refusal> {
+    let (spell, traits) = (blow.spell, &blow.target.sheet.traits);
+    let mut plan = Plan::new(blow)?;
+    if spell.tagged("willing only") && !is_willing(blow) {
+        plan.barred = Some(Figure::open("not willing"));
+    }
+    // Healing asks for no consent: only the undead have cause to resist it.
+    if plan.is_welcome() && (is_willing(blow) || spell.heal.is_some()) {
+        return Ok(plan);
+    }
+    let resistible = spell.is_magical() && !spell.tagged("no sr") && !blow.is_on_self();
+    let rating = traits.number("sr").filter(|_| resistible);
+    plan.resistance = rating.map(|rating| Resistance::Spell { level: blow.terms.level as i32, rating });
+    plan.attack = spell.attack.map(|_| attack(blow));
+    plan.confirms = spell.attack.is_some() && spell.damage.is_some() && has_vitals(blow.target);
+    plan.save = spell.save.map(|kind| Attempt { test: save_against(blow, kind), against: Vec::new() });
+    plan.shares = shares(blow);
+    (plan.toll.least, plan.toll.half_divine) = (1, spell.tagged("half divine"));
+    if spell.tagged("chain halves") && blow.tweaks.place.after > 0 {
+        plan.toll = plan.toll.scaled(Share::Half, "secondary");
+    }
+    Ok(plan)
+}
+
+pub fn is_touch(spell: &Spell) -> bool {
+    spell.tagged("touch") || spell.is_spell() && !spell.tagged("full ac")
+}
+
+pub fn save(target: &Combatant, save: Save, dc: i32) -> Test {
+    let mut test =
+        Test { bonus: target.sheet.save(save), against: dc, one_fails: true, twenty_passes: true, ..Test::default() };
+    morale(&mut test, target);
+    if save == Save::Ref {
+        speed(&mut test, target);
+    }
+    test
+}
+
+fn save_against(blow: &Blow, kind: Save) -> Test {
+    let spell = blow.spell;
+    let mut test = save(blow.target, kind, spell.dc.or(blow.terms.dc).unwrap_or(super::USUAL_DC));
+    if blow.situated("forgoes save") {
+        return Test { certain: Some(false), reasons: vec!["forgoes its save".into()], ..test };
+    }
+    test.adjust(kind == Save::Ref && !gets_round_cover(spell), cover_bonus(blow) / 2, "cover");
+    test.adjust(spell.tagged("fear") && blow.target.has(&Condition::Blessed), 1, "blessed");
+    test.adjust(spell.attack.is_none(), blow.terms.adjustment(), "circumstance");
+    test
+}
+
+fn attack(blow: &Blow) -> Attempt {
+    let (spell, target) = (blow.spell, blow.target);
+    let touch = is_touch(spell);
+    let given = if touch { target.sheet.traits.number("touch") } else { target.sheet.ac };
+    let mut test = Test {
+        bonus: spell.to_hit.unwrap_or(0),
+        against: given.unwrap_or(10),
+        one_fails: true,
+        twenty_passes: true,
+        ..Test::default()
+    };
+    let ranged = spell.attack == Some(Attack::Ranged);
+    test.stiffen(true, cover_bonus(blow), "cover");
+    test.stiffen(target.has(&Condition::Prone), if ranged { 4 } else { -4 }, "prone");
+    test.stiffen(!ranged && is_helpless(target), -4, "helpless");
+    for (condition, amount) in [("hasted", 1), ("slowed", -1), ("blinded", -2), ("stunned", -2), ("squeezing", -4)] {
+        test.stiffen(suffers(target, &[condition]), amount, condition);
+    }
+    test.adjust(spell.tagged("seeks metal") && blow.situated("metal armor"), 3, "metal armor");
+    test.adjust(true, blow.terms.adjustment(), "circumstance");
+    if let Some(actor) = blow.actor {
+        morale(&mut test, actor);
+        speed(&mut test, actor);
+        for (condition, amount) in [("blessed", 1), ("entangled", -2), ("squeezing", -4), ("invisible", 2)] {
+            test.adjust(suffers(actor, &[condition]), amount, condition);
+        }
+        test.adjust(!ranged && actor.has(&Condition::Prone), -4, "prone");
+        let careless = ranged && !actor.sheet.traits.has(Feature::PreciseShot);
+        test.adjust(careless && blow.friends_in_the_way().next().is_some(), -4, "into mêlée");
+    }
+    let against = format!("vs {}AC {}", if touch { "touch " } else { "" }, test.against);
+    let against = if given.is_some() { Figure::target(against) } else { Figure::open(format!("{against} (assumed)")) };
+    Attempt { test, against: vec![against] }
+}
+
+/// What a failed and a passed save leave of the damage.
+fn shares(blow: &Blow) -> [(Share, &'static str); 2] {
+    let (spell, target) = (blow.spell, blow.target);
+    if spell.tagged("negates as raised") && blow.terms.repeats.is_none() {
+        return [(Share::All, ""), (Share::Nothing, "saved")];
+    }
+    let cramped = is_helpless(target) || suffers(target, &["squeezing"]) || blow.situated("no evasion");
+    let evades = spell.save == Some(Save::Ref) && spell.on_save == OnSave::Half && !cramped;
+    let sheltered = cover_bonus(blow) > 4 && !gets_round_cover(spell);
+    match () {
+        () if evades && (sheltered || target.sheet.traits.has(Feature::ImprovedEvasion)) => {
+            [(Share::Half, "Improved Evasion"), (Share::Nothing, "Improved Evasion")]
+        }
+        () if evades && target.sheet.traits.has(Feature::Evasion) => [(Share::All, ""), (Share::Nothing, "Evasion")],
+        () => [(Share::All, ""), (spell.on_save.into(), "saved")],
+    }
+}
+
+/// The caster's own side is taken to consent unless somebody says otherwise.
+fn is_willing(blow: &Blow) -> bool {
+    let target = blow.target;
+    let friendly = blow.actor.is_some_and(|actor| actor.side == target.side);
+    let consents = friendly || blow.situated("willing") || target.sheet.traits.has(Feature::Willing);
+    target.has(&Condition::Unconscious) || consents && !blow.situated("unwilling")
+}
+
+/// To AC. Reflex saves get half as much.
+fn cover_bonus(blow: &Blow) -> i32 {
+    match blow.cover() {
+        cover if cover >= Cover::ThreeQuarters || blow.situated("improved cover") => 8,
+        cover if cover == Cover::Half || blow.situated("cover") => 4,
+        _ => 0,
+    }
+}
+
+fn gets_round_cover(spell: &Spell) -> bool {
+    spell.area.as_ref().is_some_and(|area| area.corners || matches!(area.shape, Shape::Spread | Shape::Cylinder))
+}
+
+fn has_vitals(target: &Combatant) -> bool {
+    let traits = &target.sheet.traits;
+    let formless = [Kind::Plant, Kind::Ooze, Kind::Elemental].into_iter().any(|kind| traits.is(kind));
+    traits.is_living() && !formless && !traits.has(Feature::WaterElemental)
+}
+
+fn morale(test: &mut Test, roller: &Combatant) {
+    test.adjust(suffers(roller, &["shaken", "frightened", "panicked"]), -2, "fear");
+    test.adjust(suffers(roller, &["sickened"]), -2, "sickened");
+}
+
+fn speed(test: &mut Test, roller: &Combatant) {
+    test.adjust(roller.has(&Condition::Hasted), 1, "hasted");
+    test.adjust(roller.has(&Condition::Slowed), -1, "slowed");
+}

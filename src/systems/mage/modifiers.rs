@@ -1,0 +1,210 @@
+//! Building a pool: the base, then each thing that adds or removes dice.
+
+use super::{
+    casting::is_aimed,
+    pool::Pool,
+    stats::{self, Armour, title},
+};
+use crate::{
+    catalog::{Attack, Condition, Spell},
+    dice::Expr,
+    fight::{Combatant, Figure, Refusal},
+    refuse,
+    systems::{
+        Blow, Cover, Terms,
+        blow::{is_helpless, suffers},
+    },
+};
+
+/// In yards.
+const POINT_BLANK: u32 = 2;
+
+/// The short range of a gun for which none is given: a heavy pistol's.
+const PISTOL: u32 = 30;
+
+/// One target's pool, and how it came about.
+pub struct Reckoning {
+    pub pool: Pool,
+    pub working: Vec<Figure>,
+    /// Some of the dice were taken off by the target's own numbers.
+    pub tells: bool,
+    /// The target set its Defense against it.
+    pub defended: bool,
+    /// Some friend was in the line of fire.
+    pub avoids: bool,
+    /// The Durability of the full cover that must be shot through first.
+    pub barrier: Option<i32>,
+}
+
+impl Reckoning {
+    pub fn of(blow: &Blow) -> Result<Reckoning, Refusal> {
+        let pool = Pool { dice: 0, again: again(blow.terms)?, rote: blow.situated("rote action") };
+        let mut sum =
+            Reckoning { pool, working: Vec::new(), tells: false, defended: false, avoids: false, barrier: None };
+        sum.base(blow);
+        sum.add(if blow.situated("willpower") { 3 } else { 0 }, "Willpower", Figure::open);
+        sum.add(-blow.actor.map_or(0, wounds), "wounds", Figure::actor);
+        sum.add(blow.terms.adjustment() + blow.tweaks.attack, "circumstance", Figure::open);
+        match (blow.spell.attack, blow.spell.save) {
+            (Some(_), _) => sum.aim(blow)?,
+            (None, Some(save)) if !blow.spell.tagged("contested") => {
+                sum.oppose(stats::resistance(&blow.target.sheet, save) + blow.tweaks.save, &save.to_string());
+                sum.add(if blow.situated("target willpower") { -2 } else { 0 }, "target's Willpower", Figure::open);
+            }
+            (None, _) => {}
+        }
+        Ok(sum)
+    }
+
+    fn base(&mut self, blow: &Blow) {
+        let (spell, sheet) = (blow.spell, blow.actor.map(|actor| &actor.sheet));
+        let parts = match (given_pool(spell, blow.terms), blow.terms.number("rote #")) {
+            (Some(dice), _) => vec![("base", dice)],
+            _ if !spell.is_spell() => {
+                let own = sheet.and_then(|sheet| stats::fighting(sheet, spell)).map(Vec::from).unwrap_or_default();
+                let weapon =
+                    spell.damage.as_ref().and_then(Expr::constant).map(|dice| ("weapon", dice.clamp(-99, 99) as i32));
+                spell.to_hit.map_or(own, |dice| vec![("base", dice)]).into_iter().chain(weapon).collect()
+            }
+            (None, rote) => {
+                let arcanum = sheet.and_then(|sheet| stats::arcanum(sheet, spell)).unwrap_or(least_arcanum(spell));
+                vec![rote.map_or(("gnosis", blow.terms.level as i32), |dice| ("rote", dice)), arcanum]
+            }
+        };
+        self.pool.dice = parts.iter().map(|(_, dice)| dice).sum();
+        let named: Vec<String> = parts.iter().map(|(name, dice)| format!("{} {dice}", title(name))).collect();
+        self.working.push(Figure::actor(named.join(" + ")));
+    }
+
+    fn aim(&mut self, blow: &Blow) -> Result<(), Refusal> {
+        let (spell, target) = (blow.spell, blow.target);
+        let yards = yards(blow);
+        let ranged = spell.attack == Some(Attack::Ranged);
+        let close = !ranged || yards.map_or(blow.is_close(), |yards| yards <= POINT_BLANK);
+        if is_aimed(spell) {
+            self.add(-2 * blow.tweaks.place.others as i32, "extra targets", Figure::open);
+        }
+        let beyond = self.band(blow, yards.filter(|_| ranged))?;
+        if ranged {
+            self.shoot(blow, close)?;
+        }
+        if target.has(&Condition::Prone) || blow.situated("prone") {
+            self.add(if close { 2 } else { -2 }, "prone", Figure::open);
+        }
+        if close || spell.tagged("defense applies") {
+            self.defended = true;
+            self.oppose(defense(blow), "Defense");
+        }
+        if self.barrier.is_none() {
+            self.oppose(Armour::of(spell).rating(&target.sheet), "armor");
+        }
+        if beyond {
+            self.pool.dice = self.pool.dice.min(0);
+            self.working.push(Figure::open("(beyond long range)"));
+        }
+        Ok(())
+    }
+
+    /// Takes off the dice for range, and returns whether it is beyond long.
+    fn band(&mut self, blow: &Blow, yards: Option<u32>) -> Result<bool, Refusal> {
+        let listed = blow.spell.range.as_ref().and_then(|range| range.amount.constant());
+        let gun = listed.map_or(PISTOL, |feet| (feet / 3).clamp(1, Spell::ANY_RANGE.into()) as u32);
+        let short = if blow.spell.is_spell() { blow.terms.level.max(1) * 10 } else { gun };
+        match yards.unwrap_or(0).div_ceil(short) {
+            0..=1 => {}
+            2 => self.add(-2, "medium range", Figure::open),
+            3..=4 => self.add(-4, "long range", Figure::open),
+            5..=8 => return Ok(true),
+            _ => refuse!("{} is out of range: twice long range is {} yards. Get closer.", blow.target.name, short * 8),
+        }
+        Ok(false)
+    }
+
+    fn shoot(&mut self, blow: &Blow, close: bool) -> Result<(), Refusal> {
+        let terms = blow.terms;
+        if blow.situated("full cover") || blow.cover() == Cover::Total || terms.number("durability #").is_some() {
+            let Some(durability) = terms.number("durability #") else {
+                refuse!(
+                    "{} has full cover. To shoot through it, add its Durability: situation:durability 1.",
+                    blow.target.name
+                )
+            };
+            self.barrier = Some(durability);
+        }
+        let concealments = [
+            (3, "substantially concealed", Some(Cover::ThreeQuarters)),
+            (2, "partially concealed", Some(Cover::Half)),
+            (1, "barely concealed", None),
+        ];
+        let concealed =
+            concealments.iter().find(|(_, name, cover)| blow.situated(name) || *cover == Some(blow.cover()));
+        if let Some((dice, name, _)) = concealed {
+            self.add(-dice, name, Figure::open);
+        }
+        if let Some((dice, ..)) = concealments.iter().find(|(_, name, _)| blow.situated(&format!("attacker {name}"))) {
+            self.add(1 - dice, "shooting from cover", Figure::open);
+        }
+        self.add(terms.number("aiming #").unwrap_or(0).min(3), "aiming", Figure::open);
+
+        let avoided = match (terms.number("avoiding #"), terms.number("avoiding # grappled")) {
+            (None, None) if close => 0,
+            (None, None) => blow.friends_in_the_way().map(|c| if c.has(&Condition::Grappled) { 4 } else { 2 }).sum(),
+            (free, grappled) => 2 * free.unwrap_or(0) + 4 * grappled.unwrap_or(0),
+        };
+        self.avoids = avoided > 0;
+        self.add(-avoided, "into close combat", Figure::open);
+        Ok(())
+    }
+
+    fn oppose(&mut self, dice: i32, why: &str) {
+        self.tells |= dice != 0;
+        self.add(-dice, why, Figure::target);
+    }
+
+    fn add(&mut self, dice: i32, why: &str, figure: fn(String) -> Figure) {
+        if dice != 0 {
+            self.pool.dice += dice;
+            self.working.push(figure(format!("{} {} {why}", if dice < 0 { '−' } else { '+' }, dice.abs())));
+        }
+    }
+}
+
+pub fn given_pool(spell: &Spell, terms: &Terms) -> Option<i32> {
+    terms.number("pool #").or(spell.tag("pool").and_then(|dice| dice.parse::<u16>().ok()).map(i32::from))
+}
+
+/// The dots that it takes to cast the spell at all.
+pub fn least_arcanum(spell: &Spell) -> (&'static str, i32) {
+    (stats::arcanum_of(spell).unwrap_or("arcanum"), spell.level.unwrap_or(1).into())
+}
+
+pub fn again(terms: &Terms) -> Result<u32, Refusal> {
+    match terms.number("# again").unwrap_or(10) {
+        face @ 8..=10 => Ok(face.unsigned_abs()),
+        face => refuse!("There is no {face}-again. Use 9-again or 8-again."),
+    }
+}
+
+/// The dice lost to wounds in the last three boxes.
+pub fn wounds(combatant: &Combatant) -> i32 {
+    let left = combatant.health.current();
+    if combatant.sheet.hp.is_some_and(|max| left < max) { 3u32.saturating_sub(left) as i32 } else { 0 }
+}
+
+fn yards(blow: &Blow) -> Option<u32> {
+    let said = blow.terms.number("# yards").or(blow.terms.number("# yard")).map(i32::unsigned_abs);
+    let mapped = blow.tweaks.bearing.map(|bearing| if bearing.adjacent { 1 } else { bearing.feet.div_ceil(3) });
+    mapped.or(said).or(blow.situated("point blank").then_some(1))
+}
+
+fn defense(blow: &Blow) -> i32 {
+    let target = blow.target;
+    let off_guard = blow.situated("surprised") || blow.situated("target aiming");
+    if off_guard || is_helpless(target) || suffers(target, &["surprised", "unaware", "aiming"]) {
+        return 0;
+    }
+    let dodges = blow.situated("dodging") || target.has(&Condition::Dodging);
+    let met = blow.terms.number("earlier attacks #").unwrap_or(blow.tweaks.met.into());
+    let left = (stats::defense(&target.sheet) * if dodges { 2 } else { 1 } - met).max(0);
+    left + if blow.situated("target willpower") { 2 } else { 0 }
+}
