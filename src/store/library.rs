@@ -9,7 +9,7 @@ use strum::{Display, EnumIter, EnumString};
 use super::{Store, StoreError};
 use crate::{
     catalog::{Sheet, is_default},
-    fight::{GuildId, Health, Rules, Spent, UserId},
+    fight::{Combatant, GuildId, Health, Rules, Spent, UserId},
 };
 
 /// One shelf of one server's library.
@@ -25,7 +25,9 @@ pub struct Place {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Display, EnumString, EnumIter)]
 #[strum(serialize_all = "lowercase")]
 pub enum Kind {
-    Character,
+    Creature,
+    Spell,
+    Encounter,
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -43,6 +45,18 @@ pub struct Creature {
     pub health: Option<Health>,
     #[serde(skip_serializing_if = "is_default")]
     pub spent: Spent,
+}
+
+impl Creature {
+    pub fn of(hero: &Combatant) -> Creature {
+        Creature { sheet: hero.sheet.clone(), health: Some(hero.health), spent: hero.spent.clone() }
+    }
+}
+
+impl From<Sheet> for Creature {
+    fn from(sheet: Sheet) -> Creature {
+        Creature { sheet: Arc::new(sheet), ..Creature::default() }
+    }
 }
 
 type Query<'q, T> = sqlx::query::QueryAs<'q, sqlx::Sqlite, T, sqlx::sqlite::SqliteArguments>;
@@ -81,6 +95,14 @@ impl Store {
         Ok(row
             .map(|(name, record)| serde_json::from_str(&record).map(|record| Listing { name, record }))
             .transpose()?)
+    }
+
+    pub async fn entries<T: DeserializeOwned>(&self, place: Place) -> Result<Vec<Listing<T>>, StoreError> {
+        let query = sqlx::query_as(
+            "SELECT name, record FROM library WHERE (guild, game, kind, owner) = (?, ?, ?, ?) ORDER BY key",
+        );
+        let rows: Vec<(String, String)> = place.bind(query).fetch_all(&self.readers).await?;
+        rows.into_iter().map(|(name, record)| Ok(Listing { name, record: serde_json::from_str(&record)? })).collect()
     }
 
     pub async fn names(&self, place: Place) -> Result<Vec<String>, StoreError> {
