@@ -27,7 +27,12 @@ topics! {
     traits: Trait,
     situation: Situation,
     tag: Tag,
-    damage_type: DamageType,
+    spell_tag: SpellTag,
+    shape: Shape,
+    own_spell: OwnSpell,
+    grid_option: GridOption,
+    entry: Entry,
+    encounter: Encounter,
 }
 
 async fn complete(ctx: Context<'_>, topic: Topic, typed: &str) -> CreateAutocompleteResponse {

@@ -44,12 +44,16 @@ pub async fn cast(
     #[description = "Circumstances, with commas between, such as cover"]
     #[autocomplete = "autocomplete::situation"]
     situation: Option<String>,
-    #[description = "For a spell that lets you choose"]
-    #[autocomplete = "autocomplete::damage_type"]
-    damage_type: Option<String>,
+    #[description = "On a map: its origin. A square's top-left corner (C4), a name, or 30 ft north"] at: Option<String>,
+    #[description = "On a map: a compass point, a square or a name"] toward: Option<String>,
+    #[description = "On a map: the origin's feet above the floor"]
+    #[min = 0]
+    #[max = 1000]
+    height: Option<u32>,
 ) -> Result<()> {
     let spacing = picked(spacing);
-    let options = Options { targets, caster, slot, caster_level, dc, spacing, count, protect, situation, damage_type };
+    let options =
+        Options { targets, caster, slot, caster_level, dc, spacing, count, protect, situation, at, toward, height };
     answer(ctx, CastSpell { spell, options }).await
 }
 
@@ -95,9 +99,25 @@ pub async fn area(
     #[description = "What else your game needs to know of it"]
     #[autocomplete = "autocomplete::tag"]
     tags: Option<String>,
+    #[description = "On a map: its origin. A square's top-left corner (C4), a name, or 30 ft north"] at: Option<String>,
+    #[description = "On a map: a compass point, a square or a name"] toward: Option<String>,
+    #[description = "On a map: the origin's feet above the floor"]
+    #[min = 0]
+    #[max = 1000]
+    height: Option<u32>,
 ) -> Result<()> {
-    let options =
-        Options { targets, caster, caster_level, dc, spacing: picked(spacing), situation, ..Options::default() };
+    let options = Options {
+        targets,
+        caster,
+        caster_level,
+        dc,
+        spacing: picked(spacing),
+        situation,
+        at,
+        toward,
+        height,
+        ..Options::default()
+    };
     let (shape, on_save) = (shape.0, picked(on_save));
     answer(ctx, Improvise { shape, size, width, damage, save, on_save, condition, tags, options }).await
 }

@@ -7,13 +7,14 @@ use tussle::{
         export::{Export, Import},
         fights::{End, GmAction, NameGm, Set, Start, Status},
         history::Log,
+        pictures::Picture,
     },
 };
 
 use super::prelude::*;
 
 /// This channel's fight
-#[command(slash_command, subcommands("start", "status", "set", "gm", "end", "log", "export", "import"))]
+#[command(slash_command, subcommands("start", "status", "set", "gm", "picture", "end", "log", "export", "import"))]
 pub async fn fight(_: Context<'_>) -> Result<()> {
     Ok(())
 }
@@ -63,6 +64,15 @@ async fn gm(
     #[description = "add unless you say"] action: Option<Pick<GmAction>>,
 ) -> Result<()> {
     answer(ctx, NameGm { user: UserId(user.id.into()), action: picked(action).unwrap_or_default() }).await
+}
+
+/// Draw the groups and ranks, or the map
+#[command(slash_command)]
+async fn picture(
+    ctx: Context<'_>,
+    #[description = "Only you see it, with all that you may know"] private: Option<bool>,
+) -> Result<()> {
+    answer(ctx, Picture { private: private.unwrap_or(false), map: None }).await
 }
 
 /// End the fight; it can be undone until another starts

@@ -10,6 +10,8 @@ mod dice;
 mod fight;
 mod group;
 mod history;
+mod library;
+mod map;
 mod pick;
 mod roster;
 mod spell;
@@ -42,6 +44,10 @@ pub fn all() -> Vec<Command> {
         dice::roll(),
         dice::odds(),
         spell::spell(),
+        library::library(),
+        library::import(),
+        map::map(),
+        map::move_to(),
         upkeep::help(),
     ]
 }

@@ -1,12 +1,13 @@
 //! `/join`, `/add`, `/summon`, `/edit` and `/remove`.
 
-use poise::serenity_prelude::User;
+use poise::serenity_prelude::{Attachment, User};
 use tussle::{
     catalog::Size,
     fight::{Rank, Side, UserId},
     table::{
         Stats,
         heroes::Join,
+        importing::JoinWith,
         roster::{Add, Edit, Remove, Role, Summon},
     },
 };
@@ -45,8 +46,12 @@ with_stats! {
         #[description = "Your character's name"] #[autocomplete = "autocomplete::character"] name: Option<String>,
     ) (
         #[description = "The rank to start in"] rank: Option<Pick<Rank>>,
+        #[description = "Your sheet: a spreadsheet, or JSON from D&D Beyond or Foundry"] file: Option<Attachment>,
     ) |ctx, stats| {
-        answer(ctx, Join { name, stats, rank: picked(rank) }).await
+        let join = Join { name, stats, rank: picked(rank) };
+        let Some(file) = file else { return answer(ctx, join).await };
+        let fetch = upload::fetch(ctx, &file, upload::IMPORT_MEGABYTES);
+        answer_when(ctx, async { Ok(JoinWith(join, fetch.await?)) }).await
     }
 }
 

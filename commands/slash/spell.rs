@@ -1,11 +1,21 @@
 //! `/spell`.
 
-use tussle::table::{lookup::ShowSpell, upkeep::EndSpell};
+use poise::serenity_prelude::ResolvedValue;
+use strum::IntoEnumIterator;
+use tussle::{
+    import::{SpellField, SpellForm},
+    table::{
+        library::{Delete, Shelf},
+        lookup::ShowSpell,
+        spellbook::{Define, List},
+        upkeep::EndSpell,
+    },
+};
 
 use super::prelude::*;
 
 /// Look up, define and end spells
-#[command(slash_command, subcommands("show", "end"))]
+#[command(slash_command, subcommands("show", "define", "list", "delete", "end"))]
 pub async fn spell(_: Context<'_>) -> Result<()> {
     Ok(())
 }
@@ -41,4 +51,52 @@ async fn end(
     caster: Option<String>,
 ) -> Result<()> {
     answer(ctx, EndSpell { spell, caster }).await
+}
+
+/// Add a spell of this server's own, or change one (GM)
+#[command(slash_command, rename = "define")]
+async fn define_by_name(ctx: Context<'_>, #[description = "What it is called"] name: String) -> Result<()> {
+    let mut form = SpellForm { name: Some(name), ..SpellForm::default() };
+    for option in ctx.args {
+        let field = SpellField::iter().find(|field| field.to_string() == option.name);
+        if let (Some(field), ResolvedValue::String(text)) = (field, &option.value) {
+            form.set(field, (*text).to_owned());
+        }
+    }
+    answer(ctx, Define(Box::new(form))).await
+}
+
+/// Its other options are the columns of the spell spreadsheet, so the two can't drift apart.
+fn define() -> crate::bot::Command {
+    let mut command = define_by_name();
+    for field in SpellField::iter().filter(|field| *field != SpellField::Name) {
+        let mut option = define_by_name().parameters.remove(0);
+        (option.name, option.description, option.required) =
+            (field.to_string().into(), Some(field.hint().into()), false);
+        option.autocomplete_callback = match field {
+            SpellField::Tags => Some(|ctx, typed| Box::pin(autocomplete::spell_tag(ctx, typed))),
+            SpellField::Save => Some(|ctx, typed| Box::pin(autocomplete::save(ctx, typed))),
+            SpellField::Shape => Some(|ctx, typed| Box::pin(autocomplete::shape(ctx, typed))),
+            _ => None,
+        };
+        command.parameters.push(option);
+    }
+    command
+}
+
+/// List this server's own spells, and the game's
+#[command(slash_command)]
+async fn list(ctx: Context<'_>) -> Result<()> {
+    answer(ctx, List).await
+}
+
+/// Delete one of this server's own spells (GM)
+#[command(slash_command)]
+async fn delete(
+    ctx: Context<'_>,
+    #[description = "Its name"]
+    #[autocomplete = "autocomplete::own_spell"]
+    name: String,
+) -> Result<()> {
+    answer(ctx, Delete { name, shelf: Some(Shelf::Spell) }).await
 }

@@ -137,6 +137,27 @@ impl Crowd {
         aims
     }
 
+    /// The same choice as [`Crowd::best`], among sets that a map allows. With `insisted`, hitting more of the
+    /// `wanted` comes before all else. Returns places in `sets`.
+    pub fn choose(&self, sets: &[Vec<Id>], mut wanted: BTreeSet<Id>, insisted: bool) -> Vec<usize> {
+        let worths = sets.iter().map(|set| worth(self, Goal::Harm, set)).collect_vec();
+        let merit = |at: &usize| {
+            let kept = sets[*at].iter().filter(|id| insisted && wanted.contains(id)).count();
+            let unasked = if insisted { sets[*at].len() - kept } else { 0 };
+            Reverse((kept, Reverse(unasked), worths[*at]))
+        };
+        let useful = |at: &usize| sets[*at].iter().any(|id| wanted.contains(id));
+        let ranked = (0..sets.len()).filter(useful).sorted_by_cached_key(merit).collect_vec();
+        let adds = |at: &usize| sets[*at].iter().filter(|id| wanted.remove(id)).count() > 0;
+        let mut chosen = ranked.iter().copied().filter(adds).take(OFFERS).collect_vec();
+        let is_safe = |at: &usize| worths[*at].friends == 0;
+        if let Some(safe) = ranked.iter().copied().find(is_safe).filter(|_| !chosen.iter().any(is_safe)) {
+            chosen.truncate(OFFERS - 1);
+            chosen.push(safe);
+        }
+        chosen
+    }
+
     fn judge_piece(&self, named: &BTreeSet<Id>) -> Result<(), Fault> {
         match self.partly_hit(named) {
             _ if named.len() > self.limit.count => Err(Fault::TooMany { named: named.len() }),

@@ -48,6 +48,7 @@ pub enum Size {
     Large,
     Huge,
     Gargantuan,
+    Colossal,
 }
 
 impl Sheet {

@@ -148,6 +148,11 @@ impl Spell {
         self.attack.is_some() || self.darts.is_some() || self.damage_by.is_some() || self.tagged("chain fades")
     }
 
+    /// In feet: how far apart any two of its targets may be.
+    pub fn spread_limit(&self) -> Option<u32> {
+        self.tag("within")?.trim_end_matches(" ft").parse().ok()
+    }
+
     /// Whether it matters which target comes first.
     pub fn is_chain(&self) -> bool {
         self.tag("chain").is_some()

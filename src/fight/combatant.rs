@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
 use strum::{Display, EnumIter, EnumString};
 
-use super::{Concentration, Effect, Health, Id, Label, Life, Owed, Standing, UserId};
+use super::{Concentration, Effect, Health, Id, Label, Life, Owed, Spot, Standing, UserId};
 use crate::catalog::{Condition, Name, Sheet, is_default};
 
 #[skip_serializing_none]
@@ -31,6 +31,8 @@ pub struct Combatant {
     #[serde(default, skip_serializing_if = "is_default")]
     pub standing: Standing,
     pub group: Option<Label>,
+    /// Only on a map.
+    pub at: Option<Spot>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub effects: Vec<Effect>,
     pub concentration: Option<Concentration>,
@@ -87,6 +89,7 @@ impl Combatant {
             sheet,
             standing: Standing::default(),
             group: None,
+            at: None,
             effects: Vec::new(),
             concentration: None,
             owed: Vec::new(),

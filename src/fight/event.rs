@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Because, Combatant, Fight, FoeStats, Health, Id, Label, Owed, Rank, RankFault, Side, UserId};
+use super::{Because, Combatant, Fight, FoeStats, Health, Id, Label, Owed, Rank, RankFault, Side, Spot, UserId};
 use crate::catalog::{Condition, Name, is_default};
 
 /// Whom something is shown to.
@@ -74,6 +74,10 @@ pub enum What {
         with: Vec<Who>,
     },
     Disengaged,
+    Moved {
+        to: Spot,
+        feet: u32,
+    },
     Provokes(Vec<Who>),
     Ranked {
         rank: Rank,

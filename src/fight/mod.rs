@@ -1,5 +1,6 @@
 //! The state of one fight, and the invariants that hold in every game.
 
+mod board;
 mod change;
 mod clumping;
 mod combatant;
@@ -21,6 +22,7 @@ use std::{collections::BTreeMap, sync::Arc};
 
 use serde::{Deserialize, Serialize};
 
+pub use board::{Board, Spot};
 pub use change::Change;
 pub use combatant::{Combatant, Side, Spent};
 pub use effect::{Cause, Concentration, Effect, Moment, Owed, Repeat, Timer};
@@ -48,6 +50,7 @@ pub struct Fight {
     pub ledger: Ledger,
     /// In order of id. Shared, so that a copy of a fight is cheap and a change is quick to find.
     combatants: Vec<Arc<Combatant>>,
+    ground: board::Ground,
 }
 
 /// All that undo restores, but the combatants.
@@ -63,6 +66,8 @@ pub struct Scene {
     pub order: Order,
     #[serde(skip_serializing_if = "is_default")]
     pub zones: Vec<Zone>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub board: Option<Board>,
     #[serde(skip_serializing_if = "is_default")]
     pub group_names: BTreeMap<Label, Name>,
     /// The last number given to each kind of monster, so that none is used twice.
@@ -90,7 +95,13 @@ pub struct Ledger {
 impl Fight {
     pub fn new(id: FightId, scene: Scene, ledger: Ledger, mut combatants: Vec<Combatant>) -> Fight {
         combatants.sort_by_key(|combatant| combatant.id);
-        Fight { id, scene, ledger, combatants: combatants.into_iter().map(Arc::new).collect() }
+        Fight {
+            id,
+            scene,
+            ledger,
+            combatants: combatants.into_iter().map(Arc::new).collect(),
+            ground: Default::default(),
+        }
     }
 
     pub fn next_id<T: From<u32>>(&mut self) -> T {
@@ -107,7 +118,7 @@ impl Fight {
     pub fn replace_with(&mut self, other: Fight, last_id: u32) {
         self.ledger.last_id = self.ledger.last_id.max(last_id);
         self.scene = Scene { gms: std::mem::take(&mut self.scene.gms), epoch: self.next_id(), ..other.scene };
-        self.combatants = other.combatants;
+        (self.combatants, self.ground) = (other.combatants, other.ground);
     }
 
     pub fn all(&self) -> impl Iterator<Item = &Combatant> + Clone {

@@ -53,6 +53,9 @@ pub enum Refusal {
     #[error("{spell} is a level {level} spell, too high for a level {slot} slot. Use slot:{level} or more.")]
     SlotTooLow { spell: String, level: u8, slot: u8 },
 
+    #[error("No map is attached. The GM can /map attach one; without it, use /group, /rank and /fight picture.")]
+    NoMap,
+
     #[error("Initiative hasn't been rolled. Start with /initiative.")]
     NoInitiative,
     #[error("Nobody is left to act. /add someone, or /fight end.")]

@@ -6,7 +6,10 @@ use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
 
 use super::{CastId, Combatant, Fight, Id, Side, Timer, Viewer};
-use crate::catalog::{Shape, Spell, Trigger, is_default};
+use crate::{
+    catalog::{Shape, Spell, Trigger, is_default},
+    grid::{Placement, Segment},
+};
 
 #[skip_serializing_none]
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -20,14 +23,28 @@ pub struct Zone {
     pub level: u32,
     pub timer: Option<Timer>,
     pub inside: BTreeSet<Id>,
+    /// Only on a map, as is the wall that a solid area raises.
+    pub placement: Option<Placement>,
+    pub barrier: Option<Segment>,
     /// Those it has acted on this turn, whom moving in again does not hurt twice.
     #[serde(default, skip_serializing_if = "is_default")]
     pub struck: BTreeSet<Id>,
 }
 
+impl Spell {
+    pub fn follows_caster(&self) -> bool {
+        self.range.is_none() && self.area.as_ref().is_some_and(|area| area.shape == Shape::Emanation)
+    }
+
+    /// Whether a caster on this side would pick someone out of an area of their choice.
+    pub fn would_choose(&self, side: Side, combatant: &Combatant) -> bool {
+        if self.is_harmful() { side.opposes(combatant.side) } else { side == combatant.side }
+    }
+}
+
 impl Zone {
     pub fn follows_caster(&self) -> bool {
-        self.spell.range.is_none() && self.spell.area.as_ref().is_some_and(|area| area.shape == Shape::Emanation)
+        self.spell.follows_caster()
     }
 
     pub fn acts_on(&self, trigger: Trigger) -> bool {
@@ -37,8 +54,7 @@ impl Zone {
     /// Whether it would touch this creature at all.
     pub fn affects(&self, combatant: &Combatant) -> bool {
         let chosen = self.spell.area.as_ref().is_some_and(|area| area.chosen);
-        let wanted =
-            if self.spell.is_harmful() { self.side.opposes(combatant.side) } else { self.side == combatant.side };
+        let wanted = self.spell.would_choose(self.side, combatant);
         let is_source = self.follows_caster() && self.caster == Some(combatant.id);
         !combatant.is_dead() && !is_source && (!chosen || wanted)
     }

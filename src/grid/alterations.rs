@@ -17,6 +17,10 @@ pub struct Alterations {
 }
 
 impl Alterations {
+    pub fn count(&self) -> usize {
+        self.toggled.len() + self.added.len() + self.removed.len()
+    }
+
     /// Opens a closed door, or closes an open one.
     pub fn toggle(&mut self, door: Door) {
         if !self.toggled.remove(&door.barrier) {

@@ -29,6 +29,13 @@ pub fn read(file_name: &str, bytes: &[u8], size: Option<(u32, u32)>) -> Result<M
     read_any(bytes, size).map_err(|fault| MapFileError { file_name: file_name.to_owned(), fault })
 }
 
+/// Whether bytes that come back from an export could be a background that was made here.
+pub fn is_background(bytes: &[u8]) -> bool {
+    let size = image::ImageReader::with_format(std::io::Cursor::new(bytes), image::ImageFormat::Jpeg).into_dimensions();
+    bytes.len() <= MAX_BACKGROUND_BYTES
+        && size.is_ok_and(|(width, height)| u64::from(width) * u64::from(height) <= 1 << 25)
+}
+
 /// Reads columns and rows from `20x15`, `20 × 15` or `20 by 15`.
 pub fn parse_size(text: &str) -> Result<(u32, u32), ParseSizeError> {
     let lower = text.to_lowercase();

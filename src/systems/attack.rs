@@ -39,12 +39,15 @@ impl Play {
                 self.tweaks_for(victim),
             );
             // Nobody is finished off by the tail of a command that was typed while they stood.
-            let held = victim.is_dead() || victim.health.life != Life::Up && standing.contains(&target);
-            if !held {
+            let mut held = victim.is_dead() || victim.health.life != Life::Up && standing.contains(&target);
+            strike.tweaks.bearing = self.bearing(self.fight.get(attacker)?, victim);
+            if !held && self.fight.get(attacker)?.is_able() {
                 let mark = self.events.len();
                 self.close_in(attacker, target, &weapon)?;
                 resolution.events.extend(self.events.drain(mark..));
             }
+            // A lasting area may fell the attacker on the way in.
+            held |= !self.fight.get(attacker)?.is_able();
             strike.tweaks.extra.extend(extra.clone().filter(|_| !extra_spent.contains(&attacker)));
             if weapon.recharge.is_some() && !held && !resolution.unrolled {
                 self.fight.get_mut(attacker)?.spent.actions.insert(weapon.name.clone());
@@ -69,15 +72,18 @@ impl Play {
     /// A mêlée attack, hit or miss, moves the attacker into the target's group.
     pub(super) fn close_in(&mut self, attacker: Id, target: Id, weapon: &Spell) -> Result<(), Refusal> {
         self.check_reach(self.fight.get(attacker)?, self.fight.get(target)?, weapon)?;
-        if weapon.attack == Some(Attack::Melee) && weapon.reach.is_some() {
+        if weapon.attack == Some(Attack::Melee) && weapon.reach.is_some() && !self.fight.has_map() {
             let movers = self.fight.engage(&[attacker], target, &mut self.events)?;
             self.moved(&movers)?;
         }
         Ok(())
     }
 
-    /// Whether the ranks allow an attack. Anyone can be shot.
+    /// Whether the map or else the ranks allow an attack. Anyone in any rank can be shot.
     pub fn check_reach(&self, attacker: &Combatant, target: &Combatant, weapon: &Spell) -> Result<(), Refusal> {
+        if self.fight.has_map() {
+            return self.check_distance(attacker, target, weapon);
+        }
         let (Some(Attack::Melee), Some(reach)) = (weapon.attack, weapon.reach) else { return Ok(()) };
         let traits = &attacker.sheet.traits;
         let guarded_hero = target.standing.because == Some(Because::Guarded) && target.side == Side::Party;

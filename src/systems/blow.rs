@@ -8,6 +8,7 @@ use crate::{
     catalog::{Attack, Condition, Feature, Spell, is_default},
     dice::{DamageType, Expr, Roll},
     fight::{Combatant, Fight, Figure, Rank, Refusal},
+    grid::Cover,
 };
 
 #[derive(Clone, Copy)]
@@ -81,17 +82,6 @@ pub struct Bearing {
     pub adjacent: bool,
     /// An enemy is adjacent to the actor.
     pub pressed: bool,
-}
-
-/// How much of a target is behind something. Each game has its own names and numbers for these.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Cover {
-    #[default]
-    None,
-    Half,
-    ThreeQuarters,
-    Total,
 }
 
 /// The GM's word on a save or, where there is none, on an attack, from the target's side.

@@ -1,15 +1,18 @@
 //! A cast as it is stored: being aimed, then resolved, with all that a reaction needs to resolve it again.
 
+use std::collections::BTreeMap;
+
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
 
-use super::{Dice, Outcome, Play, System, Tweaks, Verdict, kept::Tape};
+use super::{Bearing, Dice, Outcome, Play, System, Tweaks, Verdict, kept::Tape};
 use crate::{
     aim::{Aim, Tally},
     catalog::{Spell, is_default},
     dice::{DamageType, Roll},
     fight::{CastId, Combatant, Event, Id, Label, Receipt, Refusal, Spacing, UserId, Who},
+    grid::Placement,
     refuse,
 };
 
@@ -96,6 +99,15 @@ pub struct Aiming {
     pub offers: Vec<Aim>,
     /// The card is for its caster's eyes alone, and shows whom they can see.
     pub private: bool,
+    /// On a map, the same as `offers`: each placement, and whom it promised to hit.
+    #[serde(skip_serializing_if = "is_default")]
+    pub places: Vec<(Placement, Vec<Id>)>,
+    /// The placement that was typed or, as it is cast, chosen.
+    #[serde(skip_serializing_if = "is_default")]
+    pub placed: Option<Placement>,
+    /// Where that placement finds each target.
+    #[serde(skip)]
+    pub bearings: BTreeMap<Id, Bearing>,
 }
 
 #[skip_serializing_none]
@@ -228,6 +240,10 @@ impl Play {
         self.fight.check_living(&aiming.intent.caster)?;
         let caster = aiming.intent.caster.map(|id| self.fight.get(id)).transpose()?;
         let (mut spell, terms) = aiming.intent.work_out(self.system(), caster, &mut self.dice)?;
+        // A sphere only stands in for "no two further apart" where there is nothing to measure on.
+        if self.fight.has_map() && aiming.intent.spell.area.is_none() {
+            spell.area = None;
+        }
         let named = aiming.named.iter().unique().count() as u32;
         if self.fight.is_gm(by) && self.system().stretches(&spell) && named > spell.most_targets(None) {
             spell.targets = Some(i64::from(named).into());

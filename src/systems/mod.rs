@@ -6,6 +6,7 @@ mod adnd;
 mod amend;
 mod attack;
 mod blow;
+mod board;
 mod cast;
 mod classic;
 mod d20;
@@ -28,9 +29,11 @@ mod words;
 mod wounds;
 mod zones;
 
+pub use crate::grid::Cover;
 pub use amend::Amendment;
 pub use attack::Swing;
-pub use blow::{Bearing, Blow, Cover, Mark, Outcome, Place, Ruling, Source, Tweaks, Verdict};
+pub use blow::{Bearing, Blow, Mark, Outcome, Place, Ruling, Source, Tweaks, Verdict};
+pub use board::{Geometry, Landing, Placer};
 pub use cast::{Aiming, Cast, Intent, Occasion, Resolution, Stage, Strike, Terms};
 pub use d20::{Edge, Test};
 pub use forecast::{Branch, Forecast, Spread};
@@ -45,6 +48,7 @@ use crate::{
     catalog::{Book, Save, Sheet, Spell, Trait},
     dice::{DamageType, Measure},
     fight::{Combatant, Fight, Figure, Health, Life, Refusal, Rules},
+    grid::Conventions,
     refuse,
 };
 
@@ -149,6 +153,16 @@ pub trait System: Sync {
     /// What is left of one type of damage after the target's defences.
     fn defend(&self, target: &Combatant, kind: Option<DamageType>, amount: u32, source: Source) -> u32 {
         toll::Toll::on(target, source).taken(kind, amount)
+    }
+
+    /// What a table may choose about shapes on a map.
+    fn grid_options(&self) -> &'static [&'static str] {
+        &[]
+    }
+
+    /// How a spell lies on a map's squares. A game with no grid of its own measures true distances.
+    fn geometry(&self, _options: &[String], _spell: &Spell) -> Geometry {
+        Geometry { conventions: Conventions::ADND, wall: 1 }
     }
 
     fn pace(&self) -> Pace {

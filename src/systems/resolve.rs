@@ -21,8 +21,7 @@ impl Play {
             Resolution { unrolled: self.fight.scene.settings.rolls == Rolls::Table, ..Resolution::default() };
         let caster = cast.caster_id();
         self.fight.check_living(&caster)?;
-        let named: Vec<_> = targets.iter().unique().map(|id| self.fight.get(*id)).try_collect()?;
-        self.system().check_targets(&self.fight, &cast.spell, &named)?;
+        self.check_targets(&cast.spell, targets)?;
         let mark = self.events.len();
         self.fight.spend_clump(caster);
         if let Some(caster) = caster {
@@ -96,6 +95,7 @@ impl Play {
                 let target = self.fight.get(*id)?;
                 let tweaks = Tweaks {
                     place: Place { after, others },
+                    bearing: self.bearing_of(cast, target),
                     protected: protection.filter(|_| protected.contains(id)),
                     ..self.tweaks_for(target)
                 };

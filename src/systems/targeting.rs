@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
-use super::{Blow, Cast, Forecast, Play, Source, Tweaks};
+use super::{Bearing, Blow, Cast, Forecast, Play, Source, Tweaks};
 use crate::{
     aim::{Aim, Candidate, Crowd, Limit, Stake, Tally},
     catalog::{Spell, is_default},
@@ -34,7 +34,9 @@ pub struct Survey {
 impl Play {
     /// Works out the count as things stand, rolling the d3 if it is called for and has not been rolled.
     pub fn tally(&mut self, cast: &mut Cast) {
-        let (Some(area), Some(aiming)) = (&cast.spell.area, cast.aiming()) else { return };
+        let (Some(area), Some(aiming)) = (&cast.spell.area, cast.aiming().filter(|_| !self.fight.has_map())) else {
+            return;
+        };
         let sign = match aiming.intent.spacing.unwrap_or(self.fight.scene.settings.spacing) {
             _ if aiming.intent.count.is_some() => None,
             Spacing::Normal => None,
@@ -64,7 +66,8 @@ impl Play {
         let candidates = reachable.map(|target| {
             let known = viewer.knows(&self.fight.who(target));
             let protected = protection.filter(|_| chosen.is_some_and(|chosen| chosen.contains(&target.id)));
-            let tweaks = Tweaks { protected, ..Tweaks::default() };
+            let tweaks =
+                Tweaks { protected, bearing: self.bearing_of(cast, target).filter(|_| odds), ..Tweaks::default() };
             let blow = Blow {
                 fight: &self.fight,
                 spell,
@@ -140,8 +143,8 @@ impl Play {
     }
 
     /// The rest of each group that an area hits only in part.
-    pub(super) fn spared(&self, cast: &Cast, targets: &[Id]) -> Vec<(Label, Vec<Who>)> {
-        if cast.spell.area.as_ref().is_none_or(|area| area.chosen) {
+    pub fn spared(&self, cast: &Cast, targets: &[Id]) -> Vec<(Label, Vec<Who>)> {
+        if cast.spell.area.as_ref().is_none_or(|area| area.chosen) || self.fight.has_map() {
             return Vec::new();
         }
         let caster = cast.caster_id().and_then(|id| self.fight.find(id));
@@ -172,7 +175,39 @@ impl Play {
         hit.sorted_by_key(|c| c.health.hp).map(|c| c.id).take(protection.most).collect()
     }
 
-    fn can_target(&self, spell: &Spell, caster: Option<&Combatant>, target: &Combatant) -> bool {
+    /// Those of the protected who take no harm at all.
+    pub fn sheltered(&self, cast: &Cast, targets: &[Id]) -> Vec<Id> {
+        let whole = self.protection(cast).is_some_and(|protection| protection.whole);
+        if whole { self.protected(cast, targets) } else { Vec::new() }
+    }
+
+    /// Why one casting can't take in all of these, if it can't.
+    pub fn check_targets(&self, spell: &Spell, targets: &[Id]) -> Result<(), Refusal> {
+        let targets: Vec<_> = targets.iter().unique().map(|id| self.fight.get(*id)).try_collect()?;
+        self.check_spread(spell, &targets)?;
+        self.system().check_targets(&self.fight, spell, &targets)
+    }
+
+    /// As much of an aim, from its first target on, as one casting can take in.
+    pub fn trim(&self, spell: &Spell, mut aim: Aim) -> Aim {
+        for piece in aim.0.iter_mut().filter(|piece| self.check_targets(spell, piece).is_err()) {
+            for id in std::mem::take(piece) {
+                piece.push(id);
+                piece.truncate(piece.len() - usize::from(self.check_targets(spell, piece).is_err()));
+            }
+        }
+        aim
+    }
+
+    /// On a map: where a target is, from an area's origin or else from the caster.
+    pub(super) fn bearing_of(&self, cast: &Cast, target: &Combatant) -> Option<Bearing> {
+        match cast.spell.area {
+            Some(_) => cast.aiming()?.bearings.get(&target.id).copied(),
+            None => self.bearing(self.fight.find(cast.caster_id()?)?, target),
+        }
+    }
+
+    pub(super) fn can_target(&self, spell: &Spell, caster: Option<&Combatant>, target: &Combatant) -> bool {
         let is_source = spell.area.is_some() && spell.range.is_none() && spell.is_harmful();
         let is_caster = caster.is_some_and(|caster| caster.id == target.id);
         (!target.is_dead() || spell.tagged("revives"))

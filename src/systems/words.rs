@@ -41,7 +41,7 @@ pub struct Words {
 
 impl Words {
     /// The tags that work in every game.
-    pub const COMMON_TAGS: &[&str] = &["choose fire/cold", "drains half", "revives", "stabilises", "split"];
+    pub const COMMON_TAGS: &[&str] = &["choose fire/cold", "drains half", "revives", "solid", "stabilises", "split"];
 
     pub fn all_tags(&self) -> impl Iterator<Item = &'static str> {
         self.tags.iter().chain(Self::COMMON_TAGS).copied()

@@ -2,7 +2,7 @@
 
 use super::{Cast, Occasion, Play, Resolution, Stage, Terms};
 use crate::{
-    catalog::{OnSave, Trigger},
+    catalog::{OnSave, Spell, Trigger},
     fight::{CastId, Id, Refusal, Rolls, Side, Timer, Viewer, What, Zone},
     refuse,
 };
@@ -13,6 +13,7 @@ impl Play {
     pub(super) fn lay_zone(&mut self, cast: &Cast, caught: &[Id], struck: bool) -> Result<(), Refusal> {
         let caster = cast.caster_id().and_then(|id| self.fight.find(id));
         let clock = cast.caster_id().filter(|_| !cast.spell.concentration);
+        let placement = cast.aiming().and_then(|aiming| aiming.placed.clone());
         let mut zone = Zone {
             cast: cast.origin(),
             spell: cast.spell.clone(),
@@ -22,10 +23,13 @@ impl Play {
             level: cast.terms.level,
             timer: clock.zip(cast.spell.rounds).map(|(caster, rounds)| Timer::rounds(caster, rounds)),
             inside: Default::default(),
+            barrier: placement.as_ref().and_then(|placement| self.barrier(cast, placement)),
+            placement,
             struck: caught.iter().copied().filter(|_| struck).collect(),
         };
+        let source = zone.caster.filter(|_| zone.follows_caster());
         zone.inside =
-            self.fight.with_mates(caught.iter().copied().chain(zone.caster.filter(|_| zone.follows_caster())));
+            self.zone_inside(&zone).unwrap_or_else(|| self.fight.with_mates(caught.iter().copied().chain(source)));
         let zones = &mut self.fight.scene.zones;
         // An aura that is used again is still one aura.
         let same_aura =
@@ -42,7 +46,7 @@ impl Play {
     pub fn moved(&mut self, movers: &[Id]) -> Result<(), Refusal> {
         for cast in self.zone_casts() {
             let Some(zone) = self.zone(cast).filter(|_| !movers.is_empty()) else { continue };
-            let inside = self.fight.inside_after(zone, movers);
+            let inside = self.zone_inside(zone).unwrap_or_else(|| self.fight.inside_after(zone, movers));
             let touched = |id: &&Id| self.fight.find(**id).is_some_and(|c| zone.affects(c));
             let entered: Vec<Id> = inside.difference(&zone.inside).filter(touched).copied().collect();
             let left: Vec<Id> = zone.inside.difference(&inside).filter(touched).copied().collect();
@@ -69,12 +73,17 @@ impl Play {
     }
 
     fn trigger(&mut self, origin: CastId, trigger: Trigger, who: &[Id]) -> Result<(), Refusal> {
+        let is_inside = |id: &Id| self.zone(origin).is_some_and(|zone| zone.inside.contains(id));
+        self.strike_with_zone(origin, trigger, &who.iter().copied().filter(is_inside).collect::<Vec<_>>())
+    }
+
+    pub(super) fn strike_with_zone(&mut self, origin: CastId, trigger: Trigger, who: &[Id]) -> Result<(), Refusal> {
         let Some(zone) = self.zone(origin).filter(|zone| zone.acts_on(trigger)) else { return Ok(()) };
         let fresh = |id: &Id| !zone.struck.contains(id) || !self.fight.scene.order.is_running();
-        let caught = |id: &Id| zone.inside.contains(id) && self.fight.find(*id).is_some_and(|c| zone.affects(c));
+        let caught = |id: &Id| self.fight.find(*id).is_some_and(|c| zone.affects(c));
         let targets: Vec<Id> = who.iter().copied().filter(|id| caught(id) && fresh(id)).collect();
 
-        let mut spell = zone.spell.clone();
+        let mut spell = Spell { gm: None, ..zone.spell.clone() };
         if let Some(lasting) = spell.lasting.take() {
             spell.damage = lasting.damage.or(spell.damage);
             if lasting.no_save {

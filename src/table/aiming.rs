@@ -5,8 +5,9 @@ use itertools::Itertools;
 use super::{Answer, Reply, Seat};
 use crate::{
     aim::{Aim, Crowd},
+    catalog::Trigger,
     fight::{CastId, Id, Refusal, Viewer},
-    refuse,
+    grid, refuse,
     store::Write,
     systems::{Aiming, Cast, Stage},
     view::{Card, MENU_OPTIONS, Sight, aim, aim::Advice, count},
@@ -25,13 +26,19 @@ pub(super) enum Adjustment {
 
 impl Seat {
     /// Casts at once if the targets are legal, and otherwise offers aims.
-    pub(super) fn take_aim(&mut self, aiming: Aiming) -> Answer {
+    pub(super) fn take_aim(&mut self, aiming: Aiming, typed: Option<grid::Aim>) -> Answer {
         let (named, private) = (aiming.named.clone(), aiming.private);
         let mut cast = self.play.prepare(self.call.user, aiming)?;
         self.play.tally(&mut cast);
         self.check_protection(&cast)?;
         named.iter().try_for_each(|id| self.play.check_target(&cast, self.fight().get(*id)?))?;
+        if self.play.placer(&cast).is_some() {
+            return self.start_placing(cast, typed);
+        }
         if self.warnings(&cast, private)?.is_empty() {
+            // An aura that does nothing as it appears has nobody to aim at.
+            let waits = cast.spell.lasting.as_ref().is_some_and(|lasting| !lasting.on.contains(&Trigger::Cast));
+            let is_aura = waits && cast.spell.follows_caster() && named.is_empty();
             let crowd = self.crowd(&cast, private);
             // `all` names the caster too, whom their own cone never hits.
             let mut named = named.into_iter().filter(|id| crowd.holds(*id)).collect_vec();
@@ -39,7 +46,7 @@ impl Seat {
                 named = named.into_iter().unique().collect();
             }
             match crowd.judge(&named) {
-                _ if !cast.spell.is_aimed() => return self.release(cast, &Aim::default(), private),
+                _ if !cast.spell.is_aimed() || is_aura => return self.release(cast, &Aim::default(), private),
                 Ok(_) if cast.spell.darts.is_some() && !named.is_empty() => {
                     return self.release(cast, &Aim(vec![named]), private);
                 }
@@ -56,6 +63,9 @@ impl Seat {
             self.need_gm("allow an aim that the rule forbids")?;
         }
         let (cast, aiming) = self.own_aim(id).await?;
+        if self.play.placer(&cast).is_some() {
+            return self.offer_places(cast, Some("A map has been attached since. Choose again.")).map(Reply::replacing);
+        }
         let promised = aiming.offers.get(offer).ok_or(Refusal::Gone)?;
         self.warnings(&cast, aiming.private)?;
         let crowd = self.crowd(&cast, aiming.private);
@@ -104,6 +114,9 @@ impl Seat {
     pub(super) async fn aim_for_gm(&mut self, id: CastId) -> Answer {
         self.need_gm("see the full odds")?;
         let (cast, mut aiming) = self.own_aim(id).await?;
+        if self.play.placer(&cast).is_some() {
+            return self.places_for_gm(&cast, aiming);
+        }
         let public = self.play.survey(&cast, self.sight(aiming.private).viewer, true);
         let advice = self.advise(&cast, &mut aiming, &public.crowd, 0)?;
         let sight = Sight { fight: self.fight(), viewer: Viewer::Gm };
@@ -123,7 +136,7 @@ impl Seat {
         Ok((cast, aiming))
     }
 
-    async fn own_aim(&mut self, id: CastId) -> Answer<(Cast, Aiming)> {
+    pub(super) async fn own_aim(&mut self, id: CastId) -> Answer<(Cast, Aiming)> {
         let (cast, aiming) = self.open_aim(id).await?;
         match cast.caster_id() {
             Some(caster) => self.need_own(&[caster])?,
@@ -137,6 +150,9 @@ impl Seat {
     }
 
     fn offer(&mut self, mut cast: Cast, page: u8, note: Option<&str>) -> Answer {
+        if self.play.placer(&cast).is_some() {
+            return self.offer_places(cast, note);
+        }
         let Stage::Aiming(mut aiming) = cast.stage.clone() else { return Err(Refusal::Gone.into()) };
         let sight = self.sight(aiming.private);
         let survey = self.play.survey(&cast, sight.viewer, true);
@@ -150,9 +166,6 @@ impl Seat {
 
     /// Finds the aims to offer, and adds them to those that the card has offered before.
     pub(super) fn advise(&self, cast: &Cast, aiming: &mut Aiming, crowd: &Crowd, page: u8) -> Result<Advice, Refusal> {
-        if aiming.offers.len() > MOST_OFFERS {
-            refuse!("This card has been changed too often. Use /cast again.");
-        }
         aiming.named = aiming.named.iter().copied().filter(|id| crowd.holds(*id)).unique().collect();
         let (spell, named) = (&cast.spell, aiming.named.clone());
         let (aims, fault) = match crowd.judge(&named) {
@@ -164,20 +177,17 @@ impl Seat {
             Ok(aim) => (vec![aim], None),
             Err(fault) => (crowd.repairs(&named), Some(fault)),
         };
-        let mut place = |aim: &Aim| {
-            aiming.offers.iter().position(|offered| offered == aim).unwrap_or_else(|| {
-                aiming.offers.push(aim.clone());
-                aiming.offers.len() - 1
-            })
-        };
-        let offers = aims.into_iter().map(|aim| (place(&aim), aim)).collect();
-        let fault = fault.map(|fault| (fault, place(&Aim(vec![named]))));
+        let aims = aims.into_iter().map(|aim| self.play.trim(spell, aim)).unique_by(Aim::targets).collect_vec();
+        let sheltered = aims.iter().map(|aim| self.play.sheltered(cast, &aim.targets())).collect();
+        let mut place = |aim: &Aim| enrol(&mut aiming.offers, aim);
+        let offers = aims.into_iter().map(|aim| place(&aim).map(|at| (at, aim))).try_collect()?;
+        let fault = fault.map(|fault| place(&Aim(vec![named])).map(|at| (fault, at))).transpose()?;
         let warnings = self.warnings(cast, aiming.private)?;
-        Ok(Advice { offers, fault, warnings, protection: self.play.protection(cast), page })
+        Ok(Advice { offers, sheltered, fault, warnings, protection: self.play.protection(cast), page })
     }
 
     /// What stands in a caster's way. It stops a player, and makes the GM confirm.
-    fn warnings(&self, cast: &Cast, private: bool) -> Result<Vec<String>, Refusal> {
+    pub(super) fn warnings(&self, cast: &Cast, private: bool) -> Result<Vec<String>, Refusal> {
         let Some(caster) = cast.caster_id() else { return Ok(Vec::new()) };
         self.fight().check_living([&caster])?;
         let caster = self.fight().get(caster)?;
@@ -218,11 +228,16 @@ impl Seat {
         }
     }
 
-    fn release(&mut self, mut cast: Cast, aim: &Aim, private: bool) -> Answer {
+    fn release(&mut self, cast: Cast, aim: &Aim, private: bool) -> Answer {
         let mut targets = aim.0.concat();
-        self.named.extend(targets.iter().copied().chain(cast.caster_id()));
+        self.named.extend(&targets);
         targets.extend(self.play.hidden_hits(&cast, aim, self.sight(private).viewer));
-        self.play.release(&mut cast, &targets)?;
+        self.resolve(cast, &targets)
+    }
+
+    pub(super) fn resolve(&mut self, mut cast: Cast, targets: &[Id]) -> Answer {
+        self.named.extend(cast.caster_id());
+        self.play.release(&mut cast, targets)?;
         if let Some(caster) = cast.caster_id().filter(|_| cast.spell.is_spell()) {
             self.learn_spell(caster, &cast.spell.name)?;
         }
@@ -238,5 +253,17 @@ impl Seat {
             spells.truncate(4 * MENU_OPTIONS);
         }
         Ok(())
+    }
+}
+
+/// An offer's place among all that a card has made. They only grow, so a button always means what its label said.
+pub(super) fn enrol<T: Clone + PartialEq>(offers: &mut Vec<T>, offer: &T) -> Result<usize, Refusal> {
+    match offers.iter().position(|made| made == offer) {
+        Some(at) => Ok(at),
+        None if offers.len() >= MOST_OFFERS => refuse!("This card has been changed too often. Use /cast again."),
+        None => {
+            offers.push(offer.clone());
+            Ok(offers.len() - 1)
+        }
     }
 }

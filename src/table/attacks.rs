@@ -133,13 +133,13 @@ impl Attack {
         if weapons.is_empty() {
             let name: Name = self.with.as_deref().unwrap_or("Attack").parse()?;
             let mut weapon = Spell { name: name.to_string(), ..Spell::default() };
-            Style::of(&name).fit(&mut weapon)?;
+            Style::of(&name).fit(&mut weapon);
             weapons.push(weapon);
         }
         let damage: Option<Expr> = self.damage.as_deref().map(str::parse).transpose()?;
         let arm = |mut weapon: Spell| {
             if let Some(kind) = self.kind.filter(|kind| *kind == Style::Reach || !suits(&&weapon)) {
-                kind.fit(&mut weapon)?;
+                kind.fit(&mut weapon);
             }
             let (to_hit, damage) = (self.to_hit.or(weapon.to_hit), damage.clone().or(weapon.damage.take()));
             seat.play.system().arm(attacker, Spell { to_hit, damage, ..weapon })
@@ -182,13 +182,12 @@ impl Style {
         }
     }
 
-    fn fit(self, weapon: &mut Spell) -> Result<(), Refusal> {
+    fn fit(self, weapon: &mut Spell) {
         (weapon.attack, weapon.reach, weapon.range) = match self {
             Style::Melee => (Some(catalog::Attack::Melee), Some(5), None),
             Style::Reach => (Some(catalog::Attack::Melee), Some(10), None),
-            Style::Ranged => (Some(catalog::Attack::Ranged), None, Some(super::casting::anywhere()?)),
+            Style::Ranged => (Some(catalog::Attack::Ranged), None, Some(Spell::ANY_RANGE.into())),
         };
-        Ok(())
     }
 }
 
@@ -205,7 +204,8 @@ impl Seat {
         let order = |c: &&Combatant| (!c.side.opposes(leader.side), c.health.life != Life::Up, !engaged(c));
         let targets = others.sorted_by_key(order).map(|c| c.id).collect_vec();
         if targets.is_empty() {
-            refuse!("{} can reach no enemy with {with}. Shoot, or change rank with /rank.", leader.name);
+            let step = if fight.has_map() { "/move" } else { "/rank" };
+            refuse!("{} can reach no enemy with {with}. Use another attack, or {step} first.", leader.name);
         }
         self.ask(Question::Target(Box::new(attack)), targets)
     }

@@ -4,8 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use super::{Answer, Request, Seat, drafts::Question};
 use crate::{
-    catalog::{Area, OnSave, Save, Shape, Spell},
-    dice::{DamageType, Measure},
+    catalog::{Area, OnSave, Shape, Spell},
+    dice::Measure,
     fight::{Combatant, Fight, Id, Refusal, Side, Spacing},
     refuse,
     store::{Creature, Kind},
@@ -45,7 +45,9 @@ pub struct Options {
     pub count: Option<u32>,
     pub protect: Option<String>,
     pub situation: Option<String>,
-    pub damage_type: Option<String>,
+    pub at: Option<String>,
+    pub toward: Option<String>,
+    pub height: Option<u32>,
 }
 
 impl Request for CastSpell {
@@ -94,22 +96,21 @@ impl Request for Improvise {
             None => seat.actors(|_| true)?.first().copied(),
         };
         let system = seat.play.system();
-        let feet = |feet: u32| format!("{feet} ft").parse::<Measure>();
         let from_caster = matches!(self.shape, Shape::Cone | Shape::Line | Shape::Ray | Shape::Emanation);
         let area = Area {
             shape: self.shape,
-            size: feet(self.size)?,
-            width: self.width.map(feet).transpose()?,
+            size: self.size.into(),
+            width: self.width.map(Measure::from),
             height: None,
             pieces: None,
             apart: false,
             chosen: false,
             corners: self.shape == Shape::Spread,
         };
-        let save = self.save.map(|save| system.words().save(Save::read(&save)?)).transpose()?;
+        let save = self.save.map(|save| system.words().read_save(&save)).transpose()?;
         let spell = Spell {
             name: format!("Improvised {}", self.shape),
-            range: if from_caster && caster.is_some() { None } else { Some(anywhere()?) },
+            range: if from_caster && caster.is_some() { None } else { Some(Spell::ANY_RANGE.into()) },
             area: Some(area),
             save,
             on_save: self.on_save.unwrap_or(OnSave::Half),
@@ -125,11 +126,6 @@ impl Request for Improvise {
             seat.cast_alone(spell, &self.options, None)
         }
     }
-}
-
-/// The range of what was given none.
-pub(super) fn anywhere() -> Result<Measure, Refusal> {
-    Ok("1000000 ft".parse()?)
 }
 
 fn items(list: &Option<String>) -> impl Iterator<Item = &str> {
@@ -155,15 +151,19 @@ impl Seat {
             Some(targets) => self.naming(self.roll_call().sequence(targets)?),
             None => Vec::new(),
         };
-        self.take_aim(Aiming { intent, named, private: self.is_private(), ..Aiming::default() })
+        let typed = self.read_aim(options.at.as_deref(), options.toward.as_deref(), options.height)?;
+        if typed.is_some() && intent.spell.area.is_none() {
+            refuse!("{} has no area to place. Name whom it is for with targets:.", intent.spell.name);
+        }
+        if self.fight().has_map()
+            && (options.spacing.is_some() || options.count.is_some() && intent.spell.area.is_some())
+        {
+            refuse!("On a map the squares decide who is hit. Leave out spacing: and count:.");
+        }
+        self.take_aim(Aiming { intent, named, private: self.is_private(), ..Aiming::default() }, typed)
     }
 
     fn intent(&self, spell: Spell, options: &Options) -> Result<Intent, Refusal> {
-        let damage_type = match options.damage_type.as_deref().map(|word| (word, word.trim().parse::<DamageType>())) {
-            Some((word, Err(_))) => refuse!("“{word}” is not a damage type. Use one such as fire or cold."),
-            Some((_, Ok(kind))) => Some(kind),
-            None => None,
-        };
         Ok(Intent {
             spell,
             slot: options.slot,
@@ -172,7 +172,6 @@ impl Seat {
             situation: self.play.system().words().situation(options.situation.as_deref().unwrap_or_default())?,
             spacing: options.spacing,
             count: options.count,
-            damage_type,
             ..Intent::default()
         })
     }

@@ -39,6 +39,7 @@ impl Request for SetLayout {
     async fn play(self, seat: &mut Seat) -> Answer {
         seat.need_fight()?;
         seat.need_gm("set all the groups (players have /group join and /group leave)")?;
+        seat.need_no_map()?;
         let Some(text) = self.0 else { return seat.layout_form() };
         let layout = seat.roll_call().layout(&text)?;
         seat.named.extend(layout.iter().flat_map(|(_, members)| members));
@@ -91,6 +92,7 @@ impl Seat {
     }
 
     pub(super) fn join_group(&mut self, movers: Vec<Id>, with: &str) -> Answer {
+        self.need_no_map()?;
         let movers = self.naming(movers);
         self.need_own(&movers)?;
         let hosts = self.list(with)?;
@@ -109,6 +111,7 @@ impl Seat {
     }
 
     fn leave_group(&mut self, leavers: &[Id]) -> Answer {
+        self.need_no_map()?;
         let moved = self.play.fight.disengage(leavers, &mut self.play.events)?;
         self.play.moved(&moved)?;
         // The same answer whether or not they had hidden company.
@@ -119,6 +122,7 @@ impl Seat {
     }
 
     pub(super) fn set_rank(&mut self, ids: &[Id], rank: Rank, because: Option<Because>) -> Result<(), Refusal> {
+        self.need_no_map()?;
         let grouped = |id: &Id| rank == Rank::Back && self.fight().find(*id).is_some_and(|c| c.group.is_some());
         let (leavers, decree) = (ids.iter().copied().filter(grouped).collect_vec(), self.is_gm());
         ids.iter().try_for_each(|id| self.play.fight.set_rank(*id, rank, because, decree, &mut self.play.events))?;
@@ -140,6 +144,7 @@ impl Seat {
         };
         let movers = self.naming(movers);
         self.need_own(&movers)?;
+        self.need_no_map()?;
         let reply = match chosen {
             Move::Alone => self.leave_group(&movers)?,
             Move::Together => {

@@ -65,7 +65,7 @@ impl Join {
         let (name, user) = (name.parse::<Name>()?, seat.call.user);
         let present = seat.fight().named(&name).filter(|c| c.player == Some(user)).map(|c| (c.id, c.main));
         let id = match present {
-            Some((_, true)) if self.stats.is_empty() && self.rank.is_none() => {
+            Some((_, true)) if self.stats.is_empty() && seat.play.events.is_empty() && self.rank.is_none() => {
                 refuse!("{name} is in the fight already. /edit changes them, and /join with a name brings another.")
             }
             Some((id, _)) => seat.edit(id, &self.stats, &Role::default()).map(|()| id)?,

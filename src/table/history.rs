@@ -137,6 +137,7 @@ impl Seat {
             let reverse = Reverse::V1 { change: Change::between(self.fight(), &from), casts: replaced };
             self.writes.push(Write::Flip(action.id, Box::new(reverse)));
         }
+        self.load_map().await?;
         self.remember_heroes()?;
         let private = actions.iter().any(|action| action.account.public.is_empty());
         Ok(rows.into_values().flatten().filter(|_| !private).collect())

@@ -5,12 +5,18 @@ mod aiming;
 pub mod attacks;
 pub mod casting;
 mod drafts;
+pub mod encounters;
 pub mod export;
 pub mod fights;
 pub mod groups;
 pub mod heroes;
 pub mod history;
+pub mod importing;
+pub mod library;
 pub mod lookup;
+pub mod maps;
+pub mod pictures;
+mod placing;
 pub mod presses;
 mod reactions;
 mod record;
@@ -18,6 +24,7 @@ mod reply;
 pub mod roster;
 mod seat;
 mod shelves;
+pub mod spellbook;
 mod stats;
 mod suggest;
 pub mod turns;
@@ -105,8 +112,12 @@ impl Table {
     pub async fn handle(&self, call: Call, request: impl Request) -> Answer {
         let mut hold = self.store.hold(call.channel).await?;
         let mut seat = Seat::new(self, call, hold.fight());
+        seat.load_map().await?;
         let reply = request.play(&mut seat).await?;
-        seat.commit(&mut hold, reply).await
+        let (drawing, on_private) = (seat.drawing.take(), seat.call.on_private);
+        let reply = seat.commit(&mut hold, reply).await?;
+        drop(hold);
+        Ok(reply.with_picture(drawing, &self.store).await.suited_to(on_private))
     }
 
     pub async fn suggest(&self, call: Call, suggest: Suggest<'_>) -> Answer<Vec<String>> {

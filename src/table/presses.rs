@@ -8,10 +8,12 @@ use super::{
     fights::Status,
     groups::{Move, SetLayout},
     heroes::Join,
+    importing::{Import, Source},
+    pictures::Picture,
     turns::Next,
 };
 use crate::{
-    fight::Id,
+    fight::{Id, Refusal},
     refuse,
     view::{Card, Control, Press},
 };
@@ -45,13 +47,17 @@ impl Request for Pressed {
         let Some(Control(fight, press)) = Control::decode(&self.control) else {
             refuse!("This bot doesn't know that button. Use the command again.")
         };
+        let input = &self.input;
+        if let Press::Paste(mine) = press {
+            let source = input.field("text").map(|text| Source::Pasted(text.to_owned()));
+            return Import { source, mine }.play(seat).await;
+        }
         if fight != seat.fight().id {
             refuse!("That card belongs to an earlier fight. Use the command again.");
         }
         if !press.outlasts_fight() {
             seat.need_fight()?;
         }
-        let input = &self.input;
         let (first, ids) = (input.picked().first().copied(), input.picked().iter().copied().map(Id).collect());
         match press {
             Press::Join => Join::from_form(input)?.play(seat).await,
@@ -63,10 +69,15 @@ impl Request for Pressed {
                 seat.need_gm("see that")?;
                 Status { private: true, page: 0 }.play(seat).await
             }
+            Press::Picture => Picture { private: true, map: None }.play(seat).await,
+            Press::Paste(_) => Err(Refusal::Gone.into()),
             Press::Move => seat.ask_destination(ids),
 
             Press::Aim(cast, offer) => seat.choose_aim(cast, offer, false).await,
             Press::Allow(cast, offer) => seat.choose_aim(cast, offer, true).await,
+            Press::Place(cast, offer) => seat.choose_place(cast, offer).await,
+            Press::See(cast, offer) if seat.fight().has_map() => seat.see_place(cast, offer).await,
+            Press::See(cast, offer) => seat.see_aim(cast, offer).await,
             Press::Pick(cast, page) => seat.adjust_aim(cast, Adjustment::Targets { page, picked: ids }).await,
             Press::Page(cast, page) => seat.adjust_aim(cast, Adjustment::Page(page)).await,
             Press::Slot(cast) => seat.adjust_aim(cast, Adjustment::Slot(first.map(|slot| slot.min(9) as u8))).await,

@@ -36,6 +36,7 @@ impl Seat {
 
     pub(super) fn log(&mut self, next: bool, draw: impl Fn(Sight, &[Event]) -> Card) -> Answer {
         self.play.settle();
+        self.play.settle_board()?;
         let private = self.is_private();
         let mut card = draw(self.sight(private), &self.play.events).private(private);
         if card.title.is_empty() && card.lines.is_empty() {

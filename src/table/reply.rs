@@ -35,6 +35,13 @@ impl Reply {
         }
     }
 
+    pub(super) fn into_cards(self) -> Vec<Card> {
+        match self.first {
+            First::Post(card) | First::Replace(card) => [card].into_iter().chain(self.more).collect(),
+            First::Form(_) => self.more,
+        }
+    }
+
     /// An edit can neither ping nor change who sees a message, so a card that needs either is posted instead.
     pub(super) fn suited_to(mut self, on_private: Option<bool>) -> Reply {
         self.first = match (self.first, on_private) {

@@ -9,7 +9,7 @@ use crate::{
     catalog::{Name, nearest},
     fight::{Combatant, Health, Id, MAX_COMBATANTS, Rank, Recruit, Refusal, Side, UserId, What},
     refuse,
-    view::{Card, Sight, bold, mention, sheet, spell::dotted},
+    view::{Card, Sight, bold, mention, sheet, spell::dotted, status},
 };
 
 #[derive(Default)]
@@ -179,11 +179,18 @@ impl Seat {
         (new.side, new.hidden) = (role.side.unwrap_or(old.side), role.hidden.unwrap_or(old.hidden));
         (new.main, new.player) = (old.main && player == old.player, player);
 
-        let changes = editable(&old).into_iter().zip(editable(new)).filter(|(old, new)| old != new).collect_vec();
+        self.report_edit(&old)?;
+        self.welcome()
+    }
+
+    /// Tells of each field in which a combatant now differs from `old`.
+    pub(super) fn report_edit(&mut self, old: &Combatant) -> Result<(), Refusal> {
+        let (id, new) = (old.id, self.fight().get(old.id)?);
+        let changes = editable(old).into_iter().zip(editable(new)).filter(|(old, new)| old != new).collect_vec();
         for ((field, old, numeric), (_, new, _)) in changes {
             self.play.tell(id, What::Edited { field: field.to_owned(), old, new, numeric });
         }
-        self.welcome()
+        Ok(())
     }
 }
 
@@ -205,8 +212,9 @@ fn editable(combatant: &Combatant) -> Vec<(&'static str, String, bool)> {
 fn arrival(sight: Sight, ids: &[Id]) -> String {
     let first = ids.first().and_then(|id| sight.fight.find(*id));
     let side = first.filter(|c| c.side != Side::Foes).map(|c| c.side.to_string());
+    let squares = ids.iter().filter_map(|id| sight.fight.find(*id)?.at).map(status::spot).join(", ");
     let numbers = first.filter(|c| sight.knows(c)).map(|c| sheet::summary(&c.sheet));
-    dotted([bold(sight.names_of(ids))].into_iter().chain(side).chain(numbers))
+    dotted([bold(sight.names_of(ids))].into_iter().chain(side).chain([squares]).chain(numbers))
 }
 
 /// `6 goblins`, `6x goblin` or `goblin x6`.

@@ -8,7 +8,7 @@ use crate::{
     refuse,
     store::{Commit, Hold, Store, Write},
     systems::{Cast, Dice, Play},
-    view::Sight,
+    view::{Sight, drawing::Drawing},
 };
 
 pub struct Seat {
@@ -24,13 +24,25 @@ pub struct Seat {
     pub(super) named: Vec<Id>,
     /// The casts to store with the action, each with what its row held before.
     pub(super) casts: Vec<(Cast, Option<Cast>)>,
+    /// The picture for the reply.
+    pub(super) drawing: Option<Drawing>,
 }
 
 impl Seat {
     pub(super) fn new(table: &Table, call: Call, before: Option<Arc<Fight>>) -> Seat {
         let play = Play::new(before.as_deref().cloned().unwrap_or_default(), Dice::new(table.dice.clone()));
         let (store, dice) = (table.store.clone(), table.dice.clone());
-        Seat { store, dice, call, before, play, writes: Vec::new(), named: Vec::new(), casts: Vec::new() }
+        Seat {
+            store,
+            dice,
+            call,
+            before,
+            play,
+            writes: Vec::new(),
+            named: Vec::new(),
+            casts: Vec::new(),
+            drawing: None,
+        }
     }
 
     pub(super) async fn commit(mut self, hold: &mut Hold, reply: Reply) -> Answer {
@@ -47,7 +59,7 @@ impl Seat {
             let commit = Commit { interaction: Some(self.call.id), fight: id, writes };
             self.store.commit(hold, commit, exists.then(|| Arc::new(self.play.fight))).await?;
         }
-        Ok(Reply { fight: id, changed, ..reply.suited_to(self.call.on_private) })
+        Ok(Reply { fight: id, changed, ..reply })
     }
 
     pub(super) fn fight(&self) -> &Fight {

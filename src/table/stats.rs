@@ -1,7 +1,7 @@
 //! The options that describe a creature, shared by `/join`, `/add`, `/summon` and `/edit`.
 
 use crate::{
-    catalog::{Sheet, Size, Trait, Traits, Unreadable, parse_saves},
+    catalog::{Sheet, Size, Trait, Traits, Unreadable},
     fight::Refusal,
     refuse,
     systems::System,
@@ -35,9 +35,7 @@ impl Stats {
         sheet.attack = self.attack.or(sheet.attack);
         sheet.level = self.level.or(sheet.level);
         sheet.size = self.size.or(sheet.size);
-        for (save, bonus) in parse_saves(self.saves.as_deref().unwrap_or_default())? {
-            sheet.saves.insert(system.words().save(save)?, bonus);
-        }
+        sheet.saves.extend(system.words().read_saves(self.saves.as_deref().unwrap_or_default())?);
         for item in self.traits.iter().chain(&self.stats).flat_map(|text| Traits::split(text)) {
             match item.strip_prefix("no ") {
                 _ if item == "none" => sheet.traits = Traits::default(),

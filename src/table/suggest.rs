@@ -3,11 +3,12 @@
 use itertools::Itertools;
 use strum::IntoEnumIterator;
 
-use super::{Answer, Seat, attacks::MULTIATTACK};
+use super::{Answer, Seat, attacks::MULTIATTACK, library::Shelf};
 use crate::{
-    catalog::{Guard, Sheet, key},
+    catalog::{Guard, Shape, Sheet, key},
     dice::DamageType,
     fight::Combatant,
+    import::SpellForm,
     store::Kind,
 };
 
@@ -31,7 +32,11 @@ pub enum Topic {
     Trait,
     Situation,
     Tag,
-    DamageType,
+    SpellTag,
+    Shape,
+    GridOption,
+    Entry,
+    Encounter,
 }
 
 pub struct Suggest<'a> {
@@ -43,7 +48,17 @@ pub struct Suggest<'a> {
 
 impl Topic {
     fn is_list(self) -> bool {
-        matches!(self, Self::Anyone | Self::Own | Self::Monster | Self::Trait | Self::Situation | Self::Tag)
+        matches!(
+            self,
+            Self::Anyone
+                | Self::Own
+                | Self::Monster
+                | Self::Trait
+                | Self::Situation
+                | Self::Tag
+                | Self::SpellTag
+                | Self::GridOption
+        )
     }
 }
 
@@ -75,6 +90,8 @@ impl Seat {
             Topic::Spell | Topic::OwnSpell => vec![self.place(Kind::Spell, None)],
             Topic::Monster if self.is_gm() => vec![self.place(Kind::Creature, None)],
             Topic::Character => vec![self.place(Kind::Creature, Some(self.call.user))],
+            Topic::Entry => self.open_shelves().into_iter().map(|shelf| self.shelf(shelf)).collect(),
+            Topic::Encounter if self.is_gm() || !self.in_fight() => vec![self.shelf(Shelf::Encounter)],
             _ => Vec::new(),
         };
         let mut names = self.known(topic, subject);
@@ -121,9 +138,13 @@ impl Seat {
                 words.features.iter().map(ToString::to_string).chain(owned(words.stats)).chain(defences).collect()
             }
             Topic::Situation => owned(words.situations),
-            Topic::Tag => owned(words.tags),
-            Topic::DamageType => DamageType::iter().map(|kind| kind.to_string()).collect(),
-            Topic::Anyone | Topic::OwnSpell | Topic::Monster | Topic::Character => Vec::new(),
+            Topic::Tag => owned(&words.all_tags().collect_vec()),
+            Topic::SpellTag => owned(&SpellForm::TAGS.iter().copied().chain(words.all_tags()).collect_vec()),
+            Topic::Shape => Shape::iter().map(|shape| shape.to_string()).collect(),
+            Topic::GridOption => owned(&[self.play.system().grid_options(), &["usual"]].concat()),
+            Topic::Anyone | Topic::OwnSpell | Topic::Monster | Topic::Character | Topic::Entry | Topic::Encounter => {
+                Vec::new()
+            }
         }
     }
 }

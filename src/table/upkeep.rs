@@ -132,7 +132,7 @@ impl Request for EndSpell {
 
 impl Seat {
     fn read_save(&self, text: &str) -> Result<Save, Refusal> {
-        self.play.system().words().save(Save::read(text)?)
+        self.play.system().words().read_save(text)
     }
 
     /// The concentration and the lasting areas that the user may end, with their casters.

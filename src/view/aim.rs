@@ -15,6 +15,8 @@ const LABEL: usize = 80;
 pub struct Advice {
     /// Each aim, with its place among the cast's offers.
     pub offers: Vec<(usize, Aim)>,
+    /// For each of them, the friends whom it would not harm.
+    pub sheltered: Vec<Vec<Id>>,
     /// Why the named targets won't do, and the offer by which the GM allows them.
     pub fault: Option<(Fault, usize)>,
     pub warnings: Vec<String>,
@@ -31,11 +33,11 @@ pub fn card(sight: Sight, cast: &Cast, aiming: &Aiming, survey: &Survey, advice:
     if let Some((_, offer)) = advice.fault {
         card = card.button("Allow anyway (GM)", Press::Allow(cast.id, offer));
     }
-    card = card.button("Cancel", Press::Cancel(cast.id)).button_if(
-        sight.viewer != Viewer::Gm,
-        "GM",
-        Press::GmAim(cast.id),
-    );
+    card = card.button("Cancel", Press::Cancel(cast.id));
+    if let Some((first, _)) = advice.offers.first().filter(|_| cast.spell.area.is_some()) {
+        card = card.button("Picture", Press::See(cast.id, *first));
+    }
+    card = card.button_if(sight.viewer != Viewer::Gm, "GM", Press::GmAim(cast.id));
 
     let candidates = || survey.crowd.candidates().filter_map(|candidate| sight.fight.find(candidate.id));
     let choice = |c: &Combatant, chosen: &[Id]| Choice {
@@ -63,14 +65,11 @@ pub fn card(sight: Sight, cast: &Cast, aiming: &Aiming, survey: &Survey, advice:
 
 /// The card's text alone.
 pub fn explain(sight: Sight, cast: &Cast, aiming: &Aiming, survey: &Survey, advice: &Advice) -> Card {
-    let (name, named) = (spell::name(&cast.spell, &cast.terms), sight.names_of(&aiming.named));
-    let title =
-        cast.caster.as_ref().map_or(format!("Aiming {name}"), |caster| format!("{} aims {name}", sight.name(caster)));
-    let open = cast.caster.as_ref().is_none_or(|caster| sight.viewer.knows(caster));
-    let rolls =
-        spell::challenge(sight.system(), &cast.spell, &cast.terms, open).into_iter().chain(spell::effects(&cast.spell));
-    let head = spell::reach(&cast.spell, cast.tally, cast.most_targets()).into_iter().chain([dotted(rolls)]);
-    let mut card = Card::new(title).lines(head.filter(|line| !line.is_empty())).lines(advice.warnings.iter().map(bold));
+    let named = sight.names_of(&aiming.named);
+    let head = spell::reach(&cast.spell, cast.tally, cast.most_targets()).into_iter().chain([rolls(sight, cast)]);
+    let mut card = Card::new(title(sight, cast))
+        .lines(head.filter(|line| !line.is_empty()))
+        .lines(advice.warnings.iter().map(bold));
     match &advice.fault {
         Some((Fault::TooMany { named: many }, _)) => {
             card = card.line(format!("{named}: that is {many}, too many. Choose again."))
@@ -89,14 +88,37 @@ pub fn explain(sight: Sight, cast: &Cast, aiming: &Aiming, survey: &Survey, advi
         card = card.line(format!("Sculpt Spells will protect as many as {most} of the friends hit."));
     }
 
-    let aims = advice.offers.iter().map(|(_, aim)| aim.targets()).filter(|targets| !targets.is_empty()).collect_vec();
-    for (number, targets) in aims.iter().enumerate() {
-        card = card.line(format!("{} {}", bold(format!("{}.", number + 1)), describe(sight, cast, survey, targets)));
+    let (mut exposed, aims) = (Vec::new(), advice.offers.iter().map(|(_, aim)| aim.targets()).zip(&advice.sheltered));
+    let aims = aims.filter(|(targets, _)| !targets.is_empty()).collect_vec();
+    for (number, (targets, sheltered)) in (1..).zip(&aims) {
+        card =
+            card.line(format!("{} {}", bold(format!("{number}.")), describe(sight, cast, survey, targets, sheltered)));
+        exposed.extend(targets.iter().filter(|id| !sheltered.contains(id)));
     }
     if aims.is_empty() && cast.spell.is_aimed() {
         card = card.line("No aim stands out. Pick targets from the menu.");
     }
-    card.lines(odds(sight, cast, survey, aims.concat())).lines(spell::notes(&cast.spell, &cast.terms))
+    card.lines(odds(sight, cast, survey, exposed)).lines(spell::notes(&cast.spell, &cast.terms))
+}
+
+pub fn title(sight: Sight, cast: &Cast) -> String {
+    let name = spell::name(&cast.spell, &cast.terms);
+    cast.caster.as_ref().map_or(format!("Aiming {name}"), |caster| format!("{} aims {name}", sight.name(caster)))
+}
+
+/// `Dex DC 15 for half · 8d6 fire`.
+pub fn rolls(sight: Sight, cast: &Cast) -> String {
+    let open = cast.caster.as_ref().is_none_or(|caster| sight.viewer.knows(caster));
+    dotted(
+        spell::challenge(sight.system(), &cast.spell, &cast.terms, open).into_iter().chain(spell::effects(&cast.spell)),
+    )
+}
+
+/// The targets' names if they fit in `room`, and else `5 foes, 1 friend`.
+pub fn briefly(sight: Sight, cast: &Cast, targets: &[Id], room: usize) -> String {
+    let counted =
+        || sorts(sight, cast, targets).into_iter().map(|(sort, members)| count(members.len(), sort)).join(", ");
+    Some(sight.names_of(targets)).filter(|names| names.encode_utf16().count() <= room).unwrap_or_else(counted)
 }
 
 fn side(sight: Sight, cast: &Cast) -> Side {
@@ -121,8 +143,9 @@ fn sorts<'a>(sight: Sight<'a>, cast: &Cast, targets: &[Id]) -> Vec<(&'static str
 }
 
 /// `Jace, Dracula (2 foes, about 41 damage); Alice (1 friend, about 18 damage)`.
-fn describe(sight: Sight, cast: &Cast, survey: &Survey, targets: &[Id]) -> String {
-    let described = sorts(sight, cast, targets).into_iter().map(|(sort, members)| {
+pub fn describe(sight: Sight, cast: &Cast, survey: &Survey, targets: &[Id], sheltered: &[Id]) -> String {
+    let exposed = targets.iter().copied().filter(|id| !sheltered.contains(id)).collect_vec();
+    let described = sorts(sight, cast, &exposed).into_iter().map(|(sort, members)| {
         let damage: Option<f64> =
             members.iter().map(|c| survey.forecasts.get(&c.id).map(|forecast| forecast.damage)).sum();
         let damage = damage.filter(|_| cast.spell.damage.is_some()).map(|damage| format!(", about {damage:.0} damage"));
@@ -133,11 +156,11 @@ fn describe(sight: Sight, cast: &Cast, survey: &Survey, targets: &[Id]) -> Strin
             damage.unwrap_or_default()
         )
     });
-    described.collect_vec().join("; ")
+    described.chain((!sheltered.is_empty()).then(|| format!("{} (protected)", sight.names_of(sheltered)))).join("; ")
 }
 
 /// Each target's chances, where the viewer may know them.
-fn odds(sight: Sight, cast: &Cast, survey: &Survey, targets: Vec<Id>) -> Vec<String> {
+pub fn odds(sight: Sight, cast: &Cast, survey: &Survey, targets: Vec<Id>) -> Vec<String> {
     let percent = |chance: f64| format!("{:.0}%", chance * 100.0);
     let chances = |id: &Id| {
         let forecast = survey.forecasts.get(id)?;
@@ -173,11 +196,10 @@ fn label(sight: Sight, cast: &Cast, named: &[Id], aim: &Aim, number: usize) -> S
     if label.encode_utf16().count() <= LABEL {
         return label;
     }
-    let sorts = sorts(sight, cast, &targets).into_iter().map(|(sort, members)| count(members.len(), sort)).join(", ");
-    format!("Aim {number}: {sorts}")
+    format!("Aim {number}: {}", briefly(sight, cast, &targets, 0))
 }
 
-fn slots(sight: Sight, cast: &Cast) -> Vec<Choice> {
+pub fn slots(sight: Sight, cast: &Cast) -> Vec<Choice> {
     let caster = cast.caster_id().and_then(|id| sight.fight.find(id)).filter(|caster| sight.knows(caster));
     let own = cast.spell.level.filter(|_| cast.cost().is_some() && sight.system().words().slots);
     let levels = own.into_iter().flat_map(|own| own..=9).filter(|level| Some(*level) != cast.terms.slot);

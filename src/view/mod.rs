@@ -3,9 +3,11 @@
 pub mod aim;
 pub mod amend;
 mod card;
+pub mod drawing;
 pub mod help;
 mod news;
 pub mod odds;
+pub mod placing;
 mod press;
 pub mod result;
 pub mod sheet;

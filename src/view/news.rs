@@ -34,6 +34,7 @@ impl Sight<'_> {
             What::Edited { field, old, new, .. } => format!("{field} {old} → {new}"),
             What::Engaged { group, with } => format!("into group {group}, with {}", some_of(with)?),
             What::Disengaged => "out of the mêlée".to_owned(),
+            What::Moved { to, feet } => format!("{feet} ft, to {}", super::status::spot(*to)),
             What::Provokes(threats) => format!("{} may make an opportunity attack", some_of(threats)?),
             What::Ranked { rank, because: Some(because) } => format!("{rank} rank ({because})"),
             What::Ranked { rank, because: None } => format!("{rank} rank"),

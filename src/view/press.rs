@@ -22,11 +22,18 @@ pub enum Press {
     Status(u8),
     GmStatus,
     Move,
+    Picture,
+    /// The form for a stat block, and whether it is for the user's own character.
+    Paste(bool),
 
     /// Casts one of the card's offers.
     Aim(CastId, usize),
     /// The GM casts an offer that the rule forbids.
     Allow(CastId, usize),
+    /// Casts one of the card's placements on the map.
+    Place(CastId, usize),
+    /// A picture of a placement or, without a map, of an offer.
+    See(CastId, usize),
     Pick(CastId, u8),
     Page(CastId, u8),
     Slot(CastId),
@@ -103,7 +110,7 @@ pub enum How {
 impl Press {
     /// Whether it still works once the fight has ended.
     pub fn outlasts_fight(self) -> bool {
-        matches!(self, Self::Undo(_) | Self::UndoAll(..) | Self::Redo(_) | Self::Gm(_) | Self::GmStatus)
+        matches!(self, Self::Undo(_) | Self::UndoAll(..) | Self::Redo(_) | Self::Gm(_) | Self::GmStatus | Self::Picture)
     }
 }
 

@@ -116,7 +116,10 @@ pub fn lines(sight: Sight, cast: &Cast, resolution: &Resolution, strike: &Strike
         let open = actor.is_none_or(|actor| sight.viewer.knows(actor));
         let rolls = spell::challenge(sight.system(), strike.spell(cast), &cast.terms, open).into_iter();
         let dice = dotted(rolls.chain(spell::effects(strike.spell(cast)).into_iter().filter(|_| open)));
-        return vec![dotted([subject, if resolution.unrolled { dice } else { "held, as the target is down".into() }])];
+        return vec![dotted([
+            subject,
+            if resolution.unrolled { dice } else { "held, as one of the two is down".into() },
+        ])];
     };
     let attacked = strike.spell(cast).attack.is_some();
     let hit = if outcome.critical { "critical hit" } else { "hit" };

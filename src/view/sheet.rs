@@ -2,8 +2,13 @@
 
 use itertools::Itertools;
 
-use super::{bold, spell::dotted};
-use crate::{catalog::Sheet, fight::Combatant};
+use super::{bold, spell, spell::dotted};
+use crate::{
+    aim::Tally,
+    catalog::{Sheet, Spell},
+    fight::Combatant,
+    systems::{System, Terms},
+};
 
 /// Each field that can be edited, and its value if it has one.
 pub fn fields(sheet: &Sheet) -> [(&'static str, Option<String>); 9] {
@@ -47,4 +52,18 @@ pub fn numbers(combatant: &Combatant) -> String {
 
 pub fn standing(combatant: &Combatant) -> String {
     format!("{}: {}", bold(&combatant.name), numbers(combatant))
+}
+
+/// The summary, then a line for each action.
+pub fn whole(system: &dyn System, sheet: &Sheet) -> Vec<String> {
+    let action = |action: &Spell| {
+        let area = action.area.as_ref().map(|area| spell::shape(area, Tally::of(area)));
+        let rolls = spell::challenge(system, action, &Terms::default(), true).into_iter().chain(spell::effects(action));
+        format!("{}: {}", bold(&action.name), dotted(area.into_iter().chain(rolls)))
+    };
+    let lists = [("Multiattack", &sheet.multiattack), ("Spells", &sheet.spells)];
+    let lists = lists.into_iter().filter(|(_, names)| !names.is_empty());
+    let lists = lists.map(|(heading, names)| format!("{}: {}", bold(heading), names.join(", ")));
+    let numbers = summary(&Sheet { actions: Vec::new(), ..sheet.clone() });
+    [numbers].into_iter().chain(sheet.actions.iter().map(action)).chain(lists).collect()
 }

@@ -3,20 +3,29 @@
 use itertools::Itertools;
 
 use super::{Card, Choice, Menu, Press, Sight, bold, shorten, spell::dotted};
-use crate::fight::{Cause, Combatant, Rank, Settings, Side, Timer, Turn, Viewer};
+use crate::fight::{Cause, Combatant, Rank, Settings, Side, Spot, Timer, Turn, Viewer};
 
 /// The tracker's room for the order, the groups and the rest. The sum leaves room for Markdown's escapes.
 const ROOM: [usize; 3] = [2400, 1300, 700];
 
+pub fn words(sight: Sight) -> Card {
+    Card::new(title(sight)).lines(roster(sight)).lines(groups(sight)).lines(rest(sight))
+}
+
 pub fn card(sight: Sight, page: u8) -> Card {
-    let card = Card::new(title(sight)).lines(roster(sight)).lines(groups(sight)).lines(rest(sight));
+    let card = words(sight);
     if sight.fight.scene.ended {
         return card;
     }
-    let choices = sight.living().map(|c| Choice::new(c.id.0, label(sight, c))).collect();
+    let choices =
+        sight.living().filter(|_| !sight.fight.has_map()).map(|c| Choice::new(c.id.0, label(sight, c))).collect();
     let menu =
         Menu { prompt: "Regroup or change rank: pick who moves".into(), press: Press::Move, choices, many: true };
-    card.paged(menu, page, Press::Status).button_if(sight.viewer != Viewer::Gm, "GM", Press::GmStatus)
+    card.paged(menu, page, Press::Status).button("Picture", Press::Picture).button_if(
+        sight.viewer != Viewer::Gm,
+        "GM",
+        Press::GmStatus,
+    )
 }
 
 pub fn tracker(sight: Sight) -> Card {
@@ -27,10 +36,10 @@ pub fn tracker(sight: Sight) -> Card {
     }
     let sections = [order, groups(sight), rest(sight)].into_iter().zip(ROOM).flat_map(|(lines, room)| fit(lines, room));
     let card = Card::new(title(sight)).lines(sections);
-    card.button_if(!sight.fight.scene.ended, "GM", Press::GmStatus)
+    card.button("Picture", Press::Picture).button("GM", Press::GmStatus)
 }
 
-fn title(sight: Sight) -> String {
+pub fn title(sight: Sight) -> String {
     let scene = &sight.fight.scene;
     let name = scene.name.as_deref().unwrap_or("The fight").to_owned();
     let state = match scene.order.now() {
@@ -93,7 +102,19 @@ fn state(sight: Sight, combatant: &Combatant) -> String {
     let held = combatant.concentration.as_ref().map(|held| format!("holding {}", held.spell));
     let owes = combatant.owed.first().map(|owed| format!("owes {}", sight.owed(owed)));
     let hidden = combatant.hidden.then(|| "hidden".to_owned());
-    [sight.health_of(combatant)].into_iter().chain(conditions.unique()).chain(held).chain(owes).chain(hidden).join(", ")
+    [sight.health_of(combatant)]
+        .into_iter()
+        .chain(conditions.unique())
+        .chain(held)
+        .chain(owes)
+        .chain(hidden)
+        .chain(combatant.at.map(|at| format!("at {}", spot(at))))
+        .join(", ")
+}
+
+/// `C4`, or `C4 (20 ft up)`.
+pub fn spot(Spot { square, height }: Spot) -> String {
+    if height == 0 { square.to_string() } else { format!("{square} ({height} ft up)") }
 }
 
 /// `A: Alice ⚔ Skeletor`, and who stands alone.

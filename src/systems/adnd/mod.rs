@@ -6,7 +6,7 @@ mod rolls;
 mod tests;
 
 use super::{
-    Blow, Dice, Forecast, Outcome, Pace, Source, Spread, System, Terms, Test, Ties, Words,
+    Blow, Dice, Forecast, Geometry, Outcome, Pace, Source, Spread, System, Terms, Test, Ties, Words,
     classic::{self, HitDice, Riders},
     d20,
     words::stat,
@@ -15,6 +15,7 @@ use crate::{
     catalog::{Book, Feature, Save, Shape, Sheet, Spell, Trait, key},
     dice::{Measure, Roller},
     fight::{Combatant, Fight, Figure, Health, Life, Refusal},
+    grid::Conventions,
     refuse,
 };
 
@@ -60,6 +61,7 @@ static WORDS: Words = Words {
         "undead double",
         "undead take: 1d6 per level",
         "chain fades",
+        "expands",
         "magical",
         "mundane",
     ],
@@ -174,6 +176,18 @@ impl System for Adnd {
 
     fn pool_cost(&self, spell: &Spell, target: &Combatant) -> Option<u32> {
         classic::pool_cost(spell, target)
+    }
+
+    fn grid_options(&self) -> &'static [&'static str] {
+        &["confined fireballs"]
+    }
+
+    fn geometry(&self, options: &[String], spell: &Spell) -> Geometry {
+        let keep_volume = !options.is_empty() && spell.tagged("expands");
+        Geometry {
+            conventions: Conventions { keep_volume, rebound: spell.tagged("rebounds"), ..Conventions::ADND },
+            wall: 1,
+        }
     }
 
     fn attune(&self, spell: &mut Spell, _: Option<&Combatant>, terms: &mut Terms) -> Result<(), Refusal> {

@@ -40,7 +40,7 @@ impl Riders {
             undead: dice("undead take")?,
             plants: dice("plants take")?,
             under: spell.tag("hd under").map(str::parse).transpose()?,
-            within: spell.tag("within").and_then(|feet| feet.trim_end_matches(" ft").parse().ok()),
+            within: spell.spread_limit(),
         })
     }
 

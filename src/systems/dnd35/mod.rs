@@ -5,7 +5,7 @@ mod rolls;
 mod tests;
 
 use super::{
-    Blow, Dice, Forecast, Outcome, Pace, Source, Spread, System, Terms, Test, Ties, Words,
+    Blow, Dice, Forecast, Geometry, Outcome, Pace, Source, Spread, System, Terms, Test, Ties, Words,
     classic::{self, HitDice, Riders},
     d20,
     words::stat,
@@ -14,6 +14,7 @@ use crate::{
     catalog::{Book, Feature, Kind, Save, Sheet, Spell, Trait, key},
     dice::Measure,
     fight::{Combatant, Fight, Figure, Health, Life, Refusal},
+    grid::{Cones, Conventions, Lines},
 };
 
 pub struct Dnd35;
@@ -77,6 +78,8 @@ static WORDS: Words = Words {
         "undead take: 1d6 per level",
         "plants take: 1d8 per level",
         "chain halves",
+        "antimagic",
+        "silence",
         "negates as raised",
         "magical",
         "mundane",
@@ -186,6 +189,17 @@ impl System for Dnd35 {
 
     fn pool_cost(&self, spell: &Spell, target: &Combatant) -> Option<u32> {
         classic::pool_cost(spell, target)
+    }
+
+    fn grid_options(&self) -> &'static [&'static str] {
+        &["narrow lines", "seven square cones"]
+    }
+
+    fn geometry(&self, options: &[String], _: &Spell) -> Geometry {
+        let (chosen, usual) = (|option: &str| options.iter().any(|own| own == option), Conventions::DND_35);
+        let lines = if chosen("narrow lines") { Lines::Crossed } else { usual.lines };
+        let cones = if chosen("seven square cones") { Cones::QuarterOrSeven } else { usual.cones };
+        Geometry { conventions: Conventions { lines, cones, ..usual }, wall: 0 }
     }
 
     fn attune(&self, spell: &mut Spell, caster: Option<&Combatant>, terms: &mut Terms) -> Result<(), Refusal> {

@@ -5,11 +5,12 @@ mod rolls;
 #[cfg(test)]
 mod tests;
 
-use super::{Blow, Dice, Forecast, Protection, Source, Spread, System, Terms, Test, Tweaks, Words};
+use super::{Blow, Dice, Forecast, Geometry, Protection, Source, Spread, System, Terms, Test, Tweaks, Words};
 use crate::{
     catalog::{Book, Condition, Feature, Guard, Save, School, Spell, Trait},
     dice::DamageType,
     fight::{Combatant, Fight, Figure, Health, Life, Refusal},
+    grid::Conventions,
     refuse,
 };
 
@@ -136,6 +137,15 @@ impl System for Dnd5e {
             },
         };
         if known { Ok(given) } else { Err(WORDS.unknown(&given)) }
+    }
+
+    fn grid_options(&self) -> &'static [&'static str] {
+        &["half square", "any part", "token", "centre"]
+    }
+
+    fn geometry(&self, options: &[String], _: &Spell) -> Geometry {
+        let method = options.last().and_then(|option| option.replace(' ', "-").parse().ok());
+        Geometry { conventions: Conventions::dnd_5e(method.unwrap_or_default()), wall: 5 }
     }
 
     fn attune(&self, spell: &mut Spell, caster: Option<&Combatant>, terms: &mut Terms) -> Result<(), Refusal> {

@@ -3,7 +3,7 @@
 use crate::{
     catalog::{Attack, Condition, Condition::*, Feature, Save},
     fight::{Combatant, Fight, Life, Rank, Ranks},
-    systems::{Blow, Edge, Source, Test},
+    systems::{Blow, Cover, Edge, Source, Test},
 };
 
 /// Without a `save` it is a death save.
@@ -72,12 +72,24 @@ pub fn attack(blow: &Blow) -> Test {
 
     let ranged = blow.spell.attack == Some(Attack::Ranged);
     let pressed = fight.scene.settings.ranks == Ranks::Strict || fight.threats(actor).any(|threat| !threat.hidden);
-    test.sway(ranged && pressed && actor.standing.rank == Rank::Front, Edge::DISADVANTAGE, "shooting from the front");
+    match blow.tweaks.bearing.filter(|_| ranged) {
+        Some(bearing) => {
+            test.sway(bearing.pressed, Edge::DISADVANTAGE, "shooting in mêlée");
+            let usual = blow.spell.range.as_ref().and_then(|range| range.amount.constant());
+            test.sway(usual.is_some_and(|usual| i64::from(bearing.feet) > usual), Edge::DISADVANTAGE, "long range");
+        }
+        None => test.sway(
+            ranged && pressed && actor.standing.rank == Rank::Front,
+            Edge::DISADVANTAGE,
+            "shooting from the front",
+        ),
+    }
 
     let in_front = [actor, target].iter().all(|c| c.standing.rank == Rank::Front);
     // The odds are asked for before a mêlée attack has closed in.
     let closes = !ranged && blow.spell.reach.is_some();
     let adjacent = in_front && (closes || actor.group.is_some() && actor.group == target.group);
+    let adjacent = blow.tweaks.bearing.map_or(adjacent, |bearing| bearing.adjacent);
     test.sway(target.has(&Prone), if adjacent { Edge::ADVANTAGE } else { Edge::DISADVANTAGE }, "target prone");
     test.crushing = adjacent && (target.has(&Paralyzed) || target.has(&Unconscious));
     test
@@ -105,8 +117,8 @@ fn luck(roller: &Combatant) -> Vec<i32> {
 fn cover(blow: &Blow) -> i32 {
     match () {
         () if blow.spell.tagged("ignores cover") => 0,
-        () if blow.situated("three quarters cover") => 5,
-        () if blow.situated("half cover") => 2,
+        () if blow.situated("three quarters cover") || blow.cover() >= Cover::ThreeQuarters => 5,
+        () if blow.situated("half cover") || blow.cover() == Cover::Half => 2,
         () => 0,
     }
 }

@@ -92,8 +92,8 @@ pub fn check_chain(fight: &Fight, spell: &Spell, targets: &[&Combatant]) -> Resu
     }
     if !unreached.is_empty() {
         refuse!(
-            "Each extra target must be within 3 yards of another, which means in one mêlée group. Too far from {}: {}. \
-             Leave them out, or use /group join.",
+            "Each extra target must be within 3 yards of another{}. Too far from {}: {}. Leave them out.",
+            if fight.has_map() { "" } else { ", which means in one mêlée group" },
             first.name,
             unreached.iter().map(|far| &far.name).take(5).join(", ")
         );
@@ -101,6 +101,9 @@ pub fn check_chain(fight: &Fight, spell: &Spell, targets: &[&Combatant]) -> Resu
     Ok(())
 }
 
-fn within_three_yards(_: &Fight, one: &Combatant, other: &Combatant) -> bool {
-    one.group.is_some() && one.group == other.group
+fn within_three_yards(fight: &Fight, one: &Combatant, other: &Combatant) -> bool {
+    match one.space().zip(other.space()) {
+        Some((here, there)) => crate::systems::board::conventions(fight).distance(here, there) <= 9,
+        None => one.group.is_some() && one.group == other.group,
+    }
 }

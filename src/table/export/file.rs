@@ -2,6 +2,7 @@
 
 use std::{collections::BTreeMap, sync::Arc};
 
+use base64::prelude::*;
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
@@ -9,9 +10,10 @@ use crate::{
     catalog::{MAX_HP, Name, Save, Sheet, bounded, is_default},
     fight::{
         Because, Cause, Combatant, Concentration, Effect, Fight, Health, Id, Label, Life, MAX_COMBATANTS, Owed, Rank,
-        Refusal, Rules, Scene, Side, Spent, Standing, UserId,
+        Refusal, Rules, Scene, Side, Spent, Spot, Standing, UserId,
     },
-    refuse,
+    grid::{Map, Square},
+    mapfile, refuse,
     systems::system,
     table::Upload,
 };
@@ -32,7 +34,19 @@ pub struct Exported {
     combatants: Vec<Row>,
     #[serde(default)]
     scene: Scene,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    map: Option<StoredMap>,
 }
+
+#[derive(Serialize, Deserialize)]
+struct StoredMap {
+    layout: Map,
+    /// A JPEG in base 64.
+    picture: Option<String>,
+}
+
+/// A map's walls, and its picture if it has one.
+type MapParts = (Map, Option<Vec<u8>>);
 
 #[derive(Deserialize)]
 struct Header {
@@ -55,7 +69,7 @@ struct Row {
     #[serde(default)]
     rank: Rank,
     group: Option<Label>,
-    at: Option<String>,
+    at: Option<Square>,
     #[serde(default)]
     conditions: Vec<Effect>,
     #[serde(default)]
@@ -75,6 +89,8 @@ struct More {
     #[serde(skip_serializing_if = "is_default")]
     damage_taken: u32,
     standing: Standing,
+    #[serde(skip_serializing_if = "is_default")]
+    height: u16,
     concentration: Option<Concentration>,
     owed: Vec<Owed>,
     spent: Spent,
@@ -82,10 +98,14 @@ struct More {
 }
 
 impl Exported {
-    pub fn of(fight: &Fight) -> Exported {
+    pub fn of(fight: &Fight, picture: Option<Vec<u8>>) -> Exported {
         let order = &fight.scene.order;
         let first = |members: &[Id]| members.iter().filter_map(|id| fight.find(*id)).find_or_first(|c| !c.is_dead());
         Exported {
+            map: fight.map().map(|map| StoredMap {
+                layout: (**map).clone(),
+                picture: picture.map(|it| BASE64_STANDARD.encode(it)),
+            }),
             format: FORMAT.into(),
             version: VERSION,
             rules: fight.scene.rules,
@@ -99,6 +119,22 @@ impl Exported {
                 epoch: 0,
                 ..fight.scene.clone()
             },
+        }
+    }
+
+    pub fn bytes(&self) -> anyhow::Result<Vec<u8>> {
+        Ok(serde_json::to_vec_pretty(self)?)
+    }
+
+    pub fn names(&self) -> String {
+        self.combatants.iter().map(|row| &*row.name).chain(self.map.as_ref().map(|_| "a map")).join(", ")
+    }
+
+    pub fn take_map(&mut self) -> Result<Option<MapParts>, Refusal> {
+        let Some(StoredMap { layout, picture }) = self.map.take() else { return Ok(None) };
+        match picture.map(|text| BASE64_STANDARD.decode(text)).transpose() {
+            Ok(picture) if picture.as_deref().is_none_or(mapfile::is_background) => Ok(Some((layout, picture))),
+            _ => refuse!("The map's picture in that file is damaged. Export the fight again."),
         }
     }
 
@@ -189,7 +225,7 @@ impl Row {
             saves: saves.iter().map(|save| (*save, sheet.save(*save))).collect(),
             rank: standing.rank,
             group,
-            at: None,
+            at: combatant.at.map(|at| at.square),
             conditions: combatant.effects.clone(),
             more: More {
                 id: Some(id),
@@ -200,6 +236,7 @@ impl Row {
                 life: health.life,
                 damage_taken: if sheet.hp.is_none() { health.hp.unsigned_abs() } else { 0 },
                 standing,
+                height: combatant.at.map_or(0, |at| at.height as u16),
                 concentration: combatant.concentration.clone(),
                 owed: combatant.owed.clone(),
                 spent: combatant.spent.clone(),
@@ -225,6 +262,7 @@ impl Row {
             Some(0) => Health { hp: 0, temp: 0, life: if combatant.is_hero() { Life::Stable } else { Life::Dead } },
             hp => Health::full(hp),
         };
+        combatant.at = self.at.map(|square| Spot { square, height: self.more.height.into() });
         combatant.health.temp = self.temp_hp;
         combatant.standing = match self.more.standing {
             standing if standing.rank == self.rank => standing,

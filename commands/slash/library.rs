@@ -1,0 +1,95 @@
+//! `/library` and `/import`.
+
+use futures_util::future::OptionFuture;
+use poise::serenity_prelude::Attachment;
+use tussle::table::{
+    encounters::{Save, Start},
+    importing::{Import, Source},
+    library::{Columns, Delete, Export, Format, List, Shelf, Show, Template},
+};
+
+use super::prelude::*;
+
+/// The server's characters, monsters, spells and prepared encounters
+#[command(slash_command, subcommands("list", "show", "delete", "export", "template", "save", "start"))]
+pub async fn library(_: Context<'_>) -> Result<()> {
+    Ok(())
+}
+
+/// List what the library holds
+#[command(slash_command)]
+async fn list(ctx: Context<'_>) -> Result<()> {
+    answer(ctx, List).await
+}
+
+/// Show one entry
+#[command(slash_command)]
+async fn show(
+    ctx: Context<'_>,
+    #[description = "Its name"]
+    #[autocomplete = "autocomplete::entry"]
+    name: String,
+    #[description = "Which, if several have that name"] kind: Option<Pick<Shelf>>,
+) -> Result<()> {
+    answer(ctx, Show { name, shelf: picked(kind) }).await
+}
+
+/// Delete one entry; the answer holds a copy
+#[command(slash_command)]
+async fn delete(
+    ctx: Context<'_>,
+    #[description = "Its name"]
+    #[autocomplete = "autocomplete::entry"]
+    name: String,
+    #[description = "Which, if several have that name"] kind: Option<Pick<Shelf>>,
+) -> Result<()> {
+    answer(ctx, Delete { name, shelf: picked(kind) }).await
+}
+
+/// Save the creatures and spells as a file
+#[command(slash_command)]
+async fn export(
+    ctx: Context<'_>,
+    #[description = "json loses nothing, and is the usual one"] format: Option<Pick<Format>>,
+) -> Result<()> {
+    answer(ctx, Export(picked(format).unwrap_or_default())).await
+}
+
+/// Get a spreadsheet to fill in and import
+#[command(slash_command)]
+async fn template(ctx: Context<'_>, #[description = "What it is for"] kind: Pick<Columns>) -> Result<()> {
+    answer(ctx, Template(kind.0)).await
+}
+
+/// Save this fight's monsters, groups, ranks and map as an encounter (GM)
+#[command(slash_command)]
+async fn save(ctx: Context<'_>, #[description = "What to call it"] name: String) -> Result<()> {
+    answer(ctx, Save(name)).await
+}
+
+/// Start a prepared encounter, or bring it into the running fight (GM)
+#[command(slash_command)]
+async fn start(
+    ctx: Context<'_>,
+    #[description = "Its name"]
+    #[autocomplete = "autocomplete::encounter"]
+    name: String,
+) -> Result<()> {
+    answer(ctx, Start(name)).await
+}
+
+/// Bring in characters, monsters or spells; bare, it opens a form for a stat block
+#[command(slash_command)]
+pub async fn import(
+    ctx: Context<'_>,
+    #[description = "A spreadsheet, a stat block, or JSON from D&D Beyond, Foundry, Improved Initiative or 5etools"]
+    file: Option<Attachment>,
+    #[description = "As your own character, not a shared entry (GM)"] mine: Option<bool>,
+) -> Result<()> {
+    let request = async {
+        let fetched =
+            OptionFuture::from(file.as_ref().map(|it| upload::fetch(ctx, it, upload::IMPORT_MEGABYTES))).await;
+        Ok(Import { source: fetched.transpose()?.map(Source::File), mine: mine.unwrap_or(false) })
+    };
+    answer_when(ctx, request).await
+}

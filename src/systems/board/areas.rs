@@ -1,0 +1,183 @@
+//! A spell's area as a template on the field: where it may go, whom it hits, and where it stays.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use itertools::Itertools;
+
+use super::{geometry, reach::feet_of};
+use crate::{
+    aim::{Crowd, Stake, Tally},
+    catalog::{Area, Shape, Spell, Trigger},
+    dice::{DamageType, Unit},
+    fight::{Combatant, Id, Refusal, Viewer, Zone},
+    grid::{self, Aim, AimError, Casting, Conventions, Field, Placement, Segment, Space, Square, Template},
+    systems::{Bearing, Cast, Play},
+};
+
+/// One area, ready to be placed.
+pub struct Placer<'a> {
+    play: &'a Play,
+    spell: &'a Spell,
+    caster: Option<&'a Combatant>,
+    field: &'a Field,
+    conventions: Conventions,
+    template: Template,
+}
+
+/// What a placement covers.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Landing {
+    pub placement: Placement,
+    pub squares: Vec<Square>,
+    pub hits: BTreeMap<Id, Bearing>,
+}
+
+impl Play {
+    /// None without a map, or for a spell with no area.
+    pub fn placer<'a>(&'a self, cast: &'a Cast) -> Option<Placer<'a>> {
+        let mut placer = self.plain_placer(&cast.spell, cast.caster_id())?;
+        let sonic = cast.spell.damage.as_ref().is_some_and(|damage| damage.types().contains(&DamageType::Sonic));
+        let stops = |zone: &&Zone| zone.spell.tagged("antimagic") || sonic && zone.spell.tagged("silence");
+        placer.template.solid =
+            self.fight.scene.zones.iter().filter(stops).flat_map(|z| self.zone_squares(z)).collect();
+        Some(placer)
+    }
+
+    pub fn zone_squares(&self, zone: &Zone) -> Vec<Square> {
+        self.zone_landing(zone).map(|landing| landing.squares).unwrap_or_default()
+    }
+
+    /// Who is in a lasting area, if it has a place on the map.
+    pub(in crate::systems) fn zone_inside(&self, zone: &Zone) -> Option<BTreeSet<Id>> {
+        Some(self.zone_landing(zone)?.hits.into_keys().collect())
+    }
+
+    /// The wall that a solid area raises.
+    pub(in crate::systems) fn barrier(&self, cast: &Cast, placement: &Placement) -> Option<Segment> {
+        self.placer(cast).filter(|_| cast.spell.tagged("solid"))?.casting().wall(placement)
+    }
+
+    /// Doors, newcomers and growth change who is in an area without anyone moving into it.
+    pub(super) fn refill_zones(&mut self) {
+        let insides = self.fight.scene.zones.iter().map(|zone| self.zone_inside(zone)).collect_vec();
+        for (zone, inside) in self.fight.scene.zones.iter_mut().zip(insides) {
+            zone.inside = inside.unwrap_or_else(|| std::mem::take(&mut zone.inside));
+        }
+    }
+
+    /// Has each wall act on those who passed through it. Whoever ends in it is left to `moved`.
+    pub(super) fn crossed(&mut self, paths: &[(Id, Space, Space)]) -> Result<(), Refusal> {
+        let crossers = |zone: &Zone| {
+            let ((placer, placement), inside) = (self.zone_placer(zone)?, self.zone_inside(zone)?);
+            let through = paths.iter().filter(|(_, from, to)| placer.casting().crosses(&placement, *from, *to));
+            Some((zone.cast, through.map(|(id, ..)| *id).filter(|id| !inside.contains(id)).collect_vec()))
+        };
+        for (cast, ids) in self.fight.scene.zones.iter().filter_map(crossers).collect_vec() {
+            self.strike_with_zone(cast, Trigger::Enter, &ids)?;
+        }
+        Ok(())
+    }
+
+    fn zone_landing(&self, zone: &Zone) -> Option<Landing> {
+        let (placer, placement) = self.zone_placer(zone)?;
+        placer.cover(placement, Viewer::Gm).ok()
+    }
+
+    /// An area that was placed at a point stays, whatever has become of its caster's range and line of effect.
+    fn zone_placer<'a>(&'a self, zone: &'a Zone) -> Option<(Placer<'a>, Placement)> {
+        let placer = self.plain_placer(&zone.spell, zone.caster.filter(|_| zone.spell.range.is_none()))?;
+        let round_caster = || placer.casting().place(&Aim::default()).ok().filter(|_| zone.follows_caster());
+        let placement = zone.placement.clone().or_else(round_caster)?;
+        Some((placer, placement))
+    }
+
+    fn plain_placer<'a>(&'a self, spell: &'a Spell, caster: Option<Id>) -> Option<Placer<'a>> {
+        let (field, area, geometry) = (self.fight.field()?, spell.area.as_ref()?, geometry(&self.fight, spell));
+        let caster = caster.and_then(|id| self.fight.find(id));
+        let Tally { feet, pieces, .. } = Tally::of(area);
+        let template = Template {
+            range: spell.range.as_ref().map(feet_of).or(caster.is_none().then_some(Spell::ANY_RANGE)),
+            height: area.height,
+            round_corners: area.corners || geometry.conventions.keep_volume,
+            pieces,
+            ..Template::new(shape(spell, area, feet, if spell.tagged("solid") { 0 } else { geometry.wall }))
+        };
+        Some(Placer { play: self, spell, caster, field, conventions: geometry.conventions, template })
+    }
+}
+
+impl Placer<'_> {
+    pub fn place(&self, aim: &Aim) -> Result<Placement, AimError> {
+        self.casting().place(aim)
+    }
+
+    /// Whom a placement hits, of those that a viewer knows of. `named` are the caster's choice, where it has one.
+    pub fn land(&self, placement: Placement, viewer: Viewer, named: &[Id]) -> Result<Landing, AimError> {
+        let mut landing = self.cover(placement, viewer)?;
+        let struck = self.struck(landing.hits.iter().sorted_by_key(|(_, hit)| hit.feet).map(|(id, _)| *id), named);
+        landing.hits.retain(|id, _| struck.contains(id));
+        Ok(landing)
+    }
+
+    /// The placements worth offering, best first.
+    pub fn best(&self, crowd: &Crowd, viewer: Viewer, named: &[Id]) -> Vec<Placement> {
+        let (placed, spaces): (Vec<_>, Vec<_>) = self.play.placed(viewer).into_iter().unzip();
+        let choices = self.casting().search(&spaces);
+        let sets = choices.iter().map(|choice| self.struck(choice.caught.iter().map(|at| placed[*at].id), named));
+        let wanted = match named {
+            [] => crowd.candidates().filter(|c| c.stake == Stake::Foe).map(|c| c.id).collect(),
+            named => named.iter().copied().collect(),
+        };
+        let best = crowd.choose(&sets.collect_vec(), wanted, !named.is_empty());
+        best.into_iter().map(|at| choices[at].placement.clone()).collect()
+    }
+
+    /// Those inside whom the spell touches.
+    fn struck(&self, inside: impl Iterator<Item = Id>, named: &[Id]) -> Vec<Id> {
+        let chosen = self.spell.area.as_ref().is_some_and(|area| area.chosen);
+        let wanted = |c: &Combatant| match named {
+            _ if !chosen => true,
+            [] => !c.hidden && self.spell.would_choose(self.caster.map(|caster| caster.side).unwrap_or_default(), c),
+            named => named.contains(&c.id),
+        };
+        let touched = |c: &&Combatant| wanted(c) && self.play.can_target(self.spell, self.caster, c);
+        let most = self.spell.targets.as_ref().map_or(usize::MAX, |_| self.spell.most_targets(None) as usize);
+        inside.filter_map(|id| self.play.fight.find(id)).filter(touched).map(|c| c.id).take(most).collect()
+    }
+
+    fn cover(&self, placement: Placement, viewer: Viewer) -> Result<Landing, AimError> {
+        let (placed, spaces): (Vec<_>, Vec<_>) = self.play.placed(viewer).into_iter().unzip();
+        let outcome = self.casting().cast(&placement, &spaces)?;
+        let bearing =
+            |hit: &grid::Hit| Bearing { feet: hit.distance, cover: hit.cover, adjacent: false, pressed: false };
+        let hits = outcome.hits.iter().map(|hit| (placed[hit.index].id, bearing(hit))).collect();
+        Ok(Landing { placement, squares: outcome.squares, hits })
+    }
+
+    fn casting(&self) -> Casting<'_> {
+        let Placer { field, conventions, template, .. } = self;
+        Casting { field, conventions, template, caster: self.caster.and_then(Combatant::space) }
+    }
+}
+
+fn shape(spell: &Spell, area: &Area, feet: u32, wall: u32) -> grid::Shape {
+    let width = area.width.as_ref().map(feet_of);
+    let arranged = area.size.unit != Unit::Feet || area.pieces.is_some() && !area.apart && area.shape == Shape::Cube;
+    match area.shape {
+        _ if arranged => grid::Shape::ArrangedCubes { side: feet },
+        Shape::Sphere | Shape::Burst => grid::Shape::Sphere { radius: feet },
+        Shape::Spread => grid::Shape::Spread { radius: feet },
+        Shape::Emanation => grid::Shape::Emanation { radius: feet },
+        Shape::Cylinder => grid::Shape::Cylinder { radius: feet },
+        Shape::Circle => grid::Shape::Circle { radius: feet },
+        Shape::Cube => grid::Shape::Cube { side: feet },
+        Shape::Square => grid::Shape::Square { side: feet },
+        Shape::Cone => {
+            let start = spell.tag("starts").and_then(|start| start.trim_end_matches(" ft wide").parse().ok());
+            grid::Shape::Cone { length: feet, start_width: start.unwrap_or(0), end_width: width }
+        }
+        Shape::Line => grid::Shape::Line { length: feet, width: width.unwrap_or(5) },
+        Shape::Ray => grid::Shape::Ray { length: feet },
+        Shape::Wall => grid::Shape::Wall { length: feet, thickness: width.unwrap_or(wall) },
+    }
+}

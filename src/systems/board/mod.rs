@@ -1,0 +1,38 @@
+//! The rules while a map is attached: geometry replaces counts, groups and ranks.
+
+mod areas;
+mod movement;
+mod reach;
+
+pub use areas::{Landing, Placer};
+
+use super::{Play, system};
+use crate::{
+    catalog::Spell,
+    fight::Fight,
+    grid::{Conventions, Feet},
+};
+
+/// One game's way with squares.
+pub struct Geometry {
+    pub conventions: Conventions,
+    /// The thickness of a wall that states none.
+    pub wall: Feet,
+}
+
+/// The geometry of a fight's game and table, as it holds for one spell.
+pub(super) fn geometry(fight: &Fight, spell: &Spell) -> Geometry {
+    let options = fight.scene.board.as_ref().map_or(&[][..], |board| &board.options);
+    system(fight.scene.rules).geometry(options, spell)
+}
+
+/// For what no spell changes: distance, reach and cover.
+pub(super) fn conventions(fight: &Fight) -> Conventions {
+    geometry(fight, &Spell::default()).conventions
+}
+
+impl Play {
+    pub fn conventions(&self) -> Conventions {
+        conventions(&self.fight)
+    }
+}

@@ -1,0 +1,152 @@
+//! Placing and moving combatants, and the groups that follow from where they stand.
+
+use std::sync::Arc;
+
+use itertools::Itertools;
+
+use super::reach::{ARMS_LENGTH, threat_range};
+use crate::{
+    fight::{Board, Combatant, Id, Layout, Refusal, Spot, Standing, Viewer, What},
+    grid::{self, Map, Space, Square},
+    refuse,
+    systems::Play,
+};
+
+impl Play {
+    /// Puts everyone on a new map, with their groups together.
+    pub fn attach(&mut self, id: u32, map: Arc<Map>) -> Result<(), Refusal> {
+        let options = self.fight.scene.board.take().map(|old| old.options).unwrap_or_default();
+        self.detach();
+        self.fight.scene.board = Some(Board { map: id, options, ..Board::default() });
+        self.fight.lay(Some(map));
+        self.deploy()
+    }
+
+    /// The groups stay as the positions left them.
+    pub fn detach(&mut self) {
+        self.fight.scene.board = None;
+        self.fight.each_mut(|c| c.at.is_some()).for_each(|c| c.at = None);
+        self.fight.scene.zones.iter_mut().for_each(|zone| (zone.placement, zone.barrier) = (None, None));
+        self.fight.lay(None);
+    }
+
+    /// Draws the map's conclusions: newcomers get a square, ranks go, and groups follow from reach.
+    pub fn settle_board(&mut self) -> Result<(), Refusal> {
+        self.fight.lay(None);
+        if self.fight.has_map() {
+            self.deploy()?;
+            self.fight.each_mut(|c| c.standing != Standing::default()).for_each(|c| c.standing = Standing::default());
+            self.fight.arrange(self.melees(), &mut self.events)?;
+            self.refill_zones();
+        }
+        Ok(())
+    }
+
+    /// Moves everyone at once. Without `decree`, each must end on open floor that nobody else holds.
+    pub fn walk(&mut self, moves: &[(Id, Spot)], decree: bool) -> Result<(), Refusal> {
+        let (field, conventions) = (self.fight.field().ok_or(Refusal::NoMap)?.clone(), self.conventions());
+        let movers = moves.iter().map(|(id, _)| *id).collect_vec();
+        let mut paths = Vec::new();
+        for &(id, spot) in moves {
+            let mover = self.fight.get(id)?;
+            let (from, to) = (mover.space(), mover.space_at(spot));
+            if !to.is_within(field.size()) {
+                let (square, last) = (spot.square, field.size().last());
+                refuse!(
+                    "At {square}, {} would be off the map, which runs from A1 to {last}. Pick another square.",
+                    mover.name
+                );
+            }
+            if !decree && !field.fits(to) {
+                refuse!("{} is not open floor for {}. Pick another square.", spot.square, mover.name);
+            }
+            let staying = self.placed(Viewer::Gm).into_iter().filter(|(c, _)| !movers.contains(&c.id));
+            let left = staying.filter(|(c, space)| {
+                let reaches = |target| field.within_reach(&conventions, *space, target, threat_range(c));
+                c.side.opposes(mover.side) && c.is_able() && from.is_some_and(reaches) && !reaches(to)
+            });
+            let threats = left.map(|(threat, _)| self.fight.who(threat)).collect_vec();
+            let feet = from.map_or(0, |from| conventions.distance(from.square().into(), to.square().into()));
+            let climbed = from.map_or(0, |from| from.height().abs_diff(to.height()));
+            self.tell(id, What::Moved { to: spot, feet: feet.max(climbed) });
+            if !threats.is_empty() {
+                self.tell(id, What::Provokes(threats));
+            }
+            paths.extend(from.map(|from| (id, from, to)));
+            self.fight.get_mut(id)?.at = Some(spot);
+        }
+        for &(id, _, to) in paths.iter().filter(|_| !decree) {
+            if let Some((other, _)) = self.placed(Viewer::Table).iter().find(|(c, at)| c.id != id && at.overlaps(to)) {
+                refuse!("{} stands at {} already. Pick another square.", other.name, to.square());
+            }
+        }
+        self.crossed(&paths)?;
+        self.moved(&movers)
+    }
+
+    /// The nearest free place for `mover` at arm's length from `target`, apart from those `taken`.
+    pub fn beside(&self, mover: &Combatant, target: &Combatant, taken: &[Space]) -> Result<Spot, Refusal> {
+        let (field, goal) = self.fight.field().zip(target.space()).ok_or(Refusal::NoMap)?;
+        let (conventions, others) = (self.conventions(), self.placed(Viewer::Table));
+        let from = mover.space().unwrap_or(goal).square();
+        let ring = |at: u16| at.saturating_sub(mover.squares_wide().into())..=at + u16::from(goal.side());
+        let squares = ring(goal.square().column).cartesian_product(ring(goal.square().row));
+        let spots = squares.map(|(column, row)| Spot { square: Square::new(column, row), height: goal.height() });
+        let mut held = others.iter().filter(|(c, _)| c.id != mover.id).map(|(_, space)| *space).collect_vec();
+        held.extend(taken);
+        let suits = |spot: &Spot| {
+            let space = mover.space_at(*spot);
+            let is_free = field.fits(space) && held.iter().all(|other| !other.overlaps(space));
+            is_free && field.within_reach(&conventions, space, goal, ARMS_LENGTH)
+        };
+        let apart = |a: u16, b: u16| u32::from(a.abs_diff(b)).pow(2);
+        match spots
+            .filter(suits)
+            .min_by_key(|spot| apart(spot.square.column, from.column) + apart(spot.square.row, from.row))
+        {
+            Some(spot) => Ok(spot),
+            None => refuse!("There is no room for {} beside {}. Give a square instead.", mover.name, target.name),
+        }
+    }
+
+    fn deploy(&mut self) -> Result<(), Refusal> {
+        let Some(field) = self.fight.field().cloned() else { return Ok(()) };
+        let lacking = self.fight.living().filter(|c| c.space().is_none_or(|space| !space.is_within(field.size())));
+        // Those who stand alone keep to their own side, or to themselves if hidden.
+        let lot = |c: &&Combatant| c.group.ok_or((c.side, c.hidden.then_some(c.id)));
+        let lots = lacking.sorted_by_key(lot).chunk_by(lot).into_iter().map(|(_, lot)| lot.collect_vec()).collect_vec();
+        if lots.is_empty() {
+            return Ok(());
+        }
+        let recruit = |c: &&Combatant| grid::Recruit { side: c.squares_wide(), team: c.side as u8 };
+        let recruits = lots.iter().map(|lot| lot.iter().map(recruit).collect()).collect_vec();
+        let taken = self.placed(Viewer::Gm).into_iter().map(|(_, space)| space).filter(|at| at.is_within(field.size()));
+        let Ok(spaces) = field.deploy(&recruits, &taken.collect_vec()) else {
+            refuse!("The map has too little open floor for everyone. Use a larger one, or /remove some combatants.")
+        };
+        let ids = lots.concat().into_iter().map(|c| c.id).collect_vec();
+        for (id, space) in ids.into_iter().zip(spaces.concat()) {
+            self.fight.get_mut(id)?.at = Some(space.into());
+        }
+        Ok(())
+    }
+
+    /// A group is everyone linked by being within reach of an enemy. The hidden link nobody, or they would show.
+    fn melees(&self) -> Layout {
+        let (Some(field), conventions) = (self.fight.field(), self.conventions()) else { return Vec::new() };
+        let mut loose =
+            self.placed(Viewer::Table).into_iter().map(|(c, at)| (c, at, threat_range(c))).rev().collect_vec();
+        let mut layout = Vec::new();
+        while let Some(first) = loose.pop() {
+            let (mut members, mut frontier) = (Vec::new(), vec![first]);
+            while let Some((member, at, reach)) = frontier.pop() {
+                members.push(member.id);
+                frontier.extend(loose.extract_if(.., |(other, there, theirs)| {
+                    other.side.opposes(member.side) && field.within_reach(&conventions, at, *there, reach.max(*theirs))
+                }));
+            }
+            layout.push((None, members));
+        }
+        layout
+    }
+}

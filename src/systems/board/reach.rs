@@ -1,0 +1,95 @@
+//! Distance, reach, range and cover between two combatants on a map.
+
+use itertools::Itertools;
+
+use crate::{
+    catalog::{Attack, Feature, Spell},
+    dice::Measure,
+    fight::{Combatant, Refusal, Viewer},
+    grid::{Feet, Space},
+    refuse,
+    systems::{Bearing, Play},
+};
+
+pub(super) const ARMS_LENGTH: Feet = 5;
+
+impl Play {
+    /// Why a target is beyond a weapon or a spell that picks its targets, if it is.
+    pub(in crate::systems) fn check_distance(
+        &self,
+        actor: &Combatant,
+        target: &Combatant,
+        spell: &Spell,
+    ) -> Result<(), Refusal> {
+        let (Some(field), Some(from), Some(to)) = (self.fight.field(), actor.space(), target.space()) else {
+            return Ok(());
+        };
+        if spell.area.is_some() || actor.id == target.id {
+            return Ok(());
+        }
+        let conventions = self.conventions();
+        let (name, feet, what) = (&target.name, conventions.distance(from, to), &spell.name);
+        let lengthened = spell.attack == Some(Attack::Melee) && actor.sheet.traits.has(Feature::Reach);
+        let reach = spell.reach.map(|reach| if lengthened { reach.max(10) } else { reach });
+        match (reach, spell.long_range.or(spell.range.as_ref().map(feet_of))) {
+            _ if !field.line_of_effect(from, to) => {
+                refuse!(
+                    "There is no line of effect from {} to {name}. /move first, or pick another target.",
+                    actor.name
+                )
+            }
+            (Some(reach), _) if !field.within_reach(&conventions, from, to, reach) => {
+                refuse!("{name} is {feet} ft away, out of reach of {what} ({reach} ft). Close in with /move to:{name}.")
+            }
+            (None, Some(range)) if feet > range => {
+                refuse!("{name} is {feet} ft away, out of range of {what} ({range} ft). /move nearer first.")
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// Whether no two targets are further apart than the spell allows.
+    pub(in crate::systems) fn check_spread(&self, spell: &Spell, targets: &[&Combatant]) -> Result<(), Refusal> {
+        let spaces = targets.iter().filter_map(|target| target.space()).collect_vec();
+        match spell.spread_limit() {
+            Some(limit) if !self.conventions().all_within(&spaces, limit) => {
+                refuse!("No two targets of {} may be more than {limit} ft apart. Leave out the furthest.", spell.name)
+            }
+            _ => Ok(()),
+        }
+    }
+
+    pub(in crate::systems) fn bearing(&self, actor: &Combatant, target: &Combatant) -> Option<Bearing> {
+        let (field, from, to) = (self.fight.field()?, actor.space()?, target.space()?);
+        let conventions = self.conventions();
+        let others: Vec<Space> = self.placed(Viewer::Table).into_iter().map(|(_, space)| space).collect();
+        let beside = |other: Space| field.within_reach(&conventions, from, other, ARMS_LENGTH);
+        let mut enemies = self.fight.seen_by(Viewer::Table).filter(|c| c.side.opposes(actor.side) && c.is_able());
+        Some(Bearing {
+            feet: conventions.distance(from, to),
+            cover: if actor.id == target.id {
+                Default::default()
+            } else {
+                field.cover(&conventions, from, to, &others)
+            },
+            adjacent: beside(to),
+            pressed: enemies.any(|enemy| enemy.space().is_some_and(beside)),
+        })
+    }
+
+    /// The living on the map, as far as a viewer knows of them.
+    pub(super) fn placed(&self, viewer: Viewer) -> Vec<(&Combatant, Space)> {
+        self.fight.seen_by(viewer).filter(|c| !c.is_dead()).filter_map(|c| Some((c, c.space()?))).collect()
+    }
+}
+
+/// How far a creature threatens: the longest reach of its weapons.
+pub(super) fn threat_range(combatant: &Combatant) -> Feet {
+    let least = if combatant.sheet.traits.has(Feature::Reach) { 10 } else { ARMS_LENGTH };
+    combatant.sheet.weapons().filter_map(|weapon| weapon.reach).fold(least, Feet::max)
+}
+
+/// For a measure whose level and dice have been worked in.
+pub(super) fn feet_of(measure: &Measure) -> Feet {
+    measure.amount.constant().map_or(Spell::ANY_RANGE, |feet| feet.clamp(0, Spell::ANY_RANGE.into()) as Feet)
+}

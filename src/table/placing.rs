@@ -1,0 +1,189 @@
+//! Aiming an area on a map: a preview of what was typed, or the best placements.
+
+use itertools::Itertools;
+
+use super::{Answer, Reply, Seat};
+use crate::{
+    fight::{CastId, Id, Refusal, Viewer},
+    grid::{self, AimError, At, Compass, Placement, Space, Square, Toward},
+    refuse,
+    store::Write,
+    systems::{Aiming, Cast, Landing, Placer, Stage},
+    view::{
+        Card, Sight, aim,
+        drawing::Focus,
+        placing::{self, Offer},
+    },
+};
+
+impl Seat {
+    /// Reads `at` and `toward`, if either was given.
+    pub(super) fn read_aim(
+        &mut self,
+        at: Option<&str>,
+        toward: Option<&str>,
+        height: Option<u32>,
+    ) -> Result<Option<grid::Aim>, Refusal> {
+        if at.is_none() && toward.is_none() {
+            return Ok(None);
+        }
+        if !self.fight().has_map() {
+            refuse!("at: and toward: need a map. Leave them out to aim by groups, or have the GM /map attach one.");
+        }
+        let origins = at.iter().flat_map(|at| at.split(',')).map(str::trim).filter(|origin| !origin.is_empty());
+        let at = origins.take(201).map(|origin| match offset(origin) {
+            Some(offset) => Ok(offset),
+            None => self.read_place(origin).map(|place| place.map_or_else(At::Square, |(_, space)| At::Space(space))),
+        });
+        let at = at.try_collect()?;
+        let toward = toward.map(|toward| match toward.parse() {
+            Ok(point) if self.fight().named(toward).is_none_or(|c| c.hidden) => Ok(Toward::Compass(point)),
+            _ => self.read_place(toward).map(|place| place.map_or_else(Toward::Square, |(_, at)| Toward::Space(at))),
+        });
+        Ok(Some(grid::Aim { at, height, toward: toward.transpose()? }))
+    }
+
+    /// A combatant or, as the error, a square. `G2` is the square, unless that is somebody's whole name.
+    pub(super) fn read_place(&mut self, text: &str) -> Result<Result<(Id, Space), Square>, Refusal> {
+        let is_name = self.fight().named(text).is_some_and(|c| self.sight(true).viewer.sees_combatant(c));
+        let on_map = |square: &Square| self.fight().field().is_some_and(|field| square.column <= field.size().columns);
+        match (text.trim().parse::<Square>(), self.roll_call().one(text)) {
+            (Ok(square), found) if !is_name && (on_map(&square) || found.is_err()) => Ok(Err(square)),
+            (_, Err(Refusal::Unknown { near: None, .. })) => {
+                refuse!("“{text}” is neither a square, such as C4, nor anyone's name. /map show shows both.")
+            }
+            (_, found) => {
+                let id = self.naming(vec![found?])[0];
+                let combatant = self.fight().get(id)?;
+                Ok(Ok((id, combatant.space().ok_or_else(|| Refusal::Dead(combatant.name.clone()))?)))
+            }
+        }
+    }
+
+    /// Shows the placement that was typed, or else searches.
+    pub(super) fn start_placing(&mut self, mut cast: Cast, typed: Option<grid::Aim>) -> Answer {
+        let placer = self.play.placer(&cast).ok_or(Refusal::NoMap)?;
+        let follows = cast.spell.follows_caster() && cast.caster.is_some();
+        let typed = typed.or(follows.then(grid::Aim::default));
+        let placed = typed.map(|aim| placer.place(&aim)).transpose().map_err(misplaced)?;
+        if let Stage::Aiming(aiming) = &mut cast.stage {
+            aiming.placed = placed;
+        }
+        self.offer_places(cast, None)
+    }
+
+    pub(super) fn offer_places(&mut self, mut cast: Cast, note: Option<&str>) -> Answer {
+        let mut aiming = cast.aiming().ok_or(Refusal::Gone)?.clone();
+        let sight = self.sight(aiming.private);
+        let offers = self.offers(&cast, &mut aiming, sight.viewer)?;
+        let warnings = self.warnings(&cast, aiming.private)?.into_iter().chain(note.map(str::to_owned)).collect_vec();
+        let card = placing::card(sight, &cast, &aiming, &offers, &warnings).private(aiming.private);
+        self.illustrate(aiming.private, focus(&card, offers.first().map(|first| &first.landing)));
+        cast.stage = Stage::Aiming(Box::new(aiming));
+        self.writes.push(Write::card(cast.id.0, Some(&cast))?);
+        Ok(card.into())
+    }
+
+    /// A placement's button. It hits nobody in sight whom its label didn't promise.
+    pub(super) async fn choose_place(&mut self, id: CastId, number: usize) -> Answer {
+        let (mut cast, mut aiming) = self.own_aim(id).await?;
+        self.warnings(&cast, aiming.private)?;
+        let (placement, promised) = self.offered(&cast, &aiming, number)?;
+        let landing = self.placer(&cast)?.land(placement.clone(), Viewer::Gm, &aiming.named);
+        let viewer = self.sight(aiming.private).viewer;
+        let seen = |id: &&Id| self.fight().find(**id).is_some_and(|c| viewer.sees_combatant(c));
+        let as_promised = |landing: &Landing| {
+            let hit = landing.hits.keys().filter(seen).collect_vec();
+            hit.iter().all(|id| promised.contains(id)) && hit.is_empty() == promised.is_empty()
+        };
+        let Some(Landing { hits, .. }) = landing.ok().filter(as_promised) else {
+            let note = "The fight has moved on, and that placement no longer does what it said. Choose again.";
+            return self.offer_places(cast, Some(note)).map(Reply::replacing);
+        };
+        let targets =
+            hits.keys().copied().sorted_by_key(|id| hits[id].feet * u32::from(cast.spell.is_chain())).collect_vec();
+        (aiming.placed, aiming.bearings) = (Some(placement), hits);
+        cast.stage = Stage::Aiming(Box::new(aiming));
+        self.named.extend(promised);
+        self.resolve(cast, &targets).map(Reply::replacing)
+    }
+
+    /// A private picture of one of a card's placements.
+    pub(super) async fn see_place(&mut self, id: CastId, number: usize) -> Answer {
+        let (cast, aiming) = self.open_aim(id).await?;
+        let (placement, _) = self.offered(&cast, &aiming, number)?;
+        let sight = self.sight(true);
+        let landing = self.placer(&cast)?.land(placement, sight.viewer, &aiming.named).map_err(misplaced)?;
+        let whom = sight.names_of(&landing.hits.keys().copied().collect_vec());
+        let card = Card::new(aim::title(sight, &cast)).line(format!("{}: {whom}", landing.placement));
+        self.illustrate(true, focus(&card, Some(&landing)));
+        Ok(card.private(true).into())
+    }
+
+    /// The table's placements, with the hidden whom they would hit and the odds that the table doesn't see.
+    pub(super) fn places_for_gm(&self, cast: &Cast, mut aiming: Aiming) -> Answer {
+        let viewer = self.sight(aiming.private).viewer;
+        let public = self.offers(cast, &mut aiming, viewer)?;
+        let offers = public.into_iter().map(|offer| self.weigh(cast, &mut aiming, offer.landing.placement, Viewer::Gm));
+        let offers: Vec<Offer> = offers.try_collect()?;
+        let sight = Sight { fight: self.fight(), viewer: Viewer::Gm };
+        Ok(placing::explain(sight, cast, &aiming, &offers, &[]).private(true).into())
+    }
+
+    fn offers(&self, cast: &Cast, aiming: &mut Aiming, viewer: Viewer) -> Result<Vec<Offer>, Refusal> {
+        let placements = match &aiming.placed {
+            Some(typed) => vec![typed.clone()],
+            None => self.placer(cast)?.best(&self.play.survey(cast, viewer, true).crowd, viewer, &aiming.named),
+        };
+        placements.into_iter().map(|placement| self.weigh(cast, aiming, placement, viewer)).collect()
+    }
+
+    /// Adds a placement to those that the card has offered, and works out its odds.
+    fn weigh(&self, cast: &Cast, aiming: &mut Aiming, placement: Placement, viewer: Viewer) -> Result<Offer, Refusal> {
+        let landing = self.placer(cast)?.land(placement, viewer, &aiming.named).map_err(misplaced)?;
+        let targets = landing.hits.keys().copied().collect_vec();
+        let number = super::aiming::enrol(&mut aiming.places, &(landing.placement.clone(), targets.clone()))?;
+        let stage = Stage::Aiming(Box::new(Aiming { bearings: landing.hits.clone(), ..aiming.clone() }));
+        let survey = self.play.survey(&Cast { stage, ..cast.clone() }, viewer, true);
+        Ok(Offer { number, protected: self.play.sheltered(cast, &targets), landing, survey })
+    }
+
+    fn offered(&self, cast: &Cast, aiming: &Aiming, number: usize) -> Result<(Placement, Vec<Id>), Refusal> {
+        if self.fight().scene.board.as_ref().is_none_or(|board| board.map > cast.id.0) {
+            refuse!("That card is for a map that is no longer attached. Use /cast again.");
+        }
+        aiming.places.get(number).cloned().ok_or(Refusal::Gone)
+    }
+
+    fn placer<'a>(&'a self, cast: &'a Cast) -> Result<Placer<'a>, Refusal> {
+        self.play.placer(cast).ok_or(Refusal::NoMap)
+    }
+}
+
+fn focus(card: &Card, landing: Option<&Landing>) -> Focus {
+    Focus {
+        title: Some(card.title.clone()),
+        hit: landing.iter().flat_map(|landing| landing.hits.keys().copied()).collect(),
+        squares: landing.map(|landing| landing.squares.clone()).unwrap_or_default(),
+        whole: false,
+    }
+}
+
+/// `30 ft north`, or `NE 15`.
+fn offset(text: &str) -> Option<At> {
+    let words = text.split_whitespace().filter(|word| !matches!(*word, "ft" | "feet" | "to" | "the"));
+    let (numbers, way): (Vec<&str>, Vec<&str>) = words.partition(|word| word.starts_with(|c: char| c.is_ascii_digit()));
+    let feet: u16 = numbers.into_iter().exactly_one().ok()?.trim_end_matches("ft").parse().ok()?;
+    Some(At::Offset(way.join(" ").parse::<Compass>().ok()?, feet.into()))
+}
+
+fn misplaced(error: AimError) -> Refusal {
+    let (lead, step) = match error {
+        AimError::OutOfRange { range: 0, .. } => ("It must start from the caster", "Give toward: alone"),
+        AimError::OutOfRange { .. } => ("That is out of range", "Aim nearer, or /move first"),
+        AimError::NeedsDirection => ("It can't go there", "Give toward: a compass point, a square or a name"),
+        AimError::NeedsOrigin | AimError::NeedsCaster => ("It can't go there", "Give at: a square or a name"),
+        _ => ("It can't go there", "Aim elsewhere, or leave out at: and toward: to be offered placements"),
+    };
+    Refusal::Because(format!("{lead}: {error}. {step}."))
+}

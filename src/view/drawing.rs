@@ -1,0 +1,105 @@
+//! What a picture shows one viewer. It owns all that it needs, so that it can be drawn on another thread.
+
+use std::sync::Arc;
+
+use itertools::Itertools;
+
+use super::{File, Sight, status};
+use crate::{
+    fight::{Cause, Combatant, Id},
+    grid::{Field, Space, Square},
+    picture::{self, Cluster, DrawError, Lasting, MapScene, Mark, Melee, Token},
+    systems::Play,
+};
+
+pub enum Drawing {
+    Melee(Melee),
+    Map(MapDrawing),
+}
+
+pub struct MapDrawing {
+    /// The stored map whose picture goes beneath.
+    pub map: u32,
+    title: String,
+    field: Arc<Field>,
+    tokens: Vec<(Token, Space)>,
+    aimed: Vec<Square>,
+    lasting: Vec<Lasting>,
+    whole: bool,
+}
+
+/// The aim that a picture marks, if any.
+#[derive(Default)]
+pub struct Focus {
+    pub title: Option<String>,
+    pub hit: Vec<Id>,
+    pub squares: Vec<Square>,
+    /// The whole map, however little of it is in use.
+    pub whole: bool,
+}
+
+impl Drawing {
+    pub fn of(sight: Sight, play: &Play, focus: Focus) -> Drawing {
+        let (fight, title) = (sight.fight, focus.title.unwrap_or_else(|| status::title(sight)));
+        let acting = fight.acting(sight.viewer).iter().map(|c| c.id).collect_vec();
+        let token = |c: &Combatant| {
+            let mark = match fight.mates(c).any(|mate| focus.hit.contains(&mate.id)) {
+                _ if focus.hit.contains(&c.id) => Mark::Hit,
+                true if !fight.has_map() => Mark::Spared,
+                _ => Mark::None,
+            };
+            let effects = c.effects.iter().filter(|effect| effect.cause != Cause::Wounds);
+            Token {
+                name: c.name.to_string(),
+                side: c.side,
+                vigour: c.health.vigour(c.sheet.hp),
+                fraction: c.sheet.hp.filter(|_| sight.knows(c)).map(|max| c.health.current() as f32 / max as f32),
+                conditions: effects.map(|effect| effect.condition.to_string()).unique().collect(),
+                acting: acting.contains(&c.id),
+                mark,
+            }
+        };
+        if let Some((board, field)) = fight.scene.board.as_ref().zip(fight.field()) {
+            let zones = fight.scene.zones.iter().filter(|zone| fight.shows_zone(zone, sight.viewer));
+            let lasting = zones.map(|zone| Lasting { name: zone.spell.name.clone(), squares: play.zone_squares(zone) });
+            return Drawing::Map(MapDrawing {
+                map: board.map,
+                title,
+                field: field.clone(),
+                tokens: sight.living().filter_map(|c| Some((token(c), c.space()?))).collect(),
+                aimed: focus.squares,
+                lasting: lasting.filter(|lasting| !lasting.squares.is_empty()).collect(),
+                whole: focus.whole,
+            });
+        }
+        let groups = fight.groups(sight.viewer);
+        let alone = sight.living().filter(|c| c.group.is_none_or(|label| !groups.contains_key(&label))).collect_vec();
+        let named = groups.into_iter().map(|(label, members)| match fight.scene.group_names.get(&label) {
+            Some(name) => (Some(format!("{label} · {name}")), members),
+            None => (Some(label.to_string()), members),
+        });
+        let clusters =
+            named.chain([(None, alone)]).filter(|(_, members)| !members.is_empty()).map(|(label, members)| Cluster {
+                label,
+                members: members.into_iter().map(|c| (token(c), c.standing.rank)).collect(),
+            });
+        Drawing::Melee(Melee { title, clusters: clusters.collect() })
+    }
+
+    /// Slow: keep it off the async threads.
+    pub fn draw(self, background: Option<&[u8]>) -> Result<File, DrawError> {
+        Ok(match self {
+            Drawing::Melee(melee) => {
+                File { name: "melee.png".into(), bytes: picture::melee(&melee)?, alt: Some(melee.alt_text()) }
+            }
+            Drawing::Map(MapDrawing { title, field, tokens, aimed, lasting, whole, .. }) => {
+                let scene = MapScene { title, field: &field, background, tokens, aimed, lasting, whole };
+                File {
+                    name: format!("map.{}", scene.extension()),
+                    bytes: picture::map(&scene)?,
+                    alt: Some(scene.alt_text()),
+                }
+            }
+        })
+    }
+}
