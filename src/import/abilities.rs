@@ -99,6 +99,7 @@ impl Draft {
     /// Works out the saves and the initiative that were not given outright.
     pub fn fill_from(&mut self, modifier_of: impl Fn(Save) -> Option<i32>) {
         for (ability, modifier) in ABILITIES.into_iter().filter_map(|ability| Some((ability, modifier_of(ability)?))) {
+            self.modifiers.insert(ability, modifier);
             if !self.doubts(&save_field(ability)) && !self.doubts("saves") {
                 self.sheet.saves.entry(ability).or_insert(modifier);
             }

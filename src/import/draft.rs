@@ -1,6 +1,6 @@
 //! A creature on its way in, with what went wrong in reading it.
 
-use std::fmt::Display;
+use std::{collections::BTreeMap, fmt::Display};
 
 use itertools::Itertools;
 
@@ -32,6 +32,9 @@ pub struct Draft {
     pub sheet: Sheet,
     /// An export says all that is known, so a gap in it is no news.
     pub complete: bool,
+    /// With `modifiers`, it gives a DC that a stat block leaves out.
+    pub challenge: Option<i32>,
+    pub modifiers: BTreeMap<Save, i32>,
     faults: Vec<Fault>,
     unread: Vec<String>,
 }
@@ -39,7 +42,16 @@ pub struct Draft {
 impl Draft {
     pub fn new(name: &str, role: Role) -> Draft {
         let name = name.to_owned();
-        Draft { name, role, sheet: Sheet::default(), complete: false, faults: Vec::new(), unread: Vec::new() }
+        Draft {
+            name,
+            role,
+            sheet: Sheet::default(),
+            complete: false,
+            challenge: None,
+            modifiers: BTreeMap::new(),
+            faults: Vec::new(),
+            unread: Vec::new(),
+        }
     }
 
     pub fn fault(&mut self, field: &str, what: impl Display) {

@@ -1,5 +1,8 @@
 //! Whole numbers as sheets write them.
 
+/// Room for a number and the note in brackets after it.
+const MAX_LENGTH: usize = 300;
+
 /// Text with typesetters' and East Asian forms of digits, signs and spaces made plain.
 pub fn plain(text: &str) -> String {
     let plain = |c: char| match c {
@@ -21,7 +24,7 @@ pub fn is_blank(text: &str) -> bool {
 
 /// Reads `3`, `+3`, `12.0`, `1,200` or `45 (6d10+12)`.
 pub fn whole(text: &str) -> Option<i32> {
-    let text = plain(text).to_lowercase();
+    let text = plain(Some(text).filter(|text| text.len() <= MAX_LENGTH)?).to_lowercase();
     let found = pattern!(r"^\s*([+-]?) ?([0-9][0-9.,e+ ]*?) *(?:hp|hit points)? *(?:\(.*\))?\s*$").captures(&text)?;
     let (_, [sign, digits]) = found.extract();
     let digits = if pattern!(r"^[1-9][0-9]{{0,2}}([, ][0-9]{{3}})+([.,]0{{1,2}})?$").is_match(digits) {

@@ -54,8 +54,9 @@ pub fn read(monster: &Value) -> Draft {
     }
     draft.fill_from(|ability| modifier(monster.int(&ability.to_string().to_lowercase())?));
     draft.expect_saves();
+    draft.challenge = abilities::challenge(&monster.written(first(&["cr.cr", "cr"])));
     if let Some(times) = monster.small("initiative.proficiency") {
-        let proficiency = abilities::challenge(&monster.written(first(&["cr.cr", "cr"]))).map(abilities::proficiency);
+        let proficiency = draft.challenge.map(abilities::proficiency);
         let init = draft.sheet.init.zip(proficiency).map(|(dex, proficiency)| dex + times * proficiency);
         draft.sheet.init = draft.worked_out("initiative", init);
     }

@@ -8,7 +8,7 @@ use crate::{
     catalog::{Guard, Save},
     import::{
         ImportError, Intake, MAX_ENTRIES,
-        abilities::modifier,
+        abilities::{self, modifier},
         clipped,
         draft::{Draft, Role},
         prose::{self, Passage},
@@ -51,6 +51,7 @@ pub fn read(block: &Value) -> Draft {
     if role == Role::Character {
         draft.level(block.int("Challenge"));
     } else {
+        draft.challenge = abilities::challenge(&block.written("Challenge"));
         prose::size_and_kind(block.text("Type"), &mut draft);
     }
     for save in block.list("Saves") {

@@ -4,6 +4,9 @@ use serde_json::Value;
 
 use crate::import::{draft::Draft, number};
 
+/// A value may be read once for each weapon, so copying it must be cheap.
+const MAX_TEXT: usize = 8_000;
+
 /// Each method takes a path with dots, such as `hp.max`, or an empty one for the value itself.
 pub trait Json {
     fn at(&self, path: &str) -> &Value;
@@ -29,7 +32,8 @@ pub trait Json {
     fn written(&self, path: &str) -> String {
         match self.at(path) {
             Value::Null => String::new(),
-            Value::String(text) => text.trim().to_owned(),
+            Value::String(text) => format!("{text:.MAX_TEXT$}").trim().to_owned(),
+            Value::Array(_) | Value::Object(_) => "[…]".into(),
             other => other.to_string(),
         }
     }

@@ -12,6 +12,8 @@ use serde_json::Value;
 
 use super::{ImportError, Intake, abilities, draft::Draft, library};
 
+/// Whether a record is one program's.
+type Test = fn(&Value) -> bool;
 /// Turns one program's record into a creature.
 type Reader = fn(&Value) -> Draft;
 
@@ -48,7 +50,7 @@ pub fn read(text: &str, intake: &mut Intake) -> Result<(), ImportError> {
 
 /// Who wrote a record, told by its keys, and the record without its wrapper.
 fn reader(record: &Value) -> Option<(Reader, &Value)> {
-    let formats: [(fn(&Value) -> bool, Reader); 4] = [
+    let formats: [(Test, Reader); 4] = [
         (foundry::wrote, foundry::read),
         (beyond::wrote, beyond::read),
         (improved::wrote, improved::read),

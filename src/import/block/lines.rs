@@ -43,6 +43,8 @@ pub fn of(text: &str) -> Result<Vec<Line>, ImportError> {
     }
     for (raw, number) in text.lines().zip(1..) {
         let inner = raw.trim_start_matches(['>', ' ', '\t']).trim_start_matches("- ");
+        // Bold italics mark a name even without its full stop.
+        let inner = &*pattern!(r"^(\*\*\*[^*]*[^*.: ]) ?\*\*\* ([^.:(])").replace(inner, "$1.*** $2");
         depth += raw.matches("{{").count();
         let text = match inner.contains(char::is_alphanumeric) {
             true => prose::unmarked(&pattern!(r"\{{\{{\S*|\}}\}}|::|\||^#+|^\\[a-z]+").replace_all(inner, " "))

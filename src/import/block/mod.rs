@@ -66,7 +66,7 @@ fn creature(name: &str, lines: &[&Line], uses_abilities: bool) -> Draft {
         match (line.field(), fields.last_mut()) {
             (Some(_), _) => fields.extend(line.fields()),
             (None, _) if line.is_size() => prose::size_and_kind(&line.text, &mut draft),
-            (None, Some((Label::Defence(_) | Label::Saves, value)))
+            (None, Some((Label::Defence(_) | Label::Conditions | Label::Saves, value)))
                 if wraps && !line.after_gap && !line.has_scores() =>
             {
                 value.extend([" ", &line.text]);
@@ -107,7 +107,7 @@ fn field(label: Label, value: &str, draft: &mut Draft) {
         Label::Saves => draft.saves(value),
         Label::Defence(guard) => prose::defences(guard, value, draft),
         Label::Conditions => prose::defences(Guard::Immune, value, draft),
-        Label::Challenge => draft.role = Role::Monster,
+        Label::Challenge => (draft.role, draft.challenge) = (Role::Monster, abilities::challenge(value)),
         Label::HitDice | Label::Other => {}
     }
 }
@@ -137,13 +137,16 @@ fn scores(text: &str, draft: &mut Draft) -> BTreeMap<Save, i32> {
 
 fn passages(lines: &[&Line]) -> Vec<Passage> {
     let mut found: Vec<(&str, String)> = Vec::new();
-    let mut open = false;
+    // `listing` is whether a list of spells, which has no full stop, has begun.
+    let (mut open, mut listing) = (false, false);
     for line in lines {
         let last = found.last_mut().filter(|_| open);
         // A line that only wraps may happen to start like a name.
         let may_open = line.bold
             || line.after_gap
-            || last.as_ref().is_none_or(|(name, text)| text.ends_with(['.', ')']) || name.contains("pellcasting"));
+            || last
+                .as_ref()
+                .is_none_or(|(name, text)| text.ends_with(['.', ')']) || name.contains("pellcasting") && listing);
         // The choices under "one of the following breath weapons" share its recharge.
         let is_choice = |name: &str| {
             name.ends_with("Breath") && last.as_ref().is_some_and(|(name, _)| name.starts_with("Breath Weapons"))
@@ -152,11 +155,12 @@ fn passages(lines: &[&Line]) -> Vec<Passage> {
             _ if line.is_section() => open = false,
             (Some((name, text)), _) => {
                 found.push((name, text.to_owned()));
-                open = true;
+                (open, listing) = (true, false);
             }
             (None, Some((_, text))) => text.extend([if may_open { "\n" } else { " " }, &line.text]),
             (None, None) => {}
         }
+        listing |= line.text.contains(':');
     }
     found.iter().take(prose::MAX_PASSAGES + 1).map(|(name, text)| Passage::new(name, text)).collect()
 }

@@ -175,6 +175,11 @@ impl SpellForm {
 pub(super) fn vetted(spell: Spell, system: &dyn System) -> Result<Spell, Refusal> {
     spell.check()?;
     bounded("A recharge", spell.recharge, 1, 6)?;
+    let notes = spell.gm.as_ref().map(|notes| notes.chars().count() as i64);
+    bounded("The length of a note", notes, 0, SpellForm::MAX_NOTES as i64)?;
+    let triggers = spell.lasting.as_ref().map_or(0, |lasting| lasting.on.len());
+    let lists = [spell.conditions.len(), spell.cures.len(), spell.only.len(), spell.except.len(), triggers];
+    bounded("The length of a list", lists.into_iter().max().map(|length| length as i64), 0, MAX_LIST as i64)?;
     system.vet_spell(spell)
 }
 

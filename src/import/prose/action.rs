@@ -16,6 +16,8 @@ pub fn read(passage: &Passage, draft: &mut Draft) -> Vec<Spell> {
     let written = passage.text.replace('\n', " ").replace("ft.", "ft");
     // Only ASCII changes case, so a place in `text` is the same place in `written`.
     let text = written.to_ascii_lowercase();
+    // The save to keep down what was swallowed is the swallower's own.
+    let text = text.split_inclusive(". ").take_while(|sentence| !sentence.contains("regurgitate")).collect::<String>();
     let attack = pattern!(r"\b(melee or ranged|melee|ranged)( weapon| spell)? attack(?: roll)? ?[:.] ?([+-] ?[0-9]+)?")
         .captures(&text);
     let attack = attack.filter(|found| found.get(3).is_some() || found.get(0).is_some_and(|all| all.start() == 0));
@@ -33,23 +35,21 @@ pub fn read(passage: &Passage, draft: &mut Draft) -> Vec<Spell> {
         magical: attack.as_ref().and_then(|found| found.get(2)).is_some_and(|sort| sort.as_str() == " spell"),
         ..Spell::default()
     };
-    let mut whole = true;
     if attack.is_some() {
         let hit = before_save.split_once("hit:").map_or(before_save, |(_, hit)| hit);
-        whole &= effect::on_hit(hit, save.is_none(), &mut action);
+        effect::on_hit(hit, save.is_none(), &mut action);
     }
     if let Some(save) = &save {
         let part = |one, other| save.get(one).or(save.get(other)).map_or("", |part| part.as_str());
         (action.dc, action.save) = (part(1, 4).parse().ok(), Save::read(part(2, 3)).ok());
-        let (damage, all_read) = effect::on_failure(from_save, &mut action);
-        whole &= all_read;
+        let damage = effect::on_failure(from_save, &mut action);
         if damage.is_some() && pattern!(r"half (as much|damage|the|that)").is_match(from_save) {
             action.on_save = OnSave::Half;
         }
         *(if attack.is_some() { &mut action.rider } else { &mut action.damage }) = damage;
     }
     let limit = passage.name.strip_prefix(passage.title()).filter(|_| action.recharge.is_none());
-    let rest = (!whole).then(|| remainder(&written));
+    let rest = remainder(&written, action.damage.is_some());
     let note = limit.into_iter().chain(rest).map(str::trim).filter(|part| !part.is_empty()).join(" ");
     action.gm = Some(clipped(&note, 100)).filter(|note| !note.is_empty());
     if action.damage.is_none() && action.conditions.is_empty() && pattern!(r"[0-9]d[0-9]").is_match(&text) {
@@ -72,6 +72,7 @@ fn ways(how: &str, text: &str, action: Spell) -> Vec<Spell> {
         attack: Some(Attack::Ranged),
         range: first_number::<u16>(pattern!(r"ranged? ([0-9]+)"), text).map(|feet| Measure::from(u32::from(feet))),
         long_range: first_number(pattern!(r"ranged? [0-9]+(?: ft)? ?/ ?([0-9]+)"), text),
+        damage: text.split_once(" in melee or ").map_or(action.damage.clone(), |(_, far)| effect::first_damage(far)),
         ..action
     };
     match how {
@@ -81,12 +82,12 @@ fn ways(how: &str, text: &str, action: Spell) -> Vec<Spell> {
     }
 }
 
-/// The text from where the figures end, which is where a GM would read on.
-fn remainder(written: &str) -> &str {
+/// The sentences after the figures that say more than the action's fields can.
+fn remainder(written: &str, has_damage: bool) -> impl Iterator<Item = &str> {
     let text = written.to_ascii_lowercase();
-    let figures = effect::damage_end(&text).or_else(|| {
-        let marks = pattern!(r"failure:|hit:|saving throw").find_iter(&text).take(2);
-        marks.filter(|mark| mark.as_str() != "saving throw" || !text.contains("failure:")).map(|mark| mark.end()).next()
-    });
-    written.get(figures.unwrap_or(0)..).unwrap_or(written).trim_start_matches(['.', ',', ' '])
+    let marks = [pattern!("hit:"), pattern!("failure:"), pattern!("saving throw")];
+    let mark = || marks.iter().find_map(|mark| Some(mark.find(&text)?.end()));
+    let figures = effect::damage_end(&text).filter(|_| has_damage).or_else(mark).unwrap_or(0);
+    let rest = written.get(figures..).unwrap_or(written).trim_start_matches(['.', ',', ' ']);
+    rest.split_inclusive(". ").filter(|sentence| !effect::is_routine(&sentence.to_ascii_lowercase()))
 }

@@ -16,6 +16,7 @@ pub fn aim(text: &str, action: &mut Spell) {
         action.range = feet(pattern!(r"within ([0-9]+){FEET}")).map(Measure::from);
         return;
     };
+    let shape = if shape == Shape::Emanation && text.contains(" a point ") { Shape::Sphere } else { shape };
     let placed = pattern!(r"(?:point|centered on)[^.]*? within ([0-9]+){FEET}|up to ([0-9]+){FEET}");
     action.range =
         feet(placed).map(Measure::from).filter(|_| !matches!(shape, Shape::Cone | Shape::Line | Shape::Emanation));
@@ -43,7 +44,14 @@ fn shape(text: &str) -> Option<(Shape, u32)> {
         (Shape::Square, pattern!(r"([0-9]+){FEET} square")),
         (Shape::Emanation, pattern!(r"([0-9]+){FEET} emanation")),
         (Shape::Sphere, pattern!(r"([0-9]+){FEET}[- ](?:radius|sphere)|within ([0-9]+){FEET} of (?:that|the) point")),
-        (Shape::Emanation, pattern!(r"\b(?:each|every|all|any) [^.]*?within ([0-9]+){FEET}")),
+        (
+            Shape::Emanation,
+            pattern!(
+                r"\b(?:each|every|all|any) (?:[a-z-]+ ){{0,3}}(?:creature|enem|humanoid|beast|undead)[^.]*?within ([0-9]+){FEET}"
+            ),
+        ),
     ];
-    wordings.into_iter().find_map(|(shape, wording)| Some((shape, first_number::<u16>(wording, text)?.into())))
+    wordings.into_iter().find_map(|(shape, wording)| {
+        Some((shape, first_number::<u16>(wording, text).filter(|feet| *feet >= 5)?.into()))
+    })
 }

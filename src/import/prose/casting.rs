@@ -1,7 +1,7 @@
 //! A monster's Spellcasting.
 
 use super::{Passage, first_number};
-use crate::import::draft::Draft;
+use crate::import::{abilities, draft::Draft};
 
 const TH: &str = "(?:st|nd|rd|th)";
 
@@ -29,7 +29,7 @@ pub fn read(passage: &Passage, draft: &mut Draft) -> bool {
     }
     draft.slots(slots);
 
-    let heading = pattern!(r"(?:cantrips[^:\n]*|at will|[0-9]+/[a-z ]+|[1-9]{TH}[^:\n]*level[^:\n]*slots?\)) ?:");
+    let heading = pattern!(r"(?:cantrips[^:\n]*|at will|[0-9]+e?/[a-z ]+|[1-9]{TH}[^:\n]*level[^:\n]*slots?\)) ?:");
     let headings: Vec<_> = heading.find_iter(&text).collect();
     for (index, heading) in headings.iter().enumerate() {
         let end = headings.get(index + 1).map_or(text.len(), |next| next.start());
@@ -39,7 +39,10 @@ pub fn read(passage: &Passage, draft: &mut Draft) -> bool {
         list.split(',').for_each(|spell| draft.knows_spell(spell.trim_matches([' ', '\n', '-', '•'])));
     }
     if draft.sheet.dc.is_none() && draft.sheet.attack.is_none() {
-        draft.worked_out("spell DC", draft.sheet.dc);
+        let ability = pattern!(r"strength|dexterity|constitution|intelligence|wisdom|charisma").find(&text);
+        let modifier = ability.and_then(|ability| draft.modifiers.get(&ability.as_str().parse().ok()?));
+        let dc = modifier.zip(draft.challenge).map(|(modifier, rating)| 8 + modifier + abilities::proficiency(rating));
+        draft.sheet.dc = draft.worked_out("spell DC", dc);
     }
     true
 }

@@ -9,17 +9,13 @@ use crate::{
 const CONDITION: &str = "blinded|charmed|deafened|frightened|grappled|incapacitated|paralyzed|petrified|poisoned|prone|restrained|stunned|unconscious";
 const DICE: &str = r"[0-9]+d[0-9]+(?: ?[+-] ?[0-9]+(?:d[0-9]+)?)*";
 
-/// Reads the part of an attack that comes before any save, and says whether that was all of it.
-pub fn on_hit(text: &str, with_conditions: bool, action: &mut Spell) -> bool {
-    let found = damage(text).filter(|(_, start, _)| !is_delayed(text.split_at(*start).0));
-    let rest = text.split_at(found.as_ref().map_or(0, |(_, _, end)| *end)).1;
-    action.damage = found.map(|(dice, ..)| dice);
-    if !with_conditions {
-        return conditions(rest).is_empty() && !pattern!(r"[0-9]d[0-9]").is_match(rest);
+/// Reads the part of an attack that comes before any save.
+pub fn on_hit(text: &str, with_conditions: bool, action: &mut Spell) {
+    action.damage = first_damage(text);
+    if with_conditions {
+        let end = damage_end(text).filter(|_| action.damage.is_some()).unwrap_or(0);
+        note_effects(text.split_at(end).1, action);
     }
-    note_effects(rest, action);
-    pattern!(r"^[,. ]*(and )?((the target|it) (is|has the) (knocked )?({CONDITION})( condition)?[. ]*)?$")
-        .is_match(rest)
 }
 
 /// Gives an action the conditions that its text puts on a target outright.
@@ -28,32 +24,46 @@ pub fn note_effects(text: &str, action: &mut Spell) {
     if let Some(sentence) = text.split(". ").filter(certain).find(|sentence| !conditions(sentence).is_empty()) {
         afflict(sentence, action);
     }
+    let held = pattern!(r"until (this|the) grapple ends, the (target|creature) is restrained").is_match(text);
+    if held && action.conditions == [Condition::Grappled] {
+        action.conditions.push(Condition::Restrained);
+    }
 }
 
-/// Reads from a save onwards. Returns the damage, and whether nothing else was said.
-pub fn on_failure(text: &str, action: &mut Spell) -> (Option<Expr>, bool) {
+/// Reads from a save onwards, and returns the damage.
+pub fn on_failure(text: &str, action: &mut Spell) -> Option<Expr> {
     let failure = text.split_once("failure:").map_or(text, |(_, failure)| failure);
-    let (mut dice, mut whole, mut settled) = (None, true, false);
-    for (index, sentence) in failure.split(". ").map(str::trim).enumerate() {
+    let follows = |(index, sentence): &(usize, &str)| {
         let on_failure = pattern!(r"on a fail|that fails|if (it|the save|the saving throw) fails,").is_match(sentence);
-        let found = damage(sentence).filter(|(_, start, _)| !is_delayed(sentence.split_at(*start).0));
-        let acts = found.is_some() || !conditions(sentence).is_empty();
-        if acts && !settled && (index == 0 || on_failure || index == 1 && !is_conditional(sentence)) {
-            settled = true;
-            dice = found.map(|(dice, ..)| dice);
-            afflict(sentence, action);
-            whole &= !pattern!(r"\b(if|unless|push|pushed|pulled|speed|can't|curse|cursed|disease|diseased|while)\b")
-                .is_match(sentence);
-        } else {
-            let routine =
-                pattern!(r"^(success: half damage\.?$|dc [0-9]+ [a-z]+ saving throw\.?$|$)|can repeat the sav");
-            whole &= routine.is_match(sentence);
-        }
-    }
-    action.repeat_save = !action.conditions.is_empty()
-        && pattern!(r"repeats? the sav[a-z ]* at the end of each|end of each of its turns, [a-z ]*repeat")
-            .is_match(text);
-    (dice, whole && settled)
+        *index == 0 || on_failure || *index == 1 && !is_conditional(sentence)
+    };
+    let mut sentences = failure.split(". ").enumerate().filter(follows).map(|(_, sentence)| sentence);
+    let sentence = sentences.find(|sentence| first_damage(sentence).is_some() || !conditions(sentence).is_empty())?;
+    afflict(sentence, action);
+    let repeats = pattern!(r"repeats? the sav[a-z ]* at the end of each|end of each of its turns, [a-z ]*repeat");
+    action.repeat_save = !action.conditions.is_empty() && repeats.is_match(text);
+    first_damage(sentence)
+}
+
+/// Whether a sentence, or the end of one, holds nothing but what is read into fields.
+pub fn is_routine(sentence: &str) -> bool {
+    let usual = pattern!(
+        r"(?x)
+        on\ a\ (failed\ save|failure) | (or\ )?half\ as\ much(\ damage)?\ on\ a\ success(ful\ (one|save))?
+        | success:\ half\ damage(\ only)? | for\ [0-9]+\ (round|minute|hour)s?
+        | until\ the\ (start|end)\ of\ [a-z'\ -]+\ next\ turn
+        | dc\ [0-9]+\ [a-z]+\ saving\ throw | [0-9]+\ \([0-9d+\ -]+\)\ [a-z]+\ damage
+        | can\ repeat\ the\ saving\ throw\ at\ the\ end\ of\ each\ of\ its\ turns,\ ending\ the\ effect[a-z\ ]*
+        | \b({CONDITION}|conditions?|and|or|an?|the|target|creature|it|is|has|be|become|knocked|must|make|succeed|on|take|taking)\b"
+    );
+    !usual.replace_all(sentence, "").contains(char::is_alphanumeric)
+}
+
+/// The first damage in the text, unless it comes on a later turn.
+pub fn first_damage(text: &str) -> Option<Expr> {
+    let (dice, start, end) = damage(text)?;
+    let waits = pattern!(r"\b(until|while|each time|whenever|at the (start|end) of)\b").is_match(text.get(..start)?);
+    (!waits && !text.get(end..)?.starts_with(" at the ")).then_some(dice)
 }
 
 fn afflict(sentence: &str, action: &mut Spell) {
@@ -95,14 +105,10 @@ fn conditions(sentence: &str) -> Vec<Condition> {
     found
 }
 
-/// A test of size is the usual lead-in, and is left for the GM to overrule.
+/// A test of size doesn't count: most targets pass it, and the action's note keeps it for the GM.
 fn is_conditional(sentence: &str) -> bool {
     let by_size = pattern!(r"^\W*if the target is (a )?([a-z]+ or smaller( creature)?|creature),").is_match(sentence);
     !by_size && pattern!(r"^\W*(if|while|when|until|second failure|failure by|success)\b").is_match(sentence)
-}
-
-fn is_delayed(lead: &str) -> bool {
-    pattern!(r"\b(until|while|each time|whenever|at the (start|end) of)\b").is_match(lead)
 }
 
 pub fn damage_end(text: &str) -> Option<usize> {
@@ -128,7 +134,11 @@ fn damage(text: &str) -> Option<(Expr, usize, usize)> {
         let other_grip = pattern!(r"^ (if|when) (used|wielded) with two hands[a-z ]*?(,| plus|\.|$)").captures(after);
         match (dice.and_then(|dice| earlier.plus(&dice)), other_grip) {
             (_, Some(grip)) if between.ends_with("or ") => passed = all.end() + grip.get(3)?.start(),
-            (Ok(more), _) if joint.is_match(between) && !pattern!(r"^ (if|when|to|against|at) ").is_match(after) => {
+            (Ok(more), _)
+                if found.get(4).is_some()
+                    && joint.is_match(between)
+                    && !pattern!(r"^ (if|when|to|against|at) ").is_match(after) =>
+            {
                 (sum, passed) = (Some((more, *start, all.end())), all.end());
             }
             _ => break,

@@ -67,7 +67,8 @@ pub fn read(passages: &[Passage], draft: &mut Draft) {
         draft.fault("actions", format!("Only the first {MAX_PASSAGES} traits and actions were read."));
     }
     let mut routine = None;
-    for passage in passages.iter().take(MAX_PASSAGES) {
+    // A printed DC goes before one that would have to be worked out.
+    for passage in passages.iter().take(MAX_PASSAGES).sorted_by_key(|passage| !passage.text.contains("spell save")) {
         if key(passage.title()) == "multiattack" {
             routine = routine.or(Some(passage));
         } else if !named_trait(&passage.name, draft) && !casting::read(passage, draft) {

@@ -1,5 +1,7 @@
 //! The first routine that a Multiattack describes.
 
+use std::cmp::Reverse;
+
 use crate::{
     catalog::{Attack, Sheet, Spell, key, singulars},
     import::draft::Draft,
@@ -44,11 +46,18 @@ fn routine(text: &str, sheet: &Sheet) -> Option<Vec<String>> {
 /// The weapon that these words name first.
 fn named<'a>(words: &str, sheet: &'a Sheet) -> Option<&'a Spell> {
     let words = format!(" {}", words.split(" use").next()?);
-    let place = |weapon: &Spell| {
-        let name = key(&weapon.name);
-        let forms = singulars(&name).into_iter().chain([name]);
-        forms.filter(|form| !form.is_empty()).filter_map(|form| words.find(&format!(" {form}"))).min()
+    let find = |short: bool| {
+        let place = |weapon: &Spell| {
+            let name = key(&weapon.name);
+            let name = if short { name.rsplit(' ').next()?.to_owned() } else { name };
+            let forms = singulars(&name).into_iter().chain([name]).filter(|form| !form.is_empty() && form != "attack");
+            forms.filter_map(|form| words.find(&format!(" {form}"))).min()
+        };
+        let found = sheet.weapons().filter_map(|weapon| Some((place(weapon)?, weapon)));
+        found
+            .min_by_key(|(at, weapon)| (*at, Reverse(weapon.name.trim_end_matches(" (ranged)").len())))
+            .map(|(_, weapon)| weapon)
     };
-    let found = sheet.weapons().filter_map(|weapon| Some((place(weapon)?, weapon)));
-    found.min_by_key(|(at, weapon)| (*at, usize::MAX - weapon.name.len())).map(|(_, weapon)| weapon)
+    // A Tail Stinger may be just "its stinger".
+    find(false).or_else(|| find(true))
 }

@@ -116,9 +116,16 @@ impl Header {
 
     fn read(row: &Row, system: &dyn System) -> Header {
         let headings = row.cells.iter().map(|(at, title)| (*at, heading(title))).collect_vec();
-        let columns = headings.iter().filter_map(|(at, heading)| Some((column(heading, system)?, *at)));
-        let columns = columns.sorted_by_key(|((_, rank), _)| *rank).map(|((column, _), at)| (column, at)).collect();
-        let fields = headings.iter().filter_map(|(at, heading)| Some((spell_field(heading)?, *at))).collect();
+        let meant = headings.iter().filter_map(|(at, heading)| Some((column(heading, system)?, *at)));
+        let mut columns = Vec::new();
+        for ((column, _), at) in meant.sorted_by_key(|((_, rank), _)| *rank) {
+            if !columns.iter().any(|(earlier, _)| *earlier == column) {
+                columns.push((column, at));
+            }
+        }
+        columns.sort_by_key(|(_, at)| *at);
+        let fields = headings.iter().filter_map(|(at, heading)| Some((spell_field(heading)?, *at)));
+        let fields = fields.unique_by(|(field, _)| *field).collect();
         Header { number: row.number, titles: row.cells.clone(), columns, fields, asked: RefCell::default() }
     }
 
@@ -132,10 +139,7 @@ impl Header {
     }
 
     pub fn columns(&self) -> impl Iterator<Item = Column> {
-        let is_first = |(index, (column, _)): &(usize, &(Column, usize))| {
-            self.columns.iter().position(|(other, _)| other == column) == Some(*index)
-        };
-        self.columns.iter().enumerate().filter(is_first).map(|(_, (column, _))| *column)
+        self.columns.iter().map(|(column, _)| *column)
     }
 
     pub fn lists_spells(&self) -> bool {
@@ -164,7 +168,9 @@ impl Header {
         let last = |cells: &[(usize, String)]| cells.last().map(|(at, _)| *at);
         match key(self.cell(row, Column::Name)).trim_end_matches(':') {
             "" => Some("It has no name."),
-            "total" | "totals" | "sum" | "average" | "grand total" => Some("It looks like a row of totals."),
+            "total" | "totals" | "sum" | "average" | "grand total" if self.cell(row, Column::Kind).is_empty() => {
+                Some("It looks like a row of totals.")
+            }
             _ if row.cells == self.titles => Some("It repeats the header."),
             // An unquoted comma shifts every later cell into the wrong column.
             _ if last(&row.cells) > last(&self.titles) => {
@@ -198,7 +204,7 @@ fn column(heading: &str, system: &dyn System) -> Option<(Column, usize)> {
         (Ok(save), "" | "score") if crate::import::abilities::ABILITIES.contains(&save) => Some(Column::Ability(save)),
         (Ok(save), "") => Some(Column::Save(save)),
         _ if first == "save" => rest.parse().ok().map(Column::Save),
-        _ => heading.strip_suffix("save")?.parse().ok().map(Column::Save),
+        _ => heading.strip_suffix("save")?.trim().parse().ok().map(Column::Save),
     };
     let words = system.words();
     let stat = || words.stats.iter().filter_map(|example| example.rsplit_once(' ')).find(|(name, _)| *name == heading);

@@ -119,7 +119,7 @@ impl<'a> Actor<'a> {
     }
 
     pub fn words(&self, path: &str) -> Vec<String> {
-        let mut words = self.data.words(path).map(str::to_owned).collect_vec();
+        let mut words = self.data.list(path).iter().take(MAX_CHANGES).map(|word| word.written("")).collect_vec();
         for word in self.changed(path).map(|change| change.text("value")) {
             match word.strip_prefix('-') {
                 Some(removed) => words.retain(|word| word != removed),

@@ -5,7 +5,7 @@ use serde_json::Value;
 
 use super::{Actor, Json, data, deed::Deed};
 use crate::{
-    catalog::{Name, key},
+    catalog::{Name, Sheet, key},
     import::{
         clipped,
         draft::Draft,
@@ -23,6 +23,7 @@ pub fn read(actor: &Actor, draft: &mut Draft) {
             "feat" if title == "multiattack" => routine = Some(item),
             "feat" if title.starts_with("legendary resistance") && actor.data.is("resources.legres.max") => {}
             "feat" if title.contains("spellcasting") || prose::named_trait(name, draft) => {}
+            "feat" | "weapon" if draft.sheet.actions.len() >= Sheet::MAX_ACTIONS => draft.unread(name),
             "feat" | "weapon" if !Deed::of(actor, item).is_some_and(|deed| deed.add_to(draft)) => draft.unread(name),
             _ => {}
         }
