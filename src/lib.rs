@@ -12,12 +12,20 @@ pub mod dice;
 #[doc(hidden)]
 pub mod fight;
 #[doc(hidden)]
+pub mod grid;
+#[doc(hidden)]
 pub mod import;
+#[doc(hidden)]
+pub mod mapfile;
+#[doc(hidden)]
+pub mod picture;
 #[doc(hidden)]
 pub mod sandbox;
 #[doc(hidden)]
 pub mod store;
 #[doc(hidden)]
 pub mod systems;
+#[doc(hidden)]
+pub mod table;
 #[doc(hidden)]
 pub mod view;

@@ -24,6 +24,7 @@ impl Play {
         extra: Option<Expr>,
     ) -> Result<Cast, Refusal> {
         self.fight.check_living(swings.iter().map(|swing| &swing.target))?;
+        let situation = self.system().words().situation(&situation.join(","))?;
         let standing = self.those(|c| c.health.life == Life::Up);
         let spell = Spell { name: "Attack".into(), ..Spell::default() };
         let mut cast = self.unaimed(by, Occasion::Attack, spell, Terms { situation, ..Terms::default() });
@@ -45,6 +46,9 @@ impl Play {
                 resolution.events.extend(self.events.drain(mark..));
             }
             strike.tweaks.extra.extend(extra.clone().filter(|_| !extra_spent.contains(&attacker)));
+            if weapon.recharge.is_some() && !held && !resolution.unrolled {
+                self.fight.get_mut(attacker)?.spent.actions.insert(weapon.name.clone());
+            }
             strike.weapon = Some(Box::new(weapon));
             let at = resolution.strikes.len();
             resolution.strikes.push(strike);
