@@ -31,13 +31,13 @@ pub fn read(text: &str, intake: &mut Intake) -> Result<(), ImportError> {
         _ if file["monster"].is_array() || file["_meta"].is_object() => five_tools::monsters(&file, intake),
         _ => vec![&file],
     };
+    intake.reserve(records.len())?;
     if !records.iter().any(|record| reader(record).is_some()) && !file["_meta"].is_object() {
         return Err(ImportError::UnknownKind);
     }
     if !abilities::are_used_by(intake.system) {
         return Err(ImportError::OtherGame { file: "D&D 5e".into(), game: intake.system.words().title });
     }
-    intake.reserve(records.len())?;
     for (record, number) in records.into_iter().zip(1..) {
         let place = format!("Entry {number}");
         match reader(record) {

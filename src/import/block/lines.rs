@@ -8,6 +8,9 @@ use crate::{
 /// A hundred lines for each of the most entries that a file may hold.
 const MAX_LINES: usize = 100 * crate::import::MAX_ENTRIES;
 
+/// Longer than any passage that is read in full.
+const MAX_LINE: usize = 8_000;
+
 pub struct Line {
     pub number: usize,
     pub text: String,
@@ -42,6 +45,7 @@ pub fn of(text: &str) -> Result<Vec<Line>, ImportError> {
         return Err(ImportError::TooMany);
     }
     for (raw, number) in text.lines().zip(1..) {
+        let raw = raw.split_at(raw.floor_char_boundary(MAX_LINE)).0;
         let inner = raw.trim_start_matches(['>', ' ', '\t']).trim_start_matches("- ");
         // Bold italics mark a name even without its full stop.
         let inner = &*pattern!(r"^(\*\*\*[^*]*[^*.: ]) ?\*\*\* ([^.:(])").replace(inner, "$1.*** $2");

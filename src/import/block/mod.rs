@@ -15,6 +15,8 @@ use super::{
 };
 use crate::catalog::{Guard, Save};
 
+const MAX_BLOCK: usize = 2_000;
+
 /// Reads every stat block in the text, and says whether there was one.
 pub fn read(text: &str, intake: &mut Intake) -> Result<bool, ImportError> {
     if !pattern!(r"(?i-u)\b(armou?r|ac|hp|hit)\b").is_match(text) {
@@ -31,6 +33,10 @@ pub fn read(text: &str, intake: &mut Intake) -> Result<bool, ImportError> {
             continue;
         }
         let body = rest.iter().take_while(|line| !line.closes(first)).collect_vec();
+        if body.len() > MAX_BLOCK {
+            intake.problem(place, format!("That stat block runs past {MAX_BLOCK} lines, so cut the text after it."));
+            continue;
+        }
         let name = pattern!(r"^(?i-u:name) ?: ?").replace(&first.text, "");
         intake.creature(&place, creature(&name, &body, abilities::are_used_by(intake.system)));
     }
@@ -144,6 +150,7 @@ fn passages(lines: &[&Line]) -> Vec<Passage> {
         // A line that only wraps may happen to start like a name.
         let may_open = line.bold
             || line.after_gap
+            || pattern!(r"^[^.]+\. (Melee|Ranged) ").is_match(&line.text)
             || last
                 .as_ref()
                 .is_none_or(|(name, text)| text.ends_with(['.', ')']) || name.contains("pellcasting") && listing);

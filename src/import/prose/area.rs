@@ -26,7 +26,7 @@ pub fn aim(text: &str, action: &mut Spell) {
             .filter(|&feet| shape == Shape::Line && feet != 5)
             .map(Measure::from),
         height: feet(pattern!(r"([0-9]+){FEET}[- ](?:high|tall)")).filter(|_| shape == Shape::Cylinder),
-        chosen: pattern!(r"of (its|the [a-z -]+'s) choice|each enemy").is_match(text),
+        chosen: pattern!(r"of (its|the [a-z -]+'s) choice|each enemy|one or more creatures").is_match(text),
         corners: text.contains("around corners"),
         ..plain_area(if on_itself { Shape::Emanation } else { shape }, size.into())
     });
@@ -47,7 +47,7 @@ fn shape(text: &str) -> Option<(Shape, u32)> {
         (
             Shape::Emanation,
             pattern!(
-                r"\b(?:each|every|all|any) (?:[a-z-]+ ){{0,3}}(?:creature|enem|humanoid|beast|undead)[^.]*?within ([0-9]+){FEET}"
+                r"\b(?:each|every|all|any|one or more) (?:[a-z-]+ ){{0,3}}(?:creature|enem|humanoid|beast|undead)[^.]*?within ([0-9]+){FEET}"
             ),
         ),
     ];

@@ -20,6 +20,7 @@ use crate::{
 };
 
 const MAX_CELL: usize = 4_000;
+const MAX_TRAITS: usize = 60;
 
 /// What the numbers under a bare `Str` or `Dex` are. A spreadsheet drops the plus of `+3`, so one cell can't tell.
 #[derive(Clone, Copy, PartialEq)]
@@ -114,6 +115,9 @@ fn cell(column: Column, text: &str, draft: &mut Draft) {
         Column::Kind => prose::size_and_kind(text, draft),
         Column::Saves => draft.saves(text),
         Column::Save(save) => draft.save(save, text),
+        Column::Traits | Column::Stats if text.split([',', ';', '\n']).count() > MAX_TRAITS => {
+            draft.fault("traits", format!("That cell lists more than {MAX_TRAITS}, so it was not read."));
+        }
         Column::Traits | Column::Stats => {
             for item in Traits::split(text) {
                 match item.parse() {

@@ -20,7 +20,7 @@ use super::{
     number,
 };
 use crate::{
-    catalog::{Spell, key},
+    catalog::{Sheet, Spell, key},
     fight::Refusal,
 };
 
@@ -100,6 +100,14 @@ fn read_rows(label: &str, rows: &[Row], intake: &mut Intake) -> Result<(), Impor
     }
     for (place, row, owner, above) in actions {
         let owner = above.or(by_name.get(&owner).copied()).and_then(|index| drafts.get_mut(index));
+        let is_full = |draft: &Draft| draft.sheet.actions.len() >= Sheet::MAX_ACTIONS;
+        if owner.as_ref().is_some_and(|(_, draft)| is_full(draft)) {
+            intake.problem(
+                format!("{place} was skipped"),
+                format!("A creature has at most {} actions.", Sheet::MAX_ACTIONS),
+            );
+            continue;
+        }
         match (owner, spell(&header, row, &place, Sort::Action, intake)) {
             (Some((_, draft)), Ok(action)) => draft.action(action),
             (None, _) => {
