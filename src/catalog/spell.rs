@@ -115,7 +115,7 @@ impl Spell {
         let helps = self.heal.is_some() || self.temp.is_some();
         let hurts = self.attack.is_some() || self.save.is_some() || self.damage.is_some() || self.pool.is_some();
         let fills_space = self.area.as_ref().is_some_and(|area| !area.chosen);
-        (hurts || fills_space) && (!helps || self.damage.is_some())
+        (hurts || fills_space) && !self.tagged("harmless") && (!helps || self.damage.is_some())
     }
 
     /// Whether being a target changes or tests anything that the bot tracks.

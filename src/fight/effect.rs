@@ -20,6 +20,8 @@ pub struct Effect {
     pub repeat: Option<Repeat>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub ends_on_damage: bool,
+    /// Damage taken each time its timer counts a round.
+    pub burns: Option<Expr>,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -81,7 +83,7 @@ pub enum Owed {
 
 impl Effect {
     pub fn new(condition: Condition, cause: Cause) -> Effect {
-        Effect { condition, cause, timer: None, repeat: None, ends_on_damage: false }
+        Effect { condition, cause, timer: None, repeat: None, ends_on_damage: false, burns: None }
     }
 
     /// The same effect, whatever time it has left.

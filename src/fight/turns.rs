@@ -1,5 +1,7 @@
 //! The order of turns.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 
 use super::{Combatant, Fight, Id, Viewer};
@@ -16,6 +18,9 @@ pub struct Order {
     /// Like monsters that were added together, and will share a turn.
     #[serde(skip_serializing_if = "is_default")]
     pub bands: Vec<Vec<Id>>,
+    /// How many attacks each has fended off since its last turn, in games where that wears a defence down.
+    #[serde(skip_serializing_if = "is_default")]
+    pub defended: BTreeMap<Id, u8>,
 }
 
 /// One place in the order: a combatant, a band of like monsters, or an entry such as a lair.
@@ -59,6 +64,7 @@ impl Order {
         for members in self.turns.iter_mut().map(|turn| &mut turn.members).chain(&mut self.bands) {
             members.retain(|member| *member != id);
         }
+        self.defended.remove(&id);
         self.bands.retain(|band| band.len() > 1);
     }
 

@@ -58,7 +58,7 @@ pub struct Tweaks {
     pub place: Place,
     /// Whether it has shrugged off an earlier missile of the same casting, if there was one.
     pub resisted: Option<bool>,
-    /// How many attacks it has defended against this round.
+    /// How many attacks it has defended against since its last turn.
     #[serde(skip_serializing_if = "is_default")]
     pub met: u8,
 }
@@ -118,7 +118,7 @@ pub struct Outcome {
     pub critical: bool,
     #[serde(skip_serializing_if = "is_default")]
     pub kills: bool,
-    /// It wore down the target's defence for the rest of the round.
+    /// It wore down the target's defence until its next turn.
     #[serde(skip_serializing_if = "is_default")]
     pub defended: bool,
     /// How long the spell's conditions last, where that is rolled.
@@ -134,6 +134,8 @@ pub struct Mark {
     pub condition: Condition,
     /// In place of the spell's own duration.
     pub rounds: Option<u32>,
+    /// Damage for each of those rounds.
+    pub burns: Option<Expr>,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]

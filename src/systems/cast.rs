@@ -212,6 +212,7 @@ fn choose(spell: &mut Spell, kind: DamageType) -> Result<(), Refusal> {
         refuse!("{} can't deal {kind} damage. Choose from: {}.", spell.name, choices.iter().join(", "));
     }
     spell.retype(|old| if choices.contains(&old) { kind } else { old });
+    spell.tags.retain(|tag| !tag.starts_with("choose "));
     Ok(())
 }
 

@@ -6,6 +6,8 @@ mod adnd;
 mod amend;
 mod attack;
 mod blow;
+#[cfg(test)]
+mod bout;
 mod cast;
 mod classic;
 mod d20;

@@ -139,6 +139,10 @@ impl Play {
         let resisted = earlier.and_then(Strike::verdict).map(|verdict| verdict == Verdict::Unaffected);
         let (system, strike) = (self.system(), &mut resolution.strikes[at]);
         strike.tweaks.resisted = resisted;
+        let (is_new, order) = (strike.outcome.is_none(), &self.fight.scene.order);
+        if is_new {
+            strike.tweaks.met = order.defended.get(&target).copied().unwrap_or(0);
+        }
         self.dice.load(std::mem::take(&mut strike.tape));
         let (spell, target) = (strike.spell(cast), self.fight.get(strike.target.id)?);
         let outcome = match strike.tweaks.share {
@@ -162,6 +166,10 @@ impl Play {
                 system.resolve(&blow, &mut self.dice)?
             }
         };
+        // Without turns, nothing would ever restore the defence.
+        if is_new && outcome.defended && order.is_running() {
+            self.fight.scene.order.defended.insert(strike.target.id, strike.tweaks.met.saturating_add(1));
+        }
         strike.outcome = Some(outcome);
         strike.tape = self.dice.eject();
         Ok(())
@@ -205,7 +213,7 @@ impl Play {
         let life = self.fight.get(id)?.health.life;
         let lasting = |condition, rounds| effect(cast, strike, condition, rounds, actor.unwrap_or(id));
         for mark in outcome.marks.iter().filter(|_| life != Life::Dead) {
-            self.afflict(id, lasting(&mark.condition, mark.rounds))?;
+            self.afflict(id, Effect { burns: mark.burns.clone(), ..lasting(&mark.condition, mark.rounds) })?;
         }
         if !outcome.afflicts || life == Life::Dead && !spell.tagged("revives") {
             return Ok(());
@@ -324,5 +332,5 @@ fn effect(cast: &Cast, strike: &Strike, condition: &Condition, rounds: Option<u3
         damage: spell.repeat_damage.clone(),
     });
     let cause = if held { Cause::Held(cast.origin()) } else { Cause::Cast(cast.origin()) };
-    Effect { condition: condition.clone(), cause, timer, repeat, ends_on_damage: spell.ends_on_damage }
+    Effect { condition: condition.clone(), cause, timer, repeat, ends_on_damage: spell.ends_on_damage, burns: None }
 }

@@ -57,7 +57,8 @@ impl Play {
         let spread = odds.then_some(spread).and_then(Result::ok).filter(|_| spell.is_harmful() && spell.has_effect());
         let hostile = spell.is_harmful() || spell.tagged("hostile");
         // A DC is announced, but the chance to hit would give away a secret attack bonus.
-        let foreseen = spell.attack.is_none() || caster.is_none_or(|caster| viewer.knows(&self.fight.who(caster)));
+        let caster_rolls = spell.attack.is_some() || self.system().rolls_to_cast();
+        let foreseen = !caster_rolls || caster.is_none_or(|caster| viewer.knows(&self.fight.who(caster)));
 
         let mut forecasts = BTreeMap::new();
         let reachable = self.fight.seen_by(viewer).filter(|target| self.can_target(spell, caster, target));

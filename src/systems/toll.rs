@@ -1,6 +1,6 @@
 //! From rolled damage to damage taken, in the games where resistance takes off a number.
 
-use std::fmt::{Arguments, Write};
+use std::fmt::Arguments;
 
 use itertools::Itertools;
 
@@ -82,7 +82,7 @@ impl<'a> Toll<'a> {
         let mut total = 0;
         for (kind, amount) in dealt.into_iter().into_grouping_map().sum().into_iter().sorted() {
             let mut steps = String::new();
-            let taken = toll.trace(kind, amount, &mut |step| drop(write!(steps, " {step}")));
+            let taken = toll.trace(kind, amount, &mut |step| steps += &format!(" {step}"));
             if !steps.is_empty() {
                 let kind = kind.map(|kind| format!(" {kind}")).unwrap_or_default();
                 working.push(Figure::target(format!("→ {amount}{kind}{steps} = {taken}")));

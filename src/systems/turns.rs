@@ -2,11 +2,11 @@
 
 use itertools::Itertools;
 
-use super::Play;
+use super::{Occasion, Play, Resolution, Stage, Terms};
 use crate::{
-    catalog::Trigger,
+    catalog::{Spell, Trigger},
     dice::Roller,
-    fight::{Id, Life, Moment, Owed, Refusal, Timer, Viewer, What},
+    fight::{Effect, Id, Life, Moment, Owed, Refusal, Timer, Viewer, What},
 };
 
 impl Play {
@@ -69,6 +69,10 @@ impl Play {
     fn moment(&mut self, moment: Moment) -> Result<(), Refusal> {
         let members = self.fight.scene.order.now().map(|turn| turn.members.clone()).unwrap_or_default();
         // The dead still keep time for whatever they left behind.
+        if moment == Moment::Start {
+            self.fight.scene.order.defended.retain(|id, _| !members.contains(id));
+            members.iter().try_for_each(|id| self.burn(*id))?;
+        }
         members.iter().for_each(|id| self.tick(*id, moment));
         self.settle();
         for &id in &members {
@@ -88,6 +92,23 @@ impl Play {
         }
         self.settle();
         self.trigger_all(if moment == Moment::Start { Trigger::Start } else { Trigger::End }, &members)
+    }
+
+    /// Deals the damage that goes on from round to round by this combatant's turns.
+    fn burn(&mut self, of: Id) -> Result<(), Refusal> {
+        let effects = self.fight.living().flat_map(|c| c.effects.iter().map(|effect| (c.id, effect)));
+        let burning =
+            effects.filter(|(_, effect)| effect.burns.is_some() && effect.timer.is_some_and(|timer| timer.of == of));
+        for (id, Effect { condition, burns, .. }) in burning.map(|(id, effect)| (id, effect.clone())).collect_vec() {
+            let spell = Spell { name: format!("Still burning: {condition}"), damage: burns, ..Spell::default() };
+            let by = self.fight.scene.gms.first().copied().unwrap_or_default();
+            let mut cast = self.unaimed(by, Occasion::Zone, spell, Terms::default());
+            let mut resolution = Resolution { strikes: self.strikes(&cast, &[id])?, ..Resolution::default() };
+            self.strike_all(&cast, &mut resolution)?;
+            cast.stage = Stage::Resolved(Box::new(resolution));
+            self.triggered.push(cast);
+        }
+        Ok(())
     }
 
     /// Runs down every timer that counts this combatant's turns.

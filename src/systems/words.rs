@@ -41,7 +41,7 @@ pub struct Words {
 
 impl Words {
     /// The tags that work in every game.
-    pub const COMMON_TAGS: &[&str] = &["choose fire/cold", "drains half", "revives", "stabilises", "split"];
+    pub const COMMON_TAGS: &[&str] = &["choose fire/cold", "drains half", "hostile", "revives", "stabilises", "split"];
 
     pub fn all_tags(&self) -> impl Iterator<Item = &'static str> {
         self.tags.iter().chain(Self::COMMON_TAGS).copied()
@@ -137,7 +137,7 @@ impl Words {
 
 /// The item in its usual spelling, if it is one of the examples but for its numbers or for what follows a colon.
 fn like<'a>(item: &str, mut examples: impl Iterator<Item = &'a str>) -> Result<Option<String>, Refusal> {
-    let item = key(&item.replace(':', " ").replace("armour", "armor"));
+    let item = key(&item.replace(':', " ").replace("armour", "armor").replace("favour", "favor"));
     if item.len() > Name::MAX {
         return Ok(None);
     }

@@ -100,11 +100,12 @@ pub fn notes(spell: &Spell, terms: &Terms) -> Vec<String> {
         Trigger::End => Some("ends a turn in it"),
     });
     let moments = moments.collect_vec();
-    let assumed = &terms.assumed;
+    let (assumed, choices) = (&terms.assumed, spell.damage_choices());
     [
         (!moments.is_empty()).then(|| format!("It lasts, and acts on whoever {}.", moments.join(" or "))),
         (!assumed.is_empty())
             .then(|| format!("Assumed, as none was given: {}. /edit sets your own.", assumed.join(", "))),
+        (!choices.is_empty()).then(|| format!("damage_type: chooses from {}.", choices.iter().join(", "))),
         spell.gm.as_ref().map(|gm| format!("Left to the GM: {gm}")),
     ]
     .into_iter()

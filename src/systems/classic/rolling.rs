@@ -126,7 +126,11 @@ impl Plan<'_> {
     /// The conditions and durations that depend on the rolls.
     fn mark(&self, dice: &mut Dice, outcome: &mut Outcome) -> Result<(), Refusal> {
         if outcome.verdict == Verdict::Passed {
-            outcome.marks.extend(self.riders.on_save.clone().map(|(condition, rounds)| Mark { condition, rounds }));
+            outcome.marks.extend(self.riders.on_save.clone().map(|(condition, rounds)| Mark {
+                condition,
+                rounds,
+                burns: None,
+            }));
         }
         if !outcome.afflicts {
             return Ok(());
@@ -142,6 +146,14 @@ impl Plan<'_> {
         if let Some(lasts) = self.riders.lasts.as_ref().filter(|lasts| lasts.constant().is_none()) {
             outcome.rounds = Some(roll("", lasts, " rounds")?.max(1));
         }
+        if let Some(more @ 1..) = self.riders.lingers.as_ref().and_then(Expr::constant).map(rounds) {
+            let spell = self.blow.spell;
+            outcome.marks.push(Mark {
+                condition: spell.name.parse()?,
+                rounds: Some(more),
+                burns: spell.damage.clone(),
+            });
+        }
         if self.blow.spell.tagged("worse by hit dice") {
             // The weakest wake, then see again, and are stunned until a round after that.
             let hit_dice = HitDice::of(&self.blow.target.sheet).dice;
@@ -149,7 +161,7 @@ impl Plan<'_> {
             for (limit, condition, lasts) in [(2, Condition::Unconscious, "2d4"), (4, Condition::Blinded, "1d4")] {
                 if hit_dice <= limit {
                     total += roll(&format!("{condition} "), &lasts.parse()?, " rounds")?;
-                    outcome.marks.push(Mark { condition, rounds: Some(total) });
+                    outcome.marks.push(Mark { condition, rounds: Some(total), burns: None });
                 }
             }
             outcome.rounds = Some(total + 1);

@@ -10,7 +10,6 @@ use crate::{
     catalog::{Book, Condition, Feature, Guard, Save, School, Spell, Trait},
     dice::DamageType,
     fight::{Combatant, Fight, Figure, Health, Life, Refusal},
-    refuse,
 };
 
 pub struct Dnd5e {
@@ -40,21 +39,7 @@ const USUAL_DC: i32 = 13;
 static WORDS: Words = Words {
     title: "D&D 5e",
     saves: &[Save::Str, Save::Dex, Save::Con, Save::Int, Save::Wis, Save::Cha],
-    situations: &[
-        "half cover",
-        "three-quarters cover",
-        "advantage",
-        "disadvantage",
-        "acid",
-        "cold",
-        "fire",
-        "lightning",
-        "necrotic",
-        "poison",
-        "psychic",
-        "radiant",
-        "thunder",
-    ],
+    situations: &["half cover", "three-quarters cover", "advantage", "disadvantage"],
     features: &[
         Feature::Evasion,
         Feature::SculptSpells,
@@ -157,7 +142,7 @@ impl System for Dnd5e {
             assume(format!("a modifier of {modifier:+}"));
         }
         (terms.dc, spell.dc) = (Some(dc), None);
-        choose_type(spell, &terms.situation)
+        Ok(())
     }
 
     fn resolve(&self, blow: &Blow, dice: &mut Dice) -> Result<super::Outcome, Refusal> {
@@ -230,27 +215,6 @@ impl System for Dnd5e {
             traits.has(Feature::CarefulSpell).then_some(Protection { most, whole: self.careful_is_whole, free: false })
         }
     }
-}
-
-/// Changes the damage to the type that `situation` names, where the spell leaves that to its caster.
-fn choose_type(spell: &mut Spell, situation: &[String]) -> Result<(), Refusal> {
-    let choices = spell.tag("choose").unwrap_or_default().to_owned();
-    let (usual, others) = choices.split_once('/').unwrap_or_default();
-    match situation.iter().filter(|item| item.parse::<DamageType>().is_ok()).collect::<Vec<_>>()[..] {
-        [] if choices.is_empty() => {}
-        [] => {
-            let hint = format!("For {} damage, name it in situation.", others.replace('/', ", "));
-            spell.gm = Some(spell.gm.take().map_or(hint.clone(), |gm| format!("{gm} {hint}")));
-        }
-        _ if choices.is_empty() => refuse!("{} has no choice of damage type. Leave it out of situation.", spell.name),
-        [chosen] if choices.split('/').any(|choice| choice == chosen) => {
-            for dice in [&mut spell.damage, &mut spell.repeat_damage].into_iter().flatten() {
-                *dice = dice.to_string().replace(usual, chosen).parse()?;
-            }
-        }
-        _ => refuse!("{} deals one of {}. Name one in situation.", spell.name, choices.replace('/', ", ")),
-    }
-    Ok(())
 }
 
 /// The casting modifier: as given, or else what is left of the DC without proficiency.

@@ -38,7 +38,7 @@ pub fn resolve(blow: &Blow, dice: &mut Dice) -> Result<Outcome, Refusal> {
         outcome.working.extend((first.successes as i32 <= durability).then(|| Figure::open("(stopped by the cover)")));
     }
 
-    let ruled = blow.ruled_hit().or(blow.ruled_save().map(|passed| !passed));
+    let ruled = blow.ruled_save().map(|passed| !passed);
     match spell.save.filter(|_| spell.tagged("contested") && (scored > 0 || ruled.is_some())) {
         Some(save) => {
             outcome.working.push(Figure::target("against"));

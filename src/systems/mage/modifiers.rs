@@ -22,6 +22,9 @@ const POINT_BLANK: u32 = 2;
 /// The short range of a gun for which none is given: a heavy pistol's.
 const PISTOL: u32 = 30;
 
+/// In feet. A range as long as this only means that none was given.
+const MILE: i64 = 5280;
+
 /// One target's pool, and how it came about.
 pub struct Reckoning {
     pub pool: Pool,
@@ -108,7 +111,7 @@ impl Reckoning {
     /// Takes off the dice for range, and returns whether it is beyond long.
     fn band(&mut self, blow: &Blow, yards: Option<u32>) -> Result<bool, Refusal> {
         let listed = blow.spell.range.as_ref().and_then(|range| range.amount.constant());
-        let gun = listed.map_or(PISTOL, |feet| (feet / 3).clamp(1, Spell::ANY_RANGE.into()) as u32);
+        let gun = listed.filter(|feet| (3..MILE).contains(feet)).map_or(PISTOL, |feet| (feet / 3) as u32);
         let short = if blow.spell.is_spell() { blow.terms.level.max(1) * 10 } else { gun };
         match yards.unwrap_or(0).div_ceil(short) {
             0..=1 => {}

@@ -91,7 +91,7 @@ pub fn attune(spell: &mut Spell, caster: Option<&Combatant>, terms: &mut Terms) 
     }
     let rank = spell_rank(caster.map(|caster| &*caster.sheet), spell, terms)?;
     terms.assumed.extend(rank.is_none().then(|| format!("{} typical", spell.name.to_lowercase())));
-    if spell.tagged("rank damage") {
+    if spell.tagged("damage by rank") {
         spell.damage = Some(rank_damage(spell, rank.unwrap_or(Rank::TYPICAL).number()));
         spell.damage_by = Some(DamageBy::Rank);
     }

@@ -34,7 +34,11 @@ pub fn resolve(blow: &Blow, dice: &mut Dice) -> Result<Outcome, Refusal> {
         outcome.working.extend(blow.ruled_hit().map(|_| Figure::open("GM's ruling")));
         outcome.struck(blow.ruled_hit().unwrap_or(made));
         if !outcome.afflicts {
-            outcome.marks.extend(casting::on_failure(blow.spell)?.map(|condition| Mark { condition, rounds: None }));
+            outcome.marks.extend(casting::on_failure(blow.spell)?.map(|condition| Mark {
+                condition,
+                rounds: None,
+                burns: None,
+            }));
         }
         // Nobody hits or misses themselves.
         if blow.is_on_self() {

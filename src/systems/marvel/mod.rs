@@ -65,7 +65,7 @@ static WORDS: Words = Words {
         "dimensional",
         "entreaty",
         "rank: remarkable",
-        "rank damage",
+        "damage by rank",
         "no feat",
         "ceremony only",
         "breaks",

@@ -203,17 +203,13 @@ fn undead_fortitude_holds_unless_the_damage_is_radiant() {
 }
 
 #[test]
-fn the_situation_chooses_a_damage_type_where_the_spell_allows() {
+fn the_caster_chooses_a_damage_type_where_the_spell_allows() {
     let mut bout = Bout::under(Rules::Dnd2024).heroes("Ted", "dc = 15");
-    let mut damage = |spell, situation| {
-        let situation = system(Rules::Dnd2024).words().situation(situation).unwrap();
-        let intent = Intent { situation, slot: Some(3), ..bout.intent("Ted", spell) };
+    let mut damage = |spell, kind: &str| {
+        let intent = Intent { damage_type: kind.parse().ok(), slot: Some(3), ..bout.intent("Ted", spell) };
         bout.attempt(&[], |play| play.aimed(intent)).ok().map(|cast| cast.spell.damage.unwrap().to_string())
     };
     assert_eq!(damage("Chromatic Orb", "").unwrap(), "5d8 acid");
     assert_eq!(damage("Chromatic Orb", "Cold").unwrap(), "5d8 cold");
-    assert_eq!(
-        [damage("Chromatic Orb", "radiant"), damage("Chromatic Orb", "cold, fire"), damage("Fireball", "cold")],
-        [None, None, None]
-    );
+    assert_eq!([damage("Chromatic Orb", "radiant"), damage("Fireball", "cold")], [None, None]);
 }

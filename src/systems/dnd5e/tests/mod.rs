@@ -3,7 +3,6 @@
 mod aiming;
 mod amendments;
 mod books;
-mod bout;
 mod damage;
 mod effects;
 mod names;
@@ -13,4 +12,4 @@ mod restoring;
 mod turns;
 mod zones;
 
-use bout::*;
+use crate::systems::bout::*;
