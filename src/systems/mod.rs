@@ -7,6 +7,8 @@ mod amend;
 mod attack;
 mod blow;
 mod board;
+#[cfg(test)]
+mod bout;
 mod cast;
 mod classic;
 mod d20;

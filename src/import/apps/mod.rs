@@ -12,6 +12,8 @@ use serde_json::Value;
 
 use super::{ImportError, Intake, abilities, draft::Draft, library};
 
+/// Whether a record is one program's.
+type Test = fn(&Value) -> bool;
 /// Turns one program's record into a creature.
 type Reader = fn(&Value) -> Draft;
 
@@ -29,13 +31,13 @@ pub fn read(text: &str, intake: &mut Intake) -> Result<(), ImportError> {
         _ if file["monster"].is_array() || file["_meta"].is_object() => five_tools::monsters(&file, intake),
         _ => vec![&file],
     };
+    intake.reserve(records.len())?;
     if !records.iter().any(|record| reader(record).is_some()) && !file["_meta"].is_object() {
         return Err(ImportError::UnknownKind);
     }
     if !abilities::are_used_by(intake.system) {
         return Err(ImportError::OtherGame { file: "D&D 5e".into(), game: intake.system.words().title });
     }
-    intake.reserve(records.len())?;
     for (record, number) in records.into_iter().zip(1..) {
         let place = format!("Entry {number}");
         match reader(record) {
@@ -48,7 +50,7 @@ pub fn read(text: &str, intake: &mut Intake) -> Result<(), ImportError> {
 
 /// Who wrote a record, told by its keys, and the record without its wrapper.
 fn reader(record: &Value) -> Option<(Reader, &Value)> {
-    let formats: [(fn(&Value) -> bool, Reader); 4] = [
+    let formats: [(Test, Reader); 4] = [
         (foundry::wrote, foundry::read),
         (beyond::wrote, beyond::read),
         (improved::wrote, improved::read),
