@@ -75,18 +75,19 @@ pub fn challenge(system: &dyn System, spell: &Spell, terms: &Terms, open: bool) 
 pub fn effects(spell: &Spell) -> Vec<String> {
     let each = match spell.damage_by {
         Some(DamageBy::Success) => " per success",
-        Some(DamageBy::Rank) => " damage, before shifts",
-        None if spell.darts.is_some() => " each",
-        None => "",
+        _ if spell.darts.is_some() => " each",
+        _ => "",
     };
+    let by_rank = spell.damage_by == Some(DamageBy::Rank);
     let dice = [
-        ("", &spell.damage, each),
+        ("", if by_rank { &None } else { &spell.damage }, each),
         ("and ", &spell.rider, ""),
         ("heals ", &spell.heal, ""),
         ("", &spell.temp, " temporary hit points"),
         ("a pool of ", &spell.pool, ""),
     ];
     let dice = dice.into_iter().filter_map(|(lead, dice, tail)| Some(format!("{lead}{}{tail}", dice.as_ref()?)));
+    let dice = by_rank.then(|| "damage equal to its final rank".to_owned()).into_iter().chain(dice);
     dice.chain((!spell.conditions.is_empty()).then(|| spell.conditions.iter().join(", "))).collect()
 }
 
@@ -105,7 +106,8 @@ pub fn notes(spell: &Spell, terms: &Terms) -> Vec<String> {
         (!moments.is_empty()).then(|| format!("It lasts, and acts on whoever {}.", moments.join(" or "))),
         (!assumed.is_empty())
             .then(|| format!("Assumed, as none was given: {}. /edit sets your own.", assumed.join(", "))),
-        (!choices.is_empty()).then(|| format!("damage_type: chooses from {}.", choices.iter().join(", "))),
+        (!choices.is_empty())
+            .then(|| format!("With damage_type: it deals your choice of {}.", choices.iter().join(", "))),
         spell.gm.as_ref().map(|gm| format!("Left to the GM: {gm}")),
     ]
     .into_iter()

@@ -96,7 +96,7 @@ impl Plan<'_> {
         let (blow, passed) = (self.blow, outcome.verdict == Verdict::Passed);
         let (critical, working) = (outcome.critical, &mut outcome.working);
         let mut own = |damage: &Expr| -> Result<Parts, Refusal> {
-            working.extend((!working.is_empty()).then(|| Figure::actor("·")));
+            working.extend(self.attack.as_ref().map(|_| Figure::actor("·")));
             blow.roll(&damage.times(1 + u32::from(critical))?, dice.on("damage"), working)
         };
         let dealt = match (&self.harm, blow.shared, &blow.spell.damage) {

@@ -176,8 +176,9 @@ impl System for Dnd35 {
         });
         let level = (open && spell.is_magical()).then(|| format!("caster level {}", terms.level));
         let unresisted = spell.tagged("no sr").then(|| "no SR".to_owned());
+        let chain = spell.is_chain().then(|| "half to all but the first named".to_owned());
         let limits = spell.tags.iter().filter(|tag| tag.ends_with(" only")).cloned();
-        [attack, save, level, unresisted].into_iter().flatten().chain(limits).collect()
+        [attack, save, chain, level, unresisted].into_iter().flatten().chain(limits).collect()
     }
 
     fn caster_level(&self, sheet: &Sheet) -> Option<u32> {

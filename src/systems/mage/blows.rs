@@ -25,8 +25,8 @@ pub fn resolve(blow: &Blow, dice: &mut Dice) -> Result<Outcome, Refusal> {
     let mut outcome = Outcome { working: sum.working.clone(), defended: sum.defended, ..Outcome::default() };
     let mut throw = |lead: &str, pool: Pool, purpose| {
         let thrown = pool.roll(dice.on(purpose));
-        outcome.working.push(veil(format!("{lead} {pool} {} →", thrown.faces())));
-        outcome.working.push(Figure::open(format!("{}{}", successes(thrown.successes), thrown.remark())));
+        outcome.working.push(veil(format!("{lead} {pool} {}", thrown.faces())));
+        outcome.working.push(Figure::open(format!("→ {}{}", successes(thrown.successes), thrown.remark())));
         thrown
     };
     let first = throw("=", sum.pool, "pool");

@@ -11,6 +11,9 @@ use crate::{
     systems::Terms,
 };
 
+/// What is assumed of a caster who has none.
+pub const NO_GNOSIS: &str = "Gnosis 1";
+
 /// The most that one success may deal.
 const MOST_DAMAGE: i64 = 100;
 
@@ -74,7 +77,7 @@ pub fn attune(spell: &mut Spell, caster: Option<&Combatant>, terms: &mut Terms) 
     let sheet = caster.map(|caster| &caster.sheet);
     let uses_gnosis = given.is_none() || is_aimed(spell);
     if uses_gnosis && terms.level == 1 && sheet.is_none_or(|sheet| sheet.traits.number("gnosis").is_none()) {
-        terms.assumed.push("Gnosis 1".into());
+        terms.assumed.push(NO_GNOSIS.into());
     }
     if given.is_none() && sheet.is_some_and(|sheet| stats::arcanum(sheet, spell).is_none()) {
         let (name, dots) = modifiers::least_arcanum(spell);

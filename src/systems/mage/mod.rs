@@ -112,6 +112,7 @@ static WORDS: Words = Words {
         ("/cast thunderbolt targets:goon situation:45 yards, prone", "each modifier, the pool, then the dice"),
         ("/cast aimed spell", "improvises with your best Arcanum; also resisted spell and contested spell"),
         ("/attack targets:goon to_hit:5 damage:2 lethal", "to_hit: is Attribute + Skill; damage: adds dice"),
+        ("/cast thunderbolt targets:goon 1-3", "−2 for each extra target in one group, if the GM allows it"),
         ("Amend…", "on a spell's card: countermagic"),
     ],
     health: "Health",
@@ -172,7 +173,10 @@ impl System for Mage {
         let bands = format!("aimed: short {short}, medium {}, long {} yards", short * 2, short * 4);
         let method = match (spell.attack, spell.save) {
             (Some(_), _) if !spell.is_spell() => spell.to_hit.filter(|_| open).map(|dice| format!("{dice} dice")),
-            (Some(Attack::Ranged), _) if open => Some(bands),
+            (Some(Attack::Ranged), _) if open && !terms.assumed.iter().any(|what| what == casting::NO_GNOSIS) => {
+                Some(bands)
+            }
+            (Some(Attack::Ranged), _) => Some("aimed: short range is Gnosis × 10 yards".to_owned()),
             (Some(_), _) => Some("aimed".to_owned()),
             (None, Some(save)) if !spell.is_spell() => {
                 Some(format!("{save}: {} to pass", blows::successes(blows::needed(terms))))

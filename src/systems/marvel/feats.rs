@@ -56,7 +56,7 @@ pub fn resolve(blow: &Blow, dice: &mut Dice) -> Result<Outcome, Refusal> {
     let dealt = as_dealt(blow, feat.as_ref())?;
     let blow = &Blow { spell: &dealt, ..*blow };
     if blow.shared.is_none() && dealt.damage.is_some() && outcome.verdict != Verdict::Waiting {
-        outcome.working.push(Figure::actor("· damage"));
+        outcome.working.push(Figure::actor("→ deals"));
     }
     Toll::of(blow).settle(blow, dice, outcome)
 }

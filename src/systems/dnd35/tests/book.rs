@@ -41,7 +41,7 @@ fn the_table_at_caster_level_nine() {
         Mass Cure Light Wounds | level 5; at 45 ft; 15 ft sphere; ×3; Will DC 13 for half, if undead; creatures only; heals 1d8+9
         Antimagic Field | level 6; 10 ft emanation; ×2; 900 rounds; no SR
         Blade Barrier | level 6; at 190 ft; 180 ft wall; ×6; 90 rounds; Ref DC 13 for half; 9d6 force
-        Chain Lightning | level 6; at 760 ft; 30 ft sphere; ×6; Ref DC 13 for half; 9d6 electricity
+        Chain Lightning | level 6; at 760 ft; 30 ft sphere; ×6; Ref DC 13 for half; half to all but the first named; 9d6 electricity
         Delayed Blast Fireball | level 7; at 760 ft; 20 ft spread; ×4; Ref DC 13 for half; 9d6 fire
         Fire Storm | level 8; at 190 ft; eighteen 10-ft cubes cube; ×36; Ref DC 13 for half; 9d6 fire
         Horrid Wilting | level 8; at 760 ft; 30 ft sphere; ×6; Fort DC 13 for half; living only; 9d6

@@ -195,6 +195,7 @@ fn every_tag_is_read_by_the_rules() {
         include_str!("../../cast.rs"),
         include_str!("../../resolve.rs"),
         include_str!("../../targeting.rs"),
+        include_str!("../../../catalog/scaling.rs"),
         include_str!("../../../catalog/spell.rs"),
     ]
     .concat();

@@ -51,7 +51,7 @@ fn armour_counts_only_where_it_could_help() {
     );
     let cast = bout.try_cast("Arctos", STONE, "Goon", situation, &[9]).unwrap();
     assert!(workings(&cast)[0].contains("− 2 armor = -1, so a chance die (9) → 0 successes"));
-    assert!(public(&cast).ends_with("− 2 prone 0 successes (it flies on: the Storyteller says what it strikes)"));
+    assert!(public(&cast).ends_with("− 2 prone → 0 successes (it flies on: the Storyteller says what it strikes)"));
 }
 
 #[test]

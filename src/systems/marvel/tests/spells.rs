@@ -16,7 +16,7 @@ fn the_worked_bolt() {
     let bolt = |roll| bout.clone().try_cast("Adept", "Eldritch Bolt", "Fiend", "ceremony", &[roll]).unwrap();
     assert_eq!(
         public(&bolt(31)),
-        "Remarkable -1CS other dimension +2CS ceremony = Incredible: 31 is green (needs green, 31+) · damage 40"
+        "Remarkable -1CS other dimension +2CS ceremony = Incredible: 31 is green (needs green, 31+) → deals 40"
     );
     for (roll, colour, damage) in [(30, "white", 0), (31, "green", 40), (61, "yellow", 40), (91, "red", 40)] {
         assert!(public(&bolt(roll)).contains(&format!("{roll} is {colour}")));
@@ -133,7 +133,7 @@ fn a_blow_is_a_fighting_feat_for_strength_damage() {
     };
     assert_eq!([punch(40), punch(41)], [[0], [26]]);
     let shot = bout.clone().attack("Adept", "attack = 'ranged', to_hit = 1, damage = '6'", "Fiend", &[41]);
-    assert_eq!(workings(&shot), ["Agility Good +1CS weapon = Excellent: 41 is green (needs green, 41+) · damage 6"]);
+    assert_eq!(workings(&shot), ["Agility Good +1CS weapon = Excellent: 41 is green (needs green, 41+) → deals 6"]);
 }
 
 #[test]
