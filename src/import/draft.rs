@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use super::{Entry, abilities::save_field, clipped, form, number};
 use crate::{
-    catalog::{MAX_HP, Name, Save, Sheet, Spell, Trait, Traits, key, parse_saves},
+    catalog::{MAX_HP, Name, Save, Sheet, Spell, Trait, key, parse_saves},
     fight::Refusal,
     systems::System,
 };
@@ -152,8 +152,7 @@ impl Draft {
         let name: Name = self.name.parse()?;
         self.vet_numbers(system);
         self.vet_lists(system);
-        // Games without saving throws have no armour class either.
-        let lacks_ac = self.sheet.ac.is_none() && !system.words().saves.is_empty();
+        let lacks_ac = self.sheet.ac.is_none() && has_armour_class(system);
         for (field, lacks) in [("HP", self.sheet.hp.is_none()), ("AC", lacks_ac)] {
             if lacks && !self.complete && !self.doubts(field) {
                 self.fault(field, "The file doesn't say, so please give it.");
@@ -186,7 +185,7 @@ impl Draft {
     }
 
     fn vet_lists(&mut self, system: &dyn System) {
-        for given in std::mem::replace(&mut self.sheet.traits, Traits::default()).iter().take(MAX_LISTED) {
+        for given in std::mem::take(&mut self.sheet.traits).iter().take(MAX_LISTED) {
             match system.vet(given.clone()) {
                 Ok(known) => self.add(known),
                 Err(why) => self.fault("traits", why),
@@ -210,4 +209,9 @@ impl Draft {
             self.fault("Multiattack", format!("It must list up to {MAX_MULTIATTACK} of the creature's own attacks."));
         }
     }
+}
+
+/// The games that count Health have no armour class.
+pub fn has_armour_class(system: &dyn System) -> bool {
+    !system.words().health.eq_ignore_ascii_case("health")
 }

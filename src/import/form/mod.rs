@@ -14,7 +14,7 @@ pub(super) use reach::plain_area;
 use strum::{Display, EnumIter, IntoEnumIterator};
 
 use crate::{
-    catalog::{Attack, Name, OnSave, Save, Spell, bounded, key},
+    catalog::{Attack, Name, OnSave, Spell, bounded, key},
     dice::Expr,
     fight::Refusal,
     refuse,
@@ -130,11 +130,11 @@ impl SpellForm {
         self.read(F::Range, |text| reach::range(text, &mut spell, system))?;
         self.read(F::Duration, |text| timing::duration(text, &mut spell))?;
         self.saving(&mut spell, system)?;
-        self.read(F::Tags, |text| list(text)?.try_for_each(|tag| tags::apply(tag, &mut spell)))?;
+        self.read(F::Tags, |text| list(text)?.try_for_each(|tag| tags::apply(tag, &mut spell, system.words())))?;
         spell.targets = self.read(F::Targets, targets)?.unwrap_or_else(|| needs_a_target(&spell).then(|| 1.into()));
         spell.upcast = self.read(F::Upcast, |text| timing::upcast(text, &spell))?;
-        if spell.lasting.is_some() && spell.area.is_none() {
-            refuse!("lasting: Only an area can stay. Give it a shape and a size.");
+        if spell.lasting.as_ref().is_some_and(|lasting| !lasting.on.is_empty()) && spell.area.is_none() {
+            refuse!("lasting: Only an area can act again. Give it a shape and a size.");
         }
         vetted(spell, system)
     }
@@ -157,11 +157,7 @@ impl SpellForm {
             }
             let outcome = words.rsplit_once(' ').and_then(|(save, last)| Some((save, on_save(last).ok()?)));
             let save = outcome.map_or(words.as_str(), |(save, _)| save.trim_end_matches(" for"));
-            let Ok(save) = Save::read(save) else {
-                let known = system.words().saves.iter().join(", ").to_lowercase();
-                refuse!("“{text}” is not a saving throw in {}. Use one of: {known}.", system.words().title);
-            };
-            spell.save = Some(system.words().save(save)?);
+            spell.save = Some(system.words().read_save(save)?);
             Ok(outcome.map(|(_, outcome)| outcome))
         })?;
         let hurts = if spell.attack.is_some() { &spell.rider } else { &spell.damage };
@@ -180,7 +176,8 @@ pub(super) fn vetted(spell: Spell, system: &dyn System) -> Result<Spell, Refusal
     let triggers = spell.lasting.as_ref().map_or(0, |lasting| lasting.on.len());
     let lists = [spell.conditions.len(), spell.cures.len(), spell.only.len(), spell.except.len(), triggers];
     bounded("The length of a list", lists.into_iter().max().map(|length| length as i64), 0, MAX_LIST as i64)?;
-    system.vet_spell(spell)
+    // A game may complete a spell with a level or a rank, which a weapon must not get.
+    if spell.attack.is_some() && !spell.is_magical() { system.words().spell(spell) } else { system.vet_spell(spell) }
 }
 
 /// Without a target, such a spell would land on its own caster.

@@ -9,8 +9,6 @@ use crate::{
     systems::System,
 };
 
-/// What the built-in tables give for a range without a limit.
-const UNLIMITED: u32 = 5_280_000;
 const TOUCH: u32 = 5;
 
 pub fn range(text: &str, spell: &mut Spell, system: &dyn System) -> Result<(), Refusal> {
@@ -29,7 +27,7 @@ pub fn range(text: &str, spell: &mut Spell, system: &dyn System) -> Result<(), R
         _ if let Some(named) = system.range(&words) => spell.range = Some(named),
         ("self" | "personal" | "none", _) => {}
         ("touch", _) => (spell.range, spell.reach) = (Some(TOUCH.into()), Some(TOUCH)),
-        ("sight" | "unlimited", _) => spell.range = Some(UNLIMITED.into()),
+        ("sight" | "unlimited", _) => spell.range = Some(Spell::ANY_RANGE.into()),
         (_, Some((near, far))) => (spell.range, spell.long_range) = (Some(near.to_string().parse()?), Some(far)),
         _ => spell.range = Some(text.parse()?),
     }

@@ -10,6 +10,7 @@ use crate::{
     dice::{Measure, Unit},
     fight::Refusal,
     refuse,
+    systems::Words,
 };
 
 impl SpellForm {
@@ -64,14 +65,16 @@ fn switches(spell: &mut Spell) -> [(&'static str, &mut bool); 6] {
 }
 
 /// Works one tag into the spell. One that is not known here is kept for the game to judge.
-pub fn apply(typed: &str, spell: &mut Spell) -> Result<(), Refusal> {
+pub fn apply(typed: &str, spell: &mut Spell, words: &Words) -> Result<(), Refusal> {
     let tag = typed.to_lowercase().split_whitespace().join(" ");
     let tag = tag.as_str();
     if let Some((_, switch)) = switches(spell).into_iter().find(|(name, _)| *name == tag) {
         *switch = true;
         return Ok(());
     }
-    let after = |lead: &str| tag.strip_prefix(lead)?.strip_prefix(' ');
+    // A game may have its own use for a word, as Mage has for `pool 7`.
+    let is_free = |lead: &str| !words.tags.iter().any(|own| own.rsplit_once(' ').is_some_and(|(own, _)| own == lead));
+    let after = |lead: &str| tag.strip_prefix(lead)?.strip_prefix(' ').filter(|_| is_free(lead));
     let kinds = |text: &str| text.split('/').map(choice).collect::<Result<Vec<Kind>, _>>().ok();
     match tag {
         "chosen" => area(spell, tag)?.chosen = true,

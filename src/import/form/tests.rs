@@ -65,7 +65,7 @@ fn a_refusal_names_the_field() {
         ("shape: cone", "size: A cone needs"),
         ("size: 20", "size: “20” needs a shape"),
         ("damage: 8d", "damage: "),
-        ("save: luck", "save: “luck” is not a saving throw"),
+        ("save: luck", "save: “luck” is not a save"),
         ("tags: chosen", "tags: “chosen” describes an area"),
         ("duration: 1.5 hours", "duration: “1.5 hours” is no length"),
         ("damage: 1d6 | upcast: heal 1d6", "upcast: The spell has no heal"),

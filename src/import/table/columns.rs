@@ -62,7 +62,7 @@ const HEADINGS: &[(Column, &str)] = &[
     (Column::Dc, "spell save dc|spell dc|save dc|dc"),
     (Column::SpellAttack, "spell attack bonus|spell attack"),
     (Column::Attack, "attack bonus|attack"),
-    (Column::Level, "caster level|level|lvl"),
+    (Column::Level, "level|lvl|caster level"),
     (Column::Size, "size"),
     (Column::Saves, "saves|saving throws"),
     (Column::Traits, "traits|features"),
@@ -198,20 +198,23 @@ fn heading(title: &str) -> String {
 fn column(heading: &str, system: &dyn System) -> Option<(Column, usize)> {
     let listed = |(column, names): &(Column, &str)| Some((*column, names.split('|').position(|name| name == heading)?));
     let (first, rest) = heading.split_once(' ').unwrap_or((heading, ""));
+    let words = system.words();
     let of_ability = || match (first.parse::<Save>(), rest) {
+        (Ok(save @ Save::Spell), "save") if !words.saves.contains(&save) => Some(Column::Dc),
         (Ok(save), "save" | "saving throw" | "save bonus" | "sv") => Some(Column::Save(save)),
         (Ok(save), "mod" | "modifier") => Some(Column::Modifier(save)),
         (Ok(save), "" | "score") if crate::import::abilities::ABILITIES.contains(&save) => Some(Column::Ability(save)),
-        (Ok(save), "") => Some(Column::Save(save)),
+        (Ok(save), "") if words.saves.contains(&save) => Some(Column::Save(save)),
         _ if first == "save" => rest.parse().ok().map(Column::Save),
         _ => heading.strip_suffix("save")?.trim().parse().ok().map(Column::Save),
     };
-    let words = system.words();
     let stat = || words.stats.iter().filter_map(|example| example.rsplit_once(' ')).find(|(name, _)| *name == heading);
     let feature =
         || heading.parse().ok().filter(|feature| words.features.contains(feature) && *feature != Feature::Reach);
-    let other = || of_ability().or(stat().map(|(name, _)| Column::Stat(name))).or(feature().map(Column::Feature));
-    HEADINGS.iter().find_map(listed).or_else(|| Some((other()?, 0)))
+    let other = || stat().map(|(name, _)| Column::Stat(name)).or(of_ability()).or(feature().map(Column::Feature));
+    // A game's own `caster level` is not its `level`.
+    let own = stat().filter(|(name, _)| *name == "caster level").map(|(name, _)| (Column::Stat(name), 0));
+    own.or(HEADINGS.iter().find_map(listed)).or_else(|| Some((other()?, 0)))
 }
 
 fn spell_field(heading: &str) -> Option<SpellField> {

@@ -113,6 +113,8 @@ fn cell(column: Column, text: &str, draft: &mut Draft) {
             Err(_) => draft.fault("size", format!("“{}” is not a size from tiny to gargantuan.", clipped(text, 40))),
         },
         Column::Kind => prose::size_and_kind(text, draft),
+        // AD&D lists its five numbers without their names.
+        Column::Saves if text.contains('/') => draft.stat("saves", text),
         Column::Saves => draft.saves(text),
         Column::Save(save) => draft.save(save, text),
         Column::Traits | Column::Stats if text.split([',', ';', '\n']).count() > MAX_TRAITS => {
@@ -132,7 +134,7 @@ fn cell(column: Column, text: &str, draft: &mut Draft) {
         Column::Feature(feature) if is_yes(text) => draft.add(Trait::Feature(feature)),
         Column::Feature(_) if matches!(key(text).as_str(), "no" | "n" | "false" | "0") => {}
         Column::Feature(feature) => draft.fault(&feature.to_string(), "Write yes or no."),
-        Column::Stat(name) => draft.stat(name, text.to_lowercase()),
+        Column::Stat(name) => cell(Column::Traits, &format!("{name} {text}"), draft),
         Column::Actions => {
             let passage = |line: &str| {
                 line.split_once(['.', ':']).map_or(Passage::new(line, ""), |(name, text)| Passage::new(name, text))

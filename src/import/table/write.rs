@@ -8,7 +8,7 @@ use strum::IntoEnumIterator;
 use super::guard::guarded;
 use crate::{
     catalog::{Sheet, Spell},
-    import::{Entry, SpellField, SpellForm},
+    import::{Entry, SpellField, SpellForm, draft::has_armour_class},
     systems::System,
 };
 
@@ -17,28 +17,32 @@ type Cells = Vec<(String, String)>;
 
 /// A roster to fill in, with an example row.
 pub fn creature_template(system: &dyn System) -> String {
-    let saves = system.words().saves;
-    let traits = system.words().stats.first().and_then(|example| example.parse().ok()).unwrap_or_default();
+    let words = system.words();
     let sheet = Sheet {
-        hp: Some(22),
-        ac: (!saves.is_empty()).then_some(10),
-        init: Some(2),
-        saves: saves.iter().map(|save| (*save, 2)).collect(),
-        traits,
+        hp: Some(10),
+        ac: Some(10),
+        saves: words.saves.iter().filter(|_| words.dc).map(|save| (*save, 2)).collect(),
+        traits: words.stats.first().and_then(|example| example.parse().ok()).unwrap_or_default(),
         ..Sheet::default()
     };
+    let is_d20 =
+        |heading: &str| matches!(heading, "AC" | "DC" | "Spell attack" | "Level") || heading.ends_with(" save");
+    let wanted =
+        |(heading, _): &(String, String)| heading != "Multiattack" && (has_armour_class(system) || !is_d20(heading));
     let mut cells = vec![("Name".into(), "Example".into()), ("Kind".into(), "monster".into())];
-    cells.extend(creature(&sheet, system).into_iter().filter(|(heading, _)| heading != "Multiattack"));
+    cells.extend(creature(&sheet, system).into_iter().filter(wanted));
     cells.extend(["Weapon", "To hit", "Damage", "Range"].map(|heading| (heading.into(), String::new())));
     csv(&[cells])
 }
 
 /// A table of spells to fill in, with two of the game's own as examples.
 pub fn spell_template(system: &dyn System) -> String {
-    let harmful = || system.book().spells().iter().map(|(_, spell)| spell).filter(|spell| spell.damage.is_some());
-    let wide =
-        system.book().spells().get("Fireball").map(|(_, spell)| spell).or(harmful().find(|spell| spell.area.is_some()));
-    let examples = wide.into_iter().chain(harmful().find(|spell| spell.area.is_none()));
+    let spells = || system.book().spells().iter().map(|(_, spell)| spell);
+    let best = |area: bool| {
+        let alike = spells().filter(|spell| spell.area.is_some() == area && spell.is_aimed());
+        alike.min_by_key(|spell| (spell.name != "Fireball", spell.damage.is_none(), spell.gm.is_some()))
+    };
+    let examples = [true, false].into_iter().filter_map(best);
     // Under their own names, examples left in the file would replace the real spells.
     let rows = examples.map(|example| spell(&Spell { name: format!("Example {}", example.name), ..example.clone() }));
     let blank = SpellField::iter().map(|field| (heading(field), String::new())).collect();

@@ -91,3 +91,18 @@ fn broken_tables() {
     assert_eq!(refusal("Name,HP\nImp,3\n\"Rat,1\nBat,1\n"), ImportError::OpenQuote(3));
     assert_eq!(refusal("Name,HP\n"), ImportError::Nothing(vec![]));
 }
+
+#[test]
+fn each_game_has_its_own_columns() {
+    for (rules, roster, expected) in [
+        ("3.5", "Name,HP,AC,Fort,SR\nOx,9,12,+2,18", "hp = 9\nac = 12\nsaves.fort = 2\ntraits = 'sr 18'"),
+        ("adnd", "Name,HP,AC,THAC0\nOx,9,-1,17", "hp = 9\nac = -1\ntraits = 'thac0 17'"),
+        ("mage", "Name,Health,Gnosis,Stamina\nOx,7,3,2", "hp = 7\ntraits = 'gnosis 3, stamina 2'"),
+        ("marvel", "Name,Health,Psyche\nOx,60,Good", "hp = 60\ntraits = 'psyche good'"),
+    ] {
+        let game = system(rules.parse().unwrap());
+        let import = read_text(roster, game).unwrap();
+        assert_eq!((import.entries[0].sheet(), problems(&import)), (Some(&sheet(expected)), vec![]));
+        assert!(matches!(read_text(r#"{"Name": "Ox", "HP": {}}"#, game), Err(ImportError::OtherGame { .. })));
+    }
+}
