@@ -29,6 +29,7 @@ topics! {
     tag: Tag,
     spell_tag: SpellTag,
     shape: Shape,
+    damage_type: DamageType,
     own_spell: OwnSpell,
     grid_option: GridOption,
     entry: Entry,

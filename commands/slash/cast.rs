@@ -44,6 +44,9 @@ pub async fn cast(
     #[description = "Circumstances, with commas between, such as cover"]
     #[autocomplete = "autocomplete::situation"]
     situation: Option<String>,
+    #[description = "For a spell that lets you choose"]
+    #[autocomplete = "autocomplete::damage_type"]
+    damage_type: Option<String>,
     #[description = "On a map: its origin. A square's top-left corner (C4), a name, or 30 ft north"] at: Option<String>,
     #[description = "On a map: a compass point, a square or a name"] toward: Option<String>,
     #[description = "On a map: the origin's feet above the floor"]
@@ -52,8 +55,21 @@ pub async fn cast(
     height: Option<u32>,
 ) -> Result<()> {
     let spacing = picked(spacing);
-    let options =
-        Options { targets, caster, slot, caster_level, dc, spacing, count, protect, situation, at, toward, height };
+    let options = Options {
+        targets,
+        caster,
+        slot,
+        caster_level,
+        dc,
+        spacing,
+        count,
+        protect,
+        situation,
+        damage_type,
+        at,
+        toward,
+        height,
+    };
     answer(ctx, CastSpell { spell, options }).await
 }
 

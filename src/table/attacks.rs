@@ -81,7 +81,7 @@ impl Request for Attack {
 }
 
 impl Attack {
-    /// Attackers are paired with targets in order. A lone attacker deals its attacks round them.
+    /// Attackers are paired with targets in order. A lone attacker shares its attacks among them.
     fn swings(&self, seat: &Seat, attackers: &[Id], targets: &[Id]) -> Result<Vec<Swing>, Refusal> {
         let fight = seat.fight();
         fight.check_living(attackers)?;
@@ -103,7 +103,8 @@ impl Attack {
             if swings.len() + total > MOST_SWINGS {
                 refuse!("One command makes {MOST_SWINGS} attacks at most. Split it in two.");
             }
-            let dealt = routine.into_iter().cycle().zip(own.iter().cycle()).take(total);
+            // All the attacks on one target come together, so that the attacker changes group as seldom as can be.
+            let dealt = routine.into_iter().cycle().zip((0..total).map(|at| &own[at * own.len() / total]));
             swings.extend(dealt.map(|(weapon, target)| Swing { attacker: *id, target: *target, weapon }));
         }
         if swings.is_empty() { Err(Refusal::Unable(fight.get(attackers[0])?.name.clone())) } else { Ok(swings) }

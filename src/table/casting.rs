@@ -45,6 +45,7 @@ pub struct Options {
     pub count: Option<u32>,
     pub protect: Option<String>,
     pub situation: Option<String>,
+    pub damage_type: Option<String>,
     pub at: Option<String>,
     pub toward: Option<String>,
     pub height: Option<u32>,
@@ -164,6 +165,10 @@ impl Seat {
     }
 
     fn intent(&self, spell: Spell, options: &Options) -> Result<Intent, Refusal> {
+        let read_type = |word: &str| {
+            let unknown = || Refusal::Because(format!("“{word}” is not a damage type. Use one such as fire or cold."));
+            word.trim().parse().map_err(|_| unknown())
+        };
         Ok(Intent {
             spell,
             slot: options.slot,
@@ -172,6 +177,7 @@ impl Seat {
             situation: self.play.system().words().situation(options.situation.as_deref().unwrap_or_default())?,
             spacing: options.spacing,
             count: options.count,
+            damage_type: options.damage_type.as_deref().map(read_type).transpose()?,
             ..Intent::default()
         })
     }

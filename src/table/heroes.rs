@@ -82,7 +82,7 @@ impl Join {
         seat.remember(&hero, true)?;
         seat.record(|sight, events| {
             let hint =
-                hero.sheet.hp.is_none().then(|| "With no hit points, damage is only reported. /edit gives them.");
+                hero.sheet.hp.is_none().then_some("With no hit points, damage is only reported. /edit gives them.");
             let verb = if present.is_some() { "is now their player's main character" } else { "joins the fight" };
             let card = Card::new(format!("{} {verb}", hero.name)).line(sheet::numbers(&hero));
             card.lines(hint.map(str::to_owned)).lines(sight.news(events))

@@ -34,6 +34,7 @@ pub enum Topic {
     Tag,
     SpellTag,
     Shape,
+    DamageType,
     GridOption,
     Entry,
     Encounter,
@@ -140,6 +141,10 @@ impl Seat {
             Topic::Situation => owned(words.situations),
             Topic::Tag => owned(&words.all_tags().collect_vec()),
             Topic::SpellTag => owned(&SpellForm::TAGS.iter().copied().chain(words.all_tags()).collect_vec()),
+            Topic::DamageType => {
+                let choices = self.play.system().book().spells().iter().filter_map(|(_, spell)| spell.tag("choose"));
+                owned(&choices.flat_map(|choice| choice.split('/')).sorted().collect_vec())
+            }
             Topic::Shape => Shape::iter().map(|shape| shape.to_string()).collect(),
             Topic::GridOption => owned(&[self.play.system().grid_options(), &["usual"]].concat()),
             Topic::Anyone | Topic::OwnSpell | Topic::Monster | Topic::Character | Topic::Entry | Topic::Encounter => {

@@ -21,8 +21,7 @@ pub fn card(sight: Sight, events: &[Event]) -> Card {
 
     let acting = fight.acting(Viewer::Table);
     if !acting.is_empty() {
-        let labels =
-            acting.iter().filter_map(|c| c.group).sorted().dedup().map(|label| super::bold(label)).collect_vec();
+        let labels = acting.iter().filter_map(|c| c.group).sorted().dedup().map(super::bold).collect_vec();
         let groups =
             status::groups(sight).into_iter().filter(|line| labels.iter().any(|label| line.starts_with(label)));
         card = card.line(status::states(sight, acting.clone())).lines(groups);

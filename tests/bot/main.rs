@@ -3,4 +3,6 @@
 #![allow(clippy::unwrap_used)]
 
 mod harness;
+mod reference;
+mod table;
 mod transcripts;

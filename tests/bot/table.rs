@@ -1,0 +1,213 @@
+//! Faults that trackers are known for, where the whole bot is needed to show them.
+
+use itertools::Itertools;
+use serde_json::json;
+
+use crate::harness::{Bot, CHANNEL, is_refusal};
+
+const DUEL: &str = "
+    /fight start
+    ann: /join name:Ann hp:20 dc:15 saves:con +30
+    /add name:Bob, Cat side:party hp:90
+    /add name:Brute hp:90";
+
+async fn duel(then: &str) -> Bot {
+    let bot = Bot::start().await;
+    bot.play(DUEL).await;
+    bot.play(then).await;
+    bot
+}
+
+#[tokio::test]
+async fn hits_at_the_same_instant_both_count() {
+    let bot = duel("").await;
+    tokio::join!(bot.say("/hp who:Ann change:-3"), bot.say("/hp who:Ann change:-4"));
+    assert_eq!(bot.combatant("Ann").await["hp"], 13);
+}
+
+#[tokio::test]
+async fn undoing_a_blast_restores_all_that_it_took_and_a_second_press_does_nothing() {
+    let bot = duel("/group set layout:Bob + Brute\n/rank who:Ann rank:back\nann: /cast bless targets:party").await;
+    let before = bot.export().await;
+    let blast = bot.say("/area shape:sphere size:20 damage:95 fire targets:Ann, Bob, Brute").await;
+    let after = bot.export().await;
+    assert_eq!((&after["combatants"][1]["group"], &after["combatants"][2]["conditions"]), (&json!(null), &json!([])));
+
+    bot.press("gm", blast.card().unwrap(), "Undo").await;
+    assert_eq!(bot.export().await, before);
+    assert!(bot.press("gm", blast.card().unwrap(), "Undo").await.text().contains("already been undone"));
+    assert_eq!(bot.export().await, before);
+    bot.play("/redo").await;
+    assert_eq!(bot.export().await, after);
+}
+
+#[tokio::test]
+async fn undo_on_an_older_card_lists_what_else_would_go() {
+    let bot = duel("").await;
+    let (before, first) = (bot.export().await, bot.say("/hp who:Ann change:-3").await);
+    bot.play("/condition add who:Bob name:prone").await;
+    let question = bot.press("gm", first.card().unwrap(), "Undo").await;
+    assert!(question.ephemeral() && question.text().contains("now prone"), "{}", question.text());
+
+    // What came after the question was not agreed to.
+    bot.play("/hp who:Cat change:-1").await;
+    let again = bot.press("gm", question.card().unwrap(), "Undo 2").await;
+    assert_eq!(bot.combatant("Ann").await["hp"], 17);
+    bot.press("gm", again.card().unwrap(), "Undo 3").await;
+    assert_eq!(bot.export().await, before);
+}
+
+#[tokio::test]
+async fn next_undo_next_is_one_next() {
+    let order = "/initiative who:Brute value:30\n/initiative who:Ann value:29\n/initiative";
+    let bot = duel(&format!("{order}\n/condition add who:Bob name:prone rounds:2\n/hp who:Ann change:20\n/next")).await;
+    let once = bot.export().await;
+    for _ in 0..8 {
+        bot.play("/undo").await;
+        assert!(bot.say("/next").await.messages.iter().any(|message| message.pings == ["ann"]));
+        assert_eq!(bot.export().await, once);
+    }
+}
+
+#[tokio::test]
+async fn undo_never_rerolls_the_d3() {
+    let bot = duel("/fight set spacing:tight").await;
+    let mut counts = Vec::new();
+    for _ in 0..8 {
+        let card = bot.say("ann: /cast fireball").await;
+        counts.push(card.text().split_once("up to ").unwrap().1.chars().next());
+        bot.press("ann", card.card().unwrap(), "Brute").await;
+        bot.play("/undo").await;
+    }
+    assert!(counts.iter().all_equal(), "{counts:?}");
+}
+
+#[tokio::test]
+async fn an_old_aim_is_checked_against_the_fight_as_it_is() {
+    let bot = duel("/add name:Cur hp:90").await;
+    let card = bot.say("ann: /cast fireball").await;
+    bot.play("/group set layout:Bob + Brute; Cat + Cur").await;
+    let before = bot.export().await;
+    assert!(bot.press("ann", card.card().unwrap(), "Brute, Cur").await.text().contains("no longer works"));
+    assert_eq!(bot.export().await, before);
+}
+
+#[tokio::test]
+async fn waiting_saves_and_numbers_survive_a_restart() {
+    let mut bot = duel("/fight set rolls:ask\n/add name:3 goblins\n/remove who:g3").await;
+    let card = bot.say("/area shape:sphere size:5 damage:8 fire save:con dc:10 targets:Ann").await;
+    assert_eq!(
+        (bot.combatant("Ann").await["hp"].clone(), &card.card().unwrap().pings),
+        (json!(20), &vec!["ann".into()])
+    );
+    bot.restart().await;
+    bot.press("ann", card.card().unwrap(), "Roll save").await;
+    assert_eq!(bot.combatant("Ann").await["hp"], 16);
+    assert!(bot.say("/add name:goblin").await.text().contains("Goblin 4"));
+}
+
+#[tokio::test]
+async fn an_export_restores_the_fight_with_its_map() {
+    let bot = duel(
+        "/add name:2 goblins hidden:true\n/initiative\n/map attach size:12x12\n/map wall at:L12
+         /move who:Ann, Brute to:A1, H8 height:10\nann: /cast haste targets:Ann\n/hp who:Bob change:temp 5",
+    )
+    .await;
+    let (mut exported, file) = (bot.export().await, bot.dir.path().join("fight.json"));
+    std::fs::write(&file, format!("\u{feff}{exported:#}").replace('\n', "\r\n")).unwrap();
+    bot.play("/fight end\n/fight import file:fight.json").await;
+    let mut restored = bot.export().await;
+    for export in [&mut exported, &mut restored] {
+        export["scene"]["board"]["map"].take();
+    }
+    assert_eq!(restored, exported);
+}
+
+#[tokio::test]
+async fn a_file_with_only_the_fixed_keys_imports_and_a_bad_one_changes_nothing() {
+    let bot = duel("").await;
+    let row = |name, hp| json!({"name": name, "side": "party", "hp": hp, "max_hp": 30, "group": "A", "conditions": [{"name": "prone"}]});
+    let file = |rows| json!({"format": "tussle-fight", "version": 1, "rules": "5e", "round": 2, "turn": "Bo", "combatants": rows});
+    let before = bot.export().await;
+    for (rows, cause) in
+        [(json!([row("Al", 31)]), "Hit points"), (json!([row("Al", 1), row("AL", 1)]), "two combatants")]
+    {
+        std::fs::write(bot.dir.path().join("f.json"), file(rows).to_string()).unwrap();
+        let answer = bot.say("/fight import file:f.json").await;
+        assert!(is_refusal(&answer) && answer.text().contains(cause), "{}", answer.text());
+    }
+    assert_eq!(bot.export().await, before);
+
+    std::fs::write(bot.dir.path().join("f.json"), file(json!([row("Al", 22), row("Bo", 30)])).to_string()).unwrap();
+    bot.play("/fight import file:f.json").await;
+    let (fight, al) = (bot.export().await, bot.combatant("Al").await);
+    assert_eq!(json!([fight["round"], fight["turn"], al["hp"], al["group"]]), json!([2, "Bo", 22, "A"]));
+    bot.play("/undo").await;
+    assert_eq!(bot.export().await, before);
+}
+
+#[tokio::test]
+async fn thirty_bugbears_are_one_line_and_each_can_be_targeted() {
+    let bot = duel("/add name:30 bugbears\n/initiative").await;
+    let status = bot.say("/fight status").await.text();
+    assert_eq!(
+        status.lines().filter(|line| line.contains("Bugbear")).exactly_one().ok().map(|line| line.len() < 60),
+        Some(true)
+    );
+    bot.play("/hp who:b27 change:-1").await;
+    assert_eq!(bot.combatant("Bugbear 27").await["hp"], 26);
+}
+
+#[tokio::test]
+async fn two_hundred_long_names_fit_and_the_turn_stays_visible() {
+    let bot = Bot::start().await;
+    let name = |number: usize| format!("{number:03}{}", "*_😀".repeat(19));
+    bot.play("/fight start").await;
+    for numbers in &(0..200).chunks(40) {
+        bot.play(&format!("/add hp:9 name:{}", numbers.map(name).join(", "))).await;
+    }
+    assert!(bot.say("/add name:goblin").await.text().contains("200 combatants at most"));
+    bot.play(
+        "/initiative\n/initiative who:199 value:-50\n/fight status\n/group set layout:all\n/cast fireball caster:000",
+    )
+    .await;
+    bot.play("/area shape:sphere size:1000 damage:1 targets:all\n/fight log\n/fight picture").await;
+    for _ in 0..120 {
+        bot.play("/next").await;
+    }
+    let turn = bot.export().await["turn"].as_str().unwrap()[..3].to_owned();
+    let is_current = || {
+        bot.sandbox.pins(CHANNEL).iter().any(|pin| pin.text().lines().any(|l| l.starts_with('▶') && l.contains(&turn)))
+    };
+    let caught_up = async {
+        while !is_current() {
+            tokio::time::sleep(std::time::Duration::from_millis(50)).await;
+        }
+    };
+    tokio::time::timeout(std::time::Duration::from_secs(30), caught_up).await.unwrap();
+    assert_eq!(bot.sandbox.violations(), [""; 0]);
+}
+
+#[tokio::test]
+async fn a_name_is_shown_as_typed_and_pings_nobody() {
+    let bot = duel("").await;
+    let mention = format!("<@{}>", tussle::sandbox::user_id("ann"));
+    for name in ["@everyone", "`a` **b** ||c||", "[x](https://example.com)", "# big", &mention] {
+        let answer = bot.say(&format!("/add name:\"{name}\" hp:5")).await;
+        let card = answer.card().unwrap();
+        assert!(card.pings.is_empty() && card.text().replace('\\', "").contains(name), "{}", card.text());
+        assert_eq!(card.text().contains(name), name == "# big", "{name} must be escaped");
+        assert_eq!(bot.combatant(name).await["hp"], 5);
+    }
+}
+
+#[tokio::test]
+async fn a_hidden_combatant_in_an_area_on_a_map_is_hit_and_only_the_gm_hears() {
+    let bot = duel("/add name:Lurker hp:90 hidden:true\n/map attach size:20x20\n/move who:party, Brute, Lurker to:A1, B1, C1, K10, K11").await;
+    let preview = bot.say("ann: /cast shatter at:K10").await;
+    let result = bot.press("ann", preview.card().unwrap(), "Cast").await;
+    let alt_texts = preview.card().unwrap().files.iter().map(|file| format!("{file:?}")).join("");
+    assert!(![preview.text(), result.text(), alt_texts].concat().contains("Lurker"));
+    assert!(bot.combatant("Lurker").await["hp"].as_u64().unwrap() < 90);
+    assert!(bot.press("gm", result.card().unwrap(), "GM").await.text().contains("Lurker"));
+}
