@@ -49,9 +49,8 @@ pub async fn answer_when(
     ctx: Context<'_>,
     request: impl Future<Output = Answer<impl Request>> + Send,
 ) -> anyhow::Result<()> {
-    let it = ctx.interaction;
-    let work = async { ctx.framework.user_data.table.handle(command_call(it), request.await?).await };
-    Line::new(ctx.framework, it.id, &it.token, it.channel_id).answer(Box::pin(work)).await;
+    let work = async { ctx.framework.user_data.table.handle(command_call(ctx.interaction), request.await?).await };
+    Line::of(ctx).answer(Box::pin(work)).await;
     Ok(())
 }
 
@@ -88,6 +87,10 @@ impl<'a> Line<'a> {
         channel: serenity::ChannelId,
     ) -> Line<'a> {
         Line { bot: framework.user_data, http: &framework.serenity_context.http, id, token, channel }
+    }
+
+    pub fn of(ctx: Context<'a>) -> Line<'a> {
+        Line::new(ctx.framework, ctx.interaction.id, &ctx.interaction.token, ctx.interaction.channel_id)
     }
 
     pub async fn answer(&self, work: BoxFuture<'_, Answer>) {
@@ -183,6 +186,7 @@ impl Recent {
 fn apology(failure: Failure) -> Option<Reply> {
     let why = match failure {
         Failure::Refused(refusal) => return Some(Card::refusal(refusal).into()),
+        Failure::Store(StoreError::Full(quota)) => return Some(Card::refusal(quota).into()),
         Failure::Store(StoreError::Repeated) => return None,
         Failure::Store(_) => "The bot couldn't use its database, so nothing changed.",
         Failure::Fault(_) => "Something went wrong in the bot, and nothing changed.",

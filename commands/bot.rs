@@ -12,7 +12,7 @@ use tussle::{dice::Seeded, fight::Refusal, store::Store, table::Table};
 
 use crate::{
     answer::{Line, Recent},
-    buttons, slash,
+    buttons, chores, slash,
     tracker::Trackers,
 };
 
@@ -63,7 +63,11 @@ pub async fn serve(settings: Settings, stop: impl Future<Output = ()>) -> anyhow
         work: RwLock::new(()),
         fatal,
     });
-    let mut client = connect(&settings, &bot).await?;
+    let mut stop = std::pin::pin!(stop);
+    let mut client = tokio::select! {
+        client = connect(&settings, &bot) => client?,
+        () = &mut stop => return Ok(()),
+    };
     let shards = client.shard_manager.clone();
     tokio::select! {
         ended = client.start_autosharded() => return ended.map_err(explain),
@@ -71,8 +75,10 @@ pub async fn serve(settings: Settings, stop: impl Future<Output = ()>) -> anyhow
         () = stop => tracing::info!("Stopping, once the work in hand is done."),
     }
     shards.shutdown_all().await;
-    drop(bot.work.write().await);
-    Ok(())
+    // Interactions that have just arrived need a moment to be taken in hand.
+    tokio::time::sleep(Duration::from_millis(100)).await;
+    let _idle = bot.work.write().await;
+    Ok(bot.table.store().checkpoint().await?)
 }
 
 async fn connect(settings: &Settings, bot: &Arc<Bot>) -> anyhow::Result<serenity::Client> {
@@ -95,8 +101,9 @@ async fn connect(settings: &Settings, bot: &Arc<Bot>) -> anyhow::Result<serenity
     let framework =
         poise::Framework::builder().options(options).initialize_owners(false).setup(move |ctx, ready, framework| {
             Box::pin(async move {
-                if let Err(error) = register(ctx, ready, &framework.options().commands, guild).await {
-                    data.fatal.send(error).ok();
+                match register(ctx, ready, &framework.options().commands, guild).await {
+                    Ok(()) => drop(tokio::spawn(chores::run(data.clone(), ctx.http.clone()))),
+                    Err(error) => drop(data.fatal.send(error)),
                 }
                 Ok(data)
             })
@@ -158,7 +165,10 @@ async fn on_error(error: FrameworkError<'_, Arc<Bot>, anyhow::Error>) {
         _ => return tracing::error!("{error}"),
     };
     tracing::warn!("{error}");
-    if interaction.data.autocomplete().is_none() {
+    if interaction.data.autocomplete().is_some() {
+        let nothing = serenity::CreateInteractionResponse::Autocomplete(Default::default());
+        interaction.create_response(framework.serenity_context, nothing).await.ok();
+    } else {
         let why = "That command has changed since your Discord last looked. Reload Discord, and try again.";
         let line = Line::new(framework, interaction.id, &interaction.token, interaction.channel_id);
         line.answer(Box::pin(async { Err(Refusal::Because(why.into()).into()) })).await;

@@ -4,6 +4,7 @@ mod answer;
 mod autocomplete;
 mod bot;
 mod buttons;
+mod chores;
 mod play;
 mod reply;
 mod slash;
@@ -25,6 +26,13 @@ enum Cli {
     Play(play::Options),
     /// Play the worked example, then stay in that fight; nothing is kept
     Demo,
+    /// Write a consistent copy of the database, even while the bot runs
+    Backup {
+        /// Where to write it; it must not exist yet
+        file: PathBuf,
+        #[command(flatten)]
+        database: Database,
+    },
 }
 
 #[derive(Args)]
@@ -50,7 +58,7 @@ struct Serve {
 
 #[derive(Args)]
 struct Database {
-    /// Created and migrated at start [default: sqlite://tussle.db]
+    /// The SQLite file, which `serve` creates and migrates [default: sqlite://tussle.db]
     #[arg(long, env = "DATABASE_URL")]
     database_url: Option<String>,
 }
@@ -82,6 +90,12 @@ async fn run(cli: Cli, dotenv: dotenvy::Result<()>) -> anyhow::Result<ExitCode> 
         Cli::Demo => {
             log_at("error");
             play::demo().await
+        }
+        Cli::Backup { file, database } => {
+            check_dotenv(dotenv)?;
+            let url = database.url();
+            let copied = tussle::store::backup(&url, &file).await;
+            copied.with_context(|| format!("can't copy {url} to {}", file.display())).map(|()| ExitCode::SUCCESS)
         }
     }
 }
@@ -136,7 +150,9 @@ fn log_at(level: &str) {
     let wanted = std::env::var("RUST_LOG").unwrap_or_else(|_| level.to_owned());
     // Below warnings, serenity logs requests whole, tokens included.
     let filter = EnvFilter::new(format!("{wanted},serenity=error,tungstenite=error"));
-    tracing_subscriber::fmt().with_env_filter(filter).with_target(false).with_writer(std::io::stderr).init();
+    // Reporting that a log on a full disk can't be written would panic.
+    let log = tracing_subscriber::fmt().log_internal_errors(false);
+    log.with_env_filter(filter).with_target(false).with_writer(std::io::stderr).init();
 }
 
 /// Ctrl-C or, where there is one, SIGTERM.

@@ -8,12 +8,19 @@ CREATE TABLE fights (
     channel INTEGER NOT NULL UNIQUE,
     scene   TEXT NOT NULL,
     ledger  TEXT NOT NULL,
-    tracker INTEGER,
     touched INTEGER NOT NULL DEFAULT (unixepoch()),
     name    TEXT AS (scene ->> 'name'),
     rules   TEXT AS (scene ->> 'rules'),
     round   INTEGER AS (coalesce(scene ->> '$.order.round', 0)),
     ended   INTEGER AS (scene ->> 'ended')
+) STRICT;
+
+CREATE INDEX server_fights ON fights (guild);
+
+-- Each channel's live tracker. It outlasts its fight, so that the message can be taken down.
+CREATE TABLE trackers (
+    channel INTEGER PRIMARY KEY,
+    message INTEGER NOT NULL
 ) STRICT;
 
 CREATE TABLE combatants (

@@ -7,6 +7,7 @@ mod attack;
 mod cast;
 mod condition;
 mod dice;
+mod erase;
 mod fight;
 mod group;
 mod history;
@@ -42,6 +43,7 @@ pub fn all() -> Vec<Command> {
         dice::roll(),
         dice::odds(),
         spell::spell(),
+        erase::erase(),
         upkeep::help(),
     ]
 }

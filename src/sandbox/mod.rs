@@ -22,6 +22,7 @@ use axum::serve::ListenerExt;
 use tokio::net::TcpListener;
 use tokio::time::timeout;
 
+pub use self::client::faults::Stall;
 pub use self::command::{Choice, Command, CommandOption, OptionKind};
 pub use self::console::Console;
 use self::discord::Discord;
@@ -142,6 +143,11 @@ impl Sandbox {
     /// A message as it stands now, unless it was deleted or forgotten.
     pub fn message(&self, id: u64) -> Option<Message> {
         self.discord().history.get(id).cloned()
+    }
+
+    /// How many calls the bot has made to channel routes, which count towards Discord's 50 a second.
+    pub fn channel_calls(&self) -> u64 {
+        self.discord().channel_calls
     }
 
     /// Takes the list of Discord's rules that the bot has broken since the last call.

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use serde_with::skip_serializing_none;
 use strum::{Display, EnumIter, EnumString};
 
-use super::{Store, StoreError};
+use super::{Store, StoreError, indexes::Index};
 use crate::{
     catalog::{Sheet, is_default},
     fight::{Combatant, GuildId, Health, Rules, Spent, UserId},
@@ -22,7 +22,7 @@ pub struct Place {
     pub owner: Option<UserId>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Display, EnumString, EnumIter)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Display, EnumString, EnumIter)]
 #[strum(serialize_all = "lowercase")]
 pub enum Kind {
     Creature,
@@ -71,6 +71,11 @@ impl Place {
         self.owner.map_or(0, |owner| owner.0)
     }
 
+    /// Whether its names are kept in memory. A player's shelf changes with every wound, and is seldom searched.
+    pub(super) fn is_indexed(self) -> bool {
+        self.owner.is_none()
+    }
+
     fn bind<T>(self, query: Query<'_, T>) -> Query<'_, T> {
         query.bind(self.guild.0).bind(self.game()).bind(self.kind.to_string()).bind(self.owner())
     }
@@ -83,6 +88,12 @@ impl Store {
         place: Place,
         key: Option<&str>,
     ) -> Result<Option<Listing<T>>, StoreError> {
+        if let Some(key) = key
+            && place.is_indexed()
+            && !self.index(place).await?.has(key)
+        {
+            return Ok(None);
+        }
         let query = match key {
             Some(key) => place.bind(sqlx::query_as(
                 "SELECT name, record FROM library WHERE (guild, game, kind, owner, key) = (?, ?, ?, ?, ?)",
@@ -106,8 +117,16 @@ impl Store {
     }
 
     pub async fn names(&self, place: Place) -> Result<Vec<String>, StoreError> {
-        let query =
-            sqlx::query_as("SELECT name FROM library WHERE (guild, game, kind, owner) = (?, ?, ?, ?) ORDER BY key");
-        Ok(place.bind(query).fetch_all(&self.readers).await?.into_iter().map(|(name,)| name).collect())
+        Ok(self.index(place).await?.names())
+    }
+
+    async fn index(&self, place: Place) -> Result<Index, StoreError> {
+        let read = async {
+            let query = sqlx::query_as(
+                "SELECT key, name FROM library WHERE (guild, game, kind, owner) = (?, ?, ?, ?) ORDER BY key",
+            );
+            Ok(Index::new(place.bind(query).fetch_all(&self.readers).await?))
+        };
+        if place.is_indexed() { self.indexes.get_or(place, read).await } else { read.await }
     }
 }

@@ -3,23 +3,27 @@
 //! Busy fights stay in memory, so one process at a time may serve a database.
 
 mod cache;
+mod file;
+mod indexes;
 mod library;
 mod log;
+mod quota;
 mod reads;
+mod sweep;
+mod trackers;
+mod write;
 mod writer;
 
-use std::{str::FromStr, sync::Arc};
+use std::{fs::File, sync::Arc};
 
-use sqlx::{
-    ConnectOptions, SqlitePool,
-    migrate::MigrateError,
-    sqlite::{SqliteConnectOptions, SqliteJournalMode, SqlitePoolOptions, SqliteSynchronous},
-};
+use sqlx::{SqlitePool, migrate::MigrateError, sqlite::SqlitePoolOptions};
 
 pub use cache::Hold;
+pub use file::{backup, settings};
 pub use library::{Creature, Kind, Listing, Place};
 pub use log::{Account, Action, Reverse};
-pub use writer::{Commit, Write};
+pub use quota::Quota;
+pub use write::{Commit, Write};
 
 use crate::fight::{ChannelId, Fight};
 
@@ -27,18 +31,28 @@ pub struct Store {
     readers: SqlitePool,
     writer: writer::Writer,
     cache: cache::Cache,
+    indexes: indexes::Indexes,
+    _claim: Option<File>,
 }
 
 #[derive(Debug, thiserror::Error)]
 pub enum StoreError {
+    #[error("{0}")]
+    Sql(sqlx::Error),
+    #[error("{0}")]
+    Migration(MigrateError),
     #[error(transparent)]
-    Sql(#[from] sqlx::Error),
-    #[error(transparent)]
-    Migration(#[from] MigrateError),
+    File(#[from] std::io::Error),
     #[error("a stored row can't be read: {0}")]
     Json(#[from] serde_json::Error),
     #[error("it was written by a newer version of Tussle, and has been left untouched; upgrade to open it")]
     Newer,
+    #[error("another Tussle is using it; stop that one, or give this one a database of its own")]
+    InUse,
+    #[error("another program has locked it")]
+    Locked,
+    #[error(transparent)]
+    Full(#[from] Quota),
     #[error("this interaction has already been applied")]
     Repeated,
     #[error("the database has been closed")]
@@ -48,23 +62,18 @@ pub enum StoreError {
 impl Store {
     /// Opens a database, creating and migrating it as needed.
     pub async fn open(url: &str) -> Result<Store, StoreError> {
-        let options = SqliteConnectOptions::from_str(url)?
-            .create_if_missing(true)
-            .journal_mode(SqliteJournalMode::Wal)
-            .synchronous(SqliteSynchronous::Full)
-            // Discord allows three seconds for an answer, even one that says the database is locked.
-            .busy_timeout(std::time::Duration::from_millis(1500))
-            .disable_statement_logging();
-        let mut connection = options.connect().await?;
-        match sqlx::migrate!().run(&mut connection).await {
-            Err(MigrateError::VersionMissing(_)) => return Err(StoreError::Newer),
-            result => result?,
-        }
-        let readers = SqlitePoolOptions::new().max_connections(2).test_before_acquire(false).connect_lazy_with(options);
-        Ok(Store { readers, writer: writer::Writer::start(connection), cache: cache::Cache::default() })
+        let (connection, claim) = file::open(url).await?;
+        let pool = SqlitePoolOptions::new().max_connections(2).test_before_acquire(false);
+        Ok(Store {
+            readers: pool.connect_lazy_with(file::address(url)?),
+            writer: writer::Writer::start(connection),
+            cache: Default::default(),
+            indexes: Default::default(),
+            _claim: claim,
+        })
     }
 
-    /// Waits for a channel's turn, and loads its fight.
+    /// Waits for a channel's turn, and loads its fight. Whoever holds several takes them in order of id.
     pub async fn hold(&self, channel: ChannelId) -> Result<Hold, StoreError> {
         let mut hold = self.cache.hold(channel).await;
         if !hold.is_loaded() {
@@ -75,10 +84,28 @@ impl Store {
 
     /// Writes an interaction's changes, after which the channel's fight is `fight`.
     pub async fn commit(&self, hold: &mut Hold, commit: Commit, fight: Option<Arc<Fight>>) -> Result<(), StoreError> {
-        // Whatever goes wrong from here, the next to come reads what is really on disk.
-        hold.forget();
-        self.writer.commit(commit).await?;
+        self.commit_all(std::slice::from_mut(hold), vec![commit]).await?;
         hold.set(fight);
         Ok(())
+    }
+
+    /// Writes to any number of channels, all or nothing.
+    pub async fn commit_all(&self, holds: &mut [Hold], commits: Vec<Commit>) -> Result<(), StoreError> {
+        // Whatever goes wrong from here, the next to come reads what is really on disk.
+        holds.iter_mut().for_each(Hold::forget);
+        let restocked = commits.iter().flat_map(|commit| &commit.writes).find_map(Write::restocks);
+        let result = self.writer.commit(commits).await;
+        restocked.inspect(|guild| self.indexes.forget(*guild));
+        result
+    }
+}
+
+impl From<sqlx::Error> for StoreError {
+    fn from(error: sqlx::Error) -> StoreError {
+        match error.as_database_error().map(|error| error.message()) {
+            Some("database is locked") => StoreError::Locked,
+            Some("UNIQUE constraint failed: interactions.id") => StoreError::Repeated,
+            _ => StoreError::Sql(error),
+        }
     }
 }

@@ -54,10 +54,4 @@ impl Store {
         let query = sqlx::query_scalar("SELECT picture FROM maps WHERE fight = ? AND id = ?").bind(fight.0).bind(id);
         Ok(query.fetch_optional(&self.readers).await?.flatten())
     }
-
-    /// The id of the message that is a fight's live tracker.
-    pub async fn tracker(&self, fight: FightId) -> Result<Option<i64>, StoreError> {
-        let query = sqlx::query_scalar("SELECT tracker FROM fights WHERE id = ?").bind(fight.0);
-        Ok(query.fetch_optional(&self.readers).await?.flatten())
-    }
 }

@@ -163,7 +163,7 @@ impl Seat {
     fn remember(&mut self, hero: &Combatant, used: bool) -> Result<(), StoreError> {
         if let Some(player) = hero.player {
             let place = self.place(Kind::Creature, Some(player));
-            self.writes.push(Write::entry(place, &hero.name, &Creature::of(hero), used)?);
+            self.writes.push(Write::hero(place, &hero.name, &Creature::of(hero), used)?);
         }
         Ok(())
     }

@@ -5,6 +5,7 @@ mod aiming;
 pub mod attacks;
 pub mod casting;
 mod drafts;
+pub mod erase;
 pub mod export;
 pub mod fights;
 pub mod groups;
@@ -86,8 +87,9 @@ pub enum Failure {
 pub struct Tracker {
     pub fight: FightId,
     pub card: Card,
-    pub message: Option<i64>,
     pub ended: bool,
+    /// It has nobody to show, so it is not worth a new message.
+    pub empty: bool,
 }
 
 #[derive(Clone)]
@@ -116,14 +118,9 @@ impl Table {
 
     pub async fn tracker(&self, channel: ChannelId) -> Result<Option<Tracker>, StoreError> {
         let Some(fight) = self.store.hold(channel).await?.fight() else { return Ok(None) };
-        let message = self.store.tracker(fight.id).await?;
-        let worth_posting = !fight.scene.ended && fight.seen_by(Viewer::Table).next().is_some();
-        Ok((message.is_some() || worth_posting).then(|| Tracker {
-            fight: fight.id,
-            card: status::tracker(Sight { fight: &fight, viewer: Viewer::Table }),
-            message,
-            ended: fight.scene.ended,
-        }))
+        let card = status::tracker(Sight { fight: &fight, viewer: Viewer::Table });
+        let empty = fight.seen_by(Viewer::Table).next().is_none();
+        Ok(Some(Tracker { fight: fight.id, card, ended: fight.scene.ended, empty }))
     }
 }
 

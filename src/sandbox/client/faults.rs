@@ -1,16 +1,39 @@
 //! The ways in which a test can make Discord misbehave.
 
+use tokio::sync::watch;
 use tokio::time::Instant;
 
 use super::mistake;
-use crate::sandbox::discord::Fault;
+use crate::sandbox::discord::{Effect, Fault};
 use crate::sandbox::{Answer, Error, Sandbox};
+
+/// Holds up one of the bot's calls until it is dropped.
+pub struct Stall(watch::Receiver<bool>);
+
+impl Stall {
+    /// Whether the bot has made the call.
+    pub fn is_reached(&self) -> bool {
+        *self.0.borrow()
+    }
+}
 
 impl Sandbox {
     /// Fails the next call with this method whose path contains `fragment`, with an HTTP status and a Discord error
     /// code. `GET /gateway` never fails, since the bot might then dial the real Discord.
     pub fn fail_next(&self, method: &str, fragment: &str, status: u16, code: u32) {
-        self.discord().faults.push(Fault { method: method.to_owned(), fragment: fragment.to_owned(), status, code });
+        self.inject(method, fragment, Effect::Fail { status, code });
+    }
+
+    /// Keeps the next such call waiting.
+    pub fn stall_next(&self, method: &str, fragment: &str) -> Stall {
+        let (gate, stall) = watch::channel(false);
+        self.inject(method, fragment, Effect::Stall(gate));
+        Stall(stall)
+    }
+
+    /// How many failures and stalls still wait for their call.
+    pub fn faults_left(&self) -> usize {
+        self.discord().faults.len()
     }
 
     /// Answers the next download of an attachment with a 404.
@@ -40,5 +63,9 @@ impl Sandbox {
     /// Deletes a message, as a moderator might.
     pub fn delete_message(&self, id: u64) {
         self.discord().history.remove(id);
+    }
+
+    fn inject(&self, method: &str, fragment: &str, effect: Effect) {
+        self.discord().faults.push(Fault { method: method.to_owned(), fragment: fragment.to_owned(), effect });
     }
 }

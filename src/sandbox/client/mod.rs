@@ -1,7 +1,7 @@
 //! What Discord's client lets a user do, as calls that return the bot's answer. Any number may run at once.
 
 mod delivery;
-mod faults;
+pub mod faults;
 pub mod invocation;
 pub mod names;
 pub mod pairs;

@@ -21,7 +21,7 @@ use serde_json::Value;
 use tokio::sync::watch;
 
 pub use self::exchange::{Answer, Exchange, Kind, Modal, Origin};
-pub use self::rest::Fault;
+pub use self::rest::{Effect, Fault};
 use super::{File, Options, Sandbox, ids};
 
 /// How many files can still be downloaded. Older links expire, as Discord's do.
@@ -40,6 +40,7 @@ pub struct Discord {
     pub names: HashMap<u64, String>,
     files: BTreeMap<u64, Bytes>,
     pub faults: Vec<Fault>,
+    pub channel_calls: u64,
     pub deliver_next_twice: bool,
     pub violations: Vec<String>,
     /// Signals what the bot does outside interactions: connecting, registering, posting, editing and pinning.
@@ -67,6 +68,7 @@ impl Discord {
             names: HashMap::from([(ids::BOT, "bot".to_owned())]),
             files: BTreeMap::new(),
             faults: Vec::new(),
+            channel_calls: 0,
             deliver_next_twice: false,
             violations: Vec::new(),
             changes: watch::Sender::new(()),

@@ -8,6 +8,7 @@ use axum::response::{IntoResponse, Response};
 use itertools::Itertools;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
+use tokio::sync::watch;
 
 use super::history::Sender;
 use super::{Discord, Refusal, limits, wire};
@@ -17,8 +18,13 @@ use crate::sandbox::{File, Message, Sandbox, TOKEN, ids};
 pub struct Fault {
     pub method: String,
     pub fragment: String,
-    pub status: u16,
-    pub code: u32,
+    pub effect: Effect,
+}
+
+pub enum Effect {
+    Fail { status: u16, code: u32 },
+    /// Says that the call has come, and then waits until nobody listens any more.
+    Stall(watch::Sender<bool>),
 }
 
 /// A request's JSON, and the files that came with it.
@@ -42,8 +48,17 @@ pub async fn handle(State(sandbox): State<Sandbox>, request: Request) -> Respons
         return Refusal::new(401, 0, "401: Unauthorized").into_response();
     }
     let body = Body::read(request).await;
+    let fault = sandbox.discord().take_fault(method, path, &route);
+    let outcome = match fault {
+        Some(Effect::Fail { status, code }) => Err(Refusal::new(status, code, "Injected fault")),
+        Some(Effect::Stall(gate)) => {
+            gate.send_replace(true);
+            gate.closed().await;
+            body
+        }
+        None => body,
+    };
     let mut discord = sandbox.discord();
-    let outcome = discord.inject_fault(method, path, &route).and(body);
     outcome.and_then(|body| discord.route(method, &route, body)).unwrap_or_else(|refusal| {
         if refusal.violation {
             // Without its ids, so that a transcript reads the same every time.
@@ -128,16 +143,16 @@ impl Discord {
         Ok(Some(self.describe(&message)))
     }
 
-    fn inject_fault(&mut self, method: &str, path: &str, route: &[&str]) -> Result<(), Refusal> {
+    fn take_fault(&mut self, method: &str, path: &str, route: &[&str]) -> Option<Effect> {
+        self.channel_calls += u64::from(route.first() == Some(&"channels"));
         let matches = |fault: &Fault| fault.method.eq_ignore_ascii_case(method) && path.contains(&fault.fragment);
-        let Some(index) = self.faults.iter().position(matches) else { return Ok(()) };
+        let index = self.faults.iter().position(matches)?;
         if let ["interactions" | "webhooks", _, token, ..] = route
             && let Some(exchange) = self.exchanges.get_mut(&id(token))
         {
             exchange.sabotaged = true;
         }
-        let fault = self.faults.remove(index);
-        Err(Refusal::new(fault.status, fault.code, "Injected fault"))
+        Some(self.faults.remove(index).effect)
     }
 }
 

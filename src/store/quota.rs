@@ -1,0 +1,126 @@
+//! How much one server may store. Each limit is checked inside the transaction that could pass it.
+
+use sqlx::SqliteConnection;
+
+use super::{Commit, Place, StoreError, Write};
+use crate::fight::{FightId, GuildId};
+
+const MEGABYTE: i64 = 1 << 20;
+const RUNNING_FIGHTS: i64 = 1000;
+const MAP_MEGABYTES: i64 = 100;
+const SHARED: Size = Size { entries: 10_000, bytes: 64 * MEGABYTE };
+pub(super) const PLAYER: Size = Size { entries: 2500, bytes: 16 * MEGABYTE };
+/// Twice the shared part, so that filling that leaves room for characters.
+pub(super) const SERVER: Size = Size { entries: 20_000, bytes: 128 * MEGABYTE };
+
+/// A limit that a commit would pass, in words for the user.
+#[derive(Debug, thiserror::Error)]
+pub enum Quota {
+    #[error("A server can have {RUNNING_FIGHTS} fights running, and this one has. Use /fight end on one first.")]
+    Fights,
+    #[error(
+        "The maps of a server's running fights can take {MAP_MEGABYTES} MB, and this one would pass that. Use /fight \
+         end on a fight that has a map, or attach a smaller one."
+    )]
+    Maps,
+    #[error("{whose} can hold {limit}, and that would pass it, so nothing changed. Make room with /library delete.")]
+    Library { whose: &'static str, limit: String },
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Size {
+    pub entries: i64,
+    bytes: i64,
+}
+
+/// Something that a commit makes larger.
+#[derive(PartialEq)]
+pub(super) enum Growth {
+    Fights(GuildId),
+    Maps(FightId),
+    /// With no owner, the whole library. Owner 0 is its shared part.
+    Library { guild: GuildId, owner: Option<i64>, by_joining: bool },
+}
+
+impl Growth {
+    pub(super) fn of(commit: &Commit) -> Vec<Growth> {
+        let shelves = |place: &Place, by_joining| {
+            [Some(place.owner()), None].map(|owner| Growth::Library { guild: place.guild, owner, by_joining }).into()
+        };
+        let mut all = Vec::new();
+        for growth in commit.writes.iter().flat_map(|write| match write {
+            Write::Start(guild, _) => vec![Growth::Fights(*guild)],
+            Write::Map(..) => vec![Growth::Maps(commit.fight)],
+            Write::Entry { place, .. } => shelves(place, false),
+            Write::Hero { place, used: true, .. } => shelves(place, true),
+            _ => Vec::new(),
+        }) {
+            if !all.contains(&growth) {
+                all.push(growth);
+            }
+        }
+        all
+    }
+
+    pub(super) async fn measure(&self, connection: &mut SqliteConnection) -> sqlx::Result<Size> {
+        let query = match self {
+            Growth::Fights(guild) => {
+                sqlx::query_as("SELECT count(*), 0 FROM fights WHERE guild = ? AND NOT ended").bind(guild.0)
+            }
+            Growth::Maps(fight) => sqlx::query_as(
+                "SELECT count(*), coalesce(sum(octet_length(layout) + coalesce(length(picture), 0)), 0)
+                 FROM maps JOIN fights ON fights.id = fight WHERE guild = (SELECT guild FROM fights WHERE id = ?)",
+            )
+            .bind(fight.0),
+            Growth::Library { guild, owner, .. } => sqlx::query_as(
+                "SELECT count(*), coalesce(sum(octet_length(record)), 0)
+                 FROM library WHERE guild = ? AND owner = coalesce(?, owner)",
+            )
+            .bind(guild.0)
+            .bind(owner),
+        };
+        let (entries, bytes) = query.fetch_one(connection).await?;
+        Ok(Size { entries, bytes })
+    }
+
+    /// What is over a limit already may still be replaced or shrunk.
+    pub(super) async fn check(&self, before: Size, connection: &mut SqliteConnection) -> Result<(), StoreError> {
+        let after = self.measure(connection).await?;
+        match *self {
+            Growth::Fights(_) if after.entries > RUNNING_FIGHTS => Err(Quota::Fights.into()),
+            Growth::Maps(fight) if after.bytes > MAP_MEGABYTES * MEGABYTE => {
+                drop_spare_maps(fight, connection).await?;
+                let fits = self.measure(connection).await?.bytes <= MAP_MEGABYTES * MEGABYTE;
+                if fits { Ok(()) } else { Err(Quota::Maps.into()) }
+            }
+            Growth::Library { owner, by_joining, .. } => {
+                let (whose, most) = match owner {
+                    None => ("A server's library, with all its players' characters,", SERVER),
+                    Some(0) => ("A server's shared library", SHARED),
+                    Some(_) => ("A player's part of the library", PLAYER),
+                };
+                let is_new = after.entries > before.entries;
+                let limit = if is_new && after.entries > most.entries {
+                    format!("{} entries", most.entries)
+                } else if (is_new || !by_joining) && after.bytes > most.bytes.max(before.bytes) {
+                    format!("{} MB", most.bytes / MEGABYTE)
+                } else {
+                    return Ok(());
+                };
+                Err(Quota::Library { whose, limit }.into())
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+/// Those that only an undo would bring back: an ended fight's, and all but the latest of each other.
+async fn drop_spare_maps(fight: FightId, connection: &mut SqliteConnection) -> sqlx::Result<()> {
+    let query = sqlx::query(
+        "DELETE FROM maps WHERE rowid IN (
+             SELECT map.rowid FROM maps AS map JOIN fights ON fights.id = map.fight
+             WHERE guild = (SELECT guild FROM fights WHERE id = ?)
+             AND (ended OR map.id < (SELECT max(id) FROM maps WHERE fight = map.fight)))",
+    );
+    query.bind(fight.0).execute(connection).await.map(drop)
+}

@@ -1,0 +1,236 @@
+//! What can be written, and the SQL for each.
+
+use std::sync::Arc;
+
+use serde::Serialize;
+use sqlx::{
+    Arguments, AssertSqlSafe, Encode, Sqlite, SqliteConnection, Type, sqlite::SqliteArguments, types::Json,
+};
+
+use super::{Account, Place, Reverse, StoreError, quota};
+use crate::{
+    catalog::key,
+    fight::{ActionId, Change, ChannelId, Fight, FightId, GuildId, Ledger, UserId},
+};
+
+/// All that one interaction writes.
+#[derive(Debug, Default)]
+pub struct Commit {
+    /// None for housekeeping that no user asked for.
+    pub interaction: Option<i64>,
+    pub fight: FightId,
+    pub writes: Vec<Write>,
+}
+
+#[derive(Debug)]
+pub enum Write {
+    /// Replaces the channel's fight with a new one, which a [`Write::Fight`] then fills.
+    Start(GuildId, ChannelId),
+    Fight(Ledger, Box<Change>),
+    Action(ActionId, Account, Box<Reverse>),
+    /// Undoes or redoes an action.
+    Flip(ActionId, Box<Reverse>),
+    /// None deletes.
+    Card(u32, Option<String>),
+    /// `used` makes it the entry that a bare `/join` takes.
+    Entry {
+        place: Place,
+        name: String,
+        record: String,
+        used: bool,
+    },
+    /// An entry that follows play. A full library stops only the `/join` of a new character, never a wound.
+    Hero {
+        place: Place,
+        name: String,
+        record: String,
+        used: bool,
+    },
+    Forget(Place, String),
+    /// Its id, its walls as JSON, and its picture.
+    Map(u32, String, Option<Vec<u8>>),
+    Tracker(ChannelId, Option<i64>),
+    /// Deletes the channel's fight, with all that belongs to it.
+    EraseFight(ChannelId),
+    /// Deletes the fight's undo log, and what its buttons name.
+    EraseHistory,
+    /// Deletes a server's library, or one player's part of it.
+    EraseLibrary(GuildId, Option<UserId>),
+}
+
+/// Statements that go to SQLite's thread together, since the trip there costs more than most of them do.
+#[derive(Default)]
+pub(super) struct Script {
+    sql: String,
+    arguments: SqliteArguments,
+}
+
+impl Write {
+    pub fn fight(before: Option<&Arc<Fight>>, after: &Fight) -> Option<Write> {
+        let mut change = Change::between(before.map_or(&Fight::default(), Arc::as_ref), after);
+        if before.is_none() {
+            change.scene = Some(after.scene.clone());
+        }
+        let same = change.is_empty() && before.is_some_and(|before| before.ledger == after.ledger);
+        (!same).then(|| Write::Fight(after.ledger.clone(), Box::new(change)))
+    }
+
+    pub fn card(id: u32, body: Option<&impl Serialize>) -> Result<Write, StoreError> {
+        Ok(Write::Card(id, body.map(serde_json::to_string).transpose()?))
+    }
+
+    pub fn map(id: u32, layout: &impl Serialize, picture: Option<Vec<u8>>) -> Result<Write, StoreError> {
+        Ok(Write::Map(id, serde_json::to_string(layout)?, picture))
+    }
+
+    pub fn entry(place: Place, name: &str, record: &impl Serialize, used: bool) -> Result<Write, StoreError> {
+        Ok(Write::Entry { place, name: name.to_owned(), record: serde_json::to_string(record)?, used })
+    }
+
+    pub fn hero(place: Place, name: &str, record: &impl Serialize, used: bool) -> Result<Write, StoreError> {
+        Ok(Write::Hero { place, name: name.to_owned(), record: serde_json::to_string(record)?, used })
+    }
+
+    /// The server whose shared shelves it changes.
+    pub(super) fn restocks(&self) -> Option<GuildId> {
+        match self {
+            Write::Entry { place, .. } | Write::Forget(place, _) => place.is_indexed().then_some(place.guild),
+            Write::EraseLibrary(guild, _) => Some(*guild),
+            _ => None,
+        }
+    }
+
+    pub(super) fn add_to(&self, script: &mut Script, commit: &Commit) -> sqlx::Result<()> {
+        let fight = commit.fight.0;
+        let stamp = |used: bool| commit.interaction.filter(|_| used).unwrap_or(0);
+        match self {
+            Write::Start(guild, channel) => script
+                .then("INSERT OR REPLACE INTO fights (id, guild, channel, scene, ledger) VALUES (?, ?, ?, '{}', '{}')")
+                .bind(fight)?
+                .bind(guild.0)?
+                .bind(channel.0)?,
+            Write::Fight(ledger, change) => script.fight(fight, ledger, change)?,
+            Write::Action(id, account, reverse) => script
+                .then("INSERT INTO actions (fight, id, account, reverse) VALUES (?, ?, ?, ?)")
+                .bind(fight)?
+                .bind(id.0)?
+                .bind(Json(account))?
+                .bind(Json(reverse))?,
+            Write::Flip(id, reverse) => script
+                .then("UPDATE actions SET undone = NOT undone, reverse = ? WHERE fight = ? AND id = ?")
+                .bind(Json(reverse))?
+                .bind(fight)?
+                .bind(id.0)?,
+            Write::Card(id, Some(body)) => script
+                .then("INSERT INTO cards VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET body = excluded.body")
+                .bind(fight)?
+                .bind(id)?
+                .bind(body)?,
+            Write::Card(id, None) => script.then("DELETE FROM cards WHERE fight = ? AND id = ?").bind(fight)?.bind(id)?,
+            Write::Hero { place, name, record, used: false } => script.hero(*place, name, record)?,
+            Write::Entry { place, name, record, used } | Write::Hero { place, name, record, used } => script
+                .then(
+                    "INSERT INTO library VALUES (?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT
+                     DO UPDATE SET name = excluded.name, used = max(used, excluded.used), record = excluded.record",
+                )
+                .shelve(*place, name)?
+                .bind(name)?
+                .bind(stamp(*used))?
+                .bind(record)?,
+            Write::Forget(place, name) => script
+                .then("DELETE FROM library WHERE (guild, game, kind, owner, key) = (?, ?, ?, ?, ?)")
+                .shelve(*place, name)?,
+            Write::Map(id, layout, picture) => script
+                .then("INSERT INTO maps VALUES (?, ?, ?, ?)")
+                .bind(fight)?
+                .bind(id)?
+                .bind(layout)?
+                .bind(picture)?,
+            Write::Tracker(channel, Some(message)) => {
+                script.then("INSERT OR REPLACE INTO trackers VALUES (?, ?)").bind(channel.0)?.bind(message)?
+            }
+            Write::Tracker(channel, None) => script.then("DELETE FROM trackers WHERE channel = ?").bind(channel.0)?,
+            Write::EraseFight(channel) => script.then("DELETE FROM fights WHERE channel = ?").bind(channel.0)?,
+            Write::EraseHistory => script
+                .then("DELETE FROM actions WHERE fight = ?; DELETE FROM cards WHERE fight = ?")
+                .bind(fight)?
+                .bind(fight)?,
+            Write::EraseLibrary(guild, player) => script
+                .then("DELETE FROM library WHERE guild = ? AND owner = coalesce(?, owner)")
+                .bind(guild.0)?
+                .bind(player.map(|player| player.0))?,
+        };
+        Ok(())
+    }
+}
+
+impl Script {
+    pub(super) fn then(&mut self, statement: &'static str) -> &mut Script {
+        self.sql.extend([statement, ";"]);
+        self
+    }
+
+    pub(super) fn bind<'t>(&mut self, value: impl Encode<'t, Sqlite> + Type<Sqlite>) -> sqlx::Result<&mut Script> {
+        self.arguments.add(value).map_err(sqlx::Error::Encode)?;
+        Ok(self)
+    }
+
+    /// Runs what has gathered, up to the first statement that fails.
+    pub(super) async fn run(&mut self, connection: &mut SqliteConnection) -> sqlx::Result<()> {
+        let Script { sql, arguments } = std::mem::take(self);
+        if !sql.is_empty() {
+            // Only constants make up the text.
+            sqlx::query_with(AssertSqlSafe(sql), arguments).execute(connection).await?;
+        }
+        Ok(())
+    }
+
+    fn fight(&mut self, fight: i64, ledger: &Ledger, change: &Change) -> sqlx::Result<&mut Script> {
+        self.then("UPDATE fights SET ledger = ?, scene = coalesce(?, scene), touched = unixepoch() WHERE id = ?")
+            .bind(Json(ledger))?
+            .bind(change.scene.as_ref().map(Json))?
+            .bind(fight)?;
+        if !change.combatants.is_empty() {
+            self.then(
+                "INSERT INTO combatants (fight, id, state) SELECT ?, value ->> 'id', value FROM json_each(?) WHERE true
+                 ON CONFLICT DO UPDATE SET state = excluded.state",
+            )
+            .bind(fight)?
+            .bind(Json(&change.combatants))?;
+        }
+        if !change.sheets.is_empty() {
+            self.then("INSERT OR REPLACE INTO sheets SELECT ?, value ->> 0, value -> 1 FROM json_each(?)")
+                .bind(fight)?
+                .bind(Json(&change.sheets))?;
+        }
+        if !change.removed.is_empty() {
+            self.then("DELETE FROM combatants WHERE fight = ? AND id IN (SELECT value FROM json_each(?))")
+                .bind(fight)?
+                .bind(Json(&change.removed))?;
+        }
+        Ok(self)
+    }
+
+    /// Updates a hero's entry or, if they have none, makes one where there is room.
+    fn hero(&mut self, place: Place, name: &str, record: &str) -> sqlx::Result<&mut Script> {
+        self.then("UPDATE library SET name = ?, record = ? WHERE (guild, game, kind, owner, key) = (?, ?, ?, ?, ?)")
+            .bind(name)?
+            .bind(record)?
+            .shelve(place, name)?
+            .then(
+                "INSERT INTO library SELECT ?, ?, ?, ?, ?, ?, 0, ? WHERE CASE WHEN changes() = 0
+                 THEN (SELECT count(*) < ? AND total(owner = ?) < ? FROM library WHERE guild = ?) END",
+            )
+            .shelve(place, name)?
+            .bind(name)?
+            .bind(record)?
+            .bind(quota::SERVER.entries)?
+            .bind(place.owner())?
+            .bind(quota::PLAYER.entries)?
+            .bind(place.guild.0)
+    }
+
+    fn shelve(&mut self, place: Place, name: &str) -> sqlx::Result<&mut Script> {
+        self.bind(place.guild.0)?.bind(place.game())?.bind(place.kind.to_string())?.bind(place.owner())?.bind(key(name))
+    }
+}
