@@ -95,28 +95,32 @@ impl<'a> Line<'a> {
 
     pub async fn answer(&self, work: BoxFuture<'_, Answer>) {
         let _in_hand = self.bot.work.read().await;
-        if !self.bot.recent.is_new(self.id) {
-            return;
+        if self.bot.recent.is_new(self.id) {
+            self.see_through(work).await;
         }
+        if let Some(sandbox) = &self.bot.sandbox {
+            self.bot.web.post(format!("{sandbox}/sandbox/done/{}", self.id)).send().await.ok();
+        }
+    }
+
+    async fn see_through(&self, work: BoxFuture<'_, Answer>) {
         let mut work = AssertUnwindSafe(work).catch_unwind();
         let (outcome, deferred) = match tokio::time::timeout(PATIENCE, &mut work).await {
             Ok(outcome) => (outcome, false),
             Err(_) => {
                 // Nobody knows yet whether the answer is secret, and a message's privacy is fixed.
                 let wait = Response::Defer(serenity::CreateInteractionResponseMessage::new().ephemeral(true));
-                (tokio::join!(work, self.respond(wait)).0, true)
+                (tokio::join!(work, Box::pin(self.respond(wait))).0, true)
             }
         };
         let outcome = outcome.unwrap_or_else(|_| Err(anyhow::anyhow!("a panic").into()));
         if let Some(reply) = outcome.map_or_else(apology, Some) {
             let changed = reply.changed;
-            self.deliver(reply, deferred).await;
+            // Boxed, so that interactions that wait for the disk stay small.
+            Box::pin(self.deliver(reply, deferred)).await;
             if changed {
                 self.bot.trackers.touch(self.bot, self.http, self.channel);
             }
-        }
-        if let Some(sandbox) = &self.bot.sandbox {
-            self.bot.web.post(format!("{sandbox}/sandbox/done/{}", self.id)).send().await.ok();
         }
     }
 

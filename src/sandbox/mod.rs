@@ -91,6 +91,11 @@ impl Sandbox {
         self.ready_after(0).await
     }
 
+    /// Whether a bot holds the gateway open.
+    pub fn is_connected(&self) -> bool {
+        self.discord().gateway.is_connected()
+    }
+
     /// How often a bot has identified. Note it before a restart, and hand it to [`Self::ready_after`].
     pub fn identifies(&self) -> u64 {
         self.discord().gateway.identifies

@@ -39,7 +39,11 @@ pub(super) enum Growth {
     Fights(GuildId),
     Maps(FightId),
     /// With no owner, the whole library. Owner 0 is its shared part.
-    Library { guild: GuildId, owner: Option<i64>, by_joining: bool },
+    Library {
+        guild: GuildId,
+        owner: Option<i64>,
+        by_joining: bool,
+    },
 }
 
 impl Growth {

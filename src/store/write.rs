@@ -3,9 +3,7 @@
 use std::sync::Arc;
 
 use serde::Serialize;
-use sqlx::{
-    Arguments, AssertSqlSafe, Encode, Sqlite, SqliteConnection, Type, sqlite::SqliteArguments, types::Json,
-};
+use sqlx::{Arguments, AssertSqlSafe, Encode, Sqlite, SqliteConnection, Type, sqlite::SqliteArguments, types::Json};
 
 use super::{Account, Place, Reverse, StoreError, quota};
 use crate::{
@@ -126,7 +124,9 @@ impl Write {
                 .bind(fight)?
                 .bind(id)?
                 .bind(body)?,
-            Write::Card(id, None) => script.then("DELETE FROM cards WHERE fight = ? AND id = ?").bind(fight)?.bind(id)?,
+            Write::Card(id, None) => {
+                script.then("DELETE FROM cards WHERE fight = ? AND id = ?").bind(fight)?.bind(id)?
+            }
             Write::Hero { place, name, record, used: false } => script.hero(*place, name, record)?,
             Write::Entry { place, name, record, used } | Write::Hero { place, name, record, used } => script
                 .then(

@@ -11,7 +11,9 @@ use crate::{
 impl Table {
     pub async fn erase_server(&self, call: Call, confirmed: bool) -> Answer {
         if !call.manager {
-            refuse!("Only a member with Manage Server can erase the server. Ask one, or erase your own with /erase me.");
+            refuse!(
+                "Only a member with Manage Server can erase the server. Ask one, or erase your own with /erase me."
+            );
         } else if !confirmed {
             refuse!(
                 "Nothing was erased. With confirm:True, every fight, map and library entry of this server goes for \

@@ -1,13 +1,19 @@
 //! A bot process with a database and a sandbox of its own.
 
-use std::{path::Path, process::Stdio, time::Duration};
+use std::{
+    path::{Path, PathBuf},
+    process::Stdio,
+    time::Duration,
+};
 
 use serde_json::Value;
+use sqlx::{AssertSqlSafe, ConnectOptions, Connection, SqliteConnection, sqlite::SqliteConnectOptions};
 use tempfile::TempDir;
 use tokio::process::{Child, Command};
 use tussle::sandbox::{Answer, Message, Options, Sandbox, TOKEN};
 
 pub const CHANNEL: &str = "table";
+pub const DATABASE: &str = "tussle.db";
 
 pub struct Bot {
     pub sandbox: Sandbox,
@@ -36,6 +42,13 @@ impl Bot {
         Bot::start_in(tempfile::tempdir().unwrap(), Duration::from_secs(30)).await
     }
 
+    /// With a fight that holds one Ogre of 1,000 hit points.
+    pub async fn with_ogre() -> Bot {
+        let bot = Bot::start().await;
+        bot.play("/fight start\n/add name:Ogre hp:1000").await;
+        bot
+    }
+
     pub async fn start_in(dir: TempDir, deadline: Duration) -> Bot {
         let sandbox = Sandbox::start(Options { deadline, ..Options::default() }).await.unwrap();
         let process = serve(&sandbox, dir.path()).spawn().unwrap();
@@ -45,25 +58,43 @@ impl Bot {
 
     /// Kills it without warning, and starts it again.
     pub async fn restart(&mut self) {
+        self.restart_as(serve(&self.sandbox, self.dir.path())).await;
+    }
+
+    pub async fn restart_as(&mut self, mut command: Command) {
         self.process.kill().await.ok();
         let identifies = self.sandbox.identifies();
-        self.process = serve(&self.sandbox, self.dir.path()).spawn().unwrap();
+        self.process = command.spawn().unwrap();
         self.sandbox.ready_after(identifies).await.unwrap();
     }
 
     /// One command, as the GM or, after `ted: `, as that user.
     pub async fn say(&self, line: &str) -> Answer {
+        self.say_in(CHANNEL, line).await
+    }
+
+    pub async fn say_in(&self, channel: &str, line: &str) -> Answer {
         let (user, line) =
             line.split_once(": /").map_or(("gm", line.to_owned()), |(user, rest)| (user, format!("/{rest}")));
-        self.checked(&line, self.sandbox.slash_with_files(user, CHANNEL, &line, self.dir.path()).await)
+        self.checked(&line, self.sandbox.slash_with_files(user, channel, &line, self.dir.path()).await)
     }
 
     /// Commands, one to a line.
     pub async fn play(&self, script: &str) {
+        self.play_in(CHANNEL, script).await;
+    }
+
+    pub async fn play_in(&self, channel: &str, script: &str) {
         for line in script.lines().map(str::trim).filter(|line| !line.is_empty()) {
-            let answer = self.say(line).await;
+            let answer = self.say_in(channel, line).await;
             assert!(!is_refusal(&answer), "{line}: {}", answer.text());
         }
+    }
+
+    /// A command that must be refused, privately and in words that include `why`.
+    pub async fn refuses(&self, line: &str, why: &str) {
+        let answer = self.say(line).await;
+        assert!(is_refusal(&answer) && answer.ephemeral() && answer.text().contains(why), "{line}: {}", answer.text());
     }
 
     pub async fn press(&self, user: &str, card: &Message, label: &str) -> Answer {
@@ -72,13 +103,41 @@ impl Bot {
 
     pub async fn export(&self) -> Value {
         let answer = self.say("/fight export").await;
-        serde_json::from_slice(&answer.card().unwrap().files[0].bytes).unwrap()
+        serde_json::from_slice(&answer.messages[0].files[0].bytes).unwrap()
     }
 
     /// One combatant's row of the export.
     pub async fn combatant(&self, name: &str) -> Value {
         let export = self.export().await;
         export["combatants"].as_array().unwrap().iter().find(|row| row["name"] == name).unwrap().clone()
+    }
+
+    pub async fn hp(&self, name: &str) -> i64 {
+        self.combatant(name).await["hp"].as_i64().unwrap()
+    }
+
+    pub fn database(&self) -> PathBuf {
+        self.dir.path().join(DATABASE)
+    }
+
+    /// Changes the database behind the bot's back.
+    pub async fn tamper(&self, sql: &str) {
+        let mut connection = connect(&self.database()).await;
+        sqlx::raw_sql(AssertSqlSafe(sql)).execute(&mut connection).await.unwrap();
+        connection.close().await.unwrap();
+    }
+
+    /// The one number that a query gives.
+    pub async fn number(&self, sql: &str) -> i64 {
+        let mut connection = connect(&self.database()).await;
+        let number = sqlx::query_scalar(AssertSqlSafe(sql)).fetch_one(&mut connection).await.unwrap();
+        connection.close().await.unwrap();
+        number
+    }
+
+    pub async fn assert_sound(&self) {
+        assert_eq!(self.number("SELECT count(*) FROM pragma_integrity_check WHERE integrity_check != 'ok'").await, 0);
+        assert_eq!(self.number("SELECT count(*) FROM pragma_foreign_key_check").await, 0);
     }
 
     pub fn checked(&self, what: &str, answer: Result<Answer, tussle::sandbox::Error>) -> Answer {
@@ -89,5 +148,20 @@ impl Bot {
 
 /// Refusals are the red cards.
 pub fn is_refusal(answer: &Answer) -> bool {
-    answer.card().is_some_and(|card| card.embeds[0].color == Some(0xd9_4f5c))
+    answer.messages.first().is_some_and(|card| card.embeds[0].color == Some(0xd9_4f5c))
+}
+
+pub async fn connect(database: &Path) -> SqliteConnection {
+    SqliteConnectOptions::new().filename(database).busy_timeout(Duration::from_secs(30)).connect().await.unwrap()
+}
+
+/// Waits for something that the bot does in its own time.
+pub async fn eventually(what: &str, mut has_happened: impl AsyncFnMut() -> bool) {
+    for _ in 0..1500 {
+        if has_happened().await {
+            return;
+        }
+        tokio::time::sleep(Duration::from_millis(20)).await;
+    }
+    panic!("never happened: {what}");
 }

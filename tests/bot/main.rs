@@ -2,5 +2,11 @@
 
 #![allow(clippy::unwrap_used)]
 
+mod bounds;
+mod durability;
+mod erasing;
+mod faults;
 mod harness;
+mod starting;
+mod tracker;
 mod transcripts;

@@ -44,6 +44,10 @@ impl Gateway {
         self.backlog.push_back((self.sequence, frame));
     }
 
+    pub fn is_connected(&self) -> bool {
+        self.socket.as_ref().is_some_and(|socket| !socket.is_closed())
+    }
+
     pub fn disconnect(&mut self) {
         self.socket = None;
     }

@@ -22,7 +22,10 @@ pub struct Fault {
 }
 
 pub enum Effect {
-    Fail { status: u16, code: u32 },
+    Fail {
+        status: u16,
+        code: u32,
+    },
     /// Says that the call has come, and then waits until nobody listens any more.
     Stall(watch::Sender<bool>),
 }

@@ -1,0 +1,104 @@
+//! Nothing grows for ever. Rows written behind the bot's back stand in for years of play.
+
+use std::fs;
+
+use tussle::sandbox::{channel_id, guild_id, user_id};
+
+use crate::harness::{Bot, CHANNEL, eventually};
+
+/// Puts `entries` blank creatures on a shelf, each padded to about `bytes`. Owner 0 is the shared shelf.
+async fn stock(bot: &Bot, owner: u64, entries: u32, bytes: u32) {
+    let guild = guild_id(CHANNEL);
+    bot.tamper(&format!(
+        "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < {entries})
+         INSERT INTO library SELECT {guild}, '5e', 'creature', {owner}, 'x' || i, 'x' || i, 0,
+         '{{}}' || printf('%{bytes}s', '') FROM n"
+    ))
+    .await;
+}
+
+#[tokio::test]
+async fn a_fight_keeps_its_latest_thousand_actions_and_cards() {
+    let mut bot = Bot::with_ogre().await;
+    let oldest = bot.say("/area shape:sphere size:20 damage:1 targets:ogre").await.messages.remove(0);
+    let aim = bot.say("/area shape:sphere size:20 damage:1").await.messages.remove(0);
+    bot.tamper(
+        "WITH RECURSIVE n(i) AS (SELECT 10 UNION ALL SELECT i + 1 FROM n WHERE i < 1000)
+         INSERT INTO actions SELECT fight, i, 0, account, reverse FROM n, actions WHERE id = 2;
+         UPDATE fights SET ledger = json_object('last_action', 1000, 'last_id', 1000)",
+    )
+    .await;
+    bot.restart().await;
+    bot.play(&"/area shape:sphere size:20 damage:1 targets:ogre\n".repeat(12)).await;
+    assert_eq!(bot.number("SELECT count(*) FROM actions").await, 1000);
+    assert_eq!(bot.number("SELECT min(id) FROM cards").await, 1001);
+    for (card, label) in [(&oldest, "Undo"), (&aim, &aim.buttons().next().unwrap().label)] {
+        assert!(bot.press("gm", card, label).await.text().contains("too old"));
+    }
+}
+
+#[tokio::test]
+async fn old_fights_and_interactions_are_swept_and_the_file_shrinks() {
+    let mut bot = Bot::start().await;
+    for (channel, days, end) in [("a", 29, "/fight end"), ("b", 31, "/fight end"), ("c", 364, ""), ("d", 366, "")] {
+        bot.play_in(channel, &format!("/fight start\nann: /join name:Ann hp:9\n{end}")).await;
+        let (channel, age) = (channel_id(channel), days * 24 * 60 * 60);
+        bot.tamper(&format!("UPDATE fights SET touched = touched - {age} WHERE channel = {channel}")).await;
+    }
+    eventually("a tracker", async || !bot.sandbox.pins("d").is_empty()).await;
+    bot.tamper(&format!(
+        "INSERT INTO maps SELECT id, 1, '{{}}', zeroblob(5000000) FROM fights WHERE channel = {};
+         UPDATE interactions SET at = at - 7200 WHERE id < (SELECT max(id) FROM interactions);
+         PRAGMA wal_checkpoint",
+        channel_id("b")
+    ))
+    .await;
+    let size = |bot: &Bot| fs::metadata(bot.database()).unwrap().len();
+    assert!(size(&bot) > 5_000_000);
+
+    bot.restart().await;
+    eventually("the file shrinks", async || size(&bot) < 500_000).await;
+    eventually("the tracker goes", async || bot.sandbox.pins("d").is_empty()).await;
+    for (channel, kept) in [("a", true), ("b", false), ("c", true), ("d", false)] {
+        assert_eq!(bot.say_in(channel, "/fight status").await.text().contains("Ann"), kept, "{channel}");
+    }
+    for (table, rows) in [("interactions", 1), ("combatants", 2), ("sheets", 2), ("actions", 3), ("library", 1)] {
+        assert_eq!(bot.number(&format!("SELECT count(*) FROM {table}")).await, rows, "{table}");
+    }
+}
+
+#[tokio::test]
+async fn a_server_runs_a_thousand_fights_at_most() {
+    let bot = Bot::start().await;
+    bot.play_in("side", "/fight start").await;
+    bot.tamper(
+        "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 999)
+         INSERT INTO fights (id, guild, channel, scene, ledger) SELECT i, guild, i, scene, ledger FROM n, fights",
+    )
+    .await;
+    bot.refuses("/fight start", "1000 fights").await;
+    bot.refuses("/fight status", "There is no fight").await;
+    bot.play_in("club/table", "/fight start").await;
+    bot.play_in("side", "/fight end").await;
+    bot.play("/fight start").await;
+}
+
+#[tokio::test]
+async fn a_full_library_refuses_a_new_character_and_never_a_wound() {
+    let (ann, others) = (user_id("ann"), 1);
+    for (owner, entries, bytes, limit) in
+        [(ann, 2499, 1, "2500 entries"), (ann, 1, 16 << 20, "16 MB"), (others, 19_999, 1, "20000 entries")]
+    {
+        let bot = Bot::with_ogre().await;
+        bot.play("ann: /join name:Ann hp:30").await;
+        stock(&bot, owner, entries, bytes).await;
+        bot.refuses("ann: /join name:Another hp:30", limit).await;
+        bot.play("/hp ann -7\nann: /cast fireball targets:ogre\nann: /edit who:ann called:Anna\n/fight end").await;
+        bot.play("/fight start\nann: /join").await;
+        assert_eq!(bot.hp("Anna").await, 23);
+        // A hero that the GM hands out plays on, though there may be no room to remember them.
+        bot.play("/add name:Squire side:party player:ann hp:9\n/hp squire -1").await;
+        assert_eq!(bot.hp("Squire").await, 8);
+        assert_eq!(bot.number("SELECT count(*) FROM library").await, i64::from(entries) + 1 + i64::from(entries == 1));
+    }
+}

@@ -1,0 +1,92 @@
+//! The live tracker: one pinned message that follows the fight.
+
+use std::time::Duration;
+
+use tussle::sandbox::Message;
+
+use crate::harness::{Bot, CHANNEL, eventually};
+
+/// No other message has the GM button alone.
+fn trackers(bot: &Bot) -> Vec<Message> {
+    let is_tracker = |it: &Message| it.buttons().map(|button| &button.label).eq(["GM"]);
+    bot.sandbox.messages(CHANNEL).into_iter().filter(is_tracker).collect()
+}
+
+/// Waits until the one tracker is pinned and shows Ann at these hit points.
+async fn showing(bot: &Bot, hp: u32) -> u64 {
+    let is_current = |it: &Message| it.pinned && it.text().contains(&format!("{hp}/90"));
+    eventually("a current tracker", async || matches!(&trackers(bot)[..], [only] if is_current(only))).await;
+    trackers(bot)[0].id
+}
+
+async fn tracked() -> (Bot, u64) {
+    let bot = Bot::start().await;
+    bot.play("/fight start\nann: /join name:Ann hp:90").await;
+    let tracker = showing(&bot, 90).await;
+    (bot, tracker)
+}
+
+#[tokio::test]
+async fn it_is_pinned_edited_and_unpinned_at_the_end() {
+    let (bot, tracker) = tracked().await;
+    bot.play("/hp ann -1").await;
+    assert_eq!(showing(&bot, 89).await, tracker);
+    bot.sandbox.fail_next("DELETE", "/pins/", 500, 0);
+    bot.play("/fight end").await;
+    eventually("unpinning", async || bot.sandbox.pins(CHANNEL).is_empty()).await;
+    assert_eq!(bot.sandbox.message(tracker).unwrap().buttons().count(), 0);
+    bot.play("/undo").await;
+    assert_ne!(showing(&bot, 89).await, tracker);
+}
+
+#[tokio::test]
+async fn without_the_right_to_pin_it_is_still_kept_up() {
+    let bot = Bot::start().await;
+    bot.sandbox.fail_next("PUT", "/pins/", 403, 50013);
+    bot.play("/fight start\nann: /join name:Ann hp:90").await;
+    eventually("the attempt to pin", async || bot.sandbox.faults_left() == 0).await;
+    bot.play("/hp ann -1").await;
+    eventually("an edit", async || trackers(&bot)[0].text().contains("89/90")).await;
+    assert_eq!((trackers(&bot).len(), bot.sandbox.pins(CHANNEL).len()), (1, 0));
+}
+
+#[tokio::test]
+async fn edits_are_coalesced_and_delay_no_reply() {
+    let (bot, _) = tracked().await;
+    let (calls, edit) = (bot.sandbox.channel_calls(), bot.sandbox.stall_next("PATCH", "/channels/"));
+    bot.play("/hp ann -1").await;
+    eventually("an edit", async || edit.is_reached()).await;
+    bot.play(&"/hp ann -1\n".repeat(9)).await;
+    drop(edit);
+    showing(&bot, 80).await;
+    bot.sandbox.settle(Duration::from_millis(500)).await;
+    assert_eq!(bot.sandbox.channel_calls() - calls, 2);
+}
+
+#[tokio::test]
+async fn it_is_posted_again_when_deleted_or_too_old_to_edit() {
+    let (bot, first) = tracked().await;
+    bot.sandbox.delete_message(first);
+    bot.play("/hp ann -1").await;
+    let second = showing(&bot, 89).await;
+    bot.sandbox.fail_next("PATCH", "/channels/", 400, 30046);
+    bot.play("/hp ann -1").await;
+    assert_ne!(showing(&bot, 88).await, second);
+    assert!(bot.sandbox.message(second).is_none());
+}
+
+#[tokio::test]
+async fn a_passing_error_or_a_kill_only_delays_an_edit() {
+    let (mut bot, tracker) = tracked().await;
+    for (status, hp) in [(429, 89), (500, 88)] {
+        bot.sandbox.fail_next("PATCH", "/channels/", status, 0);
+        bot.play("/hp ann -1").await;
+        assert_eq!(showing(&bot, hp).await, tracker);
+    }
+    // After a refusal it waits a minute, so this edit is still owed at the kill.
+    bot.sandbox.fail_next("PATCH", "/channels/", 403, 50001);
+    bot.play("/hp ann -1").await;
+    eventually("the refusal", async || bot.sandbox.faults_left() == 0).await;
+    bot.restart().await;
+    assert_eq!(showing(&bot, 87).await, tracker);
+}
