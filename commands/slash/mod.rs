@@ -11,6 +11,8 @@ mod erase;
 mod fight;
 mod group;
 mod history;
+mod library;
+mod map;
 mod pick;
 mod roster;
 mod spell;
@@ -44,6 +46,10 @@ pub fn all() -> Vec<Command> {
         dice::odds(),
         spell::spell(),
         erase::erase(),
+        library::library(),
+        library::import(),
+        map::map(),
+        map::move_to(),
         upkeep::help(),
     ]
 }

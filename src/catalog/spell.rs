@@ -115,7 +115,7 @@ impl Spell {
         let helps = self.heal.is_some() || self.temp.is_some();
         let hurts = self.attack.is_some() || self.save.is_some() || self.damage.is_some() || self.pool.is_some();
         let fills_space = self.area.as_ref().is_some_and(|area| !area.chosen);
-        (hurts || fills_space) && (!helps || self.damage.is_some())
+        (hurts || fills_space) && !self.tagged("harmless") && (!helps || self.damage.is_some())
     }
 
     /// Whether being a target changes or tests anything that the bot tracks.
@@ -146,6 +146,11 @@ impl Spell {
     /// Whether each target has a damage roll of its own.
     pub fn strikes_singly(&self) -> bool {
         self.attack.is_some() || self.darts.is_some() || self.damage_by.is_some() || self.tagged("chain fades")
+    }
+
+    /// In feet: how far apart any two of its targets may be.
+    pub fn spread_limit(&self) -> Option<u32> {
+        self.tag("within")?.trim_end_matches(" ft").parse().ok()
     }
 
     /// Whether it matters which target comes first.

@@ -7,7 +7,7 @@ use crate::fight::{FightId, GuildId};
 
 const MEGABYTE: i64 = 1 << 20;
 const RUNNING_FIGHTS: i64 = 1000;
-const MAP_MEGABYTES: i64 = 100;
+const MAP_MEGABYTES: i64 = 200;
 const SHARED: Size = Size { entries: 10_000, bytes: 64 * MEGABYTE };
 pub(super) const PLAYER: Size = Size { entries: 2500, bytes: 16 * MEGABYTE };
 /// Twice the shared part, so that filling that leaves room for characters.
@@ -19,8 +19,8 @@ pub enum Quota {
     #[error("A server can have {RUNNING_FIGHTS} fights running, and this one has. Use /fight end on one first.")]
     Fights,
     #[error(
-        "The maps of a server's running fights can take {MAP_MEGABYTES} MB, and this one would pass that. Use /fight \
-         end on a fight that has a map, or attach a smaller one."
+        "A server's maps can take {MAP_MEGABYTES} MB, and this one would pass that. Use /map detach in another fight, \
+         or /fight start where one with a map has ended, or attach a smaller map."
     )]
     Maps,
     #[error("{whose} can hold {limit}, and that would pass it, so nothing changed. Make room with /library delete.")]
@@ -118,13 +118,12 @@ impl Growth {
     }
 }
 
-/// Those that only an undo would bring back: an ended fight's, and all but the latest of each other.
+/// Those that only an undo would bring back.
 async fn drop_spare_maps(fight: FightId, connection: &mut SqliteConnection) -> sqlx::Result<()> {
     let query = sqlx::query(
         "DELETE FROM maps WHERE rowid IN (
              SELECT map.rowid FROM maps AS map JOIN fights ON fights.id = map.fight
-             WHERE guild = (SELECT guild FROM fights WHERE id = ?)
-             AND (ended OR map.id < (SELECT max(id) FROM maps WHERE fight = map.fight)))",
+             WHERE guild = (SELECT guild FROM fights WHERE id = ?) AND map.id IS NOT scene ->> '$.board.map')",
     );
     query.bind(fight.0).execute(connection).await.map(drop)
 }

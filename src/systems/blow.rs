@@ -8,6 +8,7 @@ use crate::{
     catalog::{Attack, Condition, Feature, Spell, is_default},
     dice::{DamageType, Expr, Roll},
     fight::{Combatant, Fight, Figure, Rank, Refusal},
+    grid::Cover,
 };
 
 #[derive(Clone, Copy)]
@@ -58,7 +59,7 @@ pub struct Tweaks {
     pub place: Place,
     /// Whether it has shrugged off an earlier missile of the same casting, if there was one.
     pub resisted: Option<bool>,
-    /// How many attacks it has defended against this round.
+    /// How many attacks it has defended against since its last turn.
     #[serde(skip_serializing_if = "is_default")]
     pub met: u8,
 }
@@ -81,17 +82,6 @@ pub struct Bearing {
     pub adjacent: bool,
     /// An enemy is adjacent to the actor.
     pub pressed: bool,
-}
-
-/// How much of a target is behind something. Each game has its own names and numbers for these.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Cover {
-    #[default]
-    None,
-    Half,
-    ThreeQuarters,
-    Total,
 }
 
 /// The GM's word on a save or, where there is none, on an attack, from the target's side.
@@ -118,7 +108,7 @@ pub struct Outcome {
     pub critical: bool,
     #[serde(skip_serializing_if = "is_default")]
     pub kills: bool,
-    /// It wore down the target's defence for the rest of the round.
+    /// It wore down the target's defence until its next turn.
     #[serde(skip_serializing_if = "is_default")]
     pub defended: bool,
     /// How long the spell's conditions last, where that is rolled.
@@ -134,6 +124,8 @@ pub struct Mark {
     pub condition: Condition,
     /// In place of the spell's own duration.
     pub rounds: Option<u32>,
+    /// Damage for each of those rounds.
+    pub burns: Option<Expr>,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]

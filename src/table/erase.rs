@@ -39,7 +39,9 @@ impl Table {
         let mut holds = Vec::new();
         for channel in channels.iter().copied() {
             let hold = self.store.hold(channel).await?;
-            commits.extend(hold.fight().map(|fight| Seat::new(self, call.clone(), Some(fight)).withdraw()));
+            if let Some(fight) = hold.fight() {
+                commits.push(Seat::new(self, call.clone(), Some(fight)).withdraw().await?);
+            }
             holds.push(hold);
         }
         self.store.commit_all(&mut holds, commits).await?;
@@ -59,13 +61,14 @@ impl Table {
 
 impl Seat {
     /// Takes the user out of the fight. Its history goes too, as an undo would bring them back.
-    fn withdraw(mut self) -> Commit {
+    async fn withdraw(mut self) -> Answer<Commit> {
+        self.load_map().await?;
         let user = self.call.user;
         let own: Vec<Id> = self.fight().all().filter(|c| c.player == Some(user)).map(|c| c.id).collect();
         own.into_iter().for_each(|id| self.play.fight.dismiss(id));
         self.play.fight.scene.gms.retain(|gm| *gm != user);
         self.play.settle();
         let writes = Write::fight(self.before.as_ref(), self.fight()).into_iter().chain([Write::EraseHistory]);
-        Commit { interaction: None, fight: self.fight().id, writes: writes.collect() }
+        Ok(Commit { interaction: None, fight: self.fight().id, writes: writes.collect() })
     }
 }

@@ -102,3 +102,44 @@ async fn a_full_library_refuses_a_new_character_and_never_a_wound() {
         assert_eq!(bot.number("SELECT count(*) FROM library").await, i64::from(entries) + 1 + i64::from(entries == 1));
     }
 }
+
+#[tokio::test]
+async fn an_import_past_the_shared_limit_brings_nothing() {
+    let bot = Bot::with_ogre().await;
+    let roster = |kind: &str| (0..2000).fold("Name,HP\n".to_owned(), |csv, at| csv + &format!("{kind}{at},5\n"));
+    for kind in ["Rat", "Bat"] {
+        fs::write(bot.dir.path().join(format!("{kind}.csv")), roster(kind)).unwrap();
+    }
+    stock(&bot, 0, 6001, 1).await;
+    bot.play("/import Rat.csv").await;
+    bot.refuses("/import Bat.csv", "10000 entries").await;
+    assert_eq!(bot.number("SELECT count(*) FROM library").await, 8001);
+    bot.play("/library delete name:Rat7\n/import Bat.csv").await;
+    // Full as it is, entries can be replaced, and players have room of their own.
+    bot.play("/import Bat.csv\nann: /join name:Ann hp:30\n/add name:Bat7").await;
+    assert_eq!(bot.hp("Bat7").await, 5);
+    bot.refuses("/spell define name:Zap damage:1d6", "/library delete").await;
+}
+
+#[tokio::test]
+async fn an_encounter_past_the_shared_megabytes_is_refused() {
+    let bot = Bot::with_ogre().await;
+    stock(&bot, 0, 16, 4 << 20).await;
+    bot.refuses("/library save name:Ambush", "64 MB").await;
+    bot.tamper("DELETE FROM library WHERE key = 'x1'").await;
+    bot.play("/library save name:Ambush").await;
+}
+
+#[tokio::test]
+async fn a_servers_maps_are_bounded_and_spare_ones_make_way() {
+    let bot = Bot::with_ogre().await;
+    bot.play_in("side", &format!("/fight start\n{}", "/map attach size:5x5\n".repeat(6))).await;
+    assert_eq!(bot.number("SELECT count(*) FROM maps").await, 4);
+    bot.tamper("UPDATE maps SET picture = zeroblob(200 << 20) WHERE id = (SELECT max(id) FROM maps)").await;
+    bot.refuses("/map attach size:5x5", "200 MB").await;
+    bot.play_in("club/table", "/fight start\n/map attach size:5x5").await;
+    bot.play_in("side", "/map detach").await;
+    bot.play("/map attach size:5x5").await;
+    assert_eq!(bot.number("SELECT count(*) FROM maps").await, 2);
+    assert!(bot.say_in("side", "/undo").await.text().contains("no longer kept"));
+}

@@ -11,6 +11,9 @@ use crate::{
     systems::Terms,
 };
 
+/// What is assumed of a caster who has none.
+pub const NO_GNOSIS: &str = "Gnosis 1";
+
 /// The most that one success may deal.
 const MOST_DAMAGE: i64 = 100;
 
@@ -74,7 +77,7 @@ pub fn attune(spell: &mut Spell, caster: Option<&Combatant>, terms: &mut Terms) 
     let sheet = caster.map(|caster| &caster.sheet);
     let uses_gnosis = given.is_none() || is_aimed(spell);
     if uses_gnosis && terms.level == 1 && sheet.is_none_or(|sheet| sheet.traits.number("gnosis").is_none()) {
-        terms.assumed.push("Gnosis 1".into());
+        terms.assumed.push(NO_GNOSIS.into());
     }
     if given.is_none() && sheet.is_some_and(|sheet| stats::arcanum(sheet, spell).is_none()) {
         let (name, dots) = modifiers::least_arcanum(spell);
@@ -92,8 +95,8 @@ pub fn check_chain(fight: &Fight, spell: &Spell, targets: &[&Combatant]) -> Resu
     }
     if !unreached.is_empty() {
         refuse!(
-            "Each extra target must be within 3 yards of another, which means in one mêlée group. Too far from {}: {}. \
-             Leave them out, or use /group join.",
+            "Each extra target must be within 3 yards of another{}. Too far from {}: {}. Leave them out.",
+            if fight.has_map() { "" } else { ", which means in one mêlée group" },
             first.name,
             unreached.iter().map(|far| &far.name).take(5).join(", ")
         );
@@ -101,6 +104,9 @@ pub fn check_chain(fight: &Fight, spell: &Spell, targets: &[&Combatant]) -> Resu
     Ok(())
 }
 
-fn within_three_yards(_: &Fight, one: &Combatant, other: &Combatant) -> bool {
-    one.group.is_some() && one.group == other.group
+fn within_three_yards(fight: &Fight, one: &Combatant, other: &Combatant) -> bool {
+    match one.space().zip(other.space()) {
+        Some((here, there)) => crate::systems::board::conventions(fight).distance(here, there) <= 9,
+        None => one.group.is_some() && one.group == other.group,
+    }
 }
