@@ -1,0 +1,17 @@
+# From the top of the repository: docker build -f deploy/Dockerfile -t tussle .
+
+FROM rust:1.95-bookworm AS build
+WORKDIR /source
+COPY . .
+RUN cargo install --locked --path . --root /out
+
+# The certificates, the font, the game data and SQLite are all inside the program.
+FROM debian:bookworm-slim
+RUN useradd --system --uid 10001 tussle && install -d -o tussle /data
+COPY --from=build /out/bin/tussle /usr/local/bin/
+COPY LICENSE NOTICE.md /usr/share/doc/tussle/
+USER tussle
+WORKDIR /data
+VOLUME /data
+ENTRYPOINT ["tussle"]
+CMD ["serve"]
