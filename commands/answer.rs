@@ -49,9 +49,8 @@ pub async fn answer_when(
     ctx: Context<'_>,
     request: impl Future<Output = Answer<impl Request>> + Send,
 ) -> anyhow::Result<()> {
-    let it = ctx.interaction;
-    let work = async { ctx.framework.user_data.table.handle(command_call(it), request.await?).await };
-    Line::new(ctx.framework, it.id, &it.token, it.channel_id).answer(Box::pin(work)).await;
+    let work = async { ctx.framework.user_data.table.handle(command_call(ctx.interaction), request.await?).await };
+    Line::of(ctx).answer(Box::pin(work)).await;
     Ok(())
 }
 
@@ -90,30 +89,38 @@ impl<'a> Line<'a> {
         Line { bot: framework.user_data, http: &framework.serenity_context.http, id, token, channel }
     }
 
+    pub fn of(ctx: Context<'a>) -> Line<'a> {
+        Line::new(ctx.framework, ctx.interaction.id, &ctx.interaction.token, ctx.interaction.channel_id)
+    }
+
     pub async fn answer(&self, work: BoxFuture<'_, Answer>) {
         let _in_hand = self.bot.work.read().await;
-        if !self.bot.recent.is_new(self.id) {
-            return;
+        if self.bot.recent.is_new(self.id) {
+            self.see_through(work).await;
         }
+        if let Some(sandbox) = &self.bot.sandbox {
+            self.bot.web.post(format!("{sandbox}/sandbox/done/{}", self.id)).send().await.ok();
+        }
+    }
+
+    async fn see_through(&self, work: BoxFuture<'_, Answer>) {
         let mut work = AssertUnwindSafe(work).catch_unwind();
         let (outcome, deferred) = match tokio::time::timeout(PATIENCE, &mut work).await {
             Ok(outcome) => (outcome, false),
             Err(_) => {
                 // Nobody knows yet whether the answer is secret, and a message's privacy is fixed.
                 let wait = Response::Defer(serenity::CreateInteractionResponseMessage::new().ephemeral(true));
-                (tokio::join!(work, self.respond(wait)).0, true)
+                (tokio::join!(work, Box::pin(self.respond(wait))).0, true)
             }
         };
         let outcome = outcome.unwrap_or_else(|_| Err(anyhow::anyhow!("a panic").into()));
         if let Some(reply) = outcome.map_or_else(apology, Some) {
             let changed = reply.changed;
-            self.deliver(reply, deferred).await;
+            // Boxed, so that interactions that wait for the disk stay small.
+            Box::pin(self.deliver(reply, deferred)).await;
             if changed {
                 self.bot.trackers.touch(self.bot, self.http, self.channel);
             }
-        }
-        if let Some(sandbox) = &self.bot.sandbox {
-            self.bot.web.post(format!("{sandbox}/sandbox/done/{}", self.id)).send().await.ok();
         }
     }
 
@@ -183,6 +190,7 @@ impl Recent {
 fn apology(failure: Failure) -> Option<Reply> {
     let why = match failure {
         Failure::Refused(refusal) => return Some(Card::refusal(refusal).into()),
+        Failure::Store(StoreError::Full(quota)) => return Some(Card::refusal(quota).into()),
         Failure::Store(StoreError::Repeated) => return None,
         Failure::Store(_) => "The bot couldn't use its database, so nothing changed.",
         Failure::Fault(_) => "Something went wrong in the bot, and nothing changed.",

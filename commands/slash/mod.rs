@@ -7,6 +7,7 @@ mod attack;
 mod cast;
 mod condition;
 mod dice;
+mod erase;
 mod fight;
 mod group;
 mod history;
@@ -44,6 +45,7 @@ pub fn all() -> Vec<Command> {
         dice::roll(),
         dice::odds(),
         spell::spell(),
+        erase::erase(),
         library::library(),
         library::import(),
         map::map(),

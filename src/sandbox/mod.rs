@@ -22,6 +22,7 @@ use axum::serve::ListenerExt;
 use tokio::net::TcpListener;
 use tokio::time::timeout;
 
+pub use self::client::faults::Stall;
 pub use self::command::{Choice, Command, CommandOption, OptionKind};
 pub use self::console::Console;
 use self::discord::Discord;
@@ -90,6 +91,11 @@ impl Sandbox {
         self.ready_after(0).await
     }
 
+    /// Whether a bot holds the gateway open.
+    pub fn is_connected(&self) -> bool {
+        self.discord().gateway.is_connected()
+    }
+
     /// How often a bot has identified. Note it before a restart, and hand it to [`Self::ready_after`].
     pub fn identifies(&self) -> u64 {
         self.discord().gateway.identifies
@@ -142,6 +148,11 @@ impl Sandbox {
     /// A message as it stands now, unless it was deleted or forgotten.
     pub fn message(&self, id: u64) -> Option<Message> {
         self.discord().history.get(id).cloned()
+    }
+
+    /// How many calls the bot has made to channel routes, which count towards Discord's 50 a second.
+    pub fn channel_calls(&self) -> u64 {
+        self.discord().channel_calls
     }
 
     /// Takes the list of Discord's rules that the bot has broken since the last call.

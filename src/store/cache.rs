@@ -3,7 +3,7 @@
 use std::{
     collections::HashMap,
     sync::{Arc, Mutex, PoisonError},
-    time::Instant,
+    time::{Duration, Instant},
 };
 
 use tokio::sync::OwnedMutexGuard;
@@ -40,6 +40,12 @@ impl Cache {
             slot.clone()
         };
         Hold(slot.lock_owned().await)
+    }
+
+    /// A fight may have a large map with it, which a quiet table has no need to keep in memory.
+    pub(super) fn drop_idle(&self, idle: Duration) {
+        let mut slots = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        slots.retain(|_, (used, slot)| used.elapsed() < idle || Arc::strong_count(slot) > 1);
     }
 }
 

@@ -2,7 +2,13 @@
 
 #![allow(clippy::unwrap_used)]
 
+mod bounds;
+mod durability;
+mod erasing;
+mod faults;
 mod harness;
 mod reference;
+mod starting;
 mod table;
+mod tracker;
 mod transcripts;

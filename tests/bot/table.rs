@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use serde_json::json;
 
-use crate::harness::{Bot, CHANNEL, is_refusal};
+use crate::harness::{Bot, CHANNEL, eventually, is_refusal};
 
 const DUEL: &str = "
     /fight start
@@ -179,12 +179,7 @@ async fn two_hundred_long_names_fit_and_the_turn_stays_visible() {
     let is_current = || {
         bot.sandbox.pins(CHANNEL).iter().any(|pin| pin.text().lines().any(|l| l.starts_with('▶') && l.contains(&turn)))
     };
-    let caught_up = async {
-        while !is_current() {
-            tokio::time::sleep(std::time::Duration::from_millis(50)).await;
-        }
-    };
-    tokio::time::timeout(std::time::Duration::from_secs(30), caught_up).await.unwrap();
+    eventually("the tracker to show the turn", async || is_current()).await;
     assert_eq!(bot.sandbox.violations(), [""; 0]);
 }
 
