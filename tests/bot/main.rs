@@ -7,6 +7,7 @@ mod durability;
 mod erasing;
 mod faults;
 mod harness;
+mod random_player;
 mod reference;
 mod starting;
 mod table;

@@ -1,0 +1,210 @@
+//! Makes each move, and holds the bot's answer to what it promises.
+
+use std::collections::BTreeSet;
+
+use itertools::Itertools;
+use tussle::{
+    sandbox::{Answer, Button, Menu, Message, Modal, user_id},
+    view::{Control, Press},
+};
+
+use super::{EVERYONE, GM, STRANGER, leaves, secrets::Secrets, state::State};
+use crate::harness::{Bot, CHANNEL};
+
+pub enum Move<'a> {
+    Say(&'a str),
+    Complete(&'a str),
+    Press(&'a Message, &'a Button),
+    Pick(&'a Message, &'a Menu, Vec<&'a str>),
+    Submit(&'a Modal, Vec<(&'a str, &'a str)>),
+}
+
+pub struct Referee {
+    pub bot: Bot,
+    pub state: State,
+    pub secrets: Secrets,
+    pub tally: Tally,
+    title: String,
+    commands: Vec<String>,
+    log: Vec<String>,
+    faults: Vec<String>,
+}
+
+#[derive(Default)]
+pub struct Tally {
+    /// The moves, and the exports, undos and redos that check them.
+    pub interactions: usize,
+    pub moves: usize,
+    pub accepted: usize,
+    pub undone: usize,
+    pub aimed: usize,
+    /// Those that were accepted.
+    pub commands: BTreeSet<String>,
+}
+
+impl Referee {
+    pub async fn new(title: String) -> Referee {
+        let bot = Bot::start().await;
+        let commands = leaves(&bot.sandbox.commands()).into_iter().map(|(name, _)| name).collect();
+        let (state, secrets, tally, log, faults) = Default::default();
+        Referee { bot, state, secrets, tally, title, commands, log, faults }
+    }
+
+    pub async fn play(&mut self, user: &'static str, made: Move<'_>) -> Answer {
+        let (what, answer) = self.send(user, &made).await;
+        let before = self.state.clone();
+        if !matches!(made, Move::Complete(_)) {
+            self.state = self.export().await;
+            self.secrets.learn(&self.state);
+        }
+        self.inspect(user, &what, &answer);
+        // A pin may lag, but nothing that is secret now was ever public.
+        self.bot.sandbox.pins(CHANNEL).iter().for_each(|pin| self.inspect_message(pin, "", ""));
+
+        self.tally.moves += 1;
+        if is_refused(&answer) {
+            self.compare("a refusal changed the fight", &before, &self.state.clone());
+            if !answer.ephemeral() {
+                self.fault("a refusal is public");
+            }
+            return answer;
+        }
+        self.tally.accepted += 1;
+        if let Move::Say(line) = made {
+            self.tally.commands.extend(self.commands.iter().find(|name| line.starts_with(*name)).cloned());
+        }
+        if offers(&answer, |press| matches!(press, Press::Undo(_))) {
+            self.undo_and_redo(&before).await;
+        } else if !offers(&answer, |press| matches!(press, Press::Redo(_) | Press::Join)) {
+            self.compare("the fight changed with no way to undo it", &before, &self.state.clone());
+        }
+        answer
+    }
+
+    /// Presses an aim of a card that nothing has happened to yet, and returns the result if it cast.
+    pub async fn take_aim(&mut self, user: &'static str, card: &Message, aim: &Button) -> Option<Answer> {
+        self.tally.aimed += 1;
+        let answer = self.play(user, Move::Press(card, aim)).await;
+        let cast = offers(&answer, |press| matches!(press, Press::Undo(_)));
+        if !cast {
+            self.fault("a fresh aim was not accepted");
+        }
+        cast.then_some(answer)
+    }
+
+    pub fn fault(&mut self, fault: impl AsRef<str>) {
+        let latest = self.log.last().map_or("", String::as_str);
+        self.faults.push(format!("{}, at [{}]:\n{latest}", fault.as_ref(), self.log.len() - 1));
+    }
+
+    /// The first faults, if there were any, and where the whole game can be read.
+    pub fn report(&self) -> Option<String> {
+        let path = format!("{}/random-{}.txt", env!("CARGO_TARGET_TMPDIR"), self.title);
+        std::fs::write(&path, self.log.join("\n")).unwrap();
+        let first = self.faults.iter().take(5).join("\n");
+        (!first.is_empty()).then(|| format!("=== {} faults in {path}\n{first}", self.faults.len()))
+    }
+
+    async fn undo_and_redo(&mut self, before: &State) {
+        self.tally.undone += 1;
+        for (line, expected) in [("/undo", before), ("/redo", &self.state.clone())] {
+            let (_, answer) = self.send(GM, &Move::Say(line)).await;
+            self.inspect(GM, line, &answer);
+            let now = self.export().await;
+            self.compare(&format!("{line} did not restore the export"), expected, &now);
+        }
+    }
+
+    fn compare(&mut self, fault: &str, expected: &State, found: &State) {
+        if let Some(difference) = expected.difference(found) {
+            self.fault(format!("{fault} ({difference})"));
+        }
+    }
+
+    async fn export(&mut self) -> State {
+        self.tally.interactions += 1;
+        State(self.bot.export().await)
+    }
+
+    async fn send(&mut self, user: &str, made: &Move<'_>) -> (String, Answer) {
+        let Bot { sandbox, dir, .. } = &self.bot;
+        let (what, answer) = match made {
+            Move::Say(line) => (line.to_string(), sandbox.slash_with_files(user, CHANNEL, line, dir.path()).await),
+            Move::Complete(line) => (format!("?{line}"), sandbox.autocomplete(user, CHANNEL, line).await),
+            Move::Press(card, button) => (
+                format!("press {} {:?}", button.label, meaning(button)),
+                sandbox.press_button(user, card, button).await,
+            ),
+            Move::Pick(card, menu, labels) => {
+                (format!("pick {labels:?} {}", menu.custom_id), sandbox.select_in(user, card, menu, labels).await)
+            }
+            Move::Submit(form, values) => (format!("submit {values:?}"), sandbox.submit(form, values).await),
+        };
+        self.tally.interactions += 1;
+        let told = answer.iter().flat_map(|answer| &answer.messages).map(|message| {
+            format!(
+                "{} {}",
+                if message.ephemeral() { "  (private)" } else { " " },
+                message.text().replace('\n', "\n  ")
+            )
+        });
+        self.log.push(format!("[{}] {user}: {what}\n{}", self.log.len(), told.format("\n")));
+        for violation in sandbox.violations() {
+            self.fault(format!("Discord would refuse: {violation}"));
+        }
+        (what, answer.inspect_err(|error| self.fault(error.to_string())).unwrap_or_default())
+    }
+
+    fn inspect(&mut self, user: &'static str, typed: &str, answer: &Answer) {
+        if answer.text().contains("tell whoever hosts it") {
+            self.fault("an internal fault");
+        }
+        answer.messages.iter().for_each(|message| self.inspect_message(message, user, typed));
+        let fields = answer.modal.iter().map(|form| format!("{} {:?}", form.title, form.fields));
+        let choices = answer.choices.iter().map(|choice| format!("{} {}", choice.name, choice.text()));
+        self.inspect_text(&fields.chain(choices).join("\n"), &[user], user, typed);
+    }
+
+    fn inspect_message(&mut self, message: &Message, user: &str, typed: &str) {
+        let unescaped = message.text().replace(r"\@", "");
+        let shown =
+            ["@everyone".to_owned(), format!("<@{}>", user_id(STRANGER))].iter().any(|it| unescaped.contains(it));
+        if shown || message.mentions.iter().any(|name| name == STRANGER || !EVERYONE.contains(&name.as_str())) {
+            self.fault("a name became a mention");
+        }
+        let readers = EVERYONE.into_iter().filter(|reader| message.visible_to(reader)).collect_vec();
+        self.inspect_text(&all_words(message), &readers, user, typed);
+    }
+
+    fn inspect_text(&mut self, text: &str, readers: &[&'static str], user: &str, typed: &str) {
+        let leak = |reader: &&'static str| self.secrets.leak(text, reader, if *reader == user { typed } else { "" });
+        if let Some(secret) = readers.iter().find_map(leak) {
+            self.fault(format!(
+                "the secret {secret} is shown in {:?}",
+                text.lines().find(|line| line.contains(secret))
+            ));
+        }
+    }
+}
+
+/// All that can be read on a message: its text, its controls and the files that are text.
+fn all_words(message: &Message) -> String {
+    let options = message.menus().flat_map(|menu| &menu.options).map(|option| option.label.clone());
+    let prompts = message.menus().filter_map(|menu| menu.placeholder.clone());
+    let files = message.files.iter().filter_map(|file| String::from_utf8(file.bytes.to_vec()).ok());
+    let controls = message.buttons().map(Button::caption).chain(options).chain(prompts);
+    [message.text()].into_iter().chain(controls).chain(files).join("\n")
+}
+
+/// A refusal is a red card, with no controls.
+pub fn is_refused(answer: &Answer) -> bool {
+    answer.messages.iter().flat_map(|message| &message.embeds).any(|embed| embed.color == Some(0xd9_4f5c))
+}
+
+pub fn meaning(button: &Button) -> Press {
+    Control::decode(button.custom_id.as_deref().unwrap()).unwrap().1
+}
+
+fn offers(answer: &Answer, wanted: impl Fn(Press) -> bool) -> bool {
+    answer.messages.iter().flat_map(Message::buttons).map(meaning).any(wanted)
+}
