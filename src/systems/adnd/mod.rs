@@ -162,7 +162,7 @@ impl System for Adnd {
         };
         let save = spell.save.map(|save| rolls::category(save, terms));
         let save = save.map(|save| format!("save vs. {}{}", classes::save_name(save), d20::stake(spell)));
-        let level = (open && spell.is_magical()).then(|| format!("caster level {}", terms.level));
+        let level = (open && spell.is_spell()).then(|| format!("caster level {}", terms.level));
         [method.map(str::to_owned), save, level].into_iter().flatten().collect()
     }
 

@@ -174,7 +174,7 @@ impl System for Dnd35 {
             () if spell.tagged("harmless") => format!("{save}, if unwilling{basis}"),
             () => format!("{save}{basis}"),
         });
-        let level = (open && spell.is_magical()).then(|| format!("caster level {}", terms.level));
+        let level = (open && spell.is_spell()).then(|| format!("caster level {}", terms.level));
         let unresisted = spell.tagged("no sr").then(|| "no SR".to_owned());
         let chain = spell.is_chain().then(|| "half to all but the first named".to_owned());
         let limits = spell.tags.iter().filter(|tag| tag.ends_with(" only")).cloned();
