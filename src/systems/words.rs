@@ -41,7 +41,8 @@ pub struct Words {
 
 impl Words {
     /// The tags that work in every game.
-    pub const COMMON_TAGS: &[&str] = &["choose fire/cold", "drains half", "hostile", "revives", "stabilises", "split"];
+    pub const COMMON_TAGS: &[&str] =
+        &["choose fire/cold", "drains half", "hostile", "revives", "solid", "stabilises", "split"];
 
     pub fn all_tags(&self) -> impl Iterator<Item = &'static str> {
         self.tags.iter().chain(Self::COMMON_TAGS).copied()

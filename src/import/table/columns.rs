@@ -62,7 +62,7 @@ const HEADINGS: &[(Column, &str)] = &[
     (Column::Dc, "spell save dc|spell dc|save dc|dc"),
     (Column::SpellAttack, "spell attack bonus|spell attack"),
     (Column::Attack, "attack bonus|attack"),
-    (Column::Level, "caster level|level|lvl"),
+    (Column::Level, "level|lvl|caster level"),
     (Column::Size, "size"),
     (Column::Saves, "saves|saving throws"),
     (Column::Traits, "traits|features"),
@@ -116,9 +116,16 @@ impl Header {
 
     fn read(row: &Row, system: &dyn System) -> Header {
         let headings = row.cells.iter().map(|(at, title)| (*at, heading(title))).collect_vec();
-        let columns = headings.iter().filter_map(|(at, heading)| Some((column(heading, system)?, *at)));
-        let columns = columns.sorted_by_key(|((_, rank), _)| *rank).map(|((column, _), at)| (column, at)).collect();
-        let fields = headings.iter().filter_map(|(at, heading)| Some((spell_field(heading)?, *at))).collect();
+        let meant = headings.iter().filter_map(|(at, heading)| Some((column(heading, system)?, *at)));
+        let mut columns = Vec::new();
+        for ((column, _), at) in meant.sorted_by_key(|((_, rank), _)| *rank) {
+            if !columns.iter().any(|(earlier, _)| *earlier == column) {
+                columns.push((column, at));
+            }
+        }
+        columns.sort_by_key(|(_, at)| *at);
+        let fields = headings.iter().filter_map(|(at, heading)| Some((spell_field(heading)?, *at)));
+        let fields = fields.unique_by(|(field, _)| *field).collect();
         Header { number: row.number, titles: row.cells.clone(), columns, fields, asked: RefCell::default() }
     }
 
@@ -132,10 +139,7 @@ impl Header {
     }
 
     pub fn columns(&self) -> impl Iterator<Item = Column> {
-        let is_first = |(index, (column, _)): &(usize, &(Column, usize))| {
-            self.columns.iter().position(|(other, _)| other == column) == Some(*index)
-        };
-        self.columns.iter().enumerate().filter(is_first).map(|(_, (column, _))| *column)
+        self.columns.iter().map(|(column, _)| *column)
     }
 
     pub fn lists_spells(&self) -> bool {
@@ -164,7 +168,9 @@ impl Header {
         let last = |cells: &[(usize, String)]| cells.last().map(|(at, _)| *at);
         match key(self.cell(row, Column::Name)).trim_end_matches(':') {
             "" => Some("It has no name."),
-            "total" | "totals" | "sum" | "average" | "grand total" => Some("It looks like a row of totals."),
+            "total" | "totals" | "sum" | "average" | "grand total" if self.cell(row, Column::Kind).is_empty() => {
+                Some("It looks like a row of totals.")
+            }
             _ if row.cells == self.titles => Some("It repeats the header."),
             // An unquoted comma shifts every later cell into the wrong column.
             _ if last(&row.cells) > last(&self.titles) => {
@@ -192,20 +198,23 @@ fn heading(title: &str) -> String {
 fn column(heading: &str, system: &dyn System) -> Option<(Column, usize)> {
     let listed = |(column, names): &(Column, &str)| Some((*column, names.split('|').position(|name| name == heading)?));
     let (first, rest) = heading.split_once(' ').unwrap_or((heading, ""));
+    let words = system.words();
     let of_ability = || match (first.parse::<Save>(), rest) {
+        (Ok(save @ Save::Spell), "save") if !words.saves.contains(&save) => Some(Column::Dc),
         (Ok(save), "save" | "saving throw" | "save bonus" | "sv") => Some(Column::Save(save)),
         (Ok(save), "mod" | "modifier") => Some(Column::Modifier(save)),
         (Ok(save), "" | "score") if crate::import::abilities::ABILITIES.contains(&save) => Some(Column::Ability(save)),
-        (Ok(save), "") => Some(Column::Save(save)),
+        (Ok(save), "") if words.saves.contains(&save) => Some(Column::Save(save)),
         _ if first == "save" => rest.parse().ok().map(Column::Save),
-        _ => heading.strip_suffix("save")?.parse().ok().map(Column::Save),
+        _ => heading.strip_suffix("save")?.trim().parse().ok().map(Column::Save),
     };
-    let words = system.words();
     let stat = || words.stats.iter().filter_map(|example| example.rsplit_once(' ')).find(|(name, _)| *name == heading);
     let feature =
         || heading.parse().ok().filter(|feature| words.features.contains(feature) && *feature != Feature::Reach);
-    let other = || of_ability().or(stat().map(|(name, _)| Column::Stat(name))).or(feature().map(Column::Feature));
-    HEADINGS.iter().find_map(listed).or_else(|| Some((other()?, 0)))
+    let other = || stat().map(|(name, _)| Column::Stat(name)).or(of_ability()).or(feature().map(Column::Feature));
+    // A game's own `caster level` is not its `level`.
+    let own = stat().filter(|(name, _)| *name == "caster level").map(|(name, _)| (Column::Stat(name), 0));
+    own.or(HEADINGS.iter().find_map(listed)).or_else(|| Some((other()?, 0)))
 }
 
 fn spell_field(heading: &str) -> Option<SpellField> {

@@ -20,6 +20,7 @@ use crate::{
 };
 
 const MAX_CELL: usize = 4_000;
+const MAX_TRAITS: usize = 60;
 
 /// What the numbers under a bare `Str` or `Dex` are. A spreadsheet drops the plus of `+3`, so one cell can't tell.
 #[derive(Clone, Copy, PartialEq)]
@@ -112,8 +113,13 @@ fn cell(column: Column, text: &str, draft: &mut Draft) {
             Err(_) => draft.fault("size", format!("“{}” is not a size from tiny to gargantuan.", clipped(text, 40))),
         },
         Column::Kind => prose::size_and_kind(text, draft),
+        // AD&D lists its five numbers without their names.
+        Column::Saves if text.contains('/') => draft.stat("saves", text),
         Column::Saves => draft.saves(text),
         Column::Save(save) => draft.save(save, text),
+        Column::Traits | Column::Stats if text.split([',', ';', '\n']).count() > MAX_TRAITS => {
+            draft.fault("traits", format!("That cell lists more than {MAX_TRAITS}, so it was not read."));
+        }
         Column::Traits | Column::Stats => {
             for item in Traits::split(text) {
                 match item.parse() {
@@ -128,7 +134,7 @@ fn cell(column: Column, text: &str, draft: &mut Draft) {
         Column::Feature(feature) if is_yes(text) => draft.add(Trait::Feature(feature)),
         Column::Feature(_) if matches!(key(text).as_str(), "no" | "n" | "false" | "0") => {}
         Column::Feature(feature) => draft.fault(&feature.to_string(), "Write yes or no."),
-        Column::Stat(name) => draft.stat(name, text.to_lowercase()),
+        Column::Stat(name) => cell(Column::Traits, &format!("{name} {text}"), draft),
         Column::Actions => {
             let passage = |line: &str| {
                 line.split_once(['.', ':']).map_or(Passage::new(line, ""), |(name, text)| Passage::new(name, text))
