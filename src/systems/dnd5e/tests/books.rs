@@ -192,6 +192,7 @@ fn every_tag_is_read_by_the_rules() {
         include_str!("../mod.rs"),
         include_str!("../blows.rs"),
         include_str!("../rolls.rs"),
+        include_str!("../../board/areas.rs"),
         include_str!("../../cast.rs"),
         include_str!("../../resolve.rs"),
         include_str!("../../targeting.rs"),
