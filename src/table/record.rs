@@ -80,7 +80,7 @@ impl Seat {
             for owed in debtor.owed.iter().skip(owed_before) {
                 let title = format!("{} has {} to roll", debtor.name, sight.owed(owed));
                 let card = Card { pings: debtor.player.into_iter().collect(), ..Card::new(title).tone(Tone::Asking) };
-                cards.push(result::roll_buttons(card, Due::Owed(debtor.id)));
+                cards.push(result::roll_buttons(sight, card, Due::Owed(debtor.id)));
             }
         }
         cards

@@ -34,7 +34,7 @@ pub fn card(sight: Sight, cast: &Cast) -> Card {
         .unique();
     card = card.lines(notes).lines(spell::notes(&cast.spell, &cast.terms));
 
-    card = ask_saves(card, cast, shown.iter().copied());
+    card = ask_saves(sight, card, cast, shown.iter().copied());
     // A smite follows a player's hit so often that it is worth a button of its own.
     let players_hit = |(_, strike): &&(usize, &Strike)| {
         strike.verdict() == Some(Verdict::Hit) && strike.actor.as_ref().is_some_and(|actor| actor.player.is_some())
@@ -58,15 +58,16 @@ pub fn alone(system: &dyn System, cast: &Cast, rolls: &[Roll]) -> Card {
 }
 
 /// Pings the players of any strikes that wait for a save, and gives them buttons.
-pub fn ask_saves<'a>(card: Card, cast: &Cast, strikes: impl Iterator<Item = &'a Strike>) -> Card {
+pub fn ask_saves<'a>(sight: Sight, card: Card, cast: &Cast, strikes: impl Iterator<Item = &'a Strike>) -> Card {
     let pings = strikes.filter(|strike| strike.is_waiting()).filter_map(|s| s.target.player).unique().collect_vec();
-    if pings.is_empty() { card } else { roll_buttons(Card { pings, ..card.tone(Tone::Asking) }, Due::Saves(cast.id)) }
+    if pings.is_empty() { card } else { roll_buttons(sight, Card { pings, ..card.tone(Tone::Asking) }, Due::Saves(cast.id)) }
 }
 
-pub fn roll_buttons(card: Card, due: Due) -> Card {
+pub fn roll_buttons(sight: Sight, card: Card, due: Due) -> Card {
+    let edge = sight.system().words().edge;
     card.main("Roll save", Press::Roll(due, How::Plain))
-        .button("With advantage", Press::Roll(due, How::Advantage))
-        .button("With disadvantage", Press::Roll(due, How::Disadvantage))
+        .button_if(edge, "With advantage", Press::Roll(due, How::Advantage))
+        .button_if(edge, "With disadvantage", Press::Roll(due, How::Disadvantage))
         .button("Bonus or own result…", Press::Roll(due, How::Form))
 }
 
