@@ -148,14 +148,14 @@ impl Spell {
         self.attack.is_some() || self.darts.is_some() || self.damage_by.is_some() || self.tagged("chain fades")
     }
 
-    /// In feet: how far apart any two of its targets may be.
-    pub fn spread_limit(&self) -> Option<u32> {
-        self.tag("within")?.trim_end_matches(" ft").parse().ok()
+    /// The distance in a tag such as `within 30 ft`.
+    pub fn tagged_feet(&self, lead: &str) -> Option<u32> {
+        self.tag(lead)?.split(' ').next()?.parse::<u16>().ok().map(u32::from)
     }
 
     /// Whether it matters which target comes first.
     pub fn is_chain(&self) -> bool {
-        self.tag("chain").is_some()
+        self.tag("chain").is_some() || self.tag("around first").is_some()
     }
 
     pub fn tagged(&self, tag: &str) -> bool {

@@ -35,6 +35,7 @@ mod sweep;
 mod template;
 #[cfg(test)]
 mod tests;
+mod walking;
 mod walls;
 
 pub use aim::{Aim, At, Toward};

@@ -15,7 +15,7 @@ use super::{
     token::{Emblem, draw_condition_dot},
     viewport::{Crop, Viewport},
 };
-use crate::grid::{Field, Space, Square};
+use crate::grid::{Field, Segment, Space, Square};
 
 /// The most entries for combatants in the key, which must not outgrow the map.
 const MOST_NAMED: usize = 24;
@@ -30,6 +30,8 @@ pub struct MapScene<'a> {
     /// The squares of the area that is being aimed.
     pub aimed: Vec<Square>,
     pub lasting: Vec<Lasting>,
+    /// Walls of no thickness that a spell raises, aimed or lasting.
+    pub planes: Vec<Segment>,
     /// Shows the whole map however large it is, instead of cropping to the action.
     pub whole: bool,
 }
@@ -64,7 +66,7 @@ pub fn map(scene: &MapScene) -> Result<Vec<u8>, DrawError> {
         draw_lasting(&mut canvas, &tiles(view, &area.squares.iter().copied().collect()), colour);
     }
     draw_aim(&mut canvas, &tiles(view, &scene.aimed.iter().copied().collect()));
-    draw_barriers(&mut canvas, view, scene.field);
+    draw_barriers(&mut canvas, view, scene.field, &scene.planes);
     trim(&mut canvas, view.frame, bottom + key.height());
     draw_tokens(&mut canvas, view, fonts, monograms, &scene.tokens);
     draw_rulers(&mut canvas, view, fonts);

@@ -48,7 +48,7 @@ fn draw_background(canvas: &mut Canvas, view: &Viewport, size: Size, file: &[u8]
     Ok(())
 }
 
-pub fn draw_barriers(canvas: &mut Canvas, view: &Viewport, field: &Field) {
+pub fn draw_barriers(canvas: &mut Canvas, view: &Viewport, field: &Field, planes: &[Segment]) {
     let ends = |segment: &Segment| [segment.0, segment.1].map(|end| view.spot(end.in_squares()));
     let (solid, thin): (BTreeSet<_>, Vec<_>) = field.walls().iter().partition_map(|wall| match wall {
         Barrier::Square(square) => Either::Left(*square),
@@ -58,6 +58,7 @@ pub fn draw_barriers(canvas: &mut Canvas, view: &Viewport, field: &Field) {
     canvas.fill(&Shape::frames(tiles(view, &solid).into_iter().map(|(frame, _)| frame)), ROCK);
     let thickness = (view.cell * 0.08).clamp(0.6, 2.2);
     canvas.cased(&Shape::lines(thin), INK, thickness);
+    canvas.cased(&Shape::lines(planes.iter().map(ends)), BLAST, thickness * 1.5);
     canvas.cased(&Shape::lines(field.walls_of_force().iter().map(ends)), FORCE, thickness * 1.5);
 
     for door in field.doors() {

@@ -58,7 +58,7 @@ fn scene<'a>(field: &'a Field, squares: &[&str]) -> MapScene<'a> {
         .zip(1..)
         .map(|(square, n)| (Token { acting: n == 1, ..token(&format!("Orc {n}"), Side::Foes) }, space(square)));
     let (title, tokens) = ("Round 1".into(), tokens.collect());
-    MapScene { title, field, background: None, tokens, aimed: vec![], lasting: vec![], whole: false }
+    MapScene { title, field, background: None, tokens, aimed: vec![], lasting: vec![], planes: vec![], whole: false }
 }
 
 #[test]

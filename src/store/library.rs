@@ -45,11 +45,14 @@ pub struct Creature {
     pub health: Option<Health>,
     #[serde(skip_serializing_if = "is_default")]
     pub spent: Spent,
+    /// Its numbers are for GMs alone.
+    #[serde(skip_serializing_if = "is_default")]
+    pub monster: bool,
 }
 
 impl Creature {
     pub fn of(hero: &Combatant) -> Creature {
-        Creature { sheet: hero.sheet.clone(), health: Some(hero.health), spent: hero.spent.clone() }
+        Creature { sheet: hero.sheet.clone(), health: Some(hero.health), spent: hero.spent.clone(), monster: false }
     }
 }
 

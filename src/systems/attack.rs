@@ -2,7 +2,7 @@
 
 use super::{Cast, Occasion, Play, Resolution, Stage, Strike, Terms, Verdict};
 use crate::{
-    catalog::{Attack, Feature, Spell},
+    catalog::{Attack, Condition, Feature, Spell},
     dice::Expr,
     fight::{Because, Combatant, Id, Life, Rank, Refusal, Rolls, Side, UserId},
 };
@@ -89,6 +89,13 @@ impl Play {
         let guarded_hero = target.standing.because == Some(Because::Guarded) && target.side == Side::Party;
         let slips_past = guarded_hero && (traits.has(Feature::Swarm) || traits.has(Feature::Incorporeal));
         let middle = [attacker, target].into_iter().find(|c| c.standing.rank == Rank::Middle);
+        let is_apart = attacker.group.is_none() || attacker.group != target.group;
+        let pinned =
+            [Condition::Restrained, Condition::Grappled].into_iter().find(|held| is_apart && attacker.has(held));
+        if let Some(held) = pinned {
+            let (name, other) = (&attacker.name, &target.name);
+            crate::refuse!("{name} is {held}, and can't close with {other}. Shoot, break free, or use /group join.");
+        }
         match middle {
             _ if attacker.standing.rank == Rank::Back => Err(Refusal::MeleeFromBack(attacker.name.clone())),
             _ if target.standing.rank == Rank::Back && !slips_past => Err(Refusal::MeleeIntoBack(target.name.clone())),

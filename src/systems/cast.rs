@@ -241,8 +241,8 @@ impl Play {
         self.fight.check_living(&aiming.intent.caster)?;
         let caster = aiming.intent.caster.map(|id| self.fight.get(id)).transpose()?;
         let (mut spell, terms) = aiming.intent.work_out(self.system(), caster, &mut self.dice)?;
-        // A sphere only stands in for "no two further apart" where there is nothing to measure on.
-        if self.fight.has_map() && aiming.intent.spell.area.is_none() {
+        // A sphere only stands in for a limit on how far apart targets may be, where there is nothing to measure on.
+        if self.fight.has_map() && (aiming.intent.spell.area.is_none() || spell.is_chain()) {
             spell.area = None;
         }
         let named = aiming.named.iter().unique().count() as u32;

@@ -50,7 +50,6 @@ use crate::{
     catalog::{Book, Save, Sheet, Spell, Trait},
     dice::{DamageType, Measure},
     fight::{Combatant, Fight, Figure, Health, Life, Refusal, Rules},
-    grid::Conventions,
     refuse,
 };
 
@@ -164,7 +163,7 @@ pub trait System: Sync {
 
     /// How a spell lies on a map's squares. A game with no grid of its own measures true distances.
     fn geometry(&self, _options: &[String], _spell: &Spell) -> Geometry {
-        Geometry { conventions: Conventions::ADND, wall: 1 }
+        Geometry::TRUE
     }
 
     fn pace(&self) -> Pace {
@@ -182,6 +181,11 @@ pub trait System: Sync {
     /// How a target is left once `through` damage has taken it from `before` to no hit points.
     fn fall(&self, target: &Combatant, _before: Health, _through: u32, _critical: bool) -> Life {
         if target.is_hero() { Life::Stable } else { Life::Dead }
+    }
+
+    /// Whether the bot follows a fallen hero's fate. Where it doesn't, that is left to the GM.
+    fn tracks_dying(&self) -> bool {
+        false
     }
 
     /// A dying combatant's roll at the start of its turn: its new health, the arithmetic, and whether it went well.

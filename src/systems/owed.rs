@@ -15,8 +15,9 @@ impl Play {
         let rolls = self.fight.scene.settings.rolls;
         let debtor = self.fight.get_mut(id)?;
         match rolls {
-            Rolls::Table => self.tell(id, What::Due(owed)),
-            Rolls::Ask if debtor.player.is_some() && debtor.owed.len() < MOST_OWED => {
+            // Only the bot counts death saves, so a table's own roll has to be entered.
+            Rolls::Table if owed != Owed::Death || debtor.player.is_none() => self.tell(id, What::Due(owed)),
+            Rolls::Ask | Rolls::Table if debtor.player.is_some() && debtor.owed.len() < MOST_OWED => {
                 debtor.owed.push(owed.clone());
                 self.tell(id, What::Owes(owed));
             }

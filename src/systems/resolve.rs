@@ -21,6 +21,9 @@ impl Play {
             Resolution { unrolled: self.fight.scene.settings.rolls == Rolls::Table, ..Resolution::default() };
         let caster = cast.caster_id();
         self.fight.check_living(&caster)?;
+        let named = cast.aiming().filter(|_| cast.spell.is_chain()).map_or(&[][..], |aiming| &aiming.named);
+        let place = |id: &Id| named.iter().position(|named| named == id).unwrap_or(usize::MAX);
+        let targets = &targets.iter().copied().sorted_by_key(place).collect_vec();
         self.check_targets(&cast.spell, targets)?;
         let mark = self.events.len();
         self.fight.spend_clump(caster);
@@ -36,13 +39,9 @@ impl Play {
 
         let acts_now = cast.spell.lasting.as_ref().is_none_or(|lasting| lasting.on.contains(&Trigger::Cast));
         let is_rolled = cast.spell.has_effect() || self.system().rolls_to_cast();
-        let struck = match (caster, cast.aiming()) {
-            (Some(caster), _) if !cast.spell.is_aimed() => Vec::from_iter(is_rolled.then_some(caster)),
-            (_, Some(aiming)) if cast.spell.is_chain() => {
-                let place = |id: &Id| aiming.named.iter().position(|named| named == id).unwrap_or(usize::MAX);
-                targets.iter().copied().sorted_by_key(place).collect()
-            }
-            _ => targets.to_vec(),
+        let struck = match caster {
+            Some(caster) if !cast.spell.is_aimed() => Vec::from_iter(is_rolled.then_some(caster)),
+            _ => targets.clone(),
         };
         resolution.strikes = self.strikes(cast, &struck)?;
         resolution.spared = self.spared(cast, targets);

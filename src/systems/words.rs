@@ -41,8 +41,17 @@ pub struct Words {
 
 impl Words {
     /// The tags that work in every game.
-    pub const COMMON_TAGS: &[&str] =
-        &["choose fire/cold", "drains half", "hostile", "revives", "solid", "stabilises", "split"];
+    pub const COMMON_TAGS: &[&str] = &[
+        "around first 30 ft",
+        "choose fire/cold",
+        "drains half",
+        "hostile",
+        "revives",
+        "ring",
+        "solid",
+        "stabilises",
+        "split",
+    ];
 
     pub fn all_tags(&self) -> impl Iterator<Item = &'static str> {
         self.tags.iter().chain(Self::COMMON_TAGS).copied()

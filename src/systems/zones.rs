@@ -84,6 +84,7 @@ impl Play {
         let targets: Vec<Id> = who.iter().copied().filter(|id| caught(id) && fresh(id)).collect();
 
         let mut spell = Spell { gm: None, ..zone.spell.clone() };
+        spell.tags.retain(|tag| !tag.starts_with("choose "));
         if let Some(lasting) = spell.lasting.take() {
             spell.damage = lasting.damage.or(spell.damage);
             if lasting.no_save {

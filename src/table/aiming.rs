@@ -6,7 +6,7 @@ use super::{Answer, Reply, Seat};
 use crate::{
     aim::{Aim, Crowd},
     catalog::Trigger,
-    fight::{CastId, Id, Refusal, Viewer},
+    fight::{CastId, Combatant, Id, Refusal, Viewer},
     grid, refuse,
     store::Write,
     systems::{Aiming, Cast, Stage},
@@ -177,7 +177,16 @@ impl Seat {
             Ok(aim) => (vec![aim], None),
             Err(fault) => (crowd.repairs(&named), Some(fault)),
         };
-        let aims = aims.into_iter().map(|aim| self.play.trim(spell, aim)).unique_by(Aim::targets).collect_vec();
+        // Swapping one goblin for another just like it is no new choice, unless the caster named them.
+        let likeness = |aim: &Aim| {
+            let targets = aim.targets().into_iter().filter_map(|id| self.fight().find(id));
+            let like = |c: &Combatant| {
+                let own = named.contains(&c.id).then_some(c.id);
+                (own, c.name.split_number().0.to_owned(), c.group, c.health.vigour(c.sheet.hp) as u8)
+            };
+            targets.map(like).sorted().collect_vec()
+        };
+        let aims = aims.into_iter().map(|aim| self.play.trim(spell, aim)).unique_by(likeness).collect_vec();
         let sheltered = aims.iter().map(|aim| self.play.sheltered(cast, &aim.targets())).collect();
         let mut place = |aim: &Aim| enrol(&mut aiming.offers, aim);
         let offers = aims.into_iter().map(|aim| place(&aim).map(|at| (at, aim))).try_collect()?;

@@ -70,7 +70,9 @@ impl Request for Attack {
         for swing in swings.iter().unique_by(|swing| swing.attacker) {
             let is_new = seat.fight().get(swing.attacker)?.sheet.action(&swing.weapon.name).is_none();
             // One number alone changes a known weapon for this attack only.
-            if self.to_hit.is_some() && self.damage.is_some() || is_new && (self.to_hit.is_some() || self.damage.is_some()) {
+            if self.to_hit.is_some() && self.damage.is_some()
+                || is_new && (self.to_hit.is_some() || self.damage.is_some())
+            {
                 seat.play.fight.get_mut(swing.attacker)?.sheet_mut().learn(swing.weapon.clone());
             }
         }

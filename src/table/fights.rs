@@ -54,7 +54,13 @@ impl Request for Start {
         scene.settings.rolls = self.rolls.unwrap_or_default();
         let title = format!("{} begins", scene.name.as_deref().unwrap_or("A fight"));
         let rolls = self.rolls.map(|rolls| format!("rolls: {rolls}")).unwrap_or_default();
-        let facts = [seat.play.system().words().title.to_owned(), format!("GM: {}", mention(seat.call.user)), rolls];
+        let edition = self.rules.filter(|rules| rules.to_string().contains('-')).map(|rules| rules.to_string());
+        let facts = [
+            seat.play.system().words().title.to_owned(),
+            edition.unwrap_or_default(),
+            format!("GM: {}", mention(seat.call.user)),
+            rolls,
+        ];
         let next =
             format!("Players, press Join. GM, bring the foes with {}, then {}.", code("/add"), code("/initiative"));
         Ok(Card::new(title).line(dotted(facts)).line(next).main("Join", Press::Join).into())

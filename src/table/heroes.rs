@@ -38,7 +38,7 @@ impl Request for Join {
         seat.need_fight()?;
         let mut found = seat.character(seat.call.user, self.name.as_deref()).await?;
         match &self.name {
-            Some(name) if found.is_none() && self.stats.hp.is_none() => found = seat.find_creature(name).await?,
+            Some(name) if found.is_none() && self.stats.hp.is_none() => found = seat.find_character(name).await?,
             None if found.is_none() && self.stats.is_empty() => return Ok(seat.join_form().into()),
             _ => {}
         }
@@ -115,7 +115,8 @@ impl Join {
 impl Request for Rest {
     async fn play(self, seat: &mut Seat) -> Answer {
         let (long, title) = (self.kind == RestKind::Long, format!("A {} rest", self.kind));
-        let hint = || (!long).then(|| "Spend hit dice with /hp, as in +1d10+2.".to_owned());
+        let hit_dice = seat.play.system().words().slots;
+        let hint = || (!long && hit_dice).then(|| "Spend hit dice with /hp, as in +1d10+2.".to_owned());
         let party = seat.fight().living().filter(|c| c.is_hero() && seat.may_play(c));
         if !seat.in_fight() {
             let last_party = party.filter(|_| seat.is_gm()).filter_map(|c| Some((c.player?, Some(c.name.to_string()))));
@@ -140,6 +141,29 @@ impl Seat {
     /// A player's character of this name or, without one, the one they last played.
     pub(super) async fn character(&mut self, player: UserId, name: Option<&str>) -> Answer<Option<Listing<Creature>>> {
         Ok(self.store.entry(self.place(Kind::Creature, Some(player)), name.map(key).as_deref()).await?)
+    }
+
+    /// The one character of the user's whose name starts so, or else a creature that anyone may be.
+    async fn find_character(&mut self, name: &str) -> Answer<Option<Listing<Creature>>> {
+        let (user, wanted) = (self.call.user, format!("{} ", key(name)));
+        let own = self.store.names(self.place(Kind::Creature, Some(user))).await?;
+        match own.iter().filter(|own| key(own).starts_with(&wanted)).exactly_one().ok() {
+            Some(only) => self.character(user, Some(only)).await,
+            None => self.find_open_creature(name).await,
+        }
+    }
+
+    /// A library entry or a built-in monster, unless taking it would tell a player the GM's secrets.
+    pub(super) async fn find_open_creature(&mut self, name: &str) -> Answer<Option<Listing<Creature>>> {
+        let found = self.find_creature(name).await?;
+        let is_foe = |listing: &Listing<Creature>| {
+            self.fight().all().any(|c| c.side != Side::Party && key(c.name.split_number().0) == key(&listing.name))
+        };
+        if !self.is_gm() && found.as_ref().is_some_and(|found| found.record.monster || is_foe(found)) {
+            let built_in = self.play.system().book().monsters().get(name);
+            return Ok(built_in.map(|(name, sheet)| Listing { name: name.to_owned(), record: sheet.clone().into() }));
+        }
+        Ok(found)
     }
 
     /// Carries every change to a hero over to their player's library, undo included.
@@ -186,12 +210,17 @@ impl Seat {
 
     fn join_form(&self) -> Form {
         let words = self.play.system().words();
-        let saves = words.saves.iter().take(3).map(|save| format!("{} +2", save.to_string().to_lowercase())).join(", ");
-        let name = crate::view::shorten(&self.call.user_name, Name::MAX);
+        let name =
+            Field::new("name", "Name", "").required().holding(crate::view::shorten(&self.call.user_name, Name::MAX));
         let mut fields =
-            vec![Field::new("name", "Name", "").required().holding(name), Field::new("hp", "Hit points", "30")];
-        if !words.saves.is_empty() {
-            fields.extend([Field::new("ac", "AC", "15"), Field::new("saves", "Saves", saves)]);
+            vec![name, Field::new("hp", if words.health == "Health" { "Health" } else { "Hit points" }, "")];
+        if !self.play.system().rolls_to_cast() {
+            fields.push(Field::new("ac", "AC", ""));
+        }
+        if words.dc {
+            let saves =
+                words.saves.iter().take(3).map(|save| format!("{} +2", save.to_string().to_lowercase())).join(", ");
+            fields.push(Field::new("saves", "Saves", saves));
         }
         fields.push(match words.slots {
             true => Field::new("dc", "Spell save DC, if any", "15"),

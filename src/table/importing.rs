@@ -60,7 +60,11 @@ impl Request for Import {
                     seat.writes.push(Write::entry(seat.shelf(Shelf::Spell), &spell.name, spell, false)?)
                 }
                 Entry::Character(name, sheet) | Entry::Monster(name, sheet) | Entry::Creature(name, sheet) => {
-                    let record = if shared { sheet.clone().into() } else { seat.updated(name, sheet).await? };
+                    let record = if shared {
+                        Creature { monster: matches!(entry, Entry::Monster(..)), ..sheet.clone().into() }
+                    } else {
+                        seat.updated(name, sheet).await?
+                    };
                     let shelf = if shared { Shelf::Creature } else { Shelf::Character };
                     seat.writes.push(Write::entry(seat.shelf(shelf), name, &record, !shared)?);
                 }
@@ -70,7 +74,9 @@ impl Request for Import {
             true => ("the server's library", "/add and /cast find them by name. Importing again updates them."),
             false => ("your characters", "/join brings the last of them into a fight. Importing again updates them."),
         };
+        let aside = "To share monsters with the server instead, /fight start here first: its GM's imports are shared.";
         let card = Card::new(format!("Imported into {whose}: {}", entries.len())).line(next).private(true);
+        let card = card.lines((!shared && !self.mine && !seat.in_fight()).then(|| aside.to_owned()));
         let (detailed, named) =
             if entries.len() <= MOST_DETAILED { (&entries[..], &[][..]) } else { (&[][..], &entries[..]) };
         let summary = |entry: &Entry| {
@@ -133,11 +139,7 @@ impl Seat {
             return self.report_edit(&old).map(|()| record).map_err(Into::into);
         }
         let old = self.character(user, Some(name)).await?.map(|listing| listing.record).unwrap_or_default();
-        Ok(Creature {
-            health: old.health.map(|health| rewound(health, &old.sheet)),
-            sheet: sheet.clone(),
-            spent: old.spent,
-        })
+        Ok(Creature { health: old.health.map(|health| rewound(health, &old.sheet)), sheet: sheet.clone(), ..old })
     }
 }
 

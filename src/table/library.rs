@@ -203,6 +203,10 @@ fn spell_entry(listing: Listing<Spell>) -> Entry {
 }
 
 fn creature_entry(shelf: Shelf, Listing { name, record }: Listing<Creature>) -> Option<Entry> {
-    let make = if shelf == Shelf::Character { Entry::Character } else { Entry::Creature };
+    let make = match shelf {
+        Shelf::Character => Entry::Character,
+        _ if record.monster => Entry::Monster,
+        _ => Entry::Creature,
+    };
     Some(make(name.parse::<Name>().ok()?, (*record.sheet).clone()))
 }

@@ -31,16 +31,25 @@ impl Seat {
             refuse!("at: and toward: need a map. Leave them out to aim by groups, or have the GM /map attach one.");
         }
         let origins = at.iter().flat_map(|at| at.split(',')).map(str::trim).filter(|origin| !origin.is_empty());
-        let at = origins.take(201).map(|origin| match offset(origin) {
-            Some(offset) => Ok(offset),
-            None => self.read_place(origin).map(|place| place.map_or_else(At::Square, |(_, space)| At::Space(space))),
-        });
-        let at = at.try_collect()?;
+        let at = origins.take(201).map(|origin| self.read_origin(origin)).try_collect()?;
         let toward = toward.map(|toward| match toward.parse() {
             Ok(point) if self.fight().named(toward).is_none_or(|c| c.hidden) => Ok(Toward::Compass(point)),
             _ => self.read_place(toward).map(|place| place.map_or_else(Toward::Square, |(_, at)| Toward::Space(at))),
         });
         Ok(Some(grid::Aim { at, height, toward: toward.transpose()? }))
+    }
+
+    /// A square, a name, `30 ft north`, or `30 ft north of` a square or a name.
+    fn read_origin(&mut self, text: &str) -> Result<At, Refusal> {
+        let (lead, base) = text.split_once(" of ").map_or((text, None), |(lead, base)| (lead, Some(base)));
+        Ok(match (offset(lead), base) {
+            (Some((way, feet)), None) => At::Offset(way, feet),
+            (Some((way, feet)), Some(base)) => {
+                let base = self.read_place(base)?.map_or_else(|square| square, |(_, space)| space.square());
+                At::Square(self.play.conventions().step_off(base, way, feet))
+            }
+            (None, _) => self.read_place(text)?.map_or_else(At::Square, |(_, space)| At::Space(space)),
+        })
     }
 
     /// A combatant or, as the error, a square. `G2` is the square, unless that is somebody's whole name.
@@ -100,8 +109,7 @@ impl Seat {
             let note = "The fight has moved on, and that placement no longer does what it said. Choose again.";
             return self.offer_places(cast, Some(note)).map(Reply::replacing);
         };
-        let targets =
-            hits.keys().copied().sorted_by_key(|id| hits[id].feet * u32::from(cast.spell.is_chain())).collect_vec();
+        let targets = hits.keys().copied().collect_vec();
         (aiming.placed, aiming.bearings) = (Some(placement), hits);
         cast.stage = Stage::Aiming(Box::new(aiming));
         self.named.extend(promised);
@@ -165,16 +173,17 @@ fn focus(card: &Card, landing: Option<&Landing>) -> Focus {
         title: Some(card.title.clone()),
         hit: landing.iter().flat_map(|landing| landing.hits.keys().copied()).collect(),
         squares: landing.map(|landing| landing.squares.clone()).unwrap_or_default(),
+        plane: landing.and_then(|landing| landing.plane),
         whole: false,
     }
 }
 
 /// `30 ft north`, or `NE 15`.
-fn offset(text: &str) -> Option<At> {
+fn offset(text: &str) -> Option<(Compass, u32)> {
     let words = text.split_whitespace().filter(|word| !matches!(*word, "ft" | "feet" | "to" | "the"));
     let (numbers, way): (Vec<&str>, Vec<&str>) = words.partition(|word| word.starts_with(|c: char| c.is_ascii_digit()));
     let feet: u16 = numbers.into_iter().exactly_one().ok()?.trim_end_matches("ft").parse().ok()?;
-    Some(At::Offset(way.join(" ").parse::<Compass>().ok()?, feet.into()))
+    Some((way.join(" ").parse::<Compass>().ok()?, feet.into()))
 }
 
 fn misplaced(error: AimError) -> Refusal {

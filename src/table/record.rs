@@ -25,6 +25,11 @@ impl Seat {
         })?;
         // Players can't roll saves that only the GM has been told of.
         let public = result::card(self.sight(false), &cast);
+        // A GM who rolls real dice needs the monsters' numbers each time.
+        if !private && self.is_gm() && cast.resolution().is_some_and(|resolution| resolution.unrolled) {
+            let lines = result::card(self.sight(true), &cast).lines;
+            reply.more.extend((lines != public.lines).then(|| Card::default().lines(lines).private(true)));
+        }
         reply.more.extend((private && !public.pings.is_empty()).then_some(public));
         Ok(reply)
     }

@@ -100,7 +100,7 @@ impl Request for Remove {
 
 impl Seat {
     async fn add(&mut self, add: Add, conjured: bool) -> Answer {
-        let whole = !add.name.contains(',') || self.find_creature(&add.name).await?.is_some();
+        let whole = !add.name.contains(',') || self.find_open_creature(&add.name).await?.is_some();
         let items = add.name.split(|c| c == ',' && !whole).map(str::trim).filter(|item| !item.is_empty()).collect_vec();
         match items.len() {
             0 => return Err(Refusal::NobodyNamed.into()),
@@ -131,8 +131,8 @@ impl Seat {
 
     /// Reads one item, such as `6 goblins`. The note says so if it brings no stats.
     async fn recruit(&mut self, item: &str, add: &Add) -> Answer<(Recruit, String)> {
-        let (count, kind, found) = match (self.find_creature(item).await?, counted(item)) {
-            (None, Some((count, kind))) => (Some(count), kind, self.find_creature(kind).await?),
+        let (count, kind, found) = match (self.find_open_creature(item).await?, counted(item)) {
+            (None, Some((count, kind))) => (Some(count), kind, self.find_open_creature(kind).await?),
             (found, _) => (None, item, found),
         };
         let monsters = self.play.system().book().monsters();
@@ -140,7 +140,10 @@ impl Seat {
             Some(_) => String::new(),
             None if !add.stats.is_empty() => "only the stats given".to_owned(),
             None => {
-                let near = nearest(kind, monsters.names()).or_else(|| Some(monsters.matching(kind).first()?.0));
+                let begun = monsters.matching(kind).into_iter().map(|(name, _)| name).take(4).join(" or ");
+                let near = Some(begun)
+                    .filter(|begun| !begun.is_empty())
+                    .or(nearest(kind, monsters.names()).map(str::to_owned));
                 let hint = near.map_or("/edit gives it stats.".to_owned(), |near| format!("Did you mean {near}?"));
                 format!("blank, as no library entry or monster has that name. {hint}")
             }

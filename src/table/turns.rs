@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::{Answer, Request, Seat, attacks::MULTIATTACK, casting::CastSpell, record::turn_of};
 use crate::{
     catalog::{Condition, Name},
-    fight::{Cause, Combatant, Effect, Id, Refusal, Timer, Viewer, What},
+    fight::{Cause, Combatant, Effect, Event, Id, Refusal, Timer, Viewer, What},
     refuse,
     view::{Card, status, turn},
 };
@@ -100,10 +100,11 @@ impl Seat {
 
     fn record_turn(&mut self, next: bool) -> Answer {
         let mut reply = self.log(next, turn::card)?;
-        let passed = self.play.events.iter().any(|event| event.what == What::Passed);
-        if passed && self.is_gm() {
-            let unseen = self.play.events.iter().filter(|event| event.who.hidden);
-            reply.more.push(Card::default().lines(self.sight(true).news(unseen)).private(true));
+        let is_secret =
+            |event: &&Event| event.who.hidden || event.who.secret && matches!(event.what, What::Recharge { .. });
+        let secrets = self.sight(true).news(self.play.events.iter().filter(is_secret));
+        if self.is_gm() && !secrets.is_empty() {
+            reply.more.push(Card::default().lines(secrets).private(true));
         }
         Ok(reply)
     }

@@ -49,7 +49,7 @@ impl Request for ChangeHp {
     async fn play(self, seat: &mut Seat) -> Answer {
         let ids = seat.list(&self.who)?;
         let roll = seat.play.change_hp(&ids, &self.change.parse::<HpChange>()?)?;
-        let title = if seat.play.dice.rolled() { roll.to_string() } else { String::new() };
+        let title = Some(roll.to_string()).filter(|shown| shown.contains('(')).unwrap_or_default();
         seat.record_news(title)
     }
 }
@@ -62,7 +62,9 @@ impl Request for AddCondition {
             Some(_) if seat.play.system().rolls_to_cast() => {
                 refuse!("{} has no repeated saves. Leave out save:.", seat.play.system().words().title)
             }
-            Some(save) => Some(Repeat { save: seat.read_save(&save)?, dc: seat.read_dc(self.dc)?, magical: false, damage: None }),
+            Some(save) => {
+                Some(Repeat { save: seat.read_save(&save)?, dc: seat.read_dc(self.dc)?, magical: false, damage: None })
+            }
             None if self.dc.is_some() => refuse!("A repeated save needs save: as well as dc:."),
             None => None,
         };
@@ -78,7 +80,10 @@ impl Request for AddCondition {
         }
         let known = Condition::iter().map(|known| known.to_string()).collect_vec();
         let near = nearest(&self.name, known.iter().map(String::as_str)).filter(|_| condition.is_label());
-        let hint = near.map(|near| format!("“{condition}” is only a label, with no rules. Did you mean {near}?"));
+        let guess = near.map(|near| format!(" Did you mean {near}?")).unwrap_or_default();
+        let is_known =
+            !condition.is_label() || seat.play.system().words().conditions.contains(&&*condition.to_string());
+        let hint = (!is_known).then(|| format!("“{condition}” is only a label, with no rules.{guess}"));
         seat.record(|sight, events| Card::default().lines(sight.news(events)).lines(hint.clone()))
     }
 }

@@ -72,7 +72,11 @@ pub fn explain(sight: Sight, cast: &Cast, aiming: &Aiming, survey: &Survey, advi
         .lines(advice.warnings.iter().map(bold));
     match &advice.fault {
         Some((Fault::TooMany { named: many }, _)) => {
-            card = card.line(format!("{named}: that is {many}, too many. Choose again."))
+            let step = match sight.system().stretches(&cast.spell) {
+                true => "The GM may allow extra targets, at a penalty for each.",
+                false => "Choose again.",
+            };
+            card = card.line(format!("{named}: that is {many}, too many. {step}"))
         }
         Some((Fault::Split(groups), _)) => {
             let groups = groups.iter().join(" and ");

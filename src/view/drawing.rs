@@ -6,8 +6,8 @@ use itertools::Itertools;
 
 use super::{File, Sight, status};
 use crate::{
-    fight::{Cause, Combatant, Id},
-    grid::{Field, Space, Square},
+    fight::{Cause, Combatant, Id, Life},
+    grid::{Field, Segment, Space, Square},
     picture::{self, Cluster, DrawError, Lasting, MapScene, Mark, Melee, Token},
     systems::Play,
 };
@@ -25,6 +25,7 @@ pub struct MapDrawing {
     tokens: Vec<(Token, Space)>,
     aimed: Vec<Square>,
     lasting: Vec<Lasting>,
+    planes: Vec<Segment>,
     whole: bool,
 }
 
@@ -34,6 +35,7 @@ pub struct Focus {
     pub title: Option<String>,
     pub hit: Vec<Id>,
     pub squares: Vec<Square>,
+    pub plane: Option<Segment>,
     /// The whole map, however little of it is in use.
     pub whole: bool,
 }
@@ -49,19 +51,27 @@ impl Drawing {
                 _ => Mark::None,
             };
             let effects = c.effects.iter().filter(|effect| effect.cause != Cause::Wounds);
+            let dying = matches!(c.health.life, Life::Dying { .. }).then(|| "dying".to_owned());
             Token {
                 name: c.name.to_string(),
                 side: c.side,
                 vigour: c.health.vigour(c.sheet.hp),
                 fraction: c.sheet.hp.filter(|_| sight.knows(c)).map(|max| c.health.current() as f32 / max as f32),
-                conditions: effects.map(|effect| effect.condition.to_string()).unique().collect(),
+                conditions: dying
+                    .into_iter()
+                    .chain(effects.map(|effect| effect.condition.to_string()))
+                    .unique()
+                    .collect(),
                 acting: acting.contains(&c.id),
                 mark,
             }
         };
         if let Some((board, field)) = fight.scene.board.as_ref().zip(fight.field()) {
             let zones = fight.scene.zones.iter().filter(|zone| fight.shows_zone(zone, sight.viewer));
-            let lasting = zones.map(|zone| Lasting { name: zone.spell.name.clone(), squares: play.zone_squares(zone) });
+            let landed =
+                zones.filter_map(|zone| Some((zone.spell.name.clone(), play.zone_landing(zone)?))).collect_vec();
+            let planes = landed.iter().filter_map(|(_, landing)| landing.plane).chain(focus.plane).collect();
+            let lasting = landed.into_iter().map(|(name, landing)| Lasting { name, squares: landing.squares });
             return Drawing::Map(MapDrawing {
                 map: board.map,
                 title,
@@ -69,6 +79,7 @@ impl Drawing {
                 tokens: sight.living().filter_map(|c| Some((token(c), c.space()?))).collect(),
                 aimed: focus.squares,
                 lasting: lasting.filter(|lasting| !lasting.squares.is_empty()).collect(),
+                planes,
                 whole: focus.whole,
             });
         }
@@ -92,8 +103,8 @@ impl Drawing {
             Drawing::Melee(melee) => {
                 File { name: "melee.png".into(), bytes: picture::melee(&melee)?, alt: Some(melee.alt_text()) }
             }
-            Drawing::Map(MapDrawing { title, field, tokens, aimed, lasting, whole, .. }) => {
-                let scene = MapScene { title, field: &field, background, tokens, aimed, lasting, whole };
+            Drawing::Map(MapDrawing { title, field, tokens, aimed, lasting, planes, whole, .. }) => {
+                let scene = MapScene { title, field: &field, background, tokens, aimed, lasting, planes, whole };
                 File {
                     name: format!("map.{}", scene.extension()),
                     bytes: picture::map(&scene)?,

@@ -3,7 +3,10 @@
 use itertools::Itertools;
 
 use super::{Sight, bold};
-use crate::fight::{Event, Owed, What};
+use crate::{
+    catalog::Condition,
+    fight::{Event, Owed, What},
+};
 
 impl Sight<'_> {
     /// A line for each event that the viewer may know of. The same thing happening to several is one line.
@@ -47,6 +50,7 @@ impl Sight<'_> {
                     1.. => format!("heals {change} → {now}"),
                 }
             }
+            What::Gained(Condition::Exhaustion) => "now exhausted".to_owned(),
             What::Gained(condition) => format!("now {condition}"),
             What::Lost(condition) => format!("no longer {condition}"),
             What::Unaffected(condition) => format!("can't be {condition}"),
@@ -67,7 +71,7 @@ impl Sight<'_> {
             What::SlotsLeft { level, left } if knows => format!("level {level} slots left: {left}"),
             What::Recharge { .. } | What::SlotsLeft { .. } => return None,
             What::Rested => "rested".to_owned(),
-            What::Passed => "its hidden turn came. To act for it, name it as attacker: or caster:".to_owned(),
+            What::Passed => "a hidden turn came. To take it, give the name as attacker: or caster:".to_owned(),
         })
     }
 

@@ -32,7 +32,8 @@ pub fn card(sight: Sight, cast: &Cast, aiming: &Aiming, offers: &[Offer], warnin
             targets => aim::briefly(sight, cast, targets, 45),
         };
         let label = match aiming.placed {
-            Some(_) => format!("Cast: {whom}"),
+            Some(_) if offer.landing.hits.is_empty() => "Cast here".to_owned(),
+            Some(_) => format!("Cast here, on {whom}"),
             None => format!("{whom} · {}", offer.landing.placement),
         };
         let press = Press::Place(cast.id, offer.number);
@@ -48,7 +49,10 @@ pub fn card(sight: Sight, cast: &Cast, aiming: &Aiming, offers: &[Offer], warnin
 
 /// The card's text alone. The chances are those of the first offer, which the picture shows.
 pub fn explain(sight: Sight, cast: &Cast, aiming: &Aiming, offers: &[Offer], warnings: &[String]) -> Card {
-    let shape = cast.spell.area.as_ref().map(|area| spell::shape(area, Tally::of(area)));
+    let shape = cast.spell.area.as_ref().map(|area| match Tally::of(area) {
+        tally @ Tally { pieces: 2.., .. } => format!("{} × {}", spell::shape(area, tally), tally.pieces),
+        tally => spell::shape(area, tally),
+    });
     let head = dotted(shape.into_iter().chain([aim::rolls(sight, cast)]));
     let mut card = Card::new(aim::title(sight, cast)).line(head).lines(warnings.iter().map(bold));
     for (at, offer) in offers.iter().enumerate() {

@@ -60,7 +60,11 @@ pub fn alone(system: &dyn System, cast: &Cast, rolls: &[Roll]) -> Card {
 /// Pings the players of any strikes that wait for a save, and gives them buttons.
 pub fn ask_saves<'a>(sight: Sight, card: Card, cast: &Cast, strikes: impl Iterator<Item = &'a Strike>) -> Card {
     let pings = strikes.filter(|strike| strike.is_waiting()).filter_map(|s| s.target.player).unique().collect_vec();
-    if pings.is_empty() { card } else { roll_buttons(sight, Card { pings, ..card.tone(Tone::Asking) }, Due::Saves(cast.id)) }
+    if pings.is_empty() {
+        card
+    } else {
+        roll_buttons(sight, Card { pings, ..card.tone(Tone::Asking) }, Due::Saves(cast.id))
+    }
 }
 
 pub fn roll_buttons(sight: Sight, card: Card, due: Due) -> Card {
@@ -95,7 +99,13 @@ fn head(sight: Sight, cast: &Cast, resolution: &Resolution) -> Vec<String> {
     let clumped = cast.tally.filter(|tally| tally.clump.is_some() || resolution.unrolled);
     let reach = clumped.and_then(|tally| spell::reach(&cast.spell, cast.tally, cast.spell.most_targets(Some(tally))));
     let open = cast.caster.as_ref().is_none_or(|caster| sight.viewer.knows(caster));
-    let rolls = resolution.damage.iter().chain(&resolution.amount).map(ToString::to_string).collect_vec();
+    let rolls = resolution
+        .damage
+        .iter()
+        .chain(&resolution.amount)
+        .map(ToString::to_string)
+        .filter(|roll| roll.parse::<i64>().is_err())
+        .collect_vec();
     let unrolled = resolution.strikes.iter().all(|strike| strike.outcome.is_none());
     let dice = if unrolled { spell::effects(&cast.spell) } else { rolls };
     let facts = dotted(dice.into_iter().chain(spell::challenge(sight.system(), &cast.spell, &cast.terms, open)));

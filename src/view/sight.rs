@@ -57,6 +57,7 @@ impl<'a> Sight<'a> {
         let temp = if health.temp > 0 { format!(" +{} temp", health.temp) } else { String::new() };
         match (health.life, max) {
             (Life::Dead, _) => "dead".to_owned(),
+            (Life::Stable, _) if !self.system().tracks_dying() => format!("down at {}", health.hp),
             (Life::Stable, _) => "down, stable".to_owned(),
             (Life::Dying { passed: 0, failed: 0 }, _) => "dying".to_owned(),
             (Life::Dying { passed, failed }, _) => format!("dying ({passed} passed, {failed} failed)"),
@@ -77,7 +78,13 @@ impl<'a> Sight<'a> {
             Secret::Actor => actor.is_none_or(|actor| self.viewer.knows(actor)),
             Secret::Target => self.viewer.knows(target),
         };
-        figures.iter().filter(|figure| known(figure.1)).map(|figure| &figure.0).join(" ")
+        figures
+            .iter()
+            .filter(|figure| known(figure.1))
+            .map(|figure| &figure.0)
+            .join(" ")
+            .trim_start_matches(['→', ' '])
+            .to_owned()
     }
 }
 

@@ -104,10 +104,13 @@ pub fn notes(spell: &Spell, terms: &Terms) -> Vec<String> {
     let (assumed, choices) = (&terms.assumed, spell.damage_choices());
     [
         (!moments.is_empty()).then(|| format!("It lasts, and acts on whoever {}.", moments.join(" or "))),
-        (!assumed.is_empty())
-            .then(|| format!("Assumed, as none was given: {}. /edit sets your own.", assumed.join(", "))),
-        (!choices.is_empty())
-            .then(|| format!("With damage_type: it deals your choice of {}.", choices.iter().join(", "))),
+        (!assumed.is_empty()).then(|| {
+            format!(
+                "Assumed, as none was given: {}. Give your own as an option, or once with /edit.",
+                assumed.join(", ")
+            )
+        }),
+        (!choices.is_empty()).then(|| format!("The caster picks the damage_type: {}.", choices.iter().join(" or "))),
         spell.gm.as_ref().map(|gm| format!("Left to the GM: {gm}")),
     ]
     .into_iter()

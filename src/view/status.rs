@@ -146,10 +146,14 @@ fn rest(sight: Sight) -> Vec<String> {
         ranks.into_iter().map(|(rank, members)| format!("{rank}: {}", sight.list(members))).sorted().collect_vec();
     for zone in fight.scene.zones.iter().filter(|zone| fight.shows_zone(zone, sight.viewer)) {
         let inside = sight.list(sight.living().filter(|c| zone.inside.contains(&c.id)));
-        lines.push(format!("{} covers {}", bold(&zone.spell.name), if inside.is_empty() { "nobody" } else { &inside }));
+        let place = zone.placement.as_ref().map(|place| format!(" ({place})")).unwrap_or_default();
+        let covers = if inside.is_empty() { " lasts".to_owned() } else { format!(" covers {inside}") };
+        lines.push(format!("{}{place}{covers}", bold(&zone.spell.name)));
     }
-    let fallen = sight.list(fight.all().filter(|c| c.is_dead()));
-    lines.extend((!fallen.is_empty()).then(|| format!("Down: {fallen}")));
+    for (heading, heroes) in [("Dead", true), ("Down", false)] {
+        let fallen = sight.list(fight.all().filter(|c| c.is_dead() && c.is_hero() == heroes));
+        lines.extend((!fallen.is_empty()).then(|| format!("{heading}: {fallen}")));
+    }
     let unusual = settings(fight.scene.settings).into_iter().filter(|own| !settings(Settings::default()).contains(own));
     lines.extend(Some(dotted(unusual.map(|(name, value)| format!("{name}: {value}")))).filter(|line| !line.is_empty()));
     lines

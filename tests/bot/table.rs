@@ -190,7 +190,11 @@ async fn a_name_is_shown_as_typed_and_pings_nobody() {
     for name in ["@everyone", "`a` **b** ||c||", "[x](https://example.com)", "# big", &mention] {
         let answer = bot.say(&format!("/add name:\"{name}\" hp:5")).await;
         let card = answer.card().unwrap();
-        assert!(card.pings.is_empty() && card.text().contains(&tussle::view::markdown(&tussle::view::bold(name))), "{}", card.text());
+        assert!(
+            card.pings.is_empty() && card.text().contains(&tussle::view::markdown(&tussle::view::bold(name))),
+            "{}",
+            card.text()
+        );
         assert_eq!(bot.combatant(name).await["hp"], 5);
     }
 }

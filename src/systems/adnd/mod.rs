@@ -185,8 +185,8 @@ impl System for Adnd {
     fn geometry(&self, options: &[String], spell: &Spell) -> Geometry {
         let keep_volume = !options.is_empty() && spell.tagged("expands");
         Geometry {
-            conventions: Conventions { keep_volume, rebound: spell.tagged("rebounds"), ..Conventions::ADND },
-            wall: 1,
+            conventions: Conventions { keep_volume, rebound: spell.tagged("rebounds"), ..Geometry::TRUE.conventions },
+            ..Geometry::TRUE
         }
     }
 

@@ -29,6 +29,8 @@ pub struct Placer<'a> {
 pub struct Landing {
     pub placement: Placement,
     pub squares: Vec<Square>,
+    /// The line of a wall that has no thickness, and so no squares.
+    pub plane: Option<Segment>,
     pub hits: BTreeMap<Id, Bearing>,
 }
 
@@ -38,13 +40,16 @@ impl Play {
         let mut placer = self.plain_placer(&cast.spell, cast.caster_id())?;
         let sonic = cast.spell.damage.as_ref().is_some_and(|damage| damage.types().contains(&DamageType::Sonic));
         let stops = |zone: &&Zone| zone.spell.tagged("antimagic") || sonic && zone.spell.tagged("silence");
-        placer.template.solid =
-            self.fight.scene.zones.iter().filter(stops).flat_map(|z| self.zone_squares(z)).collect();
+        placer.template.solid = self
+            .fight
+            .scene
+            .zones
+            .iter()
+            .filter(stops)
+            .filter_map(|z| self.zone_landing(z))
+            .flat_map(|landing| landing.squares)
+            .collect();
         Some(placer)
-    }
-
-    pub fn zone_squares(&self, zone: &Zone) -> Vec<Square> {
-        self.zone_landing(zone).map(|landing| landing.squares).unwrap_or_default()
     }
 
     /// Who is in a lasting area, if it has a place on the map.
@@ -69,7 +74,7 @@ impl Play {
     pub(super) fn crossed(&mut self, paths: &[(Id, Space, Space)]) -> Result<(), Refusal> {
         let crossers = |zone: &Zone| {
             let ((placer, placement), inside) = (self.zone_placer(zone)?, self.zone_inside(zone)?);
-            let through = paths.iter().filter(|(_, from, to)| placer.casting().crosses(&placement, *from, *to));
+            let through = paths.iter().filter(|(_, from, to)| placer.crosses(&placement, *from, *to));
             Some((zone.cast, through.map(|(id, ..)| *id).filter(|id| !inside.contains(id)).collect_vec()))
         };
         for (cast, ids) in self.fight.scene.zones.iter().filter_map(crossers).collect_vec() {
@@ -78,7 +83,7 @@ impl Play {
         Ok(())
     }
 
-    fn zone_landing(&self, zone: &Zone) -> Option<Landing> {
+    pub fn zone_landing(&self, zone: &Zone) -> Option<Landing> {
         let (placer, placement) = self.zone_placer(zone)?;
         placer.cover(placement, Viewer::Gm).ok()
     }
@@ -147,17 +152,46 @@ impl Placer<'_> {
 
     fn cover(&self, placement: Placement, viewer: Viewer) -> Result<Landing, AimError> {
         let (placed, spaces): (Vec<_>, Vec<_>) = self.play.placed(viewer).into_iter().unzip();
-        let outcome = self.casting().cast(&placement, &spaces)?;
+        let mut outcome = self.casting().cast(&placement, &spaces)?;
+        if self.spell.tagged("ring") {
+            outcome.squares = rim(&outcome.squares);
+            let touches =
+                |space: Space| outcome.squares.iter().any(|square| space.at_height(0).overlaps((*square).into()));
+            outcome.hits.retain(|hit| touches(spaces[hit.index]));
+        }
+        let plane = self
+            .casting()
+            .wall(&placement)
+            .filter(|_| matches!(self.template.shape, grid::Shape::Wall { thickness: 0, .. }));
         let bearing =
             |hit: &grid::Hit| Bearing { feet: hit.distance, cover: hit.cover, adjacent: false, pressed: false };
         let hits = outcome.hits.iter().map(|hit| (placed[hit.index].id, bearing(hit))).collect();
-        Ok(Landing { placement, squares: outcome.squares, hits })
+        Ok(Landing { placement, squares: outcome.squares, plane, hits })
+    }
+
+    fn crosses(&self, placement: &Placement, from: Space, to: Space) -> bool {
+        let is_within = |space| self.casting().cast(placement, &[space]).is_ok_and(|outcome| !outcome.hits.is_empty());
+        if self.spell.tagged("ring") {
+            is_within(from) != is_within(to)
+        } else {
+            self.casting().crosses(placement, from, to)
+        }
     }
 
     fn casting(&self) -> Casting<'_> {
         let Placer { field, conventions, template, .. } = self;
         Casting { field, conventions, template, caster: self.caster.and_then(Combatant::space) }
     }
+}
+
+/// The squares of an area that have a neighbour outside it. `squares` are sorted.
+fn rim(squares: &[Square]) -> Vec<Square> {
+    let is_inside = |column, row| squares.binary_search(&Square::new(column, row)).is_ok();
+    let is_rim = |&Square { column, row }: &Square| {
+        let around = |at: u16| at.saturating_sub(1)..=at + 1;
+        around(column).cartesian_product(around(row)).any(|(column, row)| !is_inside(column, row))
+    };
+    squares.iter().copied().filter(is_rim).collect()
 }
 
 fn shape(spell: &Spell, area: &Area, feet: u32, wall: u32) -> grid::Shape {
@@ -173,7 +207,7 @@ fn shape(spell: &Spell, area: &Area, feet: u32, wall: u32) -> grid::Shape {
         Shape::Cube => grid::Shape::Cube { side: feet },
         Shape::Square => grid::Shape::Square { side: feet },
         Shape::Cone => {
-            let start = spell.tag("starts").and_then(|start| start.trim_end_matches(" ft wide").parse().ok());
+            let start = spell.tagged_feet("starts");
             grid::Shape::Cone { length: feet, start_width: start.unwrap_or(0), end_width: width }
         }
         Shape::Line => grid::Shape::Line { length: feet, width: width.unwrap_or(5) },

@@ -10,7 +10,7 @@ use super::{Play, system};
 use crate::{
     catalog::Spell,
     fight::Fight,
-    grid::{Conventions, Feet},
+    grid::{Conventions, CoverRule, Feet},
 };
 
 /// One game's way with squares.
@@ -18,6 +18,17 @@ pub struct Geometry {
     pub conventions: Conventions,
     /// The thickness of a wall that states none.
     pub wall: Feet,
+    /// Whether a creature in the way is cover against an attack.
+    pub bodies_cover: bool,
+}
+
+impl Geometry {
+    /// True distances, with only walls for cover.
+    pub const TRUE: Geometry = Geometry {
+        conventions: Conventions { cover: CoverRule::Flat, ..Conventions::ADND },
+        wall: 1,
+        bodies_cover: false,
+    };
 }
 
 /// The geometry of a fight's game and table, as it holds for one spell.

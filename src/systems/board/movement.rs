@@ -66,7 +66,14 @@ impl Play {
                 c.side.opposes(mover.side) && c.is_able() && from.is_some_and(reaches) && !reaches(to)
             });
             let threats = left.map(|(threat, _)| self.fight.who(threat)).collect_vec();
-            let feet = from.map_or(0, |from| conventions.distance(from.square().into(), to.square().into()));
+            let start = from.map_or(spot.square, Space::square);
+            let feet = match field.walk(&conventions, start, spot.square) {
+                Some(feet) => feet,
+                None if decree => conventions.distance(start.into(), spot.square.into()),
+                None => {
+                    refuse!("There is no way through to {}. Ask the GM to open a door, or to move you.", spot.square)
+                }
+            };
             let climbed = from.map_or(0, |from| from.height().abs_diff(to.height()));
             self.tell(id, What::Moved { to: spot, feet: feet.max(climbed) });
             if !threats.is_empty() {

@@ -51,7 +51,15 @@ impl Play {
     /// Whether no two targets are further apart than the spell allows.
     pub(in crate::systems) fn check_spread(&self, spell: &Spell, targets: &[&Combatant]) -> Result<(), Refusal> {
         let spaces = targets.iter().filter_map(|target| target.space()).collect_vec();
-        match spell.spread_limit() {
+        if let (Some(limit), [first, rest @ ..]) = (spell.tagged_feet("around first"), &spaces[..])
+            && rest.iter().any(|other| self.conventions().distance(*first, *other) > limit)
+        {
+            refuse!(
+                "Each target of {} must be within {limit} ft of the first one named. Leave out the furthest.",
+                spell.name
+            );
+        }
+        match spell.tagged_feet("within") {
             Some(limit) if !self.conventions().all_within(&spaces, limit) => {
                 refuse!("No two targets of {} may be more than {limit} ft apart. Leave out the furthest.", spell.name)
             }
@@ -62,7 +70,9 @@ impl Play {
     pub(in crate::systems) fn bearing(&self, actor: &Combatant, target: &Combatant) -> Option<Bearing> {
         let (field, from, to) = (self.fight.field()?, actor.space()?, target.space()?);
         let conventions = self.conventions();
-        let others: Vec<Space> = self.placed(Viewer::Table).into_iter().map(|(_, space)| space).collect();
+        let bodies = super::geometry(&self.fight, &Spell::default()).bodies_cover;
+        let others: Vec<Space> =
+            self.placed(Viewer::Table).into_iter().map(|(_, space)| space).filter(|_| bodies).collect();
         let beside = |other: Space| field.within_reach(&conventions, from, other, ARMS_LENGTH);
         let mut enemies = self.fight.seen_by(Viewer::Table).filter(|c| c.side.opposes(actor.side) && c.is_able());
         Some(Bearing {

@@ -40,7 +40,7 @@ impl Riders {
             undead: dice("undead take")?,
             plants: dice("plants take")?,
             under: spell.tag("hd under").map(str::parse).transpose()?,
-            within: spell.spread_limit(),
+            within: spell.tagged_feet("within"),
         })
     }
 

@@ -200,7 +200,7 @@ impl System for Dnd35 {
         let (chosen, usual) = (|option: &str| options.iter().any(|own| own == option), Conventions::DND_35);
         let lines = if chosen("narrow lines") { Lines::Crossed } else { usual.lines };
         let cones = if chosen("seven square cones") { Cones::QuarterOrSeven } else { usual.cones };
-        Geometry { conventions: Conventions { lines, cones, ..usual }, wall: 0 }
+        Geometry { conventions: Conventions { lines, cones, ..usual }, wall: 0, bodies_cover: true }
     }
 
     fn attune(&self, spell: &mut Spell, caster: Option<&Combatant>, terms: &mut Terms) -> Result<(), Refusal> {
@@ -212,10 +212,12 @@ impl System for Dnd35 {
             terms.basis = Some(format!("10+{level}{modifier:+}"));
         }
         terms.dc = terms.dc.or(sheet.and_then(|sheet| sheet.dc));
+        // Casting a spell takes an ability of at least 10 plus its level.
+        let least = spell.level.map_or(0, |level| 10 + i32::from(level + level / 2));
         if terms.dc.is_none() && spell.save.is_some() {
-            terms.assumed.push(format!("DC {USUAL_DC}"));
+            terms.assumed.push(format!("DC {}", USUAL_DC.max(least)));
         }
-        (terms.dc, spell.dc) = (terms.dc.or(Some(USUAL_DC)), None);
+        (terms.dc, spell.dc) = (terms.dc.or(Some(USUAL_DC.max(least))), None);
         if spell.attack.is_some() && spell.to_hit.is_none() {
             let given = sheet.and_then(|sheet| sheet.attack);
             terms.assumed.extend(given.is_none().then(|| "+0 to hit".to_owned()));

@@ -130,7 +130,7 @@ impl System for Dnd5e {
 
     fn geometry(&self, options: &[String], _: &Spell) -> Geometry {
         let method = options.last().and_then(|option| option.replace(' ', "-").parse().ok());
-        Geometry { conventions: Conventions::dnd_5e(method.unwrap_or_default()), wall: 5 }
+        Geometry { conventions: Conventions::dnd_5e(method.unwrap_or_default()), wall: 5, bodies_cover: true }
     }
 
     fn attune(&self, spell: &mut Spell, caster: Option<&Combatant>, terms: &mut Terms) -> Result<(), Refusal> {
@@ -185,6 +185,10 @@ impl System for Dnd5e {
             Life::Dying { passed, failed } => dying(passed, failed.saturating_add(failures)),
             Life::Stable | Life::Dead => dying(0, failures),
         }
+    }
+
+    fn tracks_dying(&self) -> bool {
+        true
     }
 
     fn cling(
