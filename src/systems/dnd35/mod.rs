@@ -212,12 +212,10 @@ impl System for Dnd35 {
             terms.basis = Some(format!("10+{level}{modifier:+}"));
         }
         terms.dc = terms.dc.or(sheet.and_then(|sheet| sheet.dc));
-        // Casting a spell takes an ability of at least 10 plus its level.
-        let least = spell.level.map_or(0, |level| 10 + i32::from(level + level / 2));
         if terms.dc.is_none() && spell.save.is_some() {
-            terms.assumed.push(format!("DC {}", USUAL_DC.max(least)));
+            terms.assumed.push(format!("DC {USUAL_DC}"));
         }
-        (terms.dc, spell.dc) = (terms.dc.or(Some(USUAL_DC.max(least))), None);
+        (terms.dc, spell.dc) = (terms.dc.or(Some(USUAL_DC)), None);
         if spell.attack.is_some() && spell.to_hit.is_none() {
             let given = sheet.and_then(|sheet| sheet.attack);
             terms.assumed.extend(given.is_none().then(|| "+0 to hit".to_owned()));

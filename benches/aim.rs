@@ -1,0 +1,64 @@
+//! Times an aim card for a count of 8, odds and text included, among 20 combatants and among 200.
+
+use std::{hint::black_box, sync::Arc, time::Instant};
+
+use anyhow::{Context, Result};
+use tussle::{
+    dice::Seeded,
+    fight::{Fight, FoeStats, Recruit, Side, UserId, Viewer},
+    systems::{Aiming, Dice, Intent, Play},
+    view::{Card, Sight, aim, aim::Advice},
+};
+
+const SAMPLES: usize = 300;
+
+fn main() -> Result<()> {
+    let (few, many) = (time(20)?, time(200)?);
+    println!("An aim card among 20: {:.0} µs; among 200: {:.0} µs", few * 1e6, many * 1e6);
+    println!("{:.1} times as long (target: at most 15)", many / few);
+    Ok(())
+}
+
+/// The best sample, which is the one that other work on the machine disturbed least.
+fn time(combatants: usize) -> Result<f64> {
+    let mut play = battle(combatants)?;
+    let mut best = f64::INFINITY;
+    for _ in 0..SAMPLES {
+        let start = Instant::now();
+        black_box(card(&mut play)?);
+        best = best.min(start.elapsed().as_secs_f64());
+    }
+    Ok(best)
+}
+
+/// Groups of one friend and three foes, all with open numbers and different wounds, so that each has odds of its own.
+fn battle(combatants: usize) -> Result<Play> {
+    let mut play = Play::new(Fight::default(), Dice::new(Seeded::new(1)));
+    play.fight.scene.settings.foe_stats = FoeStats::Open;
+    for _ in 0..combatants / 4 {
+        let mut group = Vec::new();
+        for (name, side) in
+            [("Knight", Side::Party), ("Ogre", Side::Foes), ("Troll", Side::Foes), ("Bugbear", Side::Foes)]
+        {
+            let sheet = Arc::new(play.system().book().monsters().get(name).context(name)?.1.clone());
+            let id = play.fight.recruit(Recruit { name: name.parse()?, count: 1, side, sheet })?[0];
+            play.hurt(id, id.0 % 23, false)?;
+            group.push(id);
+        }
+        play.fight.engage(&group, group[0], &mut Vec::new())?;
+    }
+    Ok(play)
+}
+
+fn card(play: &mut Play) -> Result<Card> {
+    let spell = play.system().book().spells().get("Fireball").context("Fireball")?.1.clone();
+    let intent = Intent { spell, caster: play.fight.ids().first().copied(), count: Some(8), ..Intent::default() };
+    let aiming = Aiming { intent, ..Aiming::default() };
+    let mut cast = play.prepare(UserId(1), aiming.clone())?;
+    play.tally(&mut cast);
+    let survey = play.survey(&cast, Viewer::Table, true);
+    let offers: Vec<_> = survey.crowd.best().into_iter().enumerate().collect();
+    let sheltered = offers.iter().map(|(_, aim)| play.sheltered(&cast, &aim.targets())).collect();
+    let advice = Advice { offers, sheltered, fault: None, warnings: Vec::new(), protection: None, page: 0 };
+    Ok(aim::card(Sight { fight: &play.fight, viewer: Viewer::Table }, &cast, &aiming, &survey, &advice))
+}
