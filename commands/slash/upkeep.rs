@@ -18,10 +18,10 @@ pub async fn save(
     #[description = "Which save, such as dex"]
     #[autocomplete = "autocomplete::save"]
     ability: String,
-    #[description = "The number to reach"]
+    #[description = "The number to reach, in games that have one"]
     #[min = -99]
     #[max = 99]
-    dc: i32,
+    dc: Option<i32>,
 ) -> Result<()> {
     answer(ctx, CallSave { who, ability, dc }).await
 }

@@ -73,5 +73,5 @@ pub fn amended(sight: Sight, cast: &Cast, changed: &[usize], note: &str) -> Card
     let Some(resolution) = cast.resolution() else { return card };
     let strikes = || changed.iter().map(|at| &resolution.strikes[*at]).filter(|strike| sight.sees(&strike.target));
     let card = card.lines(strikes().flat_map(|strike| result::lines(sight, cast, resolution, strike)));
-    result::ask_saves(card, cast, strikes())
+    result::ask_saves(sight, card, cast, strikes())
 }
