@@ -99,9 +99,9 @@ pub struct Aiming {
     pub offers: Vec<Aim>,
     /// The card is for its caster's eyes alone, and shows whom they can see.
     pub private: bool,
-    /// On a map, the same as `offers`: each placement, and whom it promised to hit.
+    /// On a map, the same as `offers`: each placement, whom it promised to hit, and the stored map that it was on.
     #[serde(skip_serializing_if = "is_default")]
-    pub places: Vec<(Placement, Vec<Id>)>,
+    pub places: Vec<(Placement, Vec<Id>, u32)>,
     /// The placement that was typed or, as it is cast, chosen.
     #[serde(skip_serializing_if = "is_default")]
     pub placed: Option<Placement>,

@@ -101,16 +101,17 @@ impl Play {
             None => self.roll_all(ids, &leaders, pace),
         };
         for (members, leader, (rolled, mut working)) in izip!(bands, &leaders, rolls) {
+            // A hidden member must neither keep its band's roll from the table nor lend it a name.
+            let seen = members.iter().filter_map(|id| self.fight.find(*id)).find(|c| !c.hidden);
+            let speaker = seen.unwrap_or(leader);
             let name = match members.len() {
-                1 => leader.name.to_string(),
-                _ if pace.by_side => format!("The {}", leader.side),
-                _ => leader.name.split_number().0.to_owned(),
+                1 => speaker.name.to_string(),
+                _ if pace.by_side => format!("The {}", speaker.side),
+                _ => speaker.name.split_number().0.to_owned(),
             };
+            let speaker = speaker.id;
             let priority = system.priority(rolled, Some(leader));
             let turn = Turn { value: rolled, priority, members, entry: None, fixed };
-            // A hidden member must not keep the rest of its band's roll from the table.
-            let speaker = turn.members.iter().find(|id| self.fight.find(**id).is_some_and(|c| !c.hidden));
-            let speaker = *speaker.unwrap_or(&turn.members[0]);
             let overtakes = if pace.ties == Ties::RollOff { self.roll_off(&turn, &mut working) } else { 0 };
             self.tell(speaker, What::Initiative { name, working });
             self.take_place(turn, pace.ties)?;

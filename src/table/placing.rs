@@ -97,7 +97,7 @@ impl Seat {
     pub(super) async fn choose_place(&mut self, id: CastId, number: usize) -> Answer {
         let (mut cast, mut aiming) = self.own_aim(id).await?;
         self.warnings(&cast, aiming.private)?;
-        let (placement, promised) = self.offered(&cast, &aiming, number)?;
+        let (placement, promised) = self.offered(&aiming, number)?;
         let landing = self.placer(&cast)?.land(placement.clone(), Viewer::Gm, &aiming.named);
         let viewer = self.sight(aiming.private).viewer;
         let seen = |id: &&Id| self.fight().find(**id).is_some_and(|c| viewer.sees_combatant(c));
@@ -119,7 +119,7 @@ impl Seat {
     /// A private picture of one of a card's placements.
     pub(super) async fn see_place(&mut self, id: CastId, number: usize) -> Answer {
         let (cast, aiming) = self.open_aim(id).await?;
-        let (placement, _) = self.offered(&cast, &aiming, number)?;
+        let (placement, _) = self.offered(&aiming, number)?;
         let sight = self.sight(true);
         let landing = self.placer(&cast)?.land(placement, sight.viewer, &aiming.named).map_err(misplaced)?;
         let whom = sight.names_of(&landing.hits.keys().copied().collect_vec());
@@ -150,17 +150,18 @@ impl Seat {
     fn weigh(&self, cast: &Cast, aiming: &mut Aiming, placement: Placement, viewer: Viewer) -> Result<Offer, Refusal> {
         let landing = self.placer(cast)?.land(placement, viewer, &aiming.named).map_err(misplaced)?;
         let targets = landing.hits.keys().copied().collect_vec();
-        let number = super::aiming::enrol(&mut aiming.places, &(landing.placement.clone(), targets.clone()))?;
+        let map = self.fight().scene.board.as_ref().ok_or(Refusal::NoMap)?.map;
+        let number = super::aiming::enrol(&mut aiming.places, &(landing.placement.clone(), targets.clone(), map))?;
         let stage = Stage::Aiming(Box::new(Aiming { bearings: landing.hits.clone(), ..aiming.clone() }));
         let survey = self.play.survey(&Cast { stage, ..cast.clone() }, viewer, true);
         Ok(Offer { number, protected: self.play.sheltered(cast, &targets), landing, survey })
     }
 
-    fn offered(&self, cast: &Cast, aiming: &Aiming, number: usize) -> Result<(Placement, Vec<Id>), Refusal> {
-        if self.fight().scene.board.as_ref().is_none_or(|board| board.map > cast.id.0) {
-            refuse!("That card is for a map that is no longer attached. Use /cast again.");
+    fn offered(&self, aiming: &Aiming, number: usize) -> Result<(Placement, Vec<Id>), Refusal> {
+        match aiming.places.get(number).cloned().zip(self.fight().scene.board.as_ref()) {
+            Some(((placement, promised, map), board)) if map == board.map => Ok((placement, promised)),
+            _ => refuse!("That card is for a map that is no longer attached. Use /cast again."),
         }
-        aiming.places.get(number).cloned().ok_or(Refusal::Gone)
     }
 
     fn placer<'a>(&'a self, cast: &'a Cast) -> Result<Placer<'a>, Refusal> {

@@ -189,7 +189,11 @@ impl Seat {
     /// Tells of each field in which a combatant now differs from `old`.
     pub(super) fn report_edit(&mut self, old: &Combatant) -> Result<(), Refusal> {
         let (id, new) = (old.id, self.fight().get(old.id)?);
-        let changes = editable(old).into_iter().zip(editable(new)).filter(|(old, new)| old != new).collect_vec();
+        let mut changes = editable(old).into_iter().zip(editable(new)).filter(|(old, new)| old != new).collect_vec();
+        // The table hears of a reveal, and must not learn what was there before it.
+        if old.hidden && !new.hidden {
+            changes.retain(|((field, ..), _)| *field == "hidden");
+        }
         for ((field, old, numeric), (_, new, _)) in changes {
             self.play.tell(id, What::Edited { field: field.to_owned(), old, new, numeric });
         }
