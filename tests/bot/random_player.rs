@@ -48,6 +48,7 @@ async fn random_play_breaks_no_promise() {
     assert!(reports.is_empty(), "seed {seed}:\n{}", reports.join("\n"));
     assert!(accepted * 100 >= moves * 70, "too few moves were accepted for the fights to get deep");
     assert!(undone * 4 >= moves && aimed * 40 >= moves, "too few actions were undone, or aims pressed");
+    assert!(total(|it| it.trackers) > 0, "no tracker was seen");
     let used: BTreeSet<_> = referees.iter().flat_map(|referee| &referee.tally.commands).collect();
     let mut unused = leaves(&referees[0].bot.sandbox.commands());
     unused.retain(|(name, _)| !name.starts_with("/erase") && !used.contains(name));

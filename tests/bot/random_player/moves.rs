@@ -93,6 +93,11 @@ pub const DECK: &[Pattern] = &[
     (2, Anyone, Either, "/edit who:$own{| called:$name| traits:$trait| stats:$stat| size:{large|tiny}| level:9}"),
     (2, Gm, Either, "/edit who:$minion {hidden:true|hidden:false|side:party|side:foes|player:bob|player:gm|hp:35}"),
     (1, Gm, Either, "/remove who:$minion"),
+    (1, Gm, Either, "/add name:$monster called:$lurker hidden:true count:2 hp:20 && /initiative again:true"),
+    (2, Gm, Either, "/edit who:$hidden called:$name hidden:false[ && /initiative again:true]"),
+    (3, Gm, Either, "/cast spell:{$area|$spell} caster:$hidden[ targets:$list]"),
+    (1, Gm, Groups, "/group join who:$hidden with:$any"),
+    (1, Gm, Map, "/move who:$hidden to:$any"),
 
     (3, Gm, Groups, "/group set{| layout:$any + $any + $any; $any + $any| layout:Bridge: $any + $any| layout:all}"),
     (3, Anyone, Groups, "/group join who:$own with:$other"),

@@ -51,7 +51,7 @@ impl Phrases<'_> {
                 let actor = self.word("own");
                 self.someone(|row| row.is_seen_by(user) && Some(row.name()) != actor.as_deref())
             }
-            "hidden" => self.someone(|row| !row.is_seen_by(user)),
+            "hidden" => self.someone(|row| !row.is_seen_by(STRANGER) && !row.is_boss()),
             "minion" => self.someone(|row| !row.is_boss()),
             "list" => self.fill("{$any|$any|$any, $any|$any, $any, $any|{foes|party|all}}"),
             "name" => Some(self.one(NAMES)?.replace("$mention", &format!("<@{}>", user_id(STRANGER)))),

@@ -19,7 +19,7 @@ use super::{
     referee::{Move, Referee, meaning},
 };
 
-const STEPS_IN_A_FIGHT: usize = 120;
+const STEPS_IN_A_FIGHT: usize = 100;
 /// Past this many combatants the GM thins them out, to keep the cards quick to draw.
 const CROWD: usize = 14;
 
@@ -59,7 +59,6 @@ impl Player {
 
     pub async fn fight(&mut self, rolls: &str, on_map: bool) {
         self.say(GM, &format!("/fight start rules:{} rolls:{rolls}[ name:$name]", self.rules)).await;
-        self.referee.secrets.opened = false;
         for player in PLAYERS {
             self.say(player, moves::HERO).await;
         }
@@ -75,6 +74,7 @@ impl Player {
                 self.say(GM, "/fight set foe_stats:open").await;
             }
             match self.rng.random_range(0..100) {
+                _ if self.referee.ended => self.say(GM, "/undo").await,
                 _ if on_map && !self.referee.state.has_map() && step % 5 == 0 => self.say(GM, moves::ATTACH).await,
                 _ if self.referee.state.rows().count() > CROWD => self.say(GM, "/remove who:$minion, $minion").await,
                 ..55 => self.command(step > STEPS_IN_A_FIGHT / 3).await,

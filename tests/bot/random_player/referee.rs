@@ -1,6 +1,6 @@
 //! Makes each move, and holds the bot's answer to what it promises.
 
-use std::collections::BTreeSet;
+use std::{collections::BTreeSet, fmt::Display};
 
 use itertools::Itertools;
 use tussle::{
@@ -24,10 +24,16 @@ pub struct Referee {
     pub state: State,
     pub secrets: Secrets,
     pub tally: Tally,
+    /// The GM has ended the fight, as the latest refusal tells.
+    pub ended: bool,
+    /// The interaction that started this fight.
+    began: u64,
+    tracker: Option<u64>,
     title: String,
     commands: Vec<String>,
     log: Vec<String>,
-    faults: Vec<String>,
+    /// The promise that each broke, and how.
+    faults: Vec<(&'static str, String)>,
 }
 
 #[derive(Default)]
@@ -38,6 +44,7 @@ pub struct Tally {
     pub accepted: usize,
     pub undone: usize,
     pub aimed: usize,
+    pub trackers: usize,
     /// Those that were accepted.
     pub commands: BTreeSet<String>,
 }
@@ -46,26 +53,32 @@ impl Referee {
     pub async fn new(title: String) -> Referee {
         let bot = Bot::start().await;
         let commands = leaves(&bot.sandbox.commands()).into_iter().map(|(name, _)| name).collect();
-        let (state, secrets, tally, log, faults) = Default::default();
-        Referee { bot, state, secrets, tally, title, commands, log, faults }
+        let (state, secrets, tally, ended, began, tracker, log, faults) = Default::default();
+        Referee { bot, state, secrets, tally, ended, began, tracker, title, commands, log, faults }
     }
 
     pub async fn play(&mut self, user: &'static str, made: Move<'_>) -> Answer {
         let (what, answer) = self.send(user, &made).await;
         let before = self.state.clone();
+        if what.starts_with("/fight start") {
+            (self.began, self.tracker, self.secrets.opened) = (answer.id, None, false);
+        }
+        self.ended = answer.text().contains("The fight in this channel has ended");
         if !matches!(made, Move::Complete(_)) {
             self.state = self.export().await;
             self.secrets.learn(&self.state);
         }
         self.inspect(user, &what, &answer);
-        // A pin may lag, but nothing that is secret now was ever public.
-        self.bot.sandbox.pins(CHANNEL).iter().for_each(|pin| self.inspect_message(pin, "", ""));
+        self.inspect_tracker();
 
         self.tally.moves += 1;
         if is_refused(&answer) {
             self.compare("a refusal changed the fight", &before, &self.state.clone());
             if !answer.ephemeral() {
-                self.fault("a refusal is public");
+                self.fault("a refusal is public", "");
+            }
+            if user == GM && what.starts_with("/fight import") {
+                self.fault("an export can't be imported", "");
             }
             return answer;
         }
@@ -87,37 +100,39 @@ impl Referee {
         let answer = self.play(user, Move::Press(card, aim)).await;
         let cast = offers(&answer, |press| matches!(press, Press::Undo(_)));
         if !cast {
-            self.fault("a fresh aim was not accepted");
+            self.fault("a fresh aim was not accepted", "");
         }
         cast.then_some(answer)
     }
 
-    pub fn fault(&mut self, fault: impl AsRef<str>) {
-        let latest = self.log.last().map_or("", String::as_str);
-        self.faults.push(format!("{}, at [{}]:\n{latest}", fault.as_ref(), self.log.len() - 1));
-    }
-
-    /// The first faults, if there were any, and where the whole game can be read.
+    /// The first fault of each kind, if there were any, and where the whole game can be read.
     pub fn report(&self) -> Option<String> {
         let path = format!("{}/random-{}.txt", env!("CARGO_TARGET_TMPDIR"), self.title);
         std::fs::write(&path, self.log.join("\n")).unwrap();
-        let first = self.faults.iter().take(5).join("\n");
-        (!first.is_empty()).then(|| format!("=== {} faults in {path}\n{first}", self.faults.len()))
+        let first = self.faults.iter().unique_by(|(kind, _)| kind).map(|(kind, how)| format!("- {kind}: {how}"));
+        (!self.faults.is_empty()).then(|| format!("{} faults in {path}\n{}", self.faults.len(), first.format("\n")))
+    }
+
+    fn fault(&mut self, kind: &'static str, detail: impl Display) {
+        let latest = self.log.last().into_iter().flat_map(|entry| entry.lines().take(6)).join("\n");
+        self.faults.push((kind, format!("{detail}\n{latest}")));
     }
 
     async fn undo_and_redo(&mut self, before: &State) {
         self.tally.undone += 1;
-        for (line, expected) in [("/undo", before), ("/redo", &self.state.clone())] {
+        let after = self.state.clone();
+        for (line, expected, fault) in [("/undo", before, "undo is not exact"), ("/redo", &after, "redo is not exact")]
+        {
             let (_, answer) = self.send(GM, &Move::Say(line)).await;
             self.inspect(GM, line, &answer);
             let now = self.export().await;
-            self.compare(&format!("{line} did not restore the export"), expected, &now);
+            self.compare(fault, expected, &now);
         }
     }
 
-    fn compare(&mut self, fault: &str, expected: &State, found: &State) {
+    fn compare(&mut self, fault: &'static str, expected: &State, found: &State) {
         if let Some(difference) = expected.difference(found) {
-            self.fault(format!("{fault} ({difference})"));
+            self.fault(fault, difference);
         }
     }
 
@@ -150,14 +165,14 @@ impl Referee {
         });
         self.log.push(format!("[{}] {user}: {what}\n{}", self.log.len(), told.format("\n")));
         for violation in sandbox.violations() {
-            self.fault(format!("Discord would refuse: {violation}"));
+            self.fault("Discord would refuse it", violation);
         }
-        (what, answer.inspect_err(|error| self.fault(error.to_string())).unwrap_or_default())
+        (what, answer.inspect_err(|error| self.fault("it was not answered", error)).unwrap_or_default())
     }
 
     fn inspect(&mut self, user: &'static str, typed: &str, answer: &Answer) {
         if answer.text().contains("tell whoever hosts it") {
-            self.fault("an internal fault");
+            self.fault("an internal fault", "");
         }
         answer.messages.iter().for_each(|message| self.inspect_message(message, user, typed));
         let fields = answer.modal.iter().map(|form| format!("{} {:?}", form.title, form.fields));
@@ -165,12 +180,23 @@ impl Referee {
         self.inspect_text(&fields.chain(choices).join("\n"), &[user], user, typed);
     }
 
+    /// It may lag, but nothing that is secret now was public earlier in this fight.
+    fn inspect_tracker(&mut self) {
+        let sandbox = &self.bot.sandbox;
+        let newest = || sandbox.pins(CHANNEL).pop().filter(|pin| pin.id > self.began);
+        if let Some(tracker) = self.tracker.and_then(|id| sandbox.message(id)).or_else(newest) {
+            self.tracker = Some(tracker.id);
+            self.tally.trackers += 1;
+            self.inspect_message(&tracker, "", "");
+        }
+    }
+
     fn inspect_message(&mut self, message: &Message, user: &str, typed: &str) {
         let unescaped = message.text().replace(r"\@", "");
         let shown =
             ["@everyone".to_owned(), format!("<@{}>", user_id(STRANGER))].iter().any(|it| unescaped.contains(it));
         if shown || message.mentions.iter().any(|name| name == STRANGER || !EVERYONE.contains(&name.as_str())) {
-            self.fault("a name became a mention");
+            self.fault("a name became a mention", "");
         }
         let readers = EVERYONE.into_iter().filter(|reader| message.visible_to(reader)).collect_vec();
         self.inspect_text(&all_words(message), &readers, user, typed);
@@ -179,10 +205,8 @@ impl Referee {
     fn inspect_text(&mut self, text: &str, readers: &[&'static str], user: &str, typed: &str) {
         let leak = |reader: &&'static str| self.secrets.leak(text, reader, if *reader == user { typed } else { "" });
         if let Some(secret) = readers.iter().find_map(leak) {
-            self.fault(format!(
-                "the secret {secret} is shown in {:?}",
-                text.lines().find(|line| line.contains(secret))
-            ));
+            let kind = if secret.starts_with("Lurk") { "a hidden name is shown" } else { "a secret number is shown" };
+            self.fault(kind, text.lines().find(|line| line.contains(secret)).unwrap());
         }
     }
 }
@@ -197,7 +221,7 @@ fn all_words(message: &Message) -> String {
 }
 
 /// A refusal is a red card, with no controls.
-pub fn is_refused(answer: &Answer) -> bool {
+fn is_refused(answer: &Answer) -> bool {
     answer.messages.iter().flat_map(|message| &message.embeds).any(|embed| embed.color == Some(0xd9_4f5c))
 }
 
