@@ -58,7 +58,7 @@ fn card(play: &mut Play) -> Result<Card> {
     play.tally(&mut cast);
     let survey = play.survey(&cast, Viewer::Table, true);
     let offers: Vec<_> = survey.crowd.best().into_iter().enumerate().collect();
-    let sheltered = offers.iter().map(|(_, aim)| play.sheltered(&cast, &aim.targets())).collect();
-    let advice = Advice { offers, sheltered, fault: None, warnings: Vec::new(), protection: None, page: 0 };
+    let outlooks = offers.iter().map(|(_, aim)| play.outlook(&cast, &survey, &aim.targets())).collect();
+    let advice = Advice { offers, outlooks, fault: None, warnings: Vec::new(), protection: None, page: 0 };
     Ok(aim::card(Sight { fight: &play.fight, viewer: Viewer::Table }, &cast, &aiming, &survey, &advice))
 }

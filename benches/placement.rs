@@ -75,7 +75,16 @@ fn preview(Battle { field, spaces }: &Battle) -> Result<(), Box<dyn Error>> {
         let best = casting.search(spaces).into_iter().max_by_key(|choice| choice.caught.len()).ok_or("no placement")?;
         let aimed = casting.cast(&best.placement, spaces)?.squares;
         let (title, background, tokens) = (best.placement.to_string(), stored.as_deref(), tokens.collect());
-        Ok(picture::map(&MapScene { title, field, background, tokens, aimed, lasting: vec![], whole: false })?)
+        Ok(picture::map(&MapScene {
+            title,
+            field,
+            background,
+            tokens,
+            aimed,
+            lasting: vec![],
+            planes: vec![],
+            whole: false,
+        })?)
     });
     println!("  search and picture: {time:.0?} for {} kB (target: at most 300 ms)", drawn?.len() / 1000);
     Ok(())

@@ -60,7 +60,7 @@ fn read_any(bytes: &[u8], size: Option<(u32, u32)>) -> Result<MapFile, Fault> {
     let mut file = match text.trim_start().chars().next() {
         Some('{') => uvtt::read(&text)?,
         _ if text.contains('\0') => return Err(Fault::UnknownKind),
-        _ => Map::from_text(&text)?.into(),
+        _ => Map::from_text(&text.replace("\r\n", "\n").replace('\r', "\n"))?.into(),
     };
     let own = file.map.size();
     if size.is_some_and(|size| size != (own.columns.into(), own.rows.into())) {

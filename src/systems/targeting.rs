@@ -176,12 +176,6 @@ impl Play {
         hit.sorted_by_key(|c| c.health.hp).map(|c| c.id).take(protection.most).collect()
     }
 
-    /// Those of the protected who take no harm at all.
-    pub fn sheltered(&self, cast: &Cast, targets: &[Id]) -> Vec<Id> {
-        let whole = self.protection(cast).is_some_and(|protection| protection.whole);
-        if whole { self.protected(cast, targets) } else { Vec::new() }
-    }
-
     /// Why one casting can't take in all of these, if it can't.
     pub fn check_targets(&self, spell: &Spell, targets: &[Id]) -> Result<(), Refusal> {
         let targets: Vec<_> = targets.iter().unique().map(|id| self.fight.get(*id)).try_collect()?;

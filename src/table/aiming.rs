@@ -9,7 +9,7 @@ use crate::{
     fight::{CastId, Combatant, Id, Refusal, Viewer},
     grid, refuse,
     store::Write,
-    systems::{Aiming, Cast, Stage},
+    systems::{Aiming, Cast, Stage, Survey},
     view::{Card, MENU_OPTIONS, Sight, aim, aim::Advice, count},
 };
 
@@ -118,9 +118,11 @@ impl Seat {
             return self.places_for_gm(&cast, aiming);
         }
         let public = self.play.survey(&cast, self.sight(aiming.private).viewer, true);
-        let advice = self.advise(&cast, &mut aiming, &public.crowd, 0)?;
+        let mut advice = self.advise(&cast, &mut aiming, &public, 0)?;
         let sight = Sight { fight: self.fight(), viewer: Viewer::Gm };
         let survey = self.play.survey(&cast, Viewer::Gm, true);
+        advice.outlooks =
+            advice.offers.iter().map(|(_, aim)| self.play.outlook(&cast, &survey, &aim.targets())).collect();
         Ok(aim::explain(sight, &cast, &aiming, &survey, &advice).private(true).into())
     }
 
@@ -156,7 +158,7 @@ impl Seat {
         let Stage::Aiming(mut aiming) = cast.stage.clone() else { return Err(Refusal::Gone.into()) };
         let sight = self.sight(aiming.private);
         let survey = self.play.survey(&cast, sight.viewer, true);
-        let mut advice = self.advise(&cast, &mut aiming, &survey.crowd, page)?;
+        let mut advice = self.advise(&cast, &mut aiming, &survey, page)?;
         advice.warnings.extend(note.map(str::to_owned));
         let card = aim::card(sight, &cast, &aiming, &survey, &advice).private(aiming.private);
         cast.stage = Stage::Aiming(aiming);
@@ -165,7 +167,14 @@ impl Seat {
     }
 
     /// Finds the aims to offer, and adds them to those that the card has offered before.
-    pub(super) fn advise(&self, cast: &Cast, aiming: &mut Aiming, crowd: &Crowd, page: u8) -> Result<Advice, Refusal> {
+    pub(super) fn advise(
+        &self,
+        cast: &Cast,
+        aiming: &mut Aiming,
+        survey: &Survey,
+        page: u8,
+    ) -> Result<Advice, Refusal> {
+        let crowd = &survey.crowd;
         aiming.named = aiming.named.iter().copied().filter(|id| crowd.holds(*id)).unique().collect();
         let (spell, named) = (&cast.spell, aiming.named.clone());
         let (aims, fault) = match crowd.judge(&named) {
@@ -187,12 +196,12 @@ impl Seat {
             targets.map(like).sorted().collect_vec()
         };
         let aims = aims.into_iter().map(|aim| self.play.trim(spell, aim)).unique_by(likeness).collect_vec();
-        let sheltered = aims.iter().map(|aim| self.play.sheltered(cast, &aim.targets())).collect();
+        let outlooks = aims.iter().map(|aim| self.play.outlook(cast, survey, &aim.targets())).collect();
         let mut place = |aim: &Aim| enrol(&mut aiming.offers, aim);
         let offers = aims.into_iter().map(|aim| place(&aim).map(|at| (at, aim))).try_collect()?;
         let fault = fault.map(|fault| place(&Aim(vec![named])).map(|at| (fault, at))).transpose()?;
         let warnings = self.warnings(cast, aiming.private)?;
-        Ok(Advice { offers, sheltered, fault, warnings, protection: self.play.protection(cast), page })
+        Ok(Advice { offers, outlooks, fault, warnings, protection: self.play.protection(cast), page })
     }
 
     /// What stands in a caster's way. It stops a player, and makes the GM confirm.

@@ -152,8 +152,9 @@ impl Seat {
         let targets = landing.hits.keys().copied().collect_vec();
         let number = super::aiming::enrol(&mut aiming.places, &(landing.placement.clone(), targets.clone()))?;
         let stage = Stage::Aiming(Box::new(Aiming { bearings: landing.hits.clone(), ..aiming.clone() }));
-        let survey = self.play.survey(&Cast { stage, ..cast.clone() }, viewer, true);
-        Ok(Offer { number, protected: self.play.sheltered(cast, &targets), landing, survey })
+        let cast = &Cast { stage, ..cast.clone() };
+        let survey = self.play.survey(cast, viewer, true);
+        Ok(Offer { number, outlook: self.play.outlook(cast, &survey, &targets), landing, survey })
     }
 
     fn offered(&self, cast: &Cast, aiming: &Aiming, number: usize) -> Result<(Placement, Vec<Id>), Refusal> {

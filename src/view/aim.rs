@@ -6,7 +6,7 @@ use super::{Card, Choice, Menu, Press, Sight, Tone, bold, count, spell, spell::d
 use crate::{
     aim::{Aim, Fault},
     fight::{Combatant, Id, Side, Viewer},
-    systems::{Aiming, Cast, Protection, Survey},
+    systems::{Aiming, Cast, Outlook, Protection, Survey},
 };
 
 const LABEL: usize = 80;
@@ -15,8 +15,8 @@ const LABEL: usize = 80;
 pub struct Advice {
     /// Each aim, with its place among the cast's offers.
     pub offers: Vec<(usize, Aim)>,
-    /// For each of them, the friends whom it would not harm.
-    pub sheltered: Vec<Vec<Id>>,
+    /// One for each offer.
+    pub outlooks: Vec<Outlook>,
     /// Why the named targets won't do, and the offer by which the GM allows them.
     pub fault: Option<(Fault, usize)>,
     pub warnings: Vec<String>,
@@ -92,12 +92,11 @@ pub fn explain(sight: Sight, cast: &Cast, aiming: &Aiming, survey: &Survey, advi
         card = card.line(format!("Sculpt Spells will protect as many as {most} of the friends hit."));
     }
 
-    let (mut exposed, aims) = (Vec::new(), advice.offers.iter().map(|(_, aim)| aim.targets()).zip(&advice.sheltered));
+    let (mut exposed, aims) = (Vec::new(), advice.offers.iter().map(|(_, aim)| aim.targets()).zip(&advice.outlooks));
     let aims = aims.filter(|(targets, _)| !targets.is_empty()).collect_vec();
-    for (number, (targets, sheltered)) in (1..).zip(&aims) {
-        card =
-            card.line(format!("{} {}", bold(format!("{number}.")), describe(sight, cast, survey, targets, sheltered)));
-        exposed.extend(targets.iter().filter(|id| !sheltered.contains(id)));
+    for (number, (targets, outlook)) in (1..).zip(&aims) {
+        card = card.line(format!("{} {}", bold(format!("{number}.")), describe(sight, cast, survey, targets, outlook)));
+        exposed.extend(targets.iter().filter(|id| !outlook.sheltered.contains(id)));
     }
     if aims.is_empty() && cast.spell.is_aimed() {
         card = card.line("No aim stands out. Pick targets from the menu.");
@@ -125,6 +124,10 @@ pub fn briefly(sight: Sight, cast: &Cast, targets: &[Id], room: usize) -> String
     Some(sight.names_of(targets)).filter(|names| names.encode_utf16().count() <= room).unwrap_or_else(counted)
 }
 
+fn percent(chance: f64) -> String {
+    format!("{:.0}%", chance * 100.0)
+}
+
 fn side(sight: Sight, cast: &Cast) -> Side {
     cast.caster_id().and_then(|id| sight.fight.find(id)).map_or(Side::Party, |caster| caster.side)
 }
@@ -147,25 +150,22 @@ fn sorts<'a>(sight: Sight<'a>, cast: &Cast, targets: &[Id]) -> Vec<(&'static str
 }
 
 /// `Jace, Dracula (2 foes, about 41 damage); Alice (1 friend, about 18 damage)`.
-pub fn describe(sight: Sight, cast: &Cast, survey: &Survey, targets: &[Id], sheltered: &[Id]) -> String {
+pub fn describe(sight: Sight, cast: &Cast, survey: &Survey, targets: &[Id], outlook: &Outlook) -> String {
+    let sheltered = &outlook.sheltered;
     let exposed = targets.iter().copied().filter(|id| !sheltered.contains(id)).collect_vec();
     let described = sorts(sight, cast, &exposed).into_iter().map(|(sort, members)| {
         let damage: Option<f64> =
             members.iter().map(|c| survey.forecasts.get(&c.id).map(|forecast| forecast.damage)).sum();
         let damage = damage.filter(|_| cast.spell.damage.is_some()).map(|damage| format!(", about {damage:.0} damage"));
-        format!(
-            "{} ({}{})",
-            sight.list(members.iter().copied()),
-            count(members.len(), sort),
-            damage.unwrap_or_default()
-        )
+        let all = outlook.all_drop.filter(|_| sort == "foe").map(|chance| format!(", all drop {}", percent(chance)));
+        let figures: String = damage.into_iter().chain(all).collect();
+        format!("{} ({}{figures})", sight.list(members.iter().copied()), count(members.len(), sort))
     });
     described.chain((!sheltered.is_empty()).then(|| format!("{} (protected)", sight.names_of(sheltered)))).join("; ")
 }
 
 /// Each target's chances, where the viewer may know them.
 pub fn odds(sight: Sight, cast: &Cast, survey: &Survey, targets: Vec<Id>) -> Vec<String> {
-    let percent = |chance: f64| format!("{:.0}%", chance * 100.0);
     let chances = |id: &Id| {
         let forecast = survey.forecasts.get(id)?;
         let fails = match (cast.spell.attack, cast.spell.save) {

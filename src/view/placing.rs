@@ -6,14 +6,14 @@ use super::{Card, Press, Sight, Tone, aim, bold, spell, spell::dotted};
 use crate::{
     aim::Tally,
     fight::{Id, Viewer},
-    systems::{Aiming, Cast, Landing, Survey},
+    systems::{Aiming, Cast, Landing, Outlook, Survey},
 };
 
 /// A placement on offer, with its place among the cast's.
 pub struct Offer {
     pub number: usize,
     pub landing: Landing,
-    pub protected: Vec<Id>,
+    pub outlook: Outlook,
     /// With the cover that this placement gives.
     pub survey: Survey,
 }
@@ -58,7 +58,7 @@ pub fn explain(sight: Sight, cast: &Cast, aiming: &Aiming, offers: &[Offer], war
     for (at, offer) in offers.iter().enumerate() {
         let whom = match &offer.targets()[..] {
             [] => "nobody".to_owned(),
-            targets => aim::describe(sight, cast, &offer.survey, targets, &offer.protected),
+            targets => aim::describe(sight, cast, &offer.survey, targets, &offer.outlook),
         };
         let missed = aiming.named.iter().copied().filter(|id| !offer.landing.hits.contains_key(id)).collect_vec();
         let missed = if missed.is_empty() { String::new() } else { format!("; misses {}", sight.names_of(&missed)) };
@@ -66,7 +66,7 @@ pub fn explain(sight: Sight, cast: &Cast, aiming: &Aiming, offers: &[Offer], war
     }
     let chances = match offers.first() {
         Some(first) => {
-            let exposed = first.targets().into_iter().filter(|id| !first.protected.contains(id));
+            let exposed = first.targets().into_iter().filter(|id| !first.outlook.sheltered.contains(id));
             aim::odds(sight, cast, &first.survey, exposed.collect())
         }
         None => vec![
