@@ -153,8 +153,9 @@ impl Seat {
         let map = self.fight().scene.board.as_ref().ok_or(Refusal::NoMap)?.map;
         let number = super::aiming::enrol(&mut aiming.places, &(landing.placement.clone(), targets.clone(), map))?;
         let stage = Stage::Aiming(Box::new(Aiming { bearings: landing.hits.clone(), ..aiming.clone() }));
-        let survey = self.play.survey(&Cast { stage, ..cast.clone() }, viewer, true);
-        Ok(Offer { number, protected: self.play.sheltered(cast, &targets), landing, survey })
+        let cast = &Cast { stage, ..cast.clone() };
+        let survey = self.play.survey(cast, viewer, true);
+        Ok(Offer { number, outlook: self.play.outlook(cast, &survey, &targets), landing, survey })
     }
 
     fn offered(&self, aiming: &Aiming, number: usize) -> Result<(Placement, Vec<Id>), Refusal> {
