@@ -7,7 +7,7 @@ use itertools::Itertools;
 use super::{Answer, Request, Seat, Stats};
 use crate::{
     catalog::{Name, nearest},
-    fight::{Combatant, Health, Id, MAX_COMBATANTS, Rank, Recruit, Refusal, Side, UserId, What},
+    fight::{Combatant, Event, Health, Id, MAX_COMBATANTS, Rank, Recruit, Refusal, Side, UserId, What, Who},
     refuse,
     view::{Card, Sight, bold, mention, sheet, spell::dotted, status},
 };
@@ -188,14 +188,14 @@ impl Seat {
 
     /// Tells of each field in which a combatant now differs from `old`.
     pub(super) fn report_edit(&mut self, old: &Combatant) -> Result<(), Refusal> {
-        let (id, new) = (old.id, self.fight().get(old.id)?);
-        let mut changes = editable(old).into_iter().zip(editable(new)).filter(|(old, new)| old != new).collect_vec();
-        // The table hears of a reveal, and must not learn what was there before it.
-        if old.hidden && !new.hidden {
-            changes.retain(|((field, ..), _)| *field == "hidden");
-        }
-        for ((field, old, numeric), (_, new, _)) in changes {
-            self.play.tell(id, What::Edited { field: field.to_owned(), old, new, numeric });
+        let new = self.fight().get(old.id)?;
+        let changes = editable(old).into_iter().zip(editable(new)).filter(|(old, new)| old != new).collect_vec();
+        let who = self.fight().who(new);
+        for ((field, was, numeric), (_, now, _)) in changes {
+            // The table hears of a reveal, but not of what was there before it.
+            let who = Who { hidden: who.hidden || old.hidden && field != "hidden", ..who.clone() };
+            let what = What::Edited { field: field.to_owned(), old: was, new: now, numeric };
+            self.play.events.push(Event { who, what });
         }
         Ok(())
     }

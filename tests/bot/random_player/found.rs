@@ -26,9 +26,10 @@ async fn a_card_that_is_older_than_the_map_offers_placements_that_work() {
 #[tokio::test]
 async fn someone_who_is_revealed_under_a_new_name_keeps_the_old_one_secret() {
     let bot = duel("/add name:2 assassins hidden:true").await;
-    let revealed = bot.say("/edit who:Assassin 2 called:Beggar hidden:false").await.text();
+    let revealed = bot.say("/edit who:Assassin 2 called:Beggar hidden:false").await;
+    assert!(bot.press("gm", revealed.card().unwrap(), "GM").await.text().contains("Assassin 2 → Beggar"));
     let rolled = bot.say("/initiative").await.messages[0].text();
-    for text in [revealed, rolled] {
+    for text in [revealed.text(), rolled] {
         assert!(text.contains("Beggar") && !text.contains("Assassin"), "{text}");
     }
 }

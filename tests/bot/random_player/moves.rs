@@ -65,7 +65,7 @@ pub const DECK: &[Pattern] = &[
     (2, Gm, Either, "/cast spell:{$area|$spell}[ dc:{1|30}][ protect:nobody]"),
     (2, Gm, Groups, "/cast spell:$area caster:$own {spacing:tight|spacing:spread|count:1|count:9}[ targets:$list]"),
     (3, Anyone, Map, "/cast spell:$area caster:$own {at:$square|at:$other|toward:$other|toward:ne}[ height:10]"),
-    (3, Gm, Either, "/area shape:{sphere|cube|cone|line|wall|cylinder|emanation|spread|ray} size:{5|15|30} damage:$damage\
+    (3, Gm, Either, "/area shape:{sphere|cube|cone|line|wall|cylinder|emanation|spread|ray} size:{1|5|15|30|200}[ width:{1|20}] damage:$damage\
         {| save:$save dc:13}[ condition:$condition][ caster:$own][ targets:$list]"),
     (6, Anyone, Either, "/attack targets:$other attacker:$own with:{Longbow|Longbow|Sword|Whip|$name} to_hit:6 \
         damage:$damage[ times:3][ extra:1d6]"),
@@ -76,6 +76,7 @@ pub const DECK: &[Pattern] = &[
     (2, Gm, Either, "/initiative {again:true|who:$own|who:$own value:{1|12|25}[ fixed:true]|who:lair}"),
     (2, Anyone, Either, "/save who:$list ability:$save dc:{5|15|25}"),
     (5, Anyone, Either, "/hp who:$list change:{-7|-2d6|+2d4+2|+30|=10|=0|temp 5|-60}"),
+    (1, Gm, Either, "/hp who:$minion change:{-99999|+99999|temp 99999|-1000d1000|1d4-9|1/0|=-3}"),
     (1, Player, Either, "/hp who:{$hidden|lurk|l1} change:-1"),
     (2, Anyone, Either, "/condition add who:$list name:{$condition|$name}[ rounds:2][ save:$save dc:12]"),
     (1, Anyone, Either, "/condition add who:$any name:prone && /condition remove who:all name:{prone|all}"),
@@ -83,6 +84,9 @@ pub const DECK: &[Pattern] = &[
     (1, Gm, Either, "/spell end[ caster:$own]"),
     (1, Gm, Either, "/spell define name:Mist level:1 range:60 ft shape:sphere size:10 ft damage:$damage \
         lasting:{cast, start|enter, end} duration:3 rounds[ tags:concentration] && /cast spell:Mist caster:$own"),
+    (1, Gm, Either, "/spell define name:$name level:2 range:{self|touch|30 ft} {targets:3|darts:4|shape:cone size:15 ft} \
+        {damage:$damage|heal:2d8|conditions:$condition}[ save:$save][ attack:ranged][ duration:2 rounds]"),
+    (1, Anyone, Either, "/cast spell:$name caster:$own[ targets:$list]"),
     (1, Gm, Either, "/spell define name:Ember level:1 range:60 ft targets:2 damage:$damage && /spell delete name:Ember"),
 
     (1, Player, Either, HERO),
@@ -98,6 +102,7 @@ pub const DECK: &[Pattern] = &[
     (3, Gm, Either, "/cast spell:{$area|$spell} caster:$hidden[ targets:$list]"),
     (1, Gm, Groups, "/group join who:$hidden with:$any"),
     (1, Gm, Map, "/move who:$hidden to:$any"),
+    (1, Gm, Groups, "/add name:Rat count:26 hp:9 && /cast spell:$area caster:$own && /fight status"),
 
     (3, Gm, Groups, "/group set{| layout:$any + $any + $any; $any + $any| layout:Bridge: $any + $any| layout:all}"),
     (3, Anyone, Groups, "/group join who:$own with:$other"),

@@ -73,10 +73,14 @@ impl Player {
             } else if step == STEPS_IN_A_FIGHT * 4 / 5 {
                 self.say(GM, "/fight set foe_stats:open").await;
             }
+            let rats = self.referee.state.rows().filter(|row| row.name().starts_with("Rat ")).count();
+            let is_crowded = self.referee.state.rows().count() - rats > CROWD;
             match self.rng.random_range(0..100) {
                 _ if self.referee.ended => self.say(GM, "/undo").await,
                 _ if on_map && !self.referee.state.has_map() && step % 5 == 0 => self.say(GM, moves::ATTACH).await,
-                _ if self.referee.state.rows().count() > CROWD => self.say(GM, "/remove who:$minion, $minion").await,
+                // A swarm stays just long enough for menus to need pages.
+                ..15 if rats > 0 => self.say(GM, "/remove who:rats").await,
+                _ if is_crowded => self.say(GM, "/remove who:$minion, $minion").await,
                 ..55 => self.command(step > STEPS_IN_A_FIGHT / 3).await,
                 55..92 => self.operate().await,
                 _ => self.complete().await,
