@@ -82,6 +82,8 @@ pub const DECK: &[Pattern] = &[
     (1, Anyone, Either, "/condition add who:$any name:prone && /condition remove who:all name:{prone|all}"),
     (1, Anyone, Either, "/rest kind:{short|long}[ who:$own]"),
     (1, Gm, Either, "/spell end[ caster:$own]"),
+    (1, Gm, Either, "/spell define name:Ward level:1 range:self targets:self temp:3 tags:concentration \
+        && /cast spell:Ward caster:$own && /spell end spell:Ward caster:$own"),
     (1, Gm, Either, "/spell define name:Mist level:1 range:60 ft shape:sphere size:10 ft damage:$damage \
         lasting:{cast, start|enter, end} duration:3 rounds[ tags:concentration] && /cast spell:Mist caster:$own"),
     (1, Gm, Either, "/spell define name:$name level:2 range:{self|touch|30 ft} {targets:3|darts:4|shape:cone size:15 ft} \
