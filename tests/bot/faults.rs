@@ -10,7 +10,7 @@ use crate::harness::{Bot, CHANNEL, connect, eventually, is_refusal, serve};
 
 /// Whether the table can read of a wound of 7, which the tracker never spells out.
 fn wound_is_shown(bot: &Bot) -> bool {
-    bot.sandbox.messages(CHANNEL).iter().any(|it| !it.ephemeral() && it.text().contains("7 fire"))
+    bot.sandbox.messages(CHANNEL).iter().any(|it| !it.ephemeral() && it.text().replace('*', "").contains("7 damage"))
 }
 
 #[tokio::test]
@@ -28,7 +28,7 @@ async fn an_answer_that_meets_a_passing_error_is_sent_again() {
     let bot = Bot::with_ogre().await;
     for status in [429, 500, 502] {
         bot.sandbox.fail_next("POST", "/callback", status, 0);
-        assert!(bot.say("/hp ogre -7 fire").await.text().contains("7 fire"));
+        assert!(bot.say("/hp ogre -7 fire").await.text().contains("7 damage"));
     }
     assert_eq!((bot.sandbox.faults_left(), bot.hp("Ogre").await), (0, 979));
 }
@@ -51,7 +51,7 @@ async fn a_secret_answer_that_is_lost_is_only_in_the_gms_log() {
     bot.sandbox.fail_next("POST", "/callback", 404, 10062);
     assert_eq!(bot.sandbox.slash("gm", CHANNEL, "/hp lurker -7 fire").await.unwrap_err(), Error::Unanswered);
     assert!(!wound_is_shown(&bot));
-    assert!(bot.say("/fight log").await.text().contains("7 fire"));
+    assert!(bot.say("/fight log").await.text().contains("7 damage"));
     assert!(!bot.say("ann: /fight log").await.text().contains("Lurker"));
 }
 

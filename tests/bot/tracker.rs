@@ -6,9 +6,10 @@ use tussle::sandbox::Message;
 
 use crate::harness::{Bot, CHANNEL, eventually};
 
-/// No other message has the GM button alone.
+/// The cards of actions have an Undo button too.
 fn trackers(bot: &Bot) -> Vec<Message> {
-    let is_tracker = |it: &Message| it.buttons().map(|button| &button.label).eq(["GM"]);
+    let has = |message: &Message, label| message.buttons().any(|button| button.label == label);
+    let is_tracker = |it: &Message| has(it, "GM") && !has(it, "Undo");
     bot.sandbox.messages(CHANNEL).into_iter().filter(is_tracker).collect()
 }
 
@@ -34,7 +35,8 @@ async fn it_is_pinned_edited_and_unpinned_at_the_end() {
     bot.sandbox.fail_next("DELETE", "/pins/", 500, 0);
     bot.play("/fight end").await;
     eventually("unpinning", async || bot.sandbox.pins(CHANNEL).is_empty()).await;
-    assert_eq!(bot.sandbox.message(tracker).unwrap().buttons().count(), 0);
+    assert!(bot.sandbox.message(tracker).unwrap().text().contains("over"));
+    bot.sandbox.delete_message(tracker);
     bot.play("/undo").await;
     assert_ne!(showing(&bot, 89).await, tracker);
 }
