@@ -67,8 +67,12 @@ impl Request for Attack {
             }
         };
         let swings = self.swings(seat, &attackers, &targets)?;
-        if let (Some(_), Some(_)) = (self.to_hit, &self.damage) {
-            for swing in swings.iter().unique_by(|swing| swing.attacker) {
+        for swing in swings.iter().unique_by(|swing| swing.attacker) {
+            let is_new = seat.fight().get(swing.attacker)?.sheet.action(&swing.weapon.name).is_none();
+            // One number alone changes a known weapon for this attack only.
+            if self.to_hit.is_some() && self.damage.is_some()
+                || is_new && (self.to_hit.is_some() || self.damage.is_some())
+            {
                 seat.play.fight.get_mut(swing.attacker)?.sheet_mut().learn(swing.weapon.clone());
             }
         }
@@ -81,7 +85,7 @@ impl Request for Attack {
 }
 
 impl Attack {
-    /// Attackers are paired with targets in order. A lone attacker deals its attacks round them.
+    /// Attackers are paired with targets in order. A lone attacker shares its attacks among them.
     fn swings(&self, seat: &Seat, attackers: &[Id], targets: &[Id]) -> Result<Vec<Swing>, Refusal> {
         let fight = seat.fight();
         fight.check_living(attackers)?;
@@ -103,7 +107,8 @@ impl Attack {
             if swings.len() + total > MOST_SWINGS {
                 refuse!("One command makes {MOST_SWINGS} attacks at most. Split it in two.");
             }
-            let dealt = routine.into_iter().cycle().zip(own.iter().cycle()).take(total);
+            // All the attacks on one target come together, so that the attacker changes group as seldom as can be.
+            let dealt = routine.into_iter().cycle().zip((0..total).map(|at| &own[at * own.len() / total]));
             swings.extend(dealt.map(|(weapon, target)| Swing { attacker: *id, target: *target, weapon }));
         }
         if swings.is_empty() { Err(Refusal::Unable(fight.get(attackers[0])?.name.clone())) } else { Ok(swings) }

@@ -37,7 +37,7 @@ pub struct RemoveCondition {
 pub struct CallSave {
     pub who: String,
     pub ability: String,
-    pub dc: i32,
+    pub dc: Option<i32>,
 }
 
 pub struct EndSpell {
@@ -49,7 +49,7 @@ impl Request for ChangeHp {
     async fn play(self, seat: &mut Seat) -> Answer {
         let ids = seat.list(&self.who)?;
         let roll = seat.play.change_hp(&ids, &self.change.parse::<HpChange>()?)?;
-        let title = if seat.play.dice.rolled() { roll.to_string() } else { String::new() };
+        let title = Some(roll.to_string()).filter(|shown| shown.contains('(')).unwrap_or_default();
         seat.record_news(title)
     }
 }
@@ -58,10 +58,15 @@ impl Request for AddCondition {
     async fn play(self, seat: &mut Seat) -> Answer {
         let (ids, condition) = (seat.list(&self.who)?, self.name.parse::<Condition>()?);
         seat.fight().check_living(&ids)?;
-        let repeat = match (self.save, self.dc) {
-            (Some(save), Some(dc)) => Some(Repeat { save: seat.read_save(&save)?, dc, magical: false, damage: None }),
-            (None, None) => None,
-            _ => refuse!("A repeated save needs both save: and dc:."),
+        let repeat = match self.save {
+            Some(_) if seat.play.system().rolls_to_cast() => {
+                refuse!("{} has no repeated saves. Leave out save:.", seat.play.system().words().title)
+            }
+            Some(save) => {
+                Some(Repeat { save: seat.read_save(&save)?, dc: seat.read_dc(self.dc)?, magical: false, damage: None })
+            }
+            None if self.dc.is_some() => refuse!("A repeated save needs save: as well as dc:."),
+            None => None,
         };
         // A round runs from this turn to the same turn, as a spell's does.
         let clock = seat.fight().acting(Viewer::Table).first().map(|acting| acting.id);
@@ -75,7 +80,10 @@ impl Request for AddCondition {
         }
         let known = Condition::iter().map(|known| known.to_string()).collect_vec();
         let near = nearest(&self.name, known.iter().map(String::as_str)).filter(|_| condition.is_label());
-        let hint = near.map(|near| format!("“{condition}” is only a label, with no rules. Did you mean {near}?"));
+        let guess = near.map(|near| format!(" Did you mean {near}?")).unwrap_or_default();
+        let is_known =
+            !condition.is_label() || seat.play.system().words().conditions.contains(&&*condition.to_string());
+        let hint = (!is_known).then(|| format!("“{condition}” is only a label, with no rules.{guess}"));
         seat.record(|sight, events| Card::default().lines(sight.news(events)).lines(hint.clone()))
     }
 }
@@ -99,7 +107,7 @@ impl Request for RemoveCondition {
 impl Request for CallSave {
     async fn play(self, seat: &mut Seat) -> Answer {
         let (ids, save) = (seat.list(&self.who)?, seat.read_save(&self.ability)?);
-        let cast = seat.play.call_save(seat.call.user, &ids, save, self.dc)?;
+        let cast = seat.play.call_save(seat.call.user, &ids, save, seat.read_dc(self.dc)?)?;
         seat.record_cast(cast)
     }
 }
@@ -133,6 +141,13 @@ impl Request for EndSpell {
 impl Seat {
     fn read_save(&self, text: &str) -> Result<Save, Refusal> {
         self.play.system().words().read_save(text)
+    }
+
+    fn read_dc(&self, dc: Option<i32>) -> Result<i32, Refusal> {
+        match dc {
+            None if self.play.system().words().dc => refuse!("That save needs a number to reach. Give dc: too."),
+            dc => Ok(dc.unwrap_or(0)),
+        }
     }
 
     /// The concentration and the lasting areas that the user may end, with their casters.

@@ -7,6 +7,8 @@ mod durability;
 mod erasing;
 mod faults;
 mod harness;
+mod reference;
 mod starting;
+mod table;
 mod tracker;
 mod transcripts;

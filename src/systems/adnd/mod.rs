@@ -164,7 +164,7 @@ impl System for Adnd {
         };
         let save = spell.save.map(|save| rolls::category(save, terms));
         let save = save.map(|save| format!("save vs. {}{}", classes::save_name(save), d20::stake(spell)));
-        let level = (open && spell.is_magical()).then(|| format!("caster level {}", terms.level));
+        let level = (open && spell.is_spell()).then(|| format!("caster level {}", terms.level));
         [method.map(str::to_owned), save, level].into_iter().flatten().collect()
     }
 
@@ -185,8 +185,8 @@ impl System for Adnd {
     fn geometry(&self, options: &[String], spell: &Spell) -> Geometry {
         let keep_volume = !options.is_empty() && spell.tagged("expands");
         Geometry {
-            conventions: Conventions { keep_volume, rebound: spell.tagged("rebounds"), ..Conventions::ADND },
-            wall: 1,
+            conventions: Conventions { keep_volume, rebound: spell.tagged("rebounds"), ..Geometry::TRUE.conventions },
+            ..Geometry::TRUE
         }
     }
 

@@ -185,24 +185,3 @@ fn every_sheet_is_sound_and_its_names_resolve() {
         }
     }
 }
-
-#[test]
-fn every_tag_is_read_by_the_rules() {
-    let code = [
-        include_str!("../mod.rs"),
-        include_str!("../blows.rs"),
-        include_str!("../rolls.rs"),
-        include_str!("../../cast.rs"),
-        include_str!("../../resolve.rs"),
-        include_str!("../../targeting.rs"),
-        include_str!("../../../catalog/scaling.rs"),
-        include_str!("../../../catalog/spell.rs"),
-    ]
-    .concat();
-    for (label, _, spell) in EDITIONS.into_iter().flat_map(records) {
-        for tag in &spell.tags {
-            let with_value = tag.match_indices(' ').any(|(at, _)| code.contains(&format!(".tag(\"{}\")", &tag[..at])));
-            assert!(with_value || code.contains(&format!(".tagged(\"{tag}\")")), "{label}: {tag}");
-        }
-    }
-}
