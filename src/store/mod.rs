@@ -9,6 +9,7 @@ mod library;
 mod log;
 mod quota;
 mod reads;
+mod sheets;
 mod sweep;
 mod trackers;
 mod write;
@@ -32,6 +33,7 @@ pub struct Store {
     writer: writer::Writer,
     cache: cache::Cache,
     indexes: indexes::Indexes,
+    sheets: sheets::Sheets,
     _claim: Option<File>,
 }
 
@@ -69,6 +71,7 @@ impl Store {
             writer: writer::Writer::start(connection),
             cache: Default::default(),
             indexes: Default::default(),
+            sheets: Default::default(),
             _claim: claim,
         })
     }

@@ -1,15 +1,10 @@
 //! Reading fights, and the rows that their buttons name.
 
-use std::sync::Arc;
-
 use serde::de::DeserializeOwned;
 use sqlx::types::Json;
 
 use super::{Store, StoreError};
-use crate::{
-    catalog::Sheet,
-    fight::{ChannelId, Combatant, Fight, FightId, Ledger, Scene},
-};
+use crate::fight::{ChannelId, Combatant, Fight, FightId, Ledger, Scene};
 
 impl Store {
     pub(super) async fn load(&self, channel: ChannelId) -> Result<Option<Fight>, StoreError> {
@@ -26,13 +21,8 @@ impl Store {
         .fetch_all(&self.readers)
         .await?;
         let mut combatants = Vec::with_capacity(rows.len());
-        // Like monsters come one after another, and share one sheet.
-        let mut last: (String, Arc<Sheet>) = Default::default();
         for (Json(combatant), sheet) in rows {
-            if sheet != last.0 {
-                last = (sheet.clone(), serde_json::from_str(&sheet)?);
-            }
-            combatants.push(Combatant { sheet: last.1.clone(), ..combatant });
+            combatants.push(Combatant { sheet: self.sheets.read(sheet)?, ..combatant });
         }
         Ok(Some(Fight::new(FightId(id), scene, ledger, combatants)))
     }

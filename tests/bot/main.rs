@@ -6,6 +6,7 @@ mod bounds;
 mod durability;
 mod erasing;
 mod faults;
+mod formats;
 mod harness;
 mod reference;
 mod starting;
