@@ -14,7 +14,9 @@ use crate::fight::{ChannelId, Fight};
 const CHANNELS: usize = 1200;
 
 #[derive(Default)]
-pub(super) struct Cache(Mutex<HashMap<ChannelId, (Instant, Arc<tokio::sync::Mutex<Slot>>)>>);
+pub(super) struct Cache(Mutex<HashMap<ChannelId, (Instant, SharedSlot)>>);
+
+type SharedSlot = Arc<tokio::sync::Mutex<Slot>>;
 
 #[derive(Default)]
 enum Slot {
