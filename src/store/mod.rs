@@ -66,8 +66,10 @@ impl Store {
     pub async fn open(url: &str) -> Result<Store, StoreError> {
         let (connection, claim) = file::open(url).await?;
         let pool = SqlitePoolOptions::new().max_connections(2).test_before_acquire(false);
+        // Every commit empties a reader's page cache, so a large one only takes memory.
+        let reading = file::address(url)?.pragma("cache_size", "-256");
         Ok(Store {
-            readers: pool.connect_lazy_with(file::address(url)?),
+            readers: pool.connect_lazy_with(reading),
             writer: writer::Writer::start(connection),
             cache: Default::default(),
             indexes: Default::default(),
