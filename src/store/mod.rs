@@ -9,6 +9,7 @@ mod library;
 mod log;
 mod quota;
 mod reads;
+mod sheets;
 mod sweep;
 mod trackers;
 mod write;
@@ -32,6 +33,7 @@ pub struct Store {
     writer: writer::Writer,
     cache: cache::Cache,
     indexes: indexes::Indexes,
+    sheets: sheets::Sheets,
     _claim: Option<File>,
 }
 
@@ -64,11 +66,14 @@ impl Store {
     pub async fn open(url: &str) -> Result<Store, StoreError> {
         let (connection, claim) = file::open(url).await?;
         let pool = SqlitePoolOptions::new().max_connections(2).test_before_acquire(false);
+        // Every commit empties a reader's page cache, so a large one only takes memory.
+        let reading = file::address(url)?.pragma("cache_size", "-256");
         Ok(Store {
-            readers: pool.connect_lazy_with(file::address(url)?),
+            readers: pool.connect_lazy_with(reading),
             writer: writer::Writer::start(connection),
             cache: Default::default(),
             indexes: Default::default(),
+            sheets: Default::default(),
             _claim: claim,
         })
     }
