@@ -10,8 +10,6 @@ mod referee;
 mod secrets;
 mod state;
 
-use std::collections::BTreeSet;
-
 use futures_util::future::join_all;
 use itertools::Itertools;
 use strum::IntoEnumIterator;
@@ -49,10 +47,8 @@ async fn random_play_breaks_no_promise() {
     assert!(accepted * 100 >= moves * 70, "too few moves were accepted for the fights to get deep");
     assert!(undone * 4 >= moves && aimed * 40 >= moves, "too few actions were undone, or aims pressed");
     assert!(total(|it| it.trackers) > 0, "no tracker was seen");
-    let used: BTreeSet<_> = referees.iter().flat_map(|referee| &referee.tally.commands).collect();
-    let mut unused = leaves(&referees[0].bot.sandbox.commands());
-    unused.retain(|(name, _)| !name.starts_with("/erase") && !used.contains(name));
-    assert_eq!(unused.iter().map(|(name, _)| name).collect_vec(), [""; 0], "never accepted");
+    let unused = referees[0].unused().filter(|name| referees.iter().all(|other| other.unused().contains(name)));
+    assert_eq!(unused.filter(|name| !name.starts_with("/erase")).collect_vec(), [""; 0], "never accepted");
 }
 
 /// The commands that can be run, under names such as `/fight start`.

@@ -125,8 +125,10 @@ pub const DECK: &[Pattern] = &[
     (1, Gm, Either, "/fight gm user:deputy && /fight gm {user:deputy action:remove|user:gm action:transfer}"),
     (1, Gm, Either, "/fight export && /fight import file:fight.json"),
     (1, Gm, Either, "/fight end && {/next|/cast spell:$area|/rest kind:long|/fight status} && /undo"),
-    (1, Gm, Either, "/library save name:Den && /library {start|show} name:Den && /library delete name:Den"),
-    (1, Anyone, Either, "/import{| file:roster.csv} && /library {list|export[ format:csv]|template kind:spells}"),
+    (1, Gm, Either, "/library save name:Den && /library show name:Den && /library start name:Den \
+        && /library delete name:Den"),
+    (1, Anyone, Either, "/import{| file:roster.csv} && /library list"),
+    (1, Anyone, Either, "/library export[ format:csv] && /library template kind:{spells|creatures}"),
     (1, Anyone, Either, "/spell show spell:$spell && /spell list"),
     (1, Anyone, Either, "/roll dice:{4d6kh3|1d6! $name|4d6k3} && /odds dice:2d6ro<3[ at_least:7] && /help"),
 ];

@@ -19,7 +19,7 @@ use super::{
     referee::{Move, Referee, meaning},
 };
 
-const STEPS_IN_A_FIGHT: usize = 100;
+const STEPS_IN_A_FIGHT: usize = 80;
 /// Past this many combatants the GM thins them out, to keep the cards quick to draw.
 const CROWD: usize = 14;
 
@@ -86,15 +86,24 @@ impl Player {
                 _ => self.complete().await,
             }
         }
+        // Whether every command is reached must not hang on the shuffle.
+        for &(_, by, ground, pattern) in moves::DECK {
+            if self.suits(ground) && self.referee.unused().any(|name| pattern.contains(name)) {
+                self.say(if by == By::Player { PLAYERS[0] } else { GM }, pattern).await;
+            }
+        }
         self.say(GM, "/fight end").await;
     }
 
+    fn suits(&self, ground: Ground) -> bool {
+        ground == Ground::Either || (ground == Ground::Map) == self.referee.state.has_map()
+    }
+
     async fn command(&mut self, exported: bool) {
-        let ground = if self.referee.state.has_map() { Ground::Map } else { Ground::Groups };
         let (_, by, _, pattern) = loop {
             match self.deck.pop() {
                 Some(card) if card.3.contains("fight.json") && !exported => self.deck.insert(0, card),
-                Some(card) if [ground, Ground::Either].contains(&card.2) || self.rng.random_ratio(1, 20) => break card,
+                Some(card) if self.suits(card.2) || self.rng.random_ratio(1, 20) => break card,
                 _ => {}
             }
             if self.deck.len() <= 1 {

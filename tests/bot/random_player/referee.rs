@@ -46,7 +46,7 @@ pub struct Tally {
     pub aimed: usize,
     pub trackers: usize,
     /// Those that were accepted.
-    pub commands: BTreeSet<String>,
+    commands: BTreeSet<String>,
 }
 
 impl Referee {
@@ -103,6 +103,11 @@ impl Referee {
             self.fault("a fresh aim was not accepted", "");
         }
         cast.then_some(answer)
+    }
+
+    /// The commands that have yet to be accepted.
+    pub fn unused(&self) -> impl Iterator<Item = &String> {
+        self.commands.iter().filter(|name| !self.tally.commands.contains(*name))
     }
 
     /// The first fault of each kind, if there were any, and where the whole game can be read.
