@@ -22,7 +22,7 @@ use crate::{
 };
 
 /// Discord waits three seconds, some of which the network takes.
-const PATIENCE: Duration = Duration::from_millis(2000);
+pub const PATIENCE: Duration = Duration::from_secs(2);
 const RETRY_AFTER: Duration = Duration::from_millis(250);
 const ALREADY_ANSWERED: isize = 40060;
 
@@ -105,7 +105,7 @@ impl<'a> Line<'a> {
 
     async fn see_through(&self, work: BoxFuture<'_, Answer>) {
         let mut work = AssertUnwindSafe(work).catch_unwind();
-        let (outcome, deferred) = match tokio::time::timeout(PATIENCE, &mut work).await {
+        let (outcome, deferred) = match tokio::time::timeout(self.bot.patience, &mut work).await {
             Ok(outcome) => (outcome, false),
             Err(_) => {
                 // Nobody knows yet whether the answer is secret, and a message's privacy is fixed.

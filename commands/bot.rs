@@ -31,6 +31,7 @@ pub struct Settings {
     pub api_url: Option<String>,
     pub seed: Option<u64>,
     pub sandbox: bool,
+    pub patience: Duration,
 }
 
 pub struct Bot {
@@ -40,6 +41,8 @@ pub struct Bot {
     pub web: reqwest::Client,
     /// The sandbox's address, if it wants to hear when each interaction is done.
     pub sandbox: Option<String>,
+    /// How long work may take before it is acknowledged.
+    pub patience: Duration,
     /// Read by each interaction in hand, so that a writer waits for them all.
     pub work: RwLock<()>,
     fatal: mpsc::UnboundedSender<anyhow::Error>,
@@ -59,6 +62,7 @@ pub async fn serve(settings: Settings, stop: impl Future<Output = ()>) -> anyhow
         trackers: Trackers::default(),
         recent: Recent::default(),
         web: if settings.sandbox { web.no_proxy() } else { web }.build()?,
+        patience: settings.patience,
         sandbox: settings.api_url.clone().filter(|_| settings.sandbox),
         work: RwLock::new(()),
         fatal,

@@ -11,7 +11,7 @@ mod slash;
 mod tracker;
 mod upload;
 
-use std::{path::PathBuf, process::ExitCode};
+use std::{path::PathBuf, process::ExitCode, time::Duration};
 
 use anyhow::{Context, bail};
 use clap::{Args, Parser};
@@ -54,6 +54,15 @@ struct Serve {
     /// Tell the sandbox at the API's address when each interaction is done
     #[arg(long, env = "TUSSLE_SANDBOX", hide = true)]
     sandbox: Option<String>,
+    #[command(flatten)]
+    pace: Pace,
+}
+
+#[derive(Args, Default)]
+struct Pace {
+    /// Seconds before slow work is acknowledged; tests on a busy machine raise it
+    #[arg(long, env = "TUSSLE_PATIENCE", hide = true)]
+    patience: Option<u16>,
 }
 
 #[derive(Args)]
@@ -116,7 +125,14 @@ impl Serve {
             api_url: given(self.api_url).map(|url| url.trim_end_matches('/').to_owned()),
             seed: seed(self.seed)?,
             sandbox: given(self.sandbox).is_some(),
+            patience: self.pace.patience(),
         })
+    }
+}
+
+impl Pace {
+    fn patience(&self) -> Duration {
+        self.patience.map_or(answer::PATIENCE, |seconds| Duration::from_secs(seconds.into()))
     }
 }
 

@@ -4,13 +4,14 @@ use std::{
     io::{self, IsTerminal},
     path::{Path, PathBuf},
     process::ExitCode,
+    time::Duration,
 };
 
 use anyhow::Context;
 use clap::Args;
-use tussle::sandbox::{Console, Sandbox, TOKEN};
+use tussle::sandbox::{self, Console, Sandbox, TOKEN};
 
-use crate::bot;
+use crate::{Pace, bot};
 
 const DEMO: &str = include_str!("demo.txt");
 const DEMO_SEED: u64 = 7;
@@ -25,6 +26,8 @@ pub struct Options {
     /// Fixed dice
     #[arg(long, env = "TUSSLE_SEED")]
     seed: Option<String>,
+    #[command(flatten)]
+    pace: Pace,
 }
 
 pub async fn play(options: Options) -> anyhow::Result<ExitCode> {
@@ -33,17 +36,24 @@ pub async fn play(options: Options) -> anyhow::Result<ExitCode> {
         None if io::stdin().is_terminal() => None,
         None => Some(io::read_to_string(io::stdin()).context("can't read standard input")?),
     };
-    session(&options.dir, crate::seed(options.seed)?, script.as_deref(), script.is_none()).await
+    session(&options.dir, crate::seed(options.seed)?, options.pace, script.as_deref(), script.is_none()).await
 }
 
 pub async fn demo() -> anyhow::Result<ExitCode> {
     let dir = tempfile::tempdir().context("can't make a temporary folder")?;
-    session(dir.path(), Some(DEMO_SEED), Some(DEMO), io::stdin().is_terminal()).await
+    session(dir.path(), Some(DEMO_SEED), Pace::default(), Some(DEMO), io::stdin().is_terminal()).await
 }
 
-async fn session(dir: &Path, seed: Option<u64>, script: Option<&str>, interactive: bool) -> anyhow::Result<ExitCode> {
+async fn session(
+    dir: &Path,
+    seed: Option<u64>,
+    pace: Pace,
+    script: Option<&str>,
+    interactive: bool,
+) -> anyhow::Result<ExitCode> {
     std::fs::create_dir_all(dir).with_context(|| format!("can't make {}", dir.display()))?;
-    let sandbox = Sandbox::start(Default::default()).await.context("can't listen on loopback")?;
+    let rules = sandbox::Options { deadline: pace.patience() + Duration::from_secs(1), ..Default::default() };
+    let sandbox = Sandbox::start(rules).await.context("can't listen on loopback")?;
     let settings = bot::Settings {
         token: TOKEN.to_owned(),
         database_url: dir.join("play.db").display().to_string(),
@@ -51,6 +61,7 @@ async fn session(dir: &Path, seed: Option<u64>, script: Option<&str>, interactiv
         api_url: Some(sandbox.url()),
         seed,
         sandbox: true,
+        patience: pace.patience(),
     };
     let terminal = async {
         sandbox.ready().await?;

@@ -93,6 +93,6 @@ impl Rig {
 fn spawn(program: &PathBuf, sandbox: &Sandbox, dir: &TempDir) -> Result<Child> {
     let mut command = Command::new(program);
     command.arg("serve").env_clear().envs([("DISCORD_TOKEN", TOKEN), ("RUST_LOG", "warn")]);
-    command.envs(std::env::var("MALLOC_ARENA_MAX").map(|most| ("MALLOC_ARENA_MAX", most)));
+    command.envs(std::env::vars().filter(|(name, _)| name == "MALLOC_ARENA_MAX" || name == "TOKIO_WORKER_THREADS"));
     Ok(command.env("DISCORD_API_URL", sandbox.url()).current_dir(dir).kill_on_drop(true).spawn()?)
 }

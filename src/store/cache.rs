@@ -10,8 +10,9 @@ use tokio::sync::OwnedMutexGuard;
 
 use crate::fight::{ChannelId, Fight};
 
-/// How many channels are kept. Past it, the idler half is dropped.
-const CHANNELS: usize = 1200;
+/// So many of the latest channels are kept, and any more only while they are busy.
+const CHANNELS: usize = 200;
+const BUSY: Duration = Duration::from_secs(1);
 
 #[derive(Default)]
 pub(super) struct Cache(Mutex<HashMap<ChannelId, (Instant, SharedSlot)>>);
@@ -32,10 +33,13 @@ impl Cache {
     pub(super) async fn hold(&self, channel: ChannelId) -> Hold {
         let slot = {
             let mut slots = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-            if slots.len() >= CHANNELS && !slots.contains_key(&channel) {
+            // Now and then, so that thinning costs each new channel only its share.
+            if slots.len() > CHANNELS && slots.len() % (CHANNELS / 4) == 0 && !slots.contains_key(&channel) {
                 let mut used: Vec<Instant> = slots.values().map(|(used, _)| *used).collect();
-                let median = *used.select_nth_unstable(slots.len() / 2).1;
-                slots.retain(|_, (used, slot)| *used > median || Arc::strong_count(slot) > 1);
+                let oldest_kept = *used.select_nth_unstable(slots.len() - CHANNELS).1;
+                slots.retain(|_, (used, slot)| {
+                    *used >= oldest_kept || used.elapsed() < BUSY || Arc::strong_count(slot) > 1
+                });
             }
             let (used, slot) = slots.entry(channel).or_insert_with(|| (Instant::now(), Arc::default()));
             *used = Instant::now();

@@ -44,6 +44,12 @@ pub enum Write {
         record: String,
         used: bool,
     },
+    /// A hero's entry, but for its sheet: a newer one may have been imported since this fight began.
+    Wounds {
+        place: Place,
+        name: String,
+        record: String,
+    },
     Forget(Place, String),
     /// Its id, its walls as JSON, and its picture.
     Map(u32, String, Option<Vec<u8>>),
@@ -87,6 +93,10 @@ impl Write {
 
     pub fn hero(place: Place, name: &str, record: &impl Serialize, used: bool) -> Result<Write, StoreError> {
         Ok(Write::Hero { place, name: name.to_owned(), record: serde_json::to_string(record)?, used })
+    }
+
+    pub fn wounds(place: Place, name: &str, record: &impl Serialize) -> Result<Write, StoreError> {
+        Ok(Write::Wounds { place, name: name.to_owned(), record: serde_json::to_string(record)? })
     }
 
     /// The server whose shared shelves it changes.
@@ -137,6 +147,13 @@ impl Write {
                 .bind(name)?
                 .bind(stamp(*used))?
                 .bind(record)?,
+            Write::Wounds { place, name, record } => script
+                .then(
+                    "UPDATE library SET record = json_set(?, '$.sheet', record -> 'sheet')
+                     WHERE (guild, game, kind, owner, key) = (?, ?, ?, ?, ?)",
+                )
+                .bind(record)?
+                .shelve(*place, name)?,
             Write::Forget(place, name) => script
                 .then("DELETE FROM library WHERE (guild, game, kind, owner, key) = (?, ?, ?, ?, ?)")
                 .shelve(*place, name)?,

@@ -177,8 +177,11 @@ impl Seat {
             if let Some((then, player)) = then.filter(|then| then.name.key() != hero.name.key()).zip(hero.player) {
                 self.writes.push(Write::Forget(self.place(Kind::Creature, Some(player)), then.name.to_string()));
                 self.remember(hero, hero.main)?;
-            } else if then.is_none_or(|then| Creature::of(then) != Creature::of(hero)) {
+            } else if then.is_none_or(|then| then.sheet != hero.sheet) {
                 self.remember(hero, false)?;
+            } else if let Some(player) = hero.player.filter(|_| then.map(Creature::of) != Some(Creature::of(hero))) {
+                let wounds = Creature { sheet: Arc::default(), ..Creature::of(hero) };
+                self.writes.push(Write::wounds(self.place(Kind::Creature, Some(player)), &hero.name, &wounds)?);
             }
         }
         Ok(())

@@ -122,6 +122,9 @@ impl Request for Export {
             Format::Json => ("library.json", import::library_json(&entries, system)),
             Format::Csv => ("library.csv", import::library_csv(&entries, system)),
         };
+        if text.len() > import::MAX_BYTES {
+            refuse!("That file would be over Discord's 10 MB. Try the other format:, or /library delete some entries.");
+        }
         let line = format!("Entries: {}. /import reads this file. /library show gives an encounter's.", entries.len());
         Ok(Card::default().line(line).file(name, text.into_bytes()).private(true).into())
     }

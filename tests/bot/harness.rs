@@ -24,7 +24,7 @@ pub struct Bot {
 /// The program, with no setting but those that a test gives it.
 pub fn tussle(dir: &Path) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_tussle"));
-    command.env_clear().current_dir(dir).stdin(Stdio::null()).kill_on_drop(true);
+    command.env_clear().env("TUSSLE_PATIENCE", "25").current_dir(dir).stdin(Stdio::null()).kill_on_drop(true);
     command
 }
 

@@ -209,3 +209,13 @@ async fn a_hidden_combatant_in_an_area_on_a_map_is_hit_and_only_the_gm_hears() {
     assert!(bot.combatant("Lurker").await["hp"].as_u64().unwrap() < 90);
     assert!(bot.press("gm", result.card().unwrap(), "GM").await.text().contains("Lurker"));
 }
+
+#[tokio::test]
+async fn a_wound_in_an_older_fight_keeps_a_newly_imported_sheet() {
+    let bot = duel("").await;
+    std::fs::write(bot.dir.path().join("ann.csv"), "Name,HP,AC\nAnn,20,19\n").unwrap();
+    bot.play_in("lobby", "ann: /import file:ann.csv").await;
+    bot.play("/hp who:Ann change:-3\n/fight end\n/fight start\nann: /join").await;
+    let ann = bot.combatant("Ann").await;
+    assert_eq!(json!([ann["ac"], ann["hp"]]), json!([19, 17]));
+}
