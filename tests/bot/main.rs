@@ -8,6 +8,7 @@ mod erasing;
 mod faults;
 mod formats;
 mod harness;
+mod random_player;
 mod reference;
 mod starting;
 mod table;
