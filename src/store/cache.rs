@@ -34,7 +34,7 @@ impl Cache {
         let slot = {
             let mut slots = self.0.lock().unwrap_or_else(PoisonError::into_inner);
             // Now and then, so that thinning costs each new channel only its share.
-            if slots.len() > CHANNELS && slots.len() % (CHANNELS / 4) == 0 && !slots.contains_key(&channel) {
+            if slots.len() > CHANNELS && slots.len().is_multiple_of(CHANNELS / 4) && !slots.contains_key(&channel) {
                 let mut used: Vec<Instant> = slots.values().map(|(used, _)| *used).collect();
                 let oldest_kept = *used.select_nth_unstable(slots.len() - CHANNELS).1;
                 slots.retain(|_, (used, slot)| {

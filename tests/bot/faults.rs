@@ -91,7 +91,10 @@ async fn slowly(bot: &Bot, line: &str) -> Answer {
 
 #[tokio::test]
 async fn slow_work_is_acknowledged_and_keeps_its_privacy() {
-    let bot = Bot::with_ogre().await;
+    let mut bot = Bot::with_ogre().await;
+    let mut hurried = serve(&bot.sandbox, bot.dir.path());
+    hurried.env_remove("TUSSLE_PATIENCE");
+    bot.restart_as(hurried).await;
     fs::write(bot.dir.path().join("fight.json"), bot.export().await.to_string()).unwrap();
     let public = slowly(&bot, "/fight import fight.json").await;
     assert!(public.messages.iter().any(|it| !it.ephemeral() && it.text().contains("Ogre")), "{public:?}");
