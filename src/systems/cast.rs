@@ -99,9 +99,9 @@ pub struct Aiming {
     pub offers: Vec<Aim>,
     /// The card is for its caster's eyes alone, and shows whom they can see.
     pub private: bool,
-    /// On a map, the same as `offers`: each placement, whom it promised to hit, and the stored map that it was on.
+    /// On a map, the same as `offers`.
     #[serde(skip_serializing_if = "is_default")]
-    pub places: Vec<(Placement, Vec<Id>, u32)>,
+    pub places: Vec<Offered>,
     /// The placement that was typed or, as it is cast, chosen.
     #[serde(skip_serializing_if = "is_default")]
     pub placed: Option<Placement>,
@@ -109,6 +109,10 @@ pub struct Aiming {
     #[serde(skip)]
     pub bearings: BTreeMap<Id, Bearing>,
 }
+
+/// A placement, whom it promised to hit, and the stored map that it was on. Older rows lack the map.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Offered(pub Placement, pub Vec<Id>, #[serde(default)] pub u32);
 
 #[skip_serializing_none]
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]

@@ -37,7 +37,7 @@ pub use amend::Amendment;
 pub use attack::Swing;
 pub use blow::{Bearing, Blow, Mark, Outcome, Place, Ruling, Source, Tweaks, Verdict};
 pub use board::{Geometry, Landing, Placer};
-pub use cast::{Aiming, Cast, Intent, Occasion, Resolution, Stage, Strike, Terms};
+pub use cast::{Aiming, Cast, Intent, Occasion, Offered, Resolution, Stage, Strike, Terms};
 pub use d20::{Edge, Test};
 pub use forecast::{Branch, Forecast, Spread};
 pub use initiative::{Pace, Ties};

@@ -8,7 +8,7 @@ use crate::{
     grid::{self, AimError, At, Compass, Placement, Space, Square, Toward},
     refuse,
     store::Write,
-    systems::{Aiming, Cast, Landing, Placer, Stage},
+    systems::{Aiming, Cast, Landing, Offered, Placer, Stage},
     view::{
         Card, Sight, aim,
         drawing::Focus,
@@ -97,7 +97,7 @@ impl Seat {
     pub(super) async fn choose_place(&mut self, id: CastId, number: usize) -> Answer {
         let (mut cast, mut aiming) = self.own_aim(id).await?;
         self.warnings(&cast, aiming.private)?;
-        let (placement, promised) = self.offered(&aiming, number)?;
+        let (placement, promised) = self.offered(&cast, &aiming, number)?;
         let landing = self.placer(&cast)?.land(placement.clone(), Viewer::Gm, &aiming.named);
         let viewer = self.sight(aiming.private).viewer;
         let seen = |id: &&Id| self.fight().find(**id).is_some_and(|c| viewer.sees_combatant(c));
@@ -119,7 +119,7 @@ impl Seat {
     /// A private picture of one of a card's placements.
     pub(super) async fn see_place(&mut self, id: CastId, number: usize) -> Answer {
         let (cast, aiming) = self.open_aim(id).await?;
-        let (placement, _) = self.offered(&aiming, number)?;
+        let (placement, _) = self.offered(&cast, &aiming, number)?;
         let sight = self.sight(true);
         let landing = self.placer(&cast)?.land(placement, sight.viewer, &aiming.named).map_err(misplaced)?;
         let whom = sight.names_of(&landing.hits.keys().copied().collect_vec());
@@ -151,16 +151,20 @@ impl Seat {
         let landing = self.placer(cast)?.land(placement, viewer, &aiming.named).map_err(misplaced)?;
         let targets = landing.hits.keys().copied().collect_vec();
         let map = self.fight().scene.board.as_ref().ok_or(Refusal::NoMap)?.map;
-        let number = super::aiming::enrol(&mut aiming.places, &(landing.placement.clone(), targets.clone(), map))?;
+        let number =
+            super::aiming::enrol(&mut aiming.places, &Offered(landing.placement.clone(), targets.clone(), map))?;
         let stage = Stage::Aiming(Box::new(Aiming { bearings: landing.hits.clone(), ..aiming.clone() }));
         let cast = &Cast { stage, ..cast.clone() };
         let survey = self.play.survey(cast, viewer, true);
         Ok(Offer { number, outlook: self.play.outlook(cast, &survey, &targets), landing, survey })
     }
 
-    fn offered(&self, aiming: &Aiming, number: usize) -> Result<(Placement, Vec<Id>), Refusal> {
+    fn offered(&self, cast: &Cast, aiming: &Aiming, number: usize) -> Result<(Placement, Vec<Id>), Refusal> {
         match aiming.places.get(number).cloned().zip(self.fight().scene.board.as_ref()) {
-            Some(((placement, promised, map), board)) if map == board.map => Ok((placement, promised)),
+            // Maps and casts share one run of ids, and a card may have been drawn again on a later map.
+            Some((Offered(placement, promised, map), board)) if board.map <= map.max(cast.id.0) => {
+                Ok((placement, promised))
+            }
             _ => refuse!("That card is for a map that is no longer attached. Use /cast again."),
         }
     }
