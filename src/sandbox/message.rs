@@ -113,6 +113,7 @@ pub struct File {
     pub id: u64,
     pub name: String,
     pub bytes: Bytes,
+    pub alt: Option<String>,
 }
 
 /// An action row: of controls in a message, of one text input in a modal.

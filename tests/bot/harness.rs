@@ -148,7 +148,7 @@ impl Bot {
 
 /// Refusals are the red cards.
 pub fn is_refusal(answer: &Answer) -> bool {
-    answer.messages.first().is_some_and(|card| card.embeds[0].color == Some(0xd9_4f5c))
+    answer.messages.iter().flat_map(|message| &message.embeds).any(|embed| embed.color == Some(0xd9_4f5c))
 }
 
 pub async fn connect(database: &Path) -> SqliteConnection {

@@ -1,6 +1,6 @@
 //! A GM, two players and a stranger play every game at random, and every answer is checked.
 //!
-//! `MONKEY_SEED` picks another run, and `MONKEY_FIGHTS` (2 for each game) a longer one.
+//! `PLAYER_SEED` picks another run, and `PLAYER_FIGHTS` (2 for each game) a longer one.
 
 mod found;
 mod moves;
@@ -26,7 +26,7 @@ const EVERYONE: [&str; 4] = [GM, PLAYERS[0], PLAYERS[1], STRANGER];
 #[tokio::test]
 async fn random_play_breaks_no_promise() {
     let setting = |name, usual| std::env::var(name).map_or(usual, |value| value.parse().unwrap());
-    let (seed, fights) = (setting("MONKEY_SEED", 1), setting("MONKEY_FIGHTS", 2));
+    let (seed, fights) = (setting("PLAYER_SEED", 1), setting("PLAYER_FIGHTS", 2));
     let games = Rules::iter().zip(0..).map(|(rules, game)| async move {
         let mut player = Player::new(rules, seed * 100 + game).await;
         for fight in 0..fights {

@@ -204,7 +204,8 @@ async fn a_hidden_combatant_in_an_area_on_a_map_is_hit_and_only_the_gm_hears() {
     let bot = duel("/add name:Lurker hp:90 hidden:true\n/map attach size:20x20\n/move who:party, Brute, Lurker to:A1, B1, C1, K10, K11").await;
     let preview = bot.say("ann: /cast shatter at:K10").await;
     let result = bot.press("ann", preview.card().unwrap(), "Cast").await;
-    let alt_texts = preview.card().unwrap().files.iter().map(|file| format!("{file:?}")).join("");
+    let alt_texts = preview.card().unwrap().files[0].alt.clone().unwrap();
+    assert!(alt_texts.contains("Brute"), "{alt_texts}");
     assert!(![preview.text(), result.text(), alt_texts].concat().contains("Lurker"));
     assert!(bot.combatant("Lurker").await["hp"].as_u64().unwrap() < 90);
     assert!(bot.press("gm", result.card().unwrap(), "GM").await.text().contains("Lurker"));

@@ -106,7 +106,7 @@ fn in_range(option: &CommandOption, number: f64) -> Result<(), Error> {
 fn read(path: &Path, fallback: &Path) -> Result<File, Error> {
     let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
     match std::fs::read(path).or_else(|error| std::fs::read(fallback.join(path)).map_err(|_| error)) {
-        Ok(bytes) => Ok(File { id: ids::fresh(), name, bytes: bytes.into() }),
+        Ok(bytes) => Ok(File { id: ids::fresh(), name, alt: None, bytes: bytes.into() }),
         Err(error) => mistake!("Can't read {}: {}.", path.display(), error.kind()),
     }
 }

@@ -75,11 +75,12 @@ struct Draft {
 struct Attachment {
     #[serde_as(as = "PickFirst<(_, DisplayFromStr)>")]
     id: u64,
+    description: Option<String>,
 }
 
 impl Discord {
     /// Writes a request over a blank or an existing message, and stores the result if Discord would.
-    pub(super) fn write(&mut self, mut message: Message, body: Body, sender: Sender) -> Result<Message, Refusal> {
+    pub(super) fn write(&mut self, mut message: Message, mut body: Body, sender: Sender) -> Result<Message, Refusal> {
         let draft: Draft = body.parse()?;
         let allowed = draft.allowed_mentions.unwrap_or_else(|| AllowedMentions::implied(sender));
         allowed.check()?;
@@ -89,6 +90,9 @@ impl Discord {
         }
         if let Some(kept) = draft.attachments {
             message.files.retain(|file| kept.iter().any(|kept| kept.id == file.id));
+            for (position, file) in (0..).zip(&mut body.files) {
+                file.alt = kept.iter().find(|new| new.id == position).and_then(|new| new.description.clone());
+            }
         }
         for file in &body.files {
             self.host(file);

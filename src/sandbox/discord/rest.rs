@@ -174,7 +174,7 @@ impl Body {
                 let name = part.file_name().map(str::to_owned);
                 let bytes = part.bytes().await.map_err(cut_off)?;
                 match name {
-                    Some(name) => files.push(File { id: ids::fresh(), name, bytes }),
+                    Some(name) => files.push(File { id: ids::fresh(), name, bytes, alt: None }),
                     None => json = bytes,
                 }
             }

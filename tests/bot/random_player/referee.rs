@@ -9,7 +9,7 @@ use tussle::{
 };
 
 use super::{EVERYONE, GM, STRANGER, leaves, secrets::Secrets, state::State};
-use crate::harness::{Bot, CHANNEL};
+use crate::harness::{Bot, CHANNEL, is_refusal};
 
 pub enum Move<'a> {
     Say(&'a str),
@@ -72,7 +72,7 @@ impl Referee {
         self.inspect_tracker();
 
         self.tally.moves += 1;
-        if is_refused(&answer) {
+        if is_refusal(&answer) {
             self.compare("a refusal changed the fight", &before, &self.state.clone());
             if !answer.ephemeral() {
                 self.fault("a refusal is public", "");
@@ -220,16 +220,13 @@ impl Referee {
 fn all_words(message: &Message) -> String {
     let options = message.menus().flat_map(|menu| &menu.options).map(|option| option.label.clone());
     let prompts = message.menus().filter_map(|menu| menu.placeholder.clone());
-    let files = message.files.iter().filter_map(|file| String::from_utf8(file.bytes.to_vec()).ok());
+    let files =
+        message.files.iter().filter_map(|file| file.alt.clone().or(String::from_utf8(file.bytes.to_vec()).ok()));
     let controls = message.buttons().map(Button::caption).chain(options).chain(prompts);
     [message.text()].into_iter().chain(controls).chain(files).join("\n")
 }
 
 /// A refusal is a red card, with no controls.
-fn is_refused(answer: &Answer) -> bool {
-    answer.messages.iter().flat_map(|message| &message.embeds).any(|embed| embed.color == Some(0xd9_4f5c))
-}
-
 pub fn meaning(button: &Button) -> Press {
     Control::decode(button.custom_id.as_deref().unwrap()).unwrap().1
 }
