@@ -38,7 +38,9 @@ impl Account {
 
     /// Enough to know it by.
     pub fn summary(&self, for_gm: bool) -> String {
-        shorten(&plain(&self.lines(for_gm).iter().take(2).join(" · ")), 150)
+        let line = self.lines(for_gm).iter().take(2).join(" · ");
+        // A cut could fall inside a mention or an emphasis.
+        if line.chars().count() <= 150 { line } else { shorten(&plain(&line), 150) }
     }
 }
 
