@@ -36,15 +36,15 @@ pub async fn play(options: Options) -> anyhow::Result<ExitCode> {
         None if io::stdin().is_terminal() => None,
         None => Some(io::read_to_string(io::stdin()).context("can't read standard input")?),
     };
-    session(&options.dir, crate::seed(options.seed)?, options.pace, script.as_deref(), script.is_none()).await
+    sit_down(&options.dir, crate::seed(options.seed)?, options.pace, script.as_deref(), script.is_none()).await
 }
 
 pub async fn demo() -> anyhow::Result<ExitCode> {
     let dir = tempfile::tempdir().context("can't make a temporary folder")?;
-    session(dir.path(), Some(DEMO_SEED), Pace::default(), Some(DEMO), io::stdin().is_terminal()).await
+    sit_down(dir.path(), Some(DEMO_SEED), Pace::default(), Some(DEMO), io::stdin().is_terminal()).await
 }
 
-async fn session(
+async fn sit_down(
     dir: &Path,
     seed: Option<u64>,
     pace: Pace,
