@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
 use strum::{Display, EnumIter, EnumString};
 
-use super::{Concentration, Effect, Health, Id, Label, Life, Owed, Spot, Standing, UserId};
+use super::{Concentration, Effect, Health, Id, Label, Lapse, Life, Owed, Spot, Standing, UserId};
 use crate::catalog::{Condition, Name, Sheet, is_default};
 
 #[skip_serializing_none]
@@ -39,6 +39,8 @@ pub struct Combatant {
     /// Rolls that its player has yet to make.
     #[serde(default, skip_serializing_if = "is_default")]
     pub owed: Vec<Owed>,
+    /// How its last concentration ended, kept in case the blow is amended.
+    pub lapse: Option<Box<Lapse>>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub spent: Spent,
 }
@@ -93,6 +95,7 @@ impl Combatant {
             effects: Vec::new(),
             concentration: None,
             owed: Vec::new(),
+            lapse: None,
             spent: Spent::default(),
         }
     }

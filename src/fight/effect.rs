@@ -76,7 +76,13 @@ pub struct Concentration {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Owed {
-    Concentration { cast: CastId, dc: i32 },
+    Concentration {
+        cast: CastId,
+        dc: i32,
+        /// Tells apart the checks that wait for a player, so that each can follow its own blow.
+        #[serde(default, skip_serializing_if = "is_default")]
+        ticket: u32,
+    },
     Repeat { condition: Condition, cause: Cause },
     Death,
 }
@@ -96,7 +102,7 @@ impl Owed {
     /// Whether having made this roll settles `other` too.
     pub fn covers(&self, other: &Owed) -> bool {
         match (self, other) {
-            (Owed::Concentration { cast, dc }, Owed::Concentration { cast: same, dc: no_harder }) => {
+            (Owed::Concentration { cast, dc, .. }, Owed::Concentration { cast: same, dc: no_harder, .. }) => {
                 cast == same && dc >= no_harder
             }
             _ => false,

@@ -32,7 +32,7 @@ pub use health::{Health, Life, Vigour};
 pub use ids::{ActionId, CastId, ChannelId, FightId, GuildId, Id, UserId};
 pub use names::RollCall;
 pub use ranks::{Because, Rank, RankFault, Standing};
-pub use receipt::Receipt;
+pub use receipt::{Lapse, Receipt};
 pub use refusal::Refusal;
 pub use roster::Recruit;
 pub use settings::{FoeStats, Ranks, Rolls, Rules, Settings, Spacing};

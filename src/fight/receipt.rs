@@ -9,6 +9,14 @@ use crate::catalog::Name;
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Receipt(Vec<Item>);
 
+/// A concentration check that a player rolled after its blow, and failed.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Lapse {
+    pub check: Owed,
+    pub total: i32,
+    pub receipt: Receipt,
+}
+
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 enum Item {
@@ -26,6 +34,8 @@ enum Trace {
     Lost(Effect),
     Concentration(Option<Concentration>, Option<Concentration>),
     Owed(Owed),
+    /// A roll that was owed, and no longer is.
+    Excused(Owed),
     Standing(Standing, Standing),
     /// Its group, the group's name, and who else was in it.
     Parted(Label, Option<Name>, Vec<Id>),
@@ -42,6 +52,7 @@ impl Receipt {
             new.effects.iter().filter(|e| !old.effects.contains(e)).for_each(|e| note(Trace::Gained(e.clone())));
             old.effects.iter().filter(|e| !new.effects.contains(e)).for_each(|e| note(Trace::Lost(e.clone())));
             new.owed.iter().skip(old.owed.len()).for_each(|owed| note(Trace::Owed(owed.clone())));
+            old.owed.iter().filter(|owed| !new.owed.contains(owed)).for_each(|owed| note(Trace::Excused(owed.clone())));
             if old.concentration != new.concentration {
                 note(Trace::Concentration(old.concentration.clone(), new.concentration.clone()));
             }
@@ -74,9 +85,9 @@ impl Receipt {
         self.traces(id).find_map(|trace| if let Trace::Health(_, after) = trace { Some(*after) } else { None })
     }
 
-    /// The rolls that the blow asked of someone's player.
-    pub fn owed_by(&self, id: Id) -> impl Iterator<Item = &Owed> {
-        self.traces(id).filter_map(|trace| if let Trace::Owed(owed) = trace { Some(owed) } else { None })
+    /// The concentration check that the blow left to someone's player.
+    pub fn check_asked_of(&self, id: Id) -> Option<&Owed> {
+        self.traces(id).find_map(|trace| if let Trace::Owed(owed) = trace { Some(owed) } else { None })
     }
 
     fn traces(&self, id: Id) -> impl Iterator<Item = &Trace> {
@@ -126,6 +137,7 @@ impl Trace {
                     combatant.owed.remove(at);
                 }
             }
+            Trace::Excused(owed) => combatant.owed.push(owed),
             // The back rank is in no group, so joining one since has overtaken it.
             Trace::Standing(before, after)
                 if combatant.standing == after && (before.because.is_none() || combatant.group.is_none()) =>

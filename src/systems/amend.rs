@@ -4,7 +4,7 @@ use super::{Cast, Edge, Occasion, Play, Resolution, Ruling, Stage, Strike, Verdi
 use crate::{
     catalog::Condition,
     dice::Expr,
-    fight::{Cause, Effect, Id, Life, Refusal, Timer, What},
+    fight::{Cause, Effect, Figure, Id, Life, Owed, Refusal, Timer, What},
     refuse,
 };
 
@@ -22,6 +22,13 @@ pub enum Amendment {
     AddToAttack(i32),
     Rule(Ruling),
     Extra(Expr),
+}
+
+/// The concentration check that a player rolled for a blow.
+enum Made {
+    Passed(Owed),
+    /// With this total.
+    Failed(i32),
 }
 
 impl Play {
@@ -75,9 +82,7 @@ impl Play {
         let then = old.iter().rev().find_map(|strike| strike.receipt.health_of(id));
         let target = self.fight.get_mut(id)?;
         target.health = then.unwrap_or(target.health);
-        for &at in again.iter().rev() {
-            std::mem::take(&mut resolution.strikes[at].receipt).take_back(&mut self.fight);
-        }
+        let made: Vec<_> = again.iter().rev().map(|at| (*at, self.take_back(&mut resolution.strikes[*at]))).collect();
         self.settle();
 
         let stood = self.fight.get(id)?.health.life == Life::Up;
@@ -104,14 +109,43 @@ impl Play {
         if let Some(then) = then {
             target.health = was.health_had(target.health, then);
         }
-        // A concentration check that the player has made is not asked for again, unless it has become harder.
-        for made in old.iter().flat_map(|strike| strike.receipt.owed_by(id)).filter(|owed| !was.owed.contains(owed)) {
-            if let Some(at) = target.owed.iter().rposition(|owed| made.covers(owed)) {
-                let asked = What::Owes(target.owed.remove(at));
-                again.iter().for_each(|at| resolution.strikes[*at].events.retain(|event| event.what != asked));
-            }
+        for (at, made) in made.into_iter().rev() {
+            made.map_or(Ok(()), |made| self.reuse(made, &mut resolution.strikes[at]))?;
         }
         self.settle();
+        Ok(())
+    }
+
+    /// Takes back all that followed from a strike, even a concentration check that its target has failed since.
+    fn take_back(&mut self, strike: &mut Strike) -> Option<Made> {
+        let (id, receipt) = (strike.target.id, std::mem::take(&mut strike.receipt));
+        let made = receipt.check_asked_of(id).and_then(|check| {
+            let target = self.fight.get_mut(id).ok().filter(|target| !target.owed.contains(check))?;
+            let Some(lapse) = target.lapse.take_if(|lapse| lapse.check == *check) else {
+                return Some(Made::Passed(check.clone()));
+            };
+            lapse.receipt.take_back(&mut self.fight);
+            Some(Made::Failed(lapse.total))
+        });
+        receipt.take_back(&mut self.fight);
+        made
+    }
+
+    /// A player is not asked twice for one blow's concentration check, unless one that they passed has become harder.
+    fn reuse(&mut self, made: Made, strike: &mut Strike) -> Result<(), Refusal> {
+        let id = strike.target.id;
+        let target = self.fight.get_mut(id)?;
+        let Some(check) = strike.receipt.check_asked_of(id).filter(|check| target.owed.contains(check)).cloned() else {
+            return Ok(());
+        };
+        match made {
+            Made::Passed(old) if !old.covers(&check) => return Ok(()),
+            Made::Passed(_) => target.owed.retain(|owed| *owed != check),
+            Made::Failed(total) => {
+                self.close_check(id, check.clone(), total, vec![Figure::target(format!("the same {total}"))])?
+            }
+        }
+        strike.events.retain(|event| event.what != What::Owes(check.clone()));
         Ok(())
     }
 
@@ -144,7 +178,7 @@ impl Play {
             refuse!("{} is not a spell being cast, so it can't be countered. The GM can undo it.", cast.spell.name);
         }
         for strike in resolution.strikes.iter_mut().rev() {
-            std::mem::take(&mut strike.receipt).take_back(&mut self.fight);
+            self.take_back(strike);
             if let (Some(Ruling::Legendary), Ok(target)) = (strike.tweaks.ruling, self.fight.get_mut(strike.target.id))
             {
                 target.spent.legendary = target.spent.legendary.saturating_sub(1);

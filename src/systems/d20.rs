@@ -101,15 +101,19 @@ impl Test {
 
     /// Makes it as a saving throw: whether it is passed, and the arithmetic.
     pub fn save(&self, tweaks: &Tweaks, dice: &mut dyn Roller) -> (bool, Vec<Figure>) {
-        let reasons = (!self.reasons.is_empty()).then(|| Figure::target(format!("({})", self.reasons.join(", "))));
         match self.certain {
-            Some(certain) => (certain, reasons.into_iter().collect()),
+            Some(certain) => (certain, self.working(None)),
             None => {
                 let tested = self.roll_with(tweaks, dice);
-                let sum = Figure::target(format!("{} = {}", tested.sum, tested.total));
-                (tested.passed, [sum].into_iter().chain(reasons).collect())
+                (tested.passed, self.working(Some(&tested)))
             }
         }
+    }
+
+    pub fn working(&self, tested: Option<&Tested>) -> Vec<Figure> {
+        let sum = tested.map(|tested| format!("{} = {}", tested.sum, tested.total));
+        let reasons = (!self.reasons.is_empty()).then(|| format!("({})", self.reasons.join(", ")));
+        sum.into_iter().chain(reasons).map(Figure::target).collect()
     }
 
     /// Rolls it, or takes the result that the player rolled at home.

@@ -3,7 +3,7 @@
 use super::{Edge, Play, Source, Test, Tweaks, blow::parts};
 use crate::{
     catalog::{Feature, Save},
-    fight::{Id, Owed, Refusal, Rolls, What},
+    fight::{Combatant, Figure, Id, Lapse, Owed, Receipt, Refusal, Rolls, What},
 };
 
 /// Enough for any round; it bounds what an absent player can pile up.
@@ -11,14 +11,17 @@ const MOST_OWED: usize = 20;
 
 impl Play {
     /// Rolls now, or leaves the roll to whoever the table's `rolls` setting says.
-    pub(super) fn owe(&mut self, id: Id, owed: Owed) -> Result<(), Refusal> {
+    pub(super) fn owe(&mut self, id: Id, mut owed: Owed) -> Result<(), Refusal> {
         let rolls = self.fight.scene.settings.rolls;
-        let debtor = self.fight.get_mut(id)?;
+        let debtor = self.fight.get(id)?;
         match rolls {
             // Only the bot counts death saves, so a table's own roll has to be entered.
             Rolls::Table if owed != Owed::Death || debtor.player.is_none() => self.tell(id, What::Due(owed)),
             Rolls::Ask | Rolls::Table if debtor.player.is_some() && debtor.owed.len() < MOST_OWED => {
-                debtor.owed.push(owed.clone());
+                if let Owed::Concentration { ticket, .. } = &mut owed {
+                    *ticket = self.fight.next_id();
+                }
+                self.fight.get_mut(id)?.owed.push(owed.clone());
                 self.tell(id, What::Owes(owed));
             }
             _ => self.pay(id, owed, &Tweaks::default())?,
@@ -28,20 +31,47 @@ impl Play {
 
     /// Makes the oldest roll that a combatant owes.
     pub fn pay_next(&mut self, id: Id, tweaks: &Tweaks) -> Result<(), Refusal> {
-        let debtor = self.fight.get_mut(id)?;
-        if debtor.owed.is_empty() {
-            crate::refuse!("{} has no roll waiting: it has been made, or is no longer needed.", debtor.name);
+        let debtor = self.fight.get(id)?;
+        match debtor.owed.first().cloned() {
+            None => crate::refuse!("{} has no roll waiting: it has been made, or is no longer needed.", debtor.name),
+            Some(check @ Owed::Concentration { dc, .. }) => {
+                let test = self.concentration_test(debtor, dc);
+                let tested = test.roll_with(tweaks, self.dice.on("owed"));
+                self.close_check(id, check, tested.total, test.working(Some(&tested)))
+            }
+            Some(owed) => {
+                self.fight.get_mut(id)?.owed.remove(0);
+                self.pay(id, owed, tweaks)
+            }
         }
-        let owed = debtor.owed.remove(0);
-        self.pay(id, owed, tweaks)
+    }
+
+    /// Settles a concentration check that was waiting. A failure keeps its receipt, since the blow's has closed.
+    pub(super) fn close_check(&mut self, id: Id, check: Owed, total: i32, working: Vec<Figure>) -> Result<(), Refusal> {
+        let before = self.fight.clone();
+        let passed = matches!(check, Owed::Concentration { dc, .. } if total >= dc);
+        self.fight.get_mut(id)?.owed.retain(|owed| *owed != check);
+        self.tell(id, What::Rolled { owed: check.clone(), working, passed });
+        if !passed {
+            self.end_concentration(id);
+            self.settle();
+            let receipt = Receipt::between(&before, &self.fight);
+            self.fight.get_mut(id)?.lapse = Some(Box::new(Lapse { check, total, receipt }));
+        }
+        Ok(())
+    }
+
+    fn concentration_test(&self, holder: &Combatant, dc: i32) -> Test {
+        let mut test = self.system().save(&self.fight, holder, Save::Con, dc, Source::default());
+        test.sway(holder.sheet.traits.has(Feature::WarCaster), Edge::ADVANTAGE, Feature::WarCaster);
+        test
     }
 
     fn pay(&mut self, id: Id, owed: Owed, tweaks: &Tweaks) -> Result<(), Refusal> {
         let (system, debtor) = (self.system(), self.fight.get(id)?);
         match &owed {
             Owed::Concentration { dc, .. } => {
-                let mut test = system.save(&self.fight, debtor, Save::Con, *dc, Source::default());
-                test.sway(debtor.sheet.traits.has(Feature::WarCaster), Edge::ADVANTAGE, Feature::WarCaster);
+                let test = self.concentration_test(debtor, *dc);
                 if !self.attempt(id, &owed, &test, tweaks) {
                     self.end_concentration(id);
                 }

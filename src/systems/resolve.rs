@@ -285,8 +285,9 @@ impl Play {
             let timer = cast.spell.rounds.map(|rounds| Timer::rounds(id, rounds));
             let spell = cast.spell.name.clone();
             self.tell(id, What::Concentrates(spell.clone()));
-            self.fight.get_mut(id)?.concentration =
-                Some(Concentration { cast: cast.id, spell, slot: cast.terms.slot, timer });
+            let caster = self.fight.get_mut(id)?;
+            caster.concentration = Some(Concentration { cast: cast.id, spell, slot: cast.terms.slot, timer });
+            caster.lapse = None;
         }
         if cast.spell.lasting.is_some() {
             self.lay_zone(cast, targets, struck)?;

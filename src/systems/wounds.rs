@@ -96,7 +96,7 @@ impl Play {
         if damage > 0 {
             self.lift(id, |effect| effect.ends_on_damage);
             if let Some((cast, dc)) = held.zip(system.concentration_dc(damage)) {
-                self.owe(id, Owed::Concentration { cast, dc })?;
+                self.owe(id, Owed::Concentration { cast, dc, ticket: 0 })?;
             }
         }
         Ok(())

@@ -240,6 +240,54 @@ fn one_bite_asks_for_one_concentration_check() {
     }
 }
 
+fn roll_check(bout: &mut Bout, face: u32) {
+    let alice = bout.id("Alice");
+    bout.play(&[face], |play| play.pay_next(alice, &Tweaks::default()));
+}
+
+#[test]
+fn a_check_that_the_player_has_failed_goes_with_its_blow() {
+    let (mut shielded, mut countered) = (asking(), asking());
+    let mut swing = shielded.attack("Orc 1", AXE, "Alice", &[15, 3]);
+    let mut dart = countered.cast("Orc 1", "level = 1, damage = '3', targets = 1", "Alice", &[]);
+    for bout in [&mut shielded, &mut countered] {
+        roll_check(bout, 2);
+        assert_eq!(bout.conditions("Ted"), "");
+    }
+    shielded.amend(&mut swing, 0, Amendment::Shield, &[]);
+    countered.play(&[], |play| play.counter(&mut dart));
+    for bout in [shielded, countered] {
+        assert!(bout.concentrates("Alice") && bout.get("Alice").owed.is_empty());
+        assert_eq!(bout.conditions("Ted"), "blessed");
+    }
+}
+
+#[test]
+fn a_failed_check_meets_the_halved_blow_with_the_same_roll() {
+    for (face, holds) in [(10, true), (9, false)] {
+        let mut bout = asking();
+        bout.change("Alice", "temp 50", &[]);
+        let mut cast = bout.cast("", "damage = '30', targets = 1", "Alice", &[]);
+        roll_check(&mut bout, face);
+        assert!(!bout.concentrates("Alice"));
+        bout.amend(&mut cast, 0, Amendment::Halve, &[]);
+        assert_eq!((bout.concentrates("Alice"), bout.conditions("Ted") == "blessed"), (holds, holds));
+        assert!(bout.get("Alice").owed.is_empty());
+    }
+}
+
+#[test]
+fn each_blow_answers_only_for_its_own_check() {
+    for (faces, holds, waiting) in [(&[20, 2][..], false, 0), (&[2], true, 1)] {
+        let mut bout = asking();
+        let mut first = bout.attack("Orc 1", AXE, "Alice", &[15, 3]);
+        bout.attack("Orc 2", AXE, "Alice", &[15, 3]);
+        faces.iter().for_each(|face| roll_check(&mut bout, *face));
+        bout.amend(&mut first, 0, Amendment::AddToAttack(-5), &[]);
+        assert_eq!((bout.concentrates("Alice"), bout.get("Alice").owed.len()), (holds, waiting));
+    }
+}
+
 #[test]
 fn a_table_with_its_own_dice_has_nothing_applied_and_nothing_to_amend() {
     let mut bout = skirmish();
