@@ -73,6 +73,11 @@ pub enum Feature {
     PactMagic,
     #[strum(to_string = "magic weapons", serialize = "magic weapon")]
     MagicWeapons,
+    /// A weapon of that metal gets past its defences as a magic one does.
+    #[strum(to_string = "weak to silver")]
+    WeakToSilver,
+    #[strum(to_string = "weak to adamantine")]
+    WeakToAdamantine,
     #[strum(to_string = "reach")]
     Reach,
     #[strum(to_string = "swarm")]
@@ -129,6 +134,15 @@ pub enum Kind {
     Ooze,
     Plant,
     Undead,
+}
+
+impl Feature {
+    /// The weaknesses to each metal that a text names.
+    pub fn metals_in(text: &str) -> impl Iterator<Item = Feature> {
+        let metals = [("silver", Feature::WeakToSilver), ("adamantine", Feature::WeakToAdamantine)];
+        let text = text.to_lowercase();
+        metals.into_iter().filter_map(move |(metal, weakness)| text.contains(metal).then_some(weakness))
+    }
 }
 
 impl Traits {

@@ -154,8 +154,9 @@ pub type Parts = Vec<(Option<DamageType>, u32)>;
 
 impl Blow<'_> {
     pub fn source(&self) -> Source {
-        let enchanted =
-            self.spell.attack.is_some() && self.actor.is_some_and(|a| a.sheet.traits.has(Feature::MagicWeapons));
+        let enchanted = self.spell.attack.is_some()
+            && (self.actor.is_some_and(|actor| actor.sheet.traits.has(Feature::MagicWeapons))
+                || Feature::metals_in(&self.spell.name).any(|weakness| self.target.sheet.traits.has(weakness)));
         Source { magical: self.spell.is_magical() || enchanted, spell: self.spell.is_spell() }
     }
 

@@ -137,7 +137,7 @@ impl Attack {
         let mut weapons = listed.into_iter().cloned().collect_vec();
         if weapons.is_empty() {
             let name: Name = self.with.as_deref().unwrap_or("Attack").parse()?;
-            let mut weapon = Spell { name: name.to_string(), ..Spell::default() };
+            let mut weapon = Spell { name: name.to_string(), magical: is_enchanted(&name), ..Spell::default() };
             Style::of(&name).fit(&mut weapon);
             weapons.push(weapon);
         }
@@ -170,6 +170,12 @@ impl Attack {
             }
         }
     }
+}
+
+/// `Longsword +1` and `Magic dagger`.
+fn is_enchanted(name: &Name) -> bool {
+    ["+1", "+2", "+3", "+4", "+5"].iter().any(|bonus| name.contains(bonus))
+        || name.key().split(' ').any(|word| word == "magic" || word == "magical")
 }
 
 impl Style {

@@ -157,7 +157,9 @@ pub fn describe(sight: Sight, cast: &Cast, survey: &Survey, targets: &[Id], outl
         let damage: Option<f64> =
             members.iter().map(|c| survey.forecasts.get(&c.id).map(|forecast| forecast.damage)).sum();
         let damage = damage.filter(|_| cast.spell.damage.is_some()).map(|damage| format!(", about {damage:.0} damage"));
-        let all = outlook.all_drop.filter(|_| sort == "foe").map(|chance| format!(", all drop {}", percent(chance)));
+        // What would show as 0% is not worth the room.
+        let all = outlook.all_drop.filter(|chance| sort == "foe" && *chance > 0.005);
+        let all = all.map(|chance| format!(", all drop {}", percent(chance)));
         let figures: String = damage.into_iter().chain(all).collect();
         format!("{} ({}{figures})", sight.list(members.iter().copied()), count(members.len(), sort))
     });

@@ -29,9 +29,6 @@ pub fn defences(guard: Guard, text: &str, draft: &mut Draft) {
             draft.fault(field, format!("“{}” holds only sometimes, so it is left to the GM.", clipped(clause, 120)));
             continue;
         }
-        if pattern!(r"silver|adamantine").is_match(qualifier) {
-            draft.unread("what silver or adamantine gets past");
-        }
         let items = pattern!(r"[,/&]|\b(and|or|damage|nonmagical)\b").split(list);
         for item in items.map(|item| item.trim_matches([' ', '.'])).filter(|item| !item.is_empty()) {
             match defence(guard, item, magical) {
@@ -39,6 +36,7 @@ pub fn defences(guard: Guard, text: &str, draft: &mut Draft) {
                 None => draft.fault(field, format!("“{}” is not a damage type or a condition.", clipped(item, 40))),
             }
         }
+        Feature::metals_in(qualifier).for_each(|weakness| draft.add(Trait::Feature(weakness)));
         if spells && let Some(rest) = qualifier.strip_prefix("from spells,") {
             defences(guard, rest, draft);
         }

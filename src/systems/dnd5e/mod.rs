@@ -47,6 +47,8 @@ static WORDS: Words = Words {
         Feature::CarefulSpell,
         Feature::MagicResistance,
         Feature::MagicWeapons,
+        Feature::WeakToSilver,
+        Feature::WeakToAdamantine,
         Feature::WarCaster,
         Feature::PactMagic,
         Feature::PackTactics,

@@ -108,14 +108,20 @@ fn traits(actor: &Actor, draft: &mut Draft) {
     for (guard, list) in
         [(Guard::Resist, "dr"), (Guard::Immune, "di"), (Guard::Vulnerable, "dv"), (Guard::Immune, "ci")]
     {
-        let bypassed = actor.words(&format!("traits.{list}.bypasses")).iter().any(|way| way == "mgc");
+        let ways = actor.words(&format!("traits.{list}.bypasses"));
+        let gets_past = |way: &str| ways.iter().any(|own| own == way);
         for kind in actor.words(&format!("traits.{list}.value")).iter().filter(|kind| *kind != "custom") {
             let phrase = match kind.as_str() {
                 "physical" => "nonmagical bludgeoning, piercing, slashing".into(),
-                _ if bypassed => format!("nonmagical {kind}"),
+                _ if gets_past("mgc") => format!("nonmagical {kind}"),
                 _ => kind.clone(),
             };
             prose::defences(guard, &phrase, draft);
+        }
+        for (way, weakness) in [("sil", Feature::WeakToSilver), ("ada", Feature::WeakToAdamantine)] {
+            if gets_past("mgc") && gets_past(way) {
+                draft.add(Trait::Feature(weakness));
+            }
         }
         prose::defences(guard, actor.data.text(&format!("traits.{list}.custom")), draft);
     }

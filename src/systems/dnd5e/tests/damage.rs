@@ -85,6 +85,21 @@ fn nonmagical_resistance_halves_only_plain_weapons() {
 }
 
 #[test]
+fn the_right_metal_does_what_magic_would() {
+    for (monster, weapon, damage) in [
+        ("Werewolf", "Club", 0),
+        ("Werewolf", "Silvered club", 10),
+        ("Werewolf", "Adamantine club", 0),
+        ("Gargoyle", "Silvered club", 5),
+        ("Gargoyle", "Adamantine club", 10),
+    ] {
+        let mut bout = Bout::new().heroes("Ted", "").monsters(1, monster);
+        let cast = bout.attack("Ted", &format!("{CLUB}, name = '{weapon}'"), monster, &[19]);
+        assert_eq!(damages(&cast), [damage], "{weapon} on {monster}");
+    }
+}
+
+#[test]
 fn the_helpless_fail_str_and_dex_saves_without_a_roll() {
     for condition in ["paralysed", "stunned", "petrified", "unconscious"] {
         let mut bout = Bout::new().foes("Orc", "saves = { str = 30, dex = 30 }");
