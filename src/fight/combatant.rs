@@ -6,8 +6,8 @@ use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
 use strum::{Display, EnumIter, EnumString};
 
-use super::{Concentration, Effect, Health, Id, Label, Lapse, Life, Owed, Spot, Standing, UserId};
-use crate::catalog::{Condition, Name, Sheet, is_default};
+use super::{CastId, Cause, Concentration, Effect, Health, Id, Label, Lapse, Life, Owed, Spot, Standing, UserId};
+use crate::catalog::{Condition, Name, Sheet, is_default, key};
 
 #[skip_serializing_none]
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -116,6 +116,22 @@ impl Combatant {
 
     pub fn has(&self, condition: &Condition) -> bool {
         self.effects.iter().any(|effect| effect.condition == *condition)
+    }
+
+    /// Its own cast of a spell that still lasts, and the slot that it took.
+    pub fn sustains(&self, spell: &str) -> Option<(CastId, Option<u8>)> {
+        let held = self.concentration.as_ref().filter(|held| held.spell == spell).map(|held| (held.cast, held.slot));
+        held.or_else(|| {
+            self.spells_kept().find(|(_, it)| key(it.condition.name()) == key(spell)).map(|(cast, it)| (cast, it.slot))
+        })
+    }
+
+    /// Its spells that last without concentration, and can be used again.
+    pub fn spells_kept(&self) -> impl Iterator<Item = (CastId, &Effect)> {
+        self.effects.iter().filter_map(|effect| match effect.cause {
+            Cause::Cast(cast) if effect.slot.is_some() => Some((cast, effect)),
+            _ => None,
+        })
     }
 
     pub fn sheet_mut(&mut self) -> &mut Sheet {

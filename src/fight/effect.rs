@@ -22,6 +22,8 @@ pub struct Effect {
     pub ends_on_damage: bool,
     /// Damage taken each time its timer counts a round.
     pub burns: Option<Expr>,
+    /// It stands for a spell of its bearer's, cast at this level, which they may use again for nothing.
+    pub slot: Option<u8>,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -83,13 +85,16 @@ pub enum Owed {
         #[serde(default, skip_serializing_if = "is_default")]
         ticket: u32,
     },
-    Repeat { condition: Condition, cause: Cause },
+    Repeat {
+        condition: Condition,
+        cause: Cause,
+    },
     Death,
 }
 
 impl Effect {
     pub fn new(condition: Condition, cause: Cause) -> Effect {
-        Effect { condition, cause, timer: None, repeat: None, ends_on_damage: false, burns: None }
+        Effect { condition, cause, timer: None, repeat: None, ends_on_damage: false, burns: None, slot: None }
     }
 
     /// The same effect, whatever time it has left.

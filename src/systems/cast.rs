@@ -184,8 +184,8 @@ impl Intent {
         dice: &mut Dice,
     ) -> Result<(Spell, Terms), Refusal> {
         let listed = &self.spell;
-        let held = caster.and_then(|caster| caster.concentration.as_ref());
-        let held = held.filter(|held| held.spell == listed.name && listed.tagged("again") && self.slot.is_none());
+        let again = caster.filter(|_| listed.tagged("again") && self.slot.is_none());
+        let (repeats, held_at) = again.and_then(|caster| caster.sustains(&listed.name)).unzip();
         let slot = match (listed.level, self.slot.filter(|slot| *slot > 0)) {
             (_, None) if !system.words().slots => None,
             _ if !system.words().slots => {
@@ -194,7 +194,7 @@ impl Intent {
             (Some(level), Some(slot)) if slot < level => {
                 return Err(Refusal::SlotTooLow { spell: listed.name.clone(), level, slot });
             }
-            (Some(level @ 1..), slot) => slot.or(held.and_then(|held| held.slot)).or(lowest_slot(caster, level)),
+            (Some(level @ 1..), slot) => slot.or(held_at.flatten()).or(lowest_slot(caster, level)),
             _ => None,
         };
         let level = self.level.or(caster.and_then(|caster| system.caster_level(&caster.sheet)));
@@ -204,7 +204,7 @@ impl Intent {
             dc: self.dc.or(listed.dc),
             assumed: Vec::from_iter((level.is_none() && listed.scales()).then(|| "caster level 1".into())),
             situation: self.situation.clone(),
-            repeats: held.map(|held| held.cast),
+            repeats,
             basis: None,
         };
         let mut spell = listed.at(slot, terms.level)?;

@@ -279,15 +279,21 @@ impl Play {
         Ok(())
     }
 
-    /// Starts the concentration and the lasting area.
+    /// Starts whatever lasts: concentration, a spell that can be used again, an area.
     fn establish(&mut self, cast: &Cast, targets: &[Id], struck: bool) -> Result<(), Refusal> {
-        if let Some(id) = cast.caster_id().filter(|_| cast.spell.concentration && cast.terms.repeats.is_none()) {
+        if let Some(id) = cast.caster_id().filter(|_| cast.terms.repeats.is_none()) {
+            let (spell, slot) = (cast.spell.name.clone(), cast.terms.slot);
             let timer = cast.spell.rounds.map(|rounds| Timer::rounds(id, rounds));
-            let spell = cast.spell.name.clone();
-            self.tell(id, What::Concentrates(spell.clone()));
-            let caster = self.fight.get_mut(id)?;
-            caster.concentration = Some(Concentration { cast: cast.id, spell, slot: cast.terms.slot, timer });
-            caster.lapse = None;
+            if cast.spell.concentration {
+                self.tell(id, What::Concentrates(spell.clone()));
+                let caster = self.fight.get_mut(id)?;
+                (caster.concentration, caster.lapse) =
+                    (Some(Concentration { cast: cast.id, spell, slot, timer }), None);
+            } else if cast.spell.tagged("again") && slot.is_some() {
+                let sign = Effect { timer, slot, ..Effect::new(spell.parse()?, Cause::Cast(cast.id)) };
+                self.fight.get_mut(id)?.effects.retain(|old| old.slot.is_none() || old.condition != sign.condition);
+                self.afflict(id, sign)?;
+            }
         }
         if cast.spell.lasting.is_some() {
             self.lay_zone(cast, targets, struck)?;
@@ -332,5 +338,5 @@ fn effect(cast: &Cast, strike: &Strike, condition: &Condition, rounds: Option<u3
         damage: spell.repeat_damage.clone(),
     });
     let cause = if held { Cause::Held(cast.origin()) } else { Cause::Cast(cast.origin()) };
-    Effect { condition: condition.clone(), cause, timer, repeat, ends_on_damage: spell.ends_on_damage, burns: None }
+    Effect { timer, repeat, ends_on_damage: spell.ends_on_damage, ..Effect::new(condition.clone(), cause) }
 }

@@ -150,14 +150,16 @@ impl Seat {
         }
     }
 
-    /// The concentration and the lasting areas that the user may end, with their casters.
+    /// The lasting spells and areas that the user may end, with their casters.
     pub(super) fn lasting_spells(&self) -> Vec<(CastId, String, Option<Id>)> {
         let fight = self.fight();
         let held = fight
             .all()
             .filter_map(|c| c.concentration.as_ref().map(|held| (held.cast, held.spell.clone(), Some(c.id))));
+        let kept =
+            fight.all().flat_map(|c| c.spells_kept().map(|(cast, it)| (cast, it.condition.to_string(), Some(c.id))));
         let zones = fight.scene.zones.iter().map(|zone| (zone.cast, zone.spell.name.clone(), zone.caster));
         let own = |caster: Option<Id>| self.is_gm() || caster.is_some_and(|id| self.need_own(&[id]).is_ok());
-        held.chain(zones).filter(|(_, _, caster)| own(*caster)).unique_by(|(cast, ..)| *cast).collect()
+        held.chain(kept).chain(zones).filter(|(_, _, caster)| own(*caster)).unique_by(|(cast, ..)| *cast).collect()
     }
 }

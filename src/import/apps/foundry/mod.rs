@@ -12,7 +12,7 @@ use serde_json::Value;
 
 use super::Json;
 use crate::{
-    catalog::{Guard, Size},
+    catalog::{Feature, Guard, Size, Trait},
     import::{
         abilities::{self, ABILITIES, Casting, save_field},
         draft::{Draft, Role},

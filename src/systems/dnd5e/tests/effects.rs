@@ -146,6 +146,20 @@ fn mass_heal_cures_those_who_need_no_hit_points() {
 }
 
 #[test]
+fn a_spiritual_weapon_strikes_for_nothing_until_its_minute_is_up() {
+    let bout = Bout::new().heroes("Cleric", "traits = 'slots 4/3/3/1'").foes("Orc", "");
+    let mut bout = bout.ordered("Cleric, Orc");
+    bout.release(Intent { slot: Some(4), ..bout.intent("Cleric", "Spiritual Weapon") }, "Orc", &[15, 1, 1]);
+    bout.cast("Cleric", "Bless", "", &[]);
+    // Two d8s, as from the slot that made it.
+    bout.cast("Cleric", "Spiritual Weapon", "Orc", &[15, 1, 1]);
+    assert_eq!(bout.get("Cleric").slots().unwrap(), [3, 3, 3, 0]);
+    (0..20).for_each(|_| bout.next(&[]));
+    bout.cast("Cleric", "Spiritual Weapon", "Orc", &[15, 1]);
+    assert_eq!(bout.get("Cleric").slots().unwrap(), [3, 2, 3, 0]);
+}
+
+#[test]
 fn using_a_held_spell_again_keeps_its_slot_and_spends_none() {
     let mut bout = Bout::new().heroes("Druid", "traits = 'slots 1/1/1/1'").foes("Orc", "");
     bout.release(Intent { slot: Some(4), ..bout.intent("Druid", "Call Lightning") }, "Orc", &[1; 5]);
