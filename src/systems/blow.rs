@@ -62,6 +62,9 @@ pub struct Tweaks {
     /// How many attacks it has defended against since its last turn.
     #[serde(skip_serializing_if = "is_default")]
     pub met: u8,
+    /// The actor was hidden, until an earlier attack of the same command gave them away.
+    #[serde(skip_serializing_if = "is_default")]
+    pub given_away: bool,
 }
 
 /// Where a target comes among those of one casting.

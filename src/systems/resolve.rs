@@ -136,8 +136,11 @@ impl Play {
         let earlier =
             resolution.strikes[..at].iter().find(|strike| strike.target.id == target && strike.weapon.is_none());
         let resisted = earlier.and_then(Strike::verdict).map(|verdict| verdict == Verdict::Unaffected);
+        let lurker = resolution.strikes[at].actor.as_ref().filter(|actor| actor.hidden);
+        let has_struck = |actor| resolution.strikes[..at].iter().any(|strike| strike.actor.as_ref() == Some(actor));
+        let given_away = lurker.is_some_and(has_struck);
         let (system, strike) = (self.system(), &mut resolution.strikes[at]);
-        strike.tweaks.resisted = resisted;
+        (strike.tweaks.resisted, strike.tweaks.given_away) = (resisted, given_away);
         let (is_new, order) = (strike.outcome.is_none(), &self.fight.scene.order);
         if is_new {
             strike.tweaks.met = order.defended.get(&target).copied().unwrap_or(0);

@@ -64,7 +64,7 @@ pub fn attack(blow: &Blow) -> Test {
     let Some(actor) = blow.actor else { return test };
     test.dice = luck(actor);
     sway_by(&mut test, actor, &[Blinded, Frightened, Poisoned, Prone, Restrained, Mocked], Edge::DISADVANTAGE);
-    test.sway(actor.hidden || actor.has(&Invisible), Edge::ADVANTAGE, "unseen");
+    test.sway(actor.hidden && !blow.tweaks.given_away || actor.has(&Invisible), Edge::ADVANTAGE, "unseen");
     let flanked = fight
         .mates(target)
         .any(|mate| mate.id != actor.id && mate.side == actor.side && mate.is_able() && !mate.hidden);

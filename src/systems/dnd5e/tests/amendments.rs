@@ -297,3 +297,13 @@ fn a_table_with_its_own_dice_has_nothing_applied_and_nothing_to_amend() {
     same(&before, &bout);
     assert!(bout.attempt(&[], |play| play.amend(&mut cast, 0, PASS)).is_err());
 }
+
+#[test]
+fn only_a_hidden_attackers_first_swing_has_advantage_and_it_keeps_it_when_amended() {
+    let mut bout = skirmish();
+    bout.edit("Orc 1").hidden = true;
+    let mut cast = bout.attack("Orc 1", AXE, "Alice, Alice", &[2, 15, 1, 14]);
+    assert_eq!(verdicts(&cast), [Verdict::Hit, Verdict::Missed]);
+    bout.amend(&mut cast, 0, Amendment::Extra("1d6".parse().unwrap()), &[4]);
+    assert_eq!(damages(&cast), [5, 0]);
+}
