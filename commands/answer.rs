@@ -119,7 +119,7 @@ impl<'a> Line<'a> {
             // Boxed, so that interactions that wait for the disk stay small.
             Box::pin(self.deliver(reply, deferred)).await;
             if changed {
-                self.bot.trackers.touch(self.bot, self.http, self.channel);
+                self.bot.trackers.touch(self.channel);
             }
         }
     }

@@ -13,7 +13,7 @@ use tussle::{dice::Seeded, fight::Refusal, store::Store, table::Table};
 use crate::{
     answer::{Line, Recent},
     buttons, chores, slash,
-    tracker::Trackers,
+    tracker::{self, Trackers},
 };
 
 /// Where serenity goes when it can't learn the gateway's address.
@@ -106,7 +106,10 @@ async fn connect(settings: &Settings, bot: &Arc<Bot>) -> anyhow::Result<serenity
         poise::Framework::builder().options(options).initialize_owners(false).setup(move |ctx, ready, framework| {
             Box::pin(async move {
                 match register(ctx, ready, &framework.options().commands, guild).await {
-                    Ok(()) => drop(tokio::spawn(chores::run(data.clone(), ctx.http.clone()))),
+                    Ok(()) => {
+                        tokio::spawn(tracker::run(data.clone(), ctx.http.clone()));
+                        tokio::spawn(chores::run(data.clone(), ctx.http.clone()));
+                    }
                     Err(error) => drop(data.fatal.send(error)),
                 }
                 Ok(data)

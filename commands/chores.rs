@@ -15,12 +15,12 @@ const MINUTE: Duration = Duration::from_secs(60);
 /// Sweeps the database at the start and every hour, and prunes the rate limits every minute.
 pub async fn run(bot: Arc<Bot>, http: Arc<Http>) {
     let store = bot.table.store();
-    bot.trackers.touch_all(&bot, &http, store.last_played().await.unwrap_or_default());
+    bot.trackers.touch_all(store.last_played().await.unwrap_or_default());
     loop {
         if let Err(error) = store.sweep().await {
             tracing::warn!("Old fights can't be deleted: {error}");
         }
-        bot.trackers.touch_all(&bot, &http, store.orphaned_trackers().await.unwrap_or_default());
+        bot.trackers.touch_all(store.orphaned_trackers().await.unwrap_or_default());
         for _ in 0..60 {
             sleep(MINUTE).await;
             if let Some(limiter) = &http.ratelimiter {

@@ -1,7 +1,7 @@
 //! Keeps each fight's pinned tracker up to date, in the background, so that no reply waits for it.
 
 use std::{
-    collections::HashMap,
+    collections::{HashMap, VecDeque},
     panic::AssertUnwindSafe,
     sync::{Arc, Mutex, MutexGuard, PoisonError},
     time::Duration,
@@ -9,7 +9,10 @@ use std::{
 
 use futures_util::FutureExt;
 use poise::serenity_prelude::{self as serenity, ChannelId, Http, MessageId};
-use tokio::time::{Instant, sleep, sleep_until};
+use tokio::{
+    sync::Notify,
+    time::{Instant, sleep, sleep_until},
+};
 use tussle::{fight, table::Tracker};
 
 use crate::{
@@ -31,24 +34,35 @@ const WORN_OUT: isize = 30046;
 
 #[derive(Default)]
 pub struct Trackers {
-    /// The channels that have a worker, and whether each has changed since its worker last looked.
-    stale: Mutex<HashMap<ChannelId, bool>>,
+    backlog: Mutex<Backlog>,
+    touched: Notify,
     next_request: tokio::sync::Mutex<Option<Instant>>,
 }
 
+/// A queue and not a task for each channel, as thousands may be waiting their turn.
+#[derive(Default)]
+struct Backlog {
+    /// Each with the time when its lull ends.
+    queue: VecDeque<(ChannelId, Instant)>,
+    /// The channels that are queued or being refreshed, and whether each has changed since it was last looked at.
+    stale: HashMap<ChannelId, bool>,
+}
+
 impl Trackers {
-    pub fn touch(&self, bot: &Arc<Bot>, http: &Arc<Http>, channel: ChannelId) {
-        if self.stale().insert(channel, true).is_none() {
-            tokio::spawn(work(bot.clone(), http.clone(), channel));
+    pub fn touch(&self, channel: ChannelId) {
+        let mut backlog = self.backlog();
+        if backlog.stale.insert(channel, true).is_none() {
+            backlog.queue.push_back((channel, Instant::now() + LULL));
+            self.touched.notify_one();
         }
     }
 
-    pub fn touch_all(&self, bot: &Arc<Bot>, http: &Arc<Http>, channels: Vec<fight::ChannelId>) {
-        channels.into_iter().for_each(|channel| self.touch(bot, http, ChannelId::new(channel.0.unsigned_abs())));
+    pub fn touch_all(&self, channels: Vec<fight::ChannelId>) {
+        channels.into_iter().for_each(|channel| self.touch(ChannelId::new(channel.0.unsigned_abs())));
     }
 
-    fn stale(&self) -> MutexGuard<'_, HashMap<ChannelId, bool>> {
-        self.stale.lock().unwrap_or_else(PoisonError::into_inner)
+    fn backlog(&self) -> MutexGuard<'_, Backlog> {
+        self.backlog.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     async fn pace(&self) {
@@ -69,28 +83,43 @@ impl Trackers {
     }
 }
 
-async fn work(bot: Arc<Bot>, http: Arc<Http>, channel: ChannelId) {
-    let mut failures = 0;
+/// Takes the channels that have changed, in turn.
+pub async fn run(bot: Arc<Bot>, http: Arc<Http>) {
     loop {
-        sleep(LULL * 4u32.pow(failures)).await;
-        bot.trackers.pace().await;
-        bot.trackers.stale().insert(channel, false);
-        // Boxed, so that the many workers that wait their turn stay small.
-        let outcome = AssertUnwindSafe(Box::pin(refresh(&bot, &http, channel))).catch_unwind().await;
-        if let Err(error) = outcome.unwrap_or_else(|_| Err(anyhow::anyhow!("a panic"))) {
-            failures += 1;
-            if error.downcast_ref().is_none_or(is_passing) && failures < TRIES {
-                continue;
+        let next = bot.trackers.backlog().queue.pop_front();
+        match next {
+            Some((channel, due)) => {
+                sleep_until(due).await;
+                bot.trackers.pace().await;
+                tokio::spawn(work(bot.clone(), http.clone(), channel));
             }
-            tracing::warn!("The tracker in channel {channel} can't be shown: {error}");
-            sleep(SULK).await;
+            None => bot.trackers.touched.notified().await,
         }
-        failures = 0;
-        let mut stale = bot.trackers.stale();
-        if stale.get(&channel) != Some(&true) {
-            stale.remove(&channel);
-            return;
+    }
+}
+
+async fn work(bot: Arc<Bot>, http: Arc<Http>, channel: ChannelId) {
+    let trackers = &bot.trackers;
+    for tries in 1.. {
+        trackers.backlog().stale.insert(channel, false);
+        // Boxed, so that workers that wait out a refusal stay small.
+        let outcome = AssertUnwindSafe(Box::pin(refresh(&bot, &http, channel))).catch_unwind().await;
+        match outcome.unwrap_or_else(|_| Err(anyhow::anyhow!("a panic"))) {
+            Ok(()) => break,
+            Err(error) if error.downcast_ref().is_none_or(is_passing) && tries < TRIES => {
+                sleep(LULL * 4u32.pow(tries)).await;
+                trackers.pace().await;
+            }
+            Err(error) => {
+                tracing::warn!("The tracker in channel {channel} can't be shown: {error}");
+                sleep(SULK).await;
+                break;
+            }
         }
+    }
+    let changed_since = trackers.backlog().stale.remove(&channel) == Some(true);
+    if changed_since {
+        trackers.touch(channel);
     }
 }
 

@@ -12,10 +12,10 @@ pub async fn erase(_: Context<'_>) -> Result<()> {
 /// Delete all of this server's fights, maps and library, for good (Manage Server)
 #[command(slash_command)]
 async fn server(ctx: Context<'_>, #[description = "True to erase; it can't be undone"] confirm: bool) -> Result<()> {
-    let (bot, http) = (ctx.framework.user_data, &ctx.serenity_context().http);
+    let bot = ctx.framework.user_data;
     let work = async {
         let reply = bot.table.erase_server(command_call(ctx.interaction), confirm).await?;
-        bot.trackers.touch_all(bot, http, bot.table.store().orphaned_trackers().await.unwrap_or_default());
+        bot.trackers.touch_all(bot.table.store().orphaned_trackers().await.unwrap_or_default());
         Ok(reply)
     };
     Line::of(ctx).answer(Box::pin(work)).await;
@@ -25,10 +25,10 @@ async fn server(ctx: Context<'_>, #[description = "True to erase; it can't be un
 /// Delete your characters on this server, and leave its fights, for good
 #[command(slash_command)]
 async fn me(ctx: Context<'_>, #[description = "True to erase; it can't be undone"] confirm: bool) -> Result<()> {
-    let (bot, http) = (ctx.framework.user_data, &ctx.serenity_context().http);
+    let bot = ctx.framework.user_data;
     let work = async {
         let (reply, changed) = bot.table.erase_player(command_call(ctx.interaction), confirm).await?;
-        bot.trackers.touch_all(bot, http, changed);
+        bot.trackers.touch_all(changed);
         Ok(reply)
     };
     Line::of(ctx).answer(Box::pin(work)).await;

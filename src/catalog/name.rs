@@ -63,16 +63,21 @@ impl fmt::Display for Name {
 
 /// What is left of a name when case, accents, apostrophes and hyphens don't matter.
 pub fn key(text: &str) -> String {
-    let mut folded = String::with_capacity(text.len());
+    let (mut folded, mut gap) = (String::with_capacity(text.len()), false);
+    let mut keep = |c: char| match c {
+        '\'' | '`' => {}
+        _ if c == '-' || c.is_whitespace() => gap = !folded.is_empty(),
+        _ => folded.extend(std::mem::take(&mut gap).then_some(' ').into_iter().chain([c])),
+    };
     for c in text.chars().flat_map(char::to_lowercase) {
         // Other scripts stay as they are: spelled in Latin letters, different names would collide.
         let latin = matches!(c, '\u{80}'..='\u{36f}' | '\u{1e00}'..='\u{1eff}' | '\u{2000}'..='\u{206f}' | '\u{feff}');
-        match deunicode::deunicode_char(c) {
-            Some(plain) if latin => folded.push_str(plain),
-            _ => folded.push(c),
+        match latin.then(|| deunicode::deunicode_char(c)).flatten() {
+            Some(plain) => plain.chars().for_each(&mut keep),
+            None => keep(c),
         }
     }
-    folded.replace(['\'', '`'], "").replace('-', " ").split_whitespace().join(" ")
+    folded
 }
 
 /// The keys that `plural`, itself a key, could be the plural of.

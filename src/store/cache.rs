@@ -10,9 +10,8 @@ use tokio::sync::OwnedMutexGuard;
 
 use crate::fight::{ChannelId, Fight};
 
-/// So many of the latest channels are kept, and any more only while they are busy.
+/// So many of the latest channels are kept, and any more only while they are held or waited for.
 const CHANNELS: usize = 200;
-const BUSY: Duration = Duration::from_secs(1);
 
 #[derive(Default)]
 pub(super) struct Cache(Mutex<HashMap<ChannelId, (Instant, SharedSlot)>>);
@@ -37,9 +36,7 @@ impl Cache {
             if slots.len() > CHANNELS && slots.len().is_multiple_of(CHANNELS / 4) && !slots.contains_key(&channel) {
                 let mut used: Vec<Instant> = slots.values().map(|(used, _)| *used).collect();
                 let oldest_kept = *used.select_nth_unstable(slots.len() - CHANNELS).1;
-                slots.retain(|_, (used, slot)| {
-                    *used >= oldest_kept || used.elapsed() < BUSY || Arc::strong_count(slot) > 1
-                });
+                slots.retain(|_, (used, slot)| *used >= oldest_kept || Arc::strong_count(slot) > 1);
             }
             let (used, slot) = slots.entry(channel).or_insert_with(|| (Instant::now(), Arc::default()));
             *used = Instant::now();

@@ -23,14 +23,15 @@ impl Seat {
             let card = result::card(sight, &cast).lines(sight.news(events));
             card.button_if(private, "Show the table", Press::Show(cast.id))
         })?;
-        // Players can't roll saves that only the GM has been told of.
-        let public = result::card(self.sight(false), &cast);
-        // A GM who rolls real dice needs the monsters' numbers each time.
-        if !private && self.is_gm() && cast.resolution().is_some_and(|resolution| resolution.unrolled) {
+        let public = || result::card(self.sight(false), &cast);
+        if private {
+            // Players can't roll saves that only the GM has been told of.
+            reply.more.extend(Some(public()).filter(|public| !public.pings.is_empty()));
+        } else if self.is_gm() && cast.resolution().is_some_and(|resolution| resolution.unrolled) {
+            // A GM who rolls real dice needs the monsters' numbers each time.
             let lines = result::card(self.sight(true), &cast).lines;
-            reply.more.extend((lines != public.lines).then(|| Card::default().lines(lines).private(true)));
+            reply.more.extend((lines != public().lines).then(|| Card::default().lines(lines).private(true)));
         }
-        reply.more.extend((private && !public.pings.is_empty()).then_some(public));
         Ok(reply)
     }
 
