@@ -64,7 +64,7 @@ fn preview(Battle { field, spaces }: &Battle) -> Result<(), Box<dyn Error>> {
     let art = image::RgbImage::from_fn(48 * 64, 27 * 64, |x, y| image::Rgb([x ^ y, x, y].map(|shade| shade as u8)));
     let mut upload = std::io::Cursor::new(Vec::new());
     art.write_to(&mut upload, image::ImageFormat::Png)?;
-    let stored = mapfile::read("art.png", upload.get_ref(), Some((48, 27)))?.background;
+    let stored = mapfile::read("art.png", upload.get_ref(), Some((48, 27)), mapfile::Megapixels::MAX)?.background;
     let tokens = spaces.iter().zip(1..).map(|(&space, number)| {
         let (name, side, vigour) = (format!("Goblin {number}"), Side::Foes, Vigour::Hurt);
         (Token { name, side, vigour, fraction: None, conditions: vec![], acting: false, mark: Mark::None }, space)

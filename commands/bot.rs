@@ -8,7 +8,7 @@ use poise::{
     serenity_prelude::{self as serenity, Permissions},
 };
 use tokio::sync::{RwLock, mpsc};
-use tussle::{dice::Seeded, fight::Refusal, store::Store, table::Table};
+use tussle::{dice::Seeded, fight::Refusal, mapfile::Megapixels, store::Store, table::Table};
 
 use crate::{
     answer::{Line, Recent},
@@ -30,6 +30,7 @@ pub struct Settings {
     pub guild: Option<NonZeroU64>,
     pub api_url: Option<String>,
     pub seed: Option<u64>,
+    pub megapixels: Megapixels,
     pub sandbox: bool,
     pub patience: Duration,
 }
@@ -39,6 +40,7 @@ pub struct Bot {
     pub trackers: Trackers,
     pub recent: Recent,
     pub web: reqwest::Client,
+    pub megapixels: Megapixels,
     /// The sandbox's address, if it wants to hear when each interaction is done.
     pub sandbox: Option<String>,
     /// How long work may take before it is acknowledged.
@@ -62,6 +64,7 @@ pub async fn serve(settings: Settings, stop: impl Future<Output = ()>) -> anyhow
         trackers: Trackers::default(),
         recent: Recent::default(),
         web: if settings.sandbox { web.no_proxy() } else { web }.build()?,
+        megapixels: settings.megapixels,
         patience: settings.patience,
         sandbox: settings.api_url.clone().filter(|_| settings.sandbox),
         work: RwLock::new(()),

@@ -16,6 +16,7 @@ use std::{path::PathBuf, process::ExitCode, time::Duration};
 use anyhow::{Context, bail};
 use clap::{Args, Parser};
 use tracing_subscriber::EnvFilter;
+use tussle::mapfile::Megapixels;
 
 #[derive(Parser)]
 #[command(version, about, after_help = "Settings come from flags, the environment or a .env file, in that order.")]
@@ -48,6 +49,9 @@ struct Serve {
     /// Another base address for Discord's API; Discord's own hosts are then never contacted
     #[arg(long, env = "DISCORD_API_URL")]
     api_url: Option<String>,
+    /// The largest map picture to accept; each megapixel can take 10 MiB to decode [default: 100]
+    #[arg(long, env = "TUSSLE_MAP_MEGAPIXELS")]
+    map_megapixels: Option<String>,
     /// Fixed dice, for demos and tests
     #[arg(long, env = "TUSSLE_SEED")]
     seed: Option<String>,
@@ -118,12 +122,15 @@ impl Serve {
             )
         };
         let guild = given(self.guild_id).map(|id| id.parse()).transpose();
+        let megapixels =
+            given(self.map_megapixels).map_or(Some(Megapixels::MAX), |it| Megapixels::new(it.parse().ok()?));
         Ok(bot::Settings {
             token,
             database_url: self.database.url(),
             guild: guild.context("DISCORD_GUILD_ID must be a server's id, all digits")?,
             api_url: given(self.api_url).map(|url| url.trim_end_matches('/').to_owned()),
             seed: seed(self.seed)?,
+            megapixels: megapixels.context("TUSSLE_MAP_MEGAPIXELS must be a whole number from 1 to 100")?,
             sandbox: given(self.sandbox).is_some(),
             patience: self.pace.patience(),
         })

@@ -9,7 +9,10 @@ use std::{
 
 use anyhow::Context;
 use clap::Args;
-use tussle::sandbox::{self, Console, Sandbox, TOKEN};
+use tussle::{
+    mapfile::Megapixels,
+    sandbox::{self, Console, Sandbox, TOKEN},
+};
 
 use crate::{Pace, bot};
 
@@ -60,6 +63,7 @@ async fn sit_down(
         guild: None,
         api_url: Some(sandbox.url()),
         seed,
+        megapixels: Megapixels::MAX,
         sandbox: true,
         patience: pace.patience(),
     };

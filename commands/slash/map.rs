@@ -29,7 +29,7 @@ async fn attach(
         let fetch = async {
             OptionFuture::from(file.as_ref().map(|it| upload::fetch(ctx, it, MAP_MEGABYTES))).await.transpose()
         };
-        Attach::read(fetch, size).await
+        Attach::read(fetch, size, ctx.framework.user_data.megapixels).await
     };
     answer_when(ctx, request).await
 }

@@ -7,7 +7,7 @@ use image::{
     metadata::Orientation,
 };
 
-use super::{Fault, MAX_BACKGROUND_BYTES, MAX_MEGAPIXELS};
+use super::{Fault, MAX_BACKGROUND_BYTES, Megapixels};
 use crate::grid::Size;
 
 /// Every drawing of the map decodes the whole background, so it is kept to about this many pixels.
@@ -25,13 +25,13 @@ pub struct Picture<'a> {
 }
 
 impl<'a> Picture<'a> {
-    pub fn open(bytes: &'a [u8]) -> Result<Picture<'a>, Fault> {
+    pub fn open(bytes: &'a [u8], Megapixels(most): Megapixels) -> Result<Picture<'a>, Fault> {
         let format = image::guess_format(bytes).ok().filter(ImageFormat::reading_enabled);
         let mut header =
             ImageReader::with_format(Cursor::new(bytes), format.ok_or(Fault::UnknownPicture)?).into_decoder()?;
         let (width, height) = header.dimensions();
-        if u64::from(width) * u64::from(height) > MAX_MEGAPIXELS * 1_000_000 {
-            return Err(Fault::TooManyPixels(width, height));
+        if u64::from(width) * u64::from(height) > u64::from(most) * 1_000_000 {
+            return Err(Fault::TooManyPixels(width, height, most));
         }
         // Scaling adds up the pixels that merge, and the sum for a longer thread of them could overflow.
         if width.max(height) > u16::MAX.into() {

@@ -1,6 +1,6 @@
 //! Why a map file was refused.
 
-use super::{MAX_BYTES, MAX_MEGAPIXELS};
+use super::MAX_BYTES;
 use crate::grid::MapError;
 
 #[derive(Debug, thiserror::Error)]
@@ -14,8 +14,8 @@ pub struct MapFileError {
 pub enum Fault {
     #[error("it is larger than {} MB. Export it with fewer pixels to a square", MAX_BYTES >> 20)]
     TooManyBytes,
-    #[error("its picture is {0} × {1} pixels, and the most is {MAX_MEGAPIXELS} megapixels. Export it smaller")]
-    TooManyPixels(u32, u32),
+    #[error("its picture is {0} × {1} pixels, and the most is {2} megapixels. Export it smaller")]
+    TooManyPixels(u32, u32, u8),
     #[error("its picture is {0} pixels long, and the most is {most}. Export it smaller", most = u16::MAX)]
     TooLong(u32),
     #[error("its picture would take too much memory. Export it smaller, or with 8 bits to a colour")]

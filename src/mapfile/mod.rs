@@ -12,8 +12,11 @@ pub use error::{Fault, MapFileError, ParseSizeError};
 use crate::grid::Map;
 
 pub const MAX_BYTES: usize = 50 * 1024 * 1024;
-pub const MAX_MEGAPIXELS: u64 = 100;
 pub const MAX_BACKGROUND_BYTES: usize = 3_000_000;
+
+/// The largest picture that will be decoded. Each megapixel can take 10 MiB.
+#[derive(Debug, Clone, Copy)]
+pub struct Megapixels(u8);
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct MapFile {
@@ -25,8 +28,13 @@ pub struct MapFile {
 }
 
 /// Tells the kind of file from its content. `size`, in columns and rows, is for a plain picture.
-pub fn read(file_name: &str, bytes: &[u8], size: Option<(u32, u32)>) -> Result<MapFile, MapFileError> {
-    read_any(bytes, size).map_err(|fault| MapFileError { file_name: file_name.to_owned(), fault })
+pub fn read(
+    file_name: &str,
+    bytes: &[u8],
+    size: Option<(u32, u32)>,
+    most: Megapixels,
+) -> Result<MapFile, MapFileError> {
+    read_any(bytes, size, most).map_err(|fault| MapFileError { file_name: file_name.to_owned(), fault })
 }
 
 /// Whether bytes that come back from an export could be a background that was made here.
@@ -46,19 +54,19 @@ pub fn parse_size(text: &str) -> Result<(u32, u32), ParseSizeError> {
     size.ok_or_else(|| ParseSizeError(text.trim().to_owned()))
 }
 
-fn read_any(bytes: &[u8], size: Option<(u32, u32)>) -> Result<MapFile, Fault> {
+fn read_any(bytes: &[u8], size: Option<(u32, u32)>, most: Megapixels) -> Result<MapFile, Fault> {
     if bytes.len() > MAX_BYTES {
         return Err(Fault::TooManyBytes);
     }
     if image::guess_format(bytes).is_ok() {
-        let picture = Picture::open(bytes)?;
+        let picture = Picture::open(bytes, most)?;
         let (columns, rows) = size.ok_or(Fault::NeedsSize)?;
         let bare = MapFile::from(Map::empty(columns as usize, rows as usize)?);
         return bare.with_picture(&picture, [columns.into(), rows.into()]);
     }
     let (text, ..) = encoding_rs::UTF_8.decode(bytes);
     let mut file = match text.trim_start().chars().next() {
-        Some('{') => uvtt::read(&text)?,
+        Some('{') => uvtt::read(&text, most)?,
         _ if text.contains('\0') => return Err(Fault::UnknownKind),
         _ => Map::from_text(&text.replace("\r\n", "\n").replace('\r', "\n"))?.into(),
     };
@@ -67,6 +75,14 @@ fn read_any(bytes: &[u8], size: Option<(u32, u32)>) -> Result<MapFile, Fault> {
         file.notes.push(format!("The file has its own size, {own} squares, so the size you gave is not used."));
     }
     Ok(file)
+}
+
+impl Megapixels {
+    pub const MAX: Megapixels = Megapixels(100);
+
+    pub fn new(number: u8) -> Option<Megapixels> {
+        (1..=Self::MAX.0).contains(&number).then_some(Megapixels(number))
+    }
 }
 
 impl MapFile {

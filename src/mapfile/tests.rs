@@ -9,6 +9,10 @@ use serde_json::{Value, json};
 use super::*;
 use crate::grid::{Alterations, Field, MapError, Square};
 
+fn read(file_name: &str, bytes: &[u8], size: Option<(u32, u32)>) -> Result<MapFile, MapFileError> {
+    super::read(file_name, bytes, size, Megapixels::MAX)
+}
+
 fn encoded(picture: impl Into<DynamicImage>, format: ImageFormat) -> Vec<u8> {
     let mut file = Cursor::new(Vec::new());
     picture.into().write_to(&mut file, format).unwrap();
@@ -173,7 +177,7 @@ fn a_vast_picture_is_refused_by_its_header() {
     let mut jpeg = encoded(halves(8, 8), ImageFormat::Jpeg);
     let frame = jpeg.windows(2).position(|marker| marker == [0xff, 0xc0]).unwrap();
     jpeg[frame + 5..frame + 9].copy_from_slice([10_000_u16, 10_001].map(u16::to_be_bytes).as_flattened());
-    assert!(matches!(fault(&jpeg), Fault::TooManyPixels(10_001, 10_000)));
+    assert!(matches!(fault(&jpeg), Fault::TooManyPixels(10_001, 10_000, 100)));
     assert!(matches!(fault(&encoded(halves(70_000, 1), ImageFormat::Png)), Fault::TooLong(70_000)));
 }
 
@@ -200,5 +204,16 @@ fn sizes_as_typed() {
     }
     for wrong in ["", "20", "20x", "-1x5", "2.5x4", "2x3x4"] {
         assert!(parse_size(wrong).is_err(), "{wrong}");
+    }
+}
+
+#[test]
+fn a_lower_limit_holds_for_a_picture_inside_an_export_too() {
+    let most = Megapixels::new(1).unwrap();
+    for (height, fits) in [(1000, true), (1001, false)] {
+        let picture = encoded(image::GrayImage::new(1000, height), ImageFormat::Png);
+        for file in [export(json!({"image": STANDARD.encode(&picture)})), picture] {
+            assert_eq!(super::read("inn", &file, Some((4, 3)), most).is_ok(), fits);
+        }
     }
 }

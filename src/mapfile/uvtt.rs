@@ -9,7 +9,7 @@ use base64::{
 use itertools::Itertools;
 use serde::Deserialize;
 
-use super::{Fault, MapFile, background::Picture};
+use super::{Fault, MapFile, Megapixels, background::Picture};
 use crate::grid::{Map, MapError, Portal};
 
 /// Far more than the map may keep, because a cropped export lists the walls of all that it was cut from.
@@ -54,7 +54,7 @@ struct Opening {
     closed: Option<bool>,
 }
 
-pub fn read(text: &str) -> Result<MapFile, Fault> {
+pub fn read(text: &str, most: Megapixels) -> Result<MapFile, Fault> {
     // Each point and each line opens a bracket, and base64 has none, so this bounds what parsing can allocate.
     if text.matches('{').count() + text.matches('[').count() > MAX_POINTS_AND_LINES {
         return Err(MapError::TooManySegments.into());
@@ -74,7 +74,7 @@ pub fn read(text: &str) -> Result<MapFile, Fault> {
         encoded => {
             let bytes = BASE64.decode(encoded).map_err(|_| Fault::DamagedPicture("it is not valid base64".into()))?;
             let Point { x, y } = export.resolution.map_size;
-            return file.with_picture(&Picture::open(&bytes)?, [x, y]);
+            return file.with_picture(&Picture::open(&bytes, most)?, [x, y]);
         }
     }
     Ok(file)

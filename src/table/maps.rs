@@ -10,7 +10,7 @@ use crate::{
     catalog::key,
     fight::{Board, Refusal, Spot},
     grid::{Barrier, Map, Segment, Square},
-    mapfile::{self, MapFile},
+    mapfile::{self, MapFile, Megapixels},
     refuse,
     store::Write,
     view::{Card, drawing::Focus, status},
@@ -45,12 +45,16 @@ pub struct MayAttach;
 
 impl Attach {
     /// Fetches and decodes a map, before the fight is locked and after any other map has been.
-    pub async fn read(upload: impl Future<Output = Answer<Option<Upload>>>, size: Option<String>) -> Answer<Attach> {
+    pub async fn read(
+        upload: impl Future<Output = Answer<Option<Upload>>>,
+        size: Option<String>,
+        most: Megapixels,
+    ) -> Answer<Attach> {
         let size = size.as_deref().map(mapfile::parse_size).transpose().map_err(refusal)?;
         let _turn = ONE_AT_A_TIME.acquire().await.map_err(anyhow::Error::from)?;
         let file = match (upload.await?, size) {
             (Some(Upload { name, bytes }), size) => {
-                let read = tokio::task::spawn_blocking(move || mapfile::read(&name, &bytes, size));
+                let read = tokio::task::spawn_blocking(move || mapfile::read(&name, &bytes, size, most));
                 read.await.map_err(anyhow::Error::from)?.map_err(refusal)?
             }
             (None, Some((columns, rows))) => match Map::empty(columns as usize, rows as usize) {

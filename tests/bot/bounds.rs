@@ -4,7 +4,7 @@ use std::fs;
 
 use tussle::sandbox::{channel_id, guild_id, user_id};
 
-use crate::harness::{Bot, CHANNEL, eventually};
+use crate::harness::{Bot, CHANNEL, eventually, serve};
 
 /// Puts `entries` blank creatures on a shelf, each padded to about `bytes`. Owner 0 is the shared shelf.
 async fn stock(bot: &Bot, owner: u64, entries: u32, bytes: u32) {
@@ -142,4 +142,14 @@ async fn a_servers_maps_are_bounded_and_spare_ones_make_way() {
     bot.play("/map attach size:5x5").await;
     assert_eq!(bot.number("SELECT count(*) FROM maps").await, 2);
     assert!(bot.say_in("side", "/undo").await.text().contains("no longer kept"));
+}
+
+#[tokio::test]
+async fn a_small_host_can_lower_the_limit_on_map_pictures() {
+    let mut bot = Bot::with_ogre().await;
+    image::GrayImage::new(2000, 1001).save(bot.dir.path().join("cave.png")).unwrap();
+    let mut command = serve(&bot.sandbox, bot.dir.path());
+    command.env("TUSSLE_MAP_MEGAPIXELS", "2");
+    bot.restart_as(command).await;
+    bot.refuses("/map attach file:cave.png size:20x10", "the most is 2 megapixels").await;
 }

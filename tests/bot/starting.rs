@@ -31,6 +31,14 @@ async fn a_missing_or_rejected_token_says_what_to_do() {
 }
 
 #[tokio::test]
+async fn a_setting_that_cannot_be_read_is_named() {
+    let (sandbox, dir) = stage().await;
+    for (setting, value) in [("TUSSLE_MAP_MEGAPIXELS", "101"), ("TUSSLE_SEED", "x"), ("DISCORD_GUILD_ID", "0")] {
+        fails(serve(&sandbox, dir.path()).env(setting, value), &format!("{setting} must be")).await;
+    }
+}
+
+#[tokio::test]
 async fn an_unreachable_api_is_not_replaced_by_discords() {
     let (sandbox, dir) = stage().await;
     // It stays bound but never listens, so nothing else can take the port.
