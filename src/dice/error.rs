@@ -38,6 +38,8 @@ pub enum DiceError {
         "“{typed}” means different things in different bots; type “{high}” for the highest or “{low}” for the lowest."
     )]
     Ambiguous { typed: String, high: String, low: String },
+    #[error("“x{0}” could mark a critical hit, or multiply; leave it out, or use “*”, as in “(1d8+2)*{0}”.")]
+    CriticalMark(char),
     #[error("Keep at least one die and no more than you roll, as in “4d6kh3” or “4d6dl1”.")]
     BadKeep,
     #[error("A reroll is “ro” and faces that the die has, as in “2d6ro1” or “2d6ro<3”.")]

@@ -11,6 +11,8 @@ mod units;
 
 use std::str::FromStr;
 
+use itertools::Itertools;
+
 use self::cursor::Cursor;
 pub use self::cursor::NUMBER_WORDS;
 use self::grammar::{Label, Written, at_sign, settle};
@@ -21,6 +23,10 @@ impl FromStr for Expr {
     type Err = DiceError;
 
     fn from_str(text: &str) -> Result<Self, DiceError> {
+        // As D&D 3.5 lists a weapon: `1d10+5 x3`.
+        if let Some([' ', 'x' | 'X' | '×', times @ '2'..='4']) = text.trim_end().chars().tail(3).collect_array() {
+            return Err(DiceError::CriticalMark(times));
+        }
         let mut cursor = Cursor::new(text);
         let expr = damage(&mut cursor)?;
         finish::<DamageType>(cursor)?;
@@ -158,6 +164,7 @@ mod tests {
         check("(1d6 fire + 1d6 cold)*2", Err(MixedLabels));
         check("4d6k3", Err(Ambiguous { typed: "4d6k3".into(), high: "4d6kh3".into(), low: "4d6kl3".into() }));
         check("4d6d1", Err(Ambiguous { typed: "4d6d1".into(), high: "4d6dh1".into(), low: "4d6dl1".into() }));
+        check("1d10+5 x3", Err(CriticalMark('3')));
         check("4d6kh5", Err(BadKeep));
         check("4d6dl4", Err(BadKeep));
         check("4d6kh3kl1", Err(RepeatedModifier));
