@@ -158,16 +158,22 @@ impl<'a> RollCall<'a> {
         self.fight.groups(if viewer == Viewer::Gm { viewer } else { Viewer::Table }).remove(&label)
     }
 
-    /// `goblins`, or `wolves` for dire wolves when there are no others.
+    /// `goblins`; or, when there are no others, `wolves` for dire wolves and `goblins` for goblin warriors.
     fn kind(&self, typed: &str) -> Option<Vec<&'a Combatant>> {
         let ones = singulars(typed);
         let whole = self.those(|entry| ones.contains(&entry.stem));
         if !whole.is_empty() {
             return Some(whole);
         }
-        let ending =
-            self.entries.iter().filter(|entry| ones.iter().any(|one| entry.stem.ends_with(&format!(" {one}"))));
-        let stem = ending.map(|entry| &entry.stem).all_equal_value().ok()?;
+        let only = |fits: &dyn Fn(&str, &str) -> bool| {
+            let stems = self.entries.iter().map(|entry| &entry.stem);
+            stems.filter(|stem| ones.iter().any(|one| fits(stem, one))).all_equal_value()
+        };
+        let stem = match only(&|stem, one| stem.ends_with(&format!(" {one}"))) {
+            Err(None) => only(&|stem, one| stem.starts_with(&format!("{one} "))),
+            found => found,
+        };
+        let stem = stem.ok()?;
         Some(self.those(|entry| entry.stem == *stem))
     }
 

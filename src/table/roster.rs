@@ -135,12 +135,13 @@ impl Seat {
             (None, Some((count, kind))) => (Some(count), kind, self.find_open_creature(kind).await?),
             (found, _) => (None, item, found),
         };
+        let blank = if count > Some(1) { kind.strip_suffix('s').unwrap_or(kind) } else { kind };
         let monsters = self.play.system().book().monsters();
         let note = match found {
             Some(_) => String::new(),
             None if !add.stats.is_empty() => "only the stats given".to_owned(),
             None => {
-                let begun = monsters.matching(kind).into_iter().map(|(name, _)| name).take(4).join(" or ");
+                let begun = monsters.matching(blank).into_iter().map(|(name, _)| name).take(4).join(" or ");
                 let near = Some(begun)
                     .filter(|begun| !begun.is_empty())
                     .or(nearest(kind, monsters.names()).map(str::to_owned));
@@ -148,7 +149,6 @@ impl Seat {
                 format!("blank, as no library entry or monster has that name. {hint}")
             }
         };
-        let blank = if count > Some(1) { kind.strip_suffix('s').unwrap_or(kind) } else { kind };
         let name = add.role.called.as_deref().or(found.as_ref().map(|found| &*found.name)).unwrap_or(blank).parse()?;
         let mut sheet = found.map(|found| found.record.sheet).unwrap_or_default();
         add.stats.apply(Arc::make_mut(&mut sheet), self.play.system())?;

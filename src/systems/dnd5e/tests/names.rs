@@ -97,3 +97,10 @@ fn each_of_two_hundred_long_names_can_be_named() {
     let recruit = Recruit { name: "Late".parse().unwrap(), count: 1, side: Side::Foes, sheet: Default::default() };
     assert_eq!(bout.fight.recruit(recruit), Err(Refusal::Full));
 }
+
+#[test]
+fn a_kind_may_be_the_first_word_of_one_bands_name() {
+    let bout = Bout::under(Rules::Dnd2024).monsters(2, "Goblin Warrior").monsters(1, "Swarm of Rats");
+    assert_eq!(listed(&bout, GM, "goblins, swarms").unwrap(), "Goblin Warrior 1, Goblin Warrior 2, Swarm of Rats");
+    assert!(listed(&bout.monsters(1, "Goblin Boss"), GM, "goblins").is_err());
+}
