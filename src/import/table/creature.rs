@@ -154,14 +154,19 @@ fn weapon(header: &Header, row: &Row, system: &dyn System, draft: &mut Draft) {
     let attack = given(header.cell(row, Column::Attack));
     let (bonus, named) =
         if attack.as_deref().and_then(number::whole).is_some() { (attack, None) } else { (None, attack) };
-    let range = given(header.spell_cell(row, SpellField::Range))
-        .filter(|range| !matches!(key(range).as_str(), "melee" | "5" | "5 ft"));
+    let range = given(header.spell_cell(row, SpellField::Range));
+    let reach = match key(range.as_deref().unwrap_or("melee")).trim_end_matches('.') {
+        "melee" | "5" | "5 ft" | "5ft" | "5 feet" => Some("reach 5"),
+        "reach" | "10" | "10 ft" | "10ft" | "10 feet" => Some("reach 10"),
+        _ => None,
+    };
+    let range = range.filter(|_| reach.is_none());
     let damage = header.spell_cell(row, SpellField::Damage);
     let form = SpellForm {
         name: given(header.cell(row, Column::Weapon)).or(named).or(Some("Attack".into())),
         level: Some("none".into()),
         attack: Some(if range.is_some() { "ranged" } else { "melee" }.into()),
-        tags: range.is_none().then(|| "reach 5".into()),
+        tags: reach.map(str::to_owned),
         range,
         to_hit: given(header.spell_cell(row, SpellField::ToHit)).or(bonus),
         damage: Some(pattern!(r"^[0-9]+ ?\(([^()]+)\)").replace(damage, "$1").into_owned()),

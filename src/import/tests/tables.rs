@@ -58,6 +58,13 @@ fn scores_are_told_from_bonuses_by_the_whole_table() {
 }
 
 #[test]
+fn a_range_of_ten_feet_is_reach() {
+    let import = imported("Name,HP,AC,Weapon,To hit,Damage,Range\nGuard,22,16,Pike,+4,1d10,10 ft.");
+    let pike = &import.entries[0].sheet().unwrap().actions[0];
+    assert_eq!((pike.attack, pike.reach), (Some(crate::catalog::Attack::Melee), Some(10)));
+}
+
+#[test]
 fn a_roster_with_kinds_and_attacks() {
     let import = imported(
         "Name,Type,HP,AC,Weapon,Attack,Damage,Range\nMira,PC,9,12,Bow,+5,1d8+3 piercing,150/600\nGhoul,undead,22,12,,2,7 (2d4+2),",
