@@ -42,6 +42,11 @@ pub struct Hit {
 impl Casting<'_> {
     /// Checks the placement against the field and the caster as they are now, and finds what it covers.
     pub fn cast(&self, placement: &Placement, spaces: &[Space]) -> Result<Outcome, AimError> {
+        self.cast_behind(placement, spaces, spaces)
+    }
+
+    /// The same, with only `screens` giving cover.
+    pub fn cast_behind(&self, placement: &Placement, spaces: &[Space], screens: &[Space]) -> Result<Outcome, AimError> {
         self.check(placement)?;
         let mut squares = Vec::new();
         let mut hits = BTreeMap::new();
@@ -49,7 +54,7 @@ impl Casting<'_> {
             let reach = area.reach(self);
             squares.extend(reach.squares());
             for index in reach.caught(spaces) {
-                let (distance, cover) = (area.distance(self, spaces[index]), area.cover(self, spaces[index], spaces));
+                let (distance, cover) = (area.distance(self, spaces[index]), area.cover(self, spaces[index], screens));
                 let hit = hits.entry(index).or_insert(Hit { index, distance, cover });
                 *hit = Hit { index, distance: distance.min(hit.distance), cover: cover.min(hit.cover) };
             }

@@ -152,7 +152,9 @@ impl Placer<'_> {
 
     fn cover(&self, placement: Placement, viewer: Viewer) -> Result<Landing, AimError> {
         let (placed, spaces): (Vec<_>, Vec<_>) = self.play.placed(viewer).into_iter().unzip();
-        let mut outcome = self.casting().cast(&placement, &spaces)?;
+        // Cover from the hidden would show in the rolls.
+        let screens = self.play.placed(Viewer::Table).into_iter().map(|(_, space)| space).collect_vec();
+        let mut outcome = self.casting().cast_behind(&placement, &spaces, &screens)?;
         if self.spell.tagged("ring") {
             outcome.squares = rim(&outcome.squares);
             let touches =

@@ -37,7 +37,7 @@ pub fn save_against(blow: &Blow, ability: Save) -> Test {
     let mut test = save(blow.fight, blow.target, Some(ability), dc, source);
     if blow.spell.attack.is_none() && test.certain.is_none() {
         situate(&mut test, blow);
-        test.bonus += if ability == Save::Dex { cover(blow) } else { 0 };
+        test.adjust(ability == Save::Dex, cover(blow), "cover");
     }
     test
 }
