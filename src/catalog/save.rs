@@ -58,6 +58,7 @@ pub enum Save {
 impl Save {
     pub fn read(text: &str) -> Result<Save, Unreadable> {
         let word = text.trim().to_lowercase();
+        let word = word.rsplit_once("vs").map_or(&*word, |(_, against)| against.trim_start_matches('.'));
         word.trim_end_matches("save").trim().parse().map_err(|_| Unreadable::Save(text.trim().to_owned()))
     }
 }

@@ -24,6 +24,8 @@ pub struct Effect {
     pub burns: Option<Expr>,
     /// It stands for a spell of its bearer's, cast at this level, which they may use again for nothing.
     pub slot: Option<u8>,
+    /// It ends when this combatant's grapple does.
+    pub grip: Option<Id>,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -94,7 +96,16 @@ pub enum Owed {
 
 impl Effect {
     pub fn new(condition: Condition, cause: Cause) -> Effect {
-        Effect { condition, cause, timer: None, repeat: None, ends_on_damage: false, burns: None, slot: None }
+        Effect {
+            condition,
+            cause,
+            timer: None,
+            repeat: None,
+            ends_on_damage: false,
+            burns: None,
+            slot: None,
+            grip: None,
+        }
     }
 
     /// The same effect, whatever time it has left.

@@ -28,6 +28,13 @@ pub enum Life {
     Dead,
 }
 
+/// Where healing starts for someone who is down, and below zero.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Healing {
+    FromZero,
+    FromBelow,
+}
+
 /// What anyone can see of a creature's health.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Display)]
 #[strum(serialize_all = "lowercase")]
@@ -66,11 +73,14 @@ impl Health {
         through
     }
 
-    pub fn regain(&mut self, amount: u32, max: Option<u32>) {
+    pub fn regain(&mut self, amount: u32, max: Option<u32>, healing: Healing) {
         if amount > 0 {
-            let from = if max.is_some() { self.hp.max(0) } else { self.hp };
+            let climbs = healing == Healing::FromBelow && self.life != Life::Dead;
+            let from = if max.is_some() && !climbs { self.hp.max(0) } else { self.hp };
             self.hp = from.saturating_add_unsigned(amount).min(Health::full(max).hp);
-            self.life = Life::Up;
+            if self.hp > 0 || max.is_none() {
+                self.life = Life::Up;
+            }
         }
     }
 }

@@ -28,7 +28,7 @@ pub use combatant::{Combatant, Side, Spent};
 pub use effect::{Cause, Concentration, Effect, Moment, Owed, Repeat, Timer};
 pub use event::{Event, Figure, Secret, Viewer, What, Who};
 pub use groups::{Label, Layout};
-pub use health::{Health, Life, Vigour};
+pub use health::{Healing, Health, Life, Vigour};
 pub use ids::{ActionId, CastId, ChannelId, FightId, GuildId, Id, UserId};
 pub use names::RollCall;
 pub use ranks::{Because, Rank, RankFault, Standing};

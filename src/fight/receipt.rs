@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{CastId, Combatant, Concentration, Effect, Fight, Health, Id, Label, Life, Owed, Standing, Zone};
+use super::{CastId, Combatant, Concentration, Effect, Fight, Healing, Health, Id, Label, Life, Owed, Standing, Zone};
 use crate::catalog::Name;
 
 /// Everything that followed from a blow.
@@ -98,7 +98,7 @@ impl Receipt {
     }
 
     /// Reverses each item that nothing later has overtaken.
-    pub fn take_back(self, fight: &mut Fight) {
+    pub fn take_back(self, fight: &mut Fight, healing: Healing) {
         let mut parted = Vec::new();
         for item in self.0 {
             match item {
@@ -107,7 +107,7 @@ impl Receipt {
                 Item::Of(id, Trace::Parted(label, name, mates)) => parted.push((id, label, name, mates)),
                 Item::Of(id, trace) => {
                     if let Ok(combatant) = fight.get_mut(id) {
-                        trace.take_back(combatant);
+                        trace.take_back(combatant, healing);
                     }
                 }
             }
@@ -119,9 +119,9 @@ impl Receipt {
 }
 
 impl Trace {
-    fn take_back(self, combatant: &mut Combatant) {
+    fn take_back(self, combatant: &mut Combatant, healing: Healing) {
         match self {
-            Trace::Health(before, after) => combatant.health = combatant.health_had(before, after),
+            Trace::Health(before, after) => combatant.health = combatant.health_had(before, after, healing),
             Trace::Gained(effect) => combatant.effects.retain(|own| !own.is(&effect)),
             Trace::Lost(effect) if !combatant.effects.iter().any(|own| own.is(&effect)) => {
                 combatant.effects.push(effect)
@@ -151,13 +151,14 @@ impl Trace {
 
 impl Combatant {
     /// Its health now, had a blow left it at `before` and not at `after`.
-    pub fn health_had(&self, before: Health, after: Health) -> Health {
+    pub fn health_had(&self, before: Health, after: Health, healing: Healing) -> Health {
         let (now, max) = (self.health, self.sheet.hp);
         if now == after {
             return before;
         }
-        // Healing starts from zero, so whatever the blow took below zero is already forgotten.
-        let forgotten = if max.is_some() && now.hp > after.hp { after.hp.min(0) - before.hp.min(0) } else { 0 };
+        // Where healing has started from zero, whatever the blow took below zero is already forgotten.
+        let restarted = healing == Healing::FromZero && max.is_some() && now.hp > after.hp;
+        let forgotten = if restarted { after.hp.min(0) - before.hp.min(0) } else { 0 };
         let hp = now
             .hp
             .saturating_add(before.hp.saturating_sub(after.hp))

@@ -105,9 +105,9 @@ impl Play {
             }
             return Ok(());
         }
-        let (was, target) = (present.get(id)?, self.fight.get_mut(id)?);
+        let (was, healing, target) = (present.get(id)?, self.system().healing(), self.fight.get_mut(id)?);
         if let Some(then) = then {
-            target.health = was.health_had(target.health, then);
+            target.health = was.health_had(target.health, then, healing);
         }
         for (at, made) in made.into_iter().rev() {
             made.map_or(Ok(()), |made| self.reuse(made, &mut resolution.strikes[at]))?;
@@ -118,16 +118,16 @@ impl Play {
 
     /// Takes back all that followed from a strike, even a concentration check that its target has failed since.
     fn take_back(&mut self, strike: &mut Strike) -> Option<Made> {
-        let (id, receipt) = (strike.target.id, std::mem::take(&mut strike.receipt));
+        let (id, receipt, healing) = (strike.target.id, std::mem::take(&mut strike.receipt), self.system().healing());
         let made = receipt.check_asked_of(id).and_then(|check| {
             let target = self.fight.get_mut(id).ok().filter(|target| !target.owed.contains(check))?;
             let Some(lapse) = target.lapse.take_if(|lapse| lapse.check == *check) else {
                 return Some(Made::Passed(check.clone()));
             };
-            lapse.receipt.take_back(&mut self.fight);
+            lapse.receipt.take_back(&mut self.fight, healing);
             Some(Made::Failed(lapse.total))
         });
-        receipt.take_back(&mut self.fight);
+        receipt.take_back(&mut self.fight, healing);
         made
     }
 
@@ -184,7 +184,8 @@ impl Play {
                 target.spent.legendary = target.spent.legendary.saturating_sub(1);
             }
         }
-        std::mem::take(&mut resolution.receipt).take_back(&mut self.fight);
+        let healing = self.system().healing();
+        std::mem::take(&mut resolution.receipt).take_back(&mut self.fight, healing);
         self.settle();
         resolution.countered = true;
         cast.stage = Stage::Resolved(resolution);

@@ -51,7 +51,7 @@ pub use wounds::HpChange;
 use crate::{
     catalog::{Book, Save, Sheet, Spell, Trait},
     dice::{DamageType, Measure},
-    fight::{Combatant, Fight, Figure, Health, Life, Refusal, Rules},
+    fight::{Combatant, Fight, Figure, Healing, Health, Life, Refusal, Rules},
     refuse,
 };
 
@@ -63,6 +63,16 @@ pub fn system(rules: Rules) -> &'static dyn System {
         Rules::Adnd => &adnd::Adnd,
         Rules::Mage => &mage::Mage,
         Rules::Marvel => &marvel::Marvel,
+    }
+}
+
+fn rounds_in(unit: &str, to_a_minute: u32) -> Option<u32> {
+    match unit {
+        "round" => Some(1),
+        "minute" | "min" => Some(to_a_minute),
+        "hour" | "hr" => Some(60 * to_a_minute),
+        "day" => Some(24 * 60 * to_a_minute),
+        _ => None,
     }
 }
 
@@ -168,6 +178,11 @@ pub trait System: Sync {
         Geometry::TRUE
     }
 
+    /// How many rounds there are in a unit of time such as `minute`, if the game has that unit.
+    fn rounds_in(&self, unit: &str) -> Option<u32> {
+        rounds_in(unit, 10)
+    }
+
     fn pace(&self) -> Pace {
         Pace::default()
     }
@@ -183,6 +198,10 @@ pub trait System: Sync {
     /// How a target is left once `through` damage has taken it from `before` to no hit points.
     fn fall(&self, target: &Combatant, _before: Health, _through: u32, _critical: bool) -> Life {
         if target.is_hero() { Life::Stable } else { Life::Dead }
+    }
+
+    fn healing(&self) -> Healing {
+        Healing::FromZero
     }
 
     /// Whether the bot follows a fallen hero's fate. Where it doesn't, that is left to the GM.

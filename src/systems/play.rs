@@ -3,7 +3,7 @@
 use super::{Cast, Dice, System, system};
 use crate::{
     catalog::{Condition, Feature},
-    fight::{CastId, Cause, Combatant, Effect, Event, Fight, Health, Id, Life, Owed, Refusal, Spent, What},
+    fight::{CastId, Cause, Combatant, Effect, Event, Fight, Health, Id, Life, Owed, Refusal, Spent, Timer, What},
 };
 
 /// After a [`Refusal`] it may be half changed, and is thrown away.
@@ -75,10 +75,12 @@ impl Play {
 
     pub fn rest(&mut self, id: Id, long: bool) -> Result<(), Refusal> {
         self.fight.get_mut(id)?.rest(long);
-        if long {
+        let hour = self.system().rounds_in("hour").unwrap_or(0);
+        let runs_out = |timer: Option<Timer>| timer.is_some_and(|timer| long || timer.turns <= hour);
+        if long || self.fight.get(id)?.concentration.as_ref().is_some_and(|held| runs_out(held.timer)) {
             self.end_concentration(id);
-            self.lift(id, |effect| effect.timer.is_some() || effect.condition == Condition::Prone);
         }
+        self.lift(id, |effect| runs_out(effect.timer) || effect.condition == Condition::Prone);
         self.tell(id, What::Rested);
         Ok(())
     }
@@ -99,6 +101,7 @@ impl Play {
         for id in self.those(|c| c.concentration.is_some() && !c.is_able()) {
             self.end_concentration(id);
         }
+        self.loosen_grips();
 
         let held: Vec<CastId> = self.fight.all().filter_map(|c| Some(c.concentration.as_ref()?.cast)).collect();
         let orphaned = |effect: &Effect| matches!(effect.cause, Cause::Held(cast) if !held.contains(&cast));
@@ -119,6 +122,16 @@ impl Play {
         self.fight.tidy_groups();
         self.fight.tidy_ranks(&mut self.events);
         self.fight.scene.order.tidy();
+    }
+
+    /// A grapple ends when its holder can't act, and whatever came with it goes too.
+    fn loosen_grips(&mut self) {
+        for id in self.those(|c| c.effects.iter().any(|effect| effect.grip.is_some())) {
+            let effects = self.fight.find(id).into_iter().flat_map(|c| &c.effects);
+            let holders = effects.filter(|effect| effect.condition == Condition::Grappled).filter_map(|it| it.grip);
+            let firm: Vec<Id> = holders.filter(|id| self.fight.find(*id).is_some_and(Combatant::is_able)).collect();
+            self.lift(id, |effect| effect.grip.is_some_and(|holder| !firm.contains(&holder)));
+        }
     }
 
     pub(super) fn those(&self, test: impl Fn(&Combatant) -> bool) -> Vec<Id> {

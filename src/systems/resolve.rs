@@ -341,5 +341,7 @@ fn effect(cast: &Cast, strike: &Strike, condition: &Condition, rounds: Option<u3
         damage: spell.repeat_damage.clone(),
     });
     let cause = if held { Cause::Held(cast.origin()) } else { Cause::Cast(cast.origin()) };
-    Effect { timer, repeat, ends_on_damage: spell.ends_on_damage, ..Effect::new(condition.clone(), cause) }
+    let holds = matches!(condition, Condition::Grappled | Condition::Restrained);
+    let grip = (holds && actor != target && spell.conditions.contains(&Condition::Grappled)).then_some(actor);
+    Effect { timer, repeat, grip, ends_on_damage: spell.ends_on_damage, ..Effect::new(condition.clone(), cause) }
 }

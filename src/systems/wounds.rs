@@ -70,7 +70,7 @@ impl Play {
                 }
                 HpChange::Set(_) => {
                     let mut health = Health { hp: 0, ..target.health };
-                    health.regain(amount, target.sheet.hp);
+                    health.regain(amount, target.sheet.hp, self.system().healing());
                     if amount == 0 && health.life == Life::Up {
                         health.life = self.system().fall(target, target.health, target.health.current(), false);
                     }
@@ -103,8 +103,8 @@ impl Play {
     }
 
     pub fn heal(&mut self, id: Id, amount: u32) -> Result<(), Refusal> {
-        let target = self.fight.get_mut(id)?;
-        target.health.regain(amount, target.sheet.hp);
+        let (healing, target) = (self.system().healing(), self.fight.get_mut(id)?);
+        target.health.regain(amount, target.sheet.hp, healing);
         // The amount, not what fitted: that would tell how near its maximum a foe was.
         let what = What::Health { change: amount.into(), health: target.health, max: target.sheet.hp };
         self.tell(id, what);

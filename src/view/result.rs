@@ -4,6 +4,7 @@ use itertools::Itertools;
 
 use super::{Card, Due, How, Press, Reaction, Sight, Tone, bold, spell, spell::dotted};
 use crate::{
+    catalog::Trigger,
     dice::Roll,
     fight::{Event, What},
     systems::{Cast, Occasion, Resolution, Strike, System, Verdict},
@@ -24,7 +25,7 @@ pub fn card(sight: Sight, cast: &Cast) -> Card {
     } else {
         card = card.lines(shown.iter().flat_map(|strike| lines(sight, cast, resolution, strike)));
     }
-    card = card.lines(spared(sight, resolution)).lines(sight.news(&resolution.events));
+    card = card.lines(spared(sight, cast, resolution)).lines(sight.news(&resolution.events));
     let weapons = shown
         .iter()
         .filter(|strike| strike.verdict() != Some(Verdict::Missed))
@@ -165,7 +166,12 @@ pub fn lines(sight: Sight, cast: &Cast, resolution: &Resolution, strike: &Strike
     [line].into_iter().chain(after.into_iter().map(|line| format!("↳ {line}"))).collect()
 }
 
-fn spared(sight: Sight, resolution: &Resolution) -> Vec<String> {
+fn spared(sight: Sight, cast: &Cast, resolution: &Resolution) -> Vec<String> {
+    let acts_later = cast.spell.lasting.iter().flat_map(|lasting| &lasting.on).any(|on| *on != Trigger::Cast);
+    let but = if acts_later { ", but the area stays on their group" } else { "" };
     let spared = resolution.spared.iter().map(|(label, whos)| (label, sight.names(whos)));
-    spared.filter(|(_, names)| !names.is_empty()).map(|(label, names)| format!("Spared in {label}: {names}")).collect()
+    spared
+        .filter(|(_, names)| !names.is_empty())
+        .map(|(label, names)| format!("Spared in {label}: {names}{but}"))
+        .collect()
 }

@@ -128,7 +128,7 @@ impl SpellForm {
             ..Spell::default()
         };
         self.read(F::Range, |text| reach::range(text, &mut spell, system))?;
-        self.read(F::Duration, |text| timing::duration(text, &mut spell))?;
+        self.read(F::Duration, |text| timing::duration(text, &mut spell, system))?;
         self.saving(&mut spell, system)?;
         self.read(F::Tags, |text| list(text)?.try_for_each(|tag| tags::apply(tag, &mut spell, system.words())))?;
         spell.targets = self.read(F::Targets, targets)?.unwrap_or_else(|| needs_a_target(&spell).then(|| 1.into()));
@@ -218,10 +218,10 @@ fn level(text: &str) -> Result<Option<u8>, Refusal> {
 }
 
 fn attack(text: &str) -> Result<Option<Attack>, Refusal> {
-    if is_no(text) {
-        Ok(None)
-    } else {
-        choice(key(text).trim_end_matches(" attack").trim_end_matches(" spell")).map(Some)
+    match key(text).trim_end_matches(" attack").trim_end_matches(" spell") {
+        word if is_no(word) => Ok(None),
+        "touch" => Ok(Some(Attack::Melee)),
+        word => choice(word.trim_end_matches(" touch")).map(Some),
     }
 }
 

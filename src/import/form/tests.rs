@@ -5,11 +5,15 @@ use crate::{fight::Rules, systems::system};
 
 /// Builds a spell from `field: text | field: text`.
 fn build(typed: &str) -> Result<Spell, String> {
+    build_under(Rules::Dnd5e, typed)
+}
+
+fn build_under(rules: Rules, typed: &str) -> Result<Spell, String> {
     let mut form = SpellForm { name: Some("Zap".into()), ..SpellForm::default() };
     for (name, text) in typed.split(" | ").map(|pair| pair.split_once(": ").unwrap()) {
         form.set(SpellField::iter().find(|field| field.to_string() == name).unwrap(), text.into());
     }
-    form.build(system(Rules::Dnd5e)).map_err(|why| why.to_string())
+    form.build(system(rules)).map_err(|why| why.to_string())
 }
 
 #[track_caller]
@@ -57,6 +61,23 @@ fn spells_as_books_write_them() {
         "magical = true, area = { shape = 'sphere', size = '10 per level' }, range = '100 + 10 per level', damage = '1d6 per level', save = 'dex', on_save = 'half'",
     );
     check("level: none | range: 80/320 ft. | attack: ranged", "range = 80, long_range = 320, attack = 'ranged'");
+}
+
+#[test]
+fn each_game_reads_its_own_books_wording() {
+    for (rules, typed, meant) in [
+        (Rules::Adnd, "duration: 2 minutes", "duration: 2 rounds"),
+        (Rules::Adnd, "duration: 1 turn/level", "tags: lasts 10 per level"),
+        (Rules::Adnd, "save: vs. spell", "save: spell"),
+        (Rules::Dnd35, "duration: 1 min. per level", "tags: lasts 10 per level"),
+        (Rules::Dnd35, "attack: ranged touch attack", "attack: ranged"),
+        (Rules::Dnd35, "attack: Touch", "attack: melee"),
+        (Rules::Mage, "duration: 3 turns", "duration: 3 rounds"),
+    ] {
+        let [typed, meant] = [typed, meant].map(|text| build_under(rules, &format!("level: 1 | {text}")).unwrap());
+        assert_eq!(typed, meant);
+    }
+    assert!(build("duration: 1 round/level").unwrap_err().contains("doesn't grow with level"));
 }
 
 #[test]

@@ -8,6 +8,7 @@ use crate::{
     dice::Expr,
     fight::Refusal,
     refuse,
+    systems::System,
 };
 
 pub const TRIGGERS: [(&str, Trigger); 5] = [
@@ -18,7 +19,7 @@ pub const TRIGGERS: [(&str, Trigger); 5] = [
     ("end", Trigger::End),
 ];
 
-pub fn duration(text: &str, spell: &mut Spell) -> Result<(), Refusal> {
+pub fn duration(text: &str, spell: &mut Spell, system: &dyn System) -> Result<(), Refusal> {
     let words = key(&text.replace([',', '.', '(', ')'], " "));
     spell.concentration |= words.contains("concentration");
     let words = words.replace("concentration", "").replace("up to", "");
@@ -26,19 +27,22 @@ pub fn duration(text: &str, spell: &mut Spell) -> Result<(), Refusal> {
     if matches!(words, "" | "instant" | "instantaneous" | "permanent" | "until dispelled" | "special" | "none") {
         return Ok(());
     }
+    let scaled = ["per level", "/level"].iter().find_map(|rate| words.strip_suffix(rate));
+    let words = scaled.unwrap_or(words);
     let unit = words.trim_start_matches(|c: char| c.is_ascii_digit());
-    let each = match unit.trim().trim_end_matches('s') {
-        "" | "round" => Some(1),
-        "minute" | "min" => Some(10),
-        "hour" | "hr" => Some(600),
-        "day" => Some(14_400),
-        _ => None,
-    };
+    let each = if unit.trim().is_empty() { Some(1) } else { system.rounds_in(unit.trim().trim_end_matches('s')) };
     let count = words.strip_suffix(unit).and_then(|count| count.parse::<u16>().ok());
     let Some((count, each)) = count.zip(each) else {
         refuse!("“{text}” is no length of time. Try: 3 rounds, 1 minute, 8 hours.");
     };
-    spell.rounds = Some(u32::from(count) * each);
+    let rounds = u32::from(count) * each;
+    match scaled {
+        None => spell.rounds = Some(rounds),
+        Some(_) if system.words().tags.iter().any(|tag| tag.starts_with("lasts:")) => {
+            spell.tags.push(format!("lasts {rounds} per level"))
+        }
+        Some(_) => refuse!("In {}, a duration doesn't grow with level. Try: 3 rounds.", system.words().title),
+    }
     Ok(())
 }
 

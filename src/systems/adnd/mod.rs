@@ -14,7 +14,7 @@ use super::{
 use crate::{
     catalog::{Book, Feature, Save, Shape, Sheet, Spell, Trait, key},
     dice::{Measure, Roller},
-    fight::{Combatant, Fight, Figure, Health, Life, Refusal},
+    fight::{Combatant, Fight, Figure, Healing, Health, Life, Refusal},
     grid::Conventions,
     refuse,
 };
@@ -216,6 +216,10 @@ impl System for Adnd {
         Pace { each_round: true, ties: Ties::Together, by_side: false }
     }
 
+    fn rounds_in(&self, unit: &str) -> Option<u32> {
+        if unit == "turn" { Some(10) } else { super::rounds_in(unit, 1) }
+    }
+
     fn initiative(&self, combatant: &Combatant, dice: &mut Dice) -> (i32, Vec<Figure>) {
         let (face, modifier) = (dice.die(10) as i32, combatant.sheet.init.unwrap_or(0));
         let sum = (modifier != 0).then(|| Figure::target(format!("{face}{modifier:+} =")));
@@ -228,5 +232,9 @@ impl System for Adnd {
 
     fn fall(&self, target: &Combatant, before: Health, through: u32, _critical: bool) -> Life {
         classic::fall(target, before, through)
+    }
+
+    fn healing(&self) -> Healing {
+        Healing::FromBelow
     }
 }

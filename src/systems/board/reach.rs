@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use crate::{
-    catalog::{Attack, Feature, Spell},
+    catalog::{Attack, Feature, Spell, key},
     dice::Measure,
     fight::{Combatant, Refusal, Viewer},
     grid::{Feet, Space},
@@ -12,6 +12,7 @@ use crate::{
 };
 
 pub(super) const ARMS_LENGTH: Feet = 5;
+const THROWN: [&str; 6] = ["dagger", "hammer", "handaxe", "javelin", "spear", "trident"];
 
 impl Play {
     /// Why a target is beyond a weapon or a spell that picks its targets, if it is.
@@ -39,7 +40,11 @@ impl Play {
                 )
             }
             (Some(reach), _) if !field.within_reach(&conventions, from, to, reach) => {
-                refuse!("{name} is {feet} ft away, out of reach of {what} ({reach} ft). Close in with /move to:{name}.")
+                let is_thrown = key(what).split(' ').any(|word| THROWN.contains(&word));
+                let or = if is_thrown { ", or throw it with kind:ranged" } else { "" };
+                refuse!(
+                    "{name} is {feet} ft away, out of reach of {what} ({reach} ft). Close in with /move to:{name}{or}."
+                )
             }
             (None, Some(range)) if feet > range => {
                 refuse!("{name} is {feet} ft away, out of range of {what} ({range} ft). /move nearer first.")

@@ -13,7 +13,7 @@ use super::{
 use crate::{
     catalog::{Book, Feature, Kind, Save, Sheet, Spell, Trait, key},
     dice::Measure,
-    fight::{Combatant, Fight, Figure, Health, Life, Refusal},
+    fight::{Combatant, Fight, Figure, Healing, Health, Life, Refusal},
     grid::{Cones, Conventions, Lines},
 };
 
@@ -247,5 +247,9 @@ impl System for Dnd35 {
 
     fn fall(&self, target: &Combatant, before: Health, through: u32, _critical: bool) -> Life {
         classic::fall(target, before, through)
+    }
+
+    fn healing(&self) -> Healing {
+        Healing::FromBelow
     }
 }

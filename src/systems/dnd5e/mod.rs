@@ -206,7 +206,7 @@ impl System for Dnd5e {
         let tested = test.roll_with(tweaks, dice);
         // A death save has no bonus as a rule, so a result from home is the face of the die.
         match tested.natural.map_or(tested.total, |natural| natural as i32) {
-            20 => health.regain(1, dying_one.sheet.hp),
+            20 => health.regain(1, dying_one.sheet.hp, self.healing()),
             1 => health.life = dying(passed, failed.saturating_add(2)),
             _ => {
                 health.life =

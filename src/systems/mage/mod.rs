@@ -226,6 +226,10 @@ impl System for Mage {
         Pace { ties: Ties::RollOff, ..Pace::default() }
     }
 
+    fn rounds_in(&self, unit: &str) -> Option<u32> {
+        if unit == "turn" { Some(1) } else { super::rounds_in(unit, 20) }
+    }
+
     fn initiative(&self, combatant: &Combatant, dice: &mut Dice) -> (i32, Vec<Figure>) {
         let (face, modifier) = (dice.die(10) as i32, stats::initiative(&combatant.sheet));
         (

@@ -179,3 +179,15 @@ fn the_odds_are_those_of_the_dice() {
     bout.odds("Mialee", "Flame Strike", "Orc", "");
     near(scene().odds("Mialee", "Shocking Grasp", "Orc", "").damage, (0.65 + 0.05 * 0.65) * 17.5);
 }
+
+#[test]
+fn healing_counts_up_from_below_zero_even_when_the_blow_is_amended() {
+    for rules in [Rules::Dnd35, Rules::Adnd] {
+        let mut bout = Bout::under(rules).heroes("Tor", "hp = 10");
+        let mut cast = bout.cast("", "damage = '18', targets = 1", "Tor", &[]);
+        bout.change("Tor", "+3", &[]);
+        assert_eq!((bout.get("Tor").health.hp, bout.life("Tor")), (-5, Life::Stable));
+        bout.amend(&mut cast, 0, Amendment::Halve, &[]);
+        assert_eq!((bout.hp("Tor"), bout.life("Tor")), (4, Life::Up));
+    }
+}

@@ -168,16 +168,37 @@ fn using_a_held_spell_again_keeps_its_slot_and_spends_none() {
 }
 
 #[test]
-fn a_long_rest_restores_hit_points_and_slots() {
+fn a_short_rest_outlasts_an_hours_spell_and_a_long_one_restores_all() {
     let mut bout = Bout::new().heroes("Ted", "hp = 20, traits = 'slots 2'");
     bout.change("Ted", "5", &[]);
     bout.cast("Ted", "Bless", "Ted", &[]);
+    bout.cast("Ted", "conditions = ['warded'], targets = 1, rounds = 601", "Ted", &[]);
     let ted = bout.id("Ted");
-    for (long, hp, slots, conditions) in [(false, 15, 1, "blessed"), (true, 20, 2, "")] {
+    for (long, hp, slots, conditions) in [(false, 15, 1, "warded"), (true, 20, 2, "")] {
         bout.play(&[], |play| play.rest(ted, long));
         assert_eq!(
             (bout.hp("Ted"), bout.get("Ted").slots().unwrap()[0], bout.conditions("Ted").as_str()),
             (hp, slots, conditions)
         );
+    }
+}
+
+#[test]
+fn a_grapple_ends_with_its_holder_and_takes_its_restraint_along() {
+    let ends: [fn(&mut Bout); 4] = [
+        |bout| bout.change("Crocodile", "99", &[]),
+        |bout| bout.afflict("Crocodile", "stunned"),
+        |bout| bout.remove("Crocodile"),
+        |bout| {
+            let ted = bout.id("Ted");
+            bout.play(&[], |play| Ok(play.lift(ted, |effect| effect.condition == Condition::Grappled)));
+        },
+    ];
+    for end in ends {
+        let mut bout = Bout::new().heroes("Ted", "hp = 20").monsters(1, "Crocodile");
+        bout.attack("Crocodile", "Bite", "Ted", &[19, 1]);
+        assert_eq!(bout.conditions("Ted"), "grappled, restrained");
+        end(&mut bout);
+        assert_eq!(bout.conditions("Ted"), "");
     }
 }
