@@ -72,6 +72,10 @@ impl Discord {
         exchange.response = Some(response);
         exchange.original = Some(original);
         exchange.answer.acknowledged = elapsed;
+        if exchange.answered {
+            // Checking the message is the sandbox's time, not the bot's.
+            exchange.answer.latency = elapsed;
+        }
         Ok(())
     }
 
