@@ -60,16 +60,25 @@ macro_rules! hero_files {
     };
 }
 
+pub const WEAPON_WORDS: DataFile = file!("weapons");
+pub const WEAPONS_35: DataFile = file!("3.5/weapons");
+pub const WEAPONS_ADND: DataFile = file!("adnd/weapons");
 pub const HELP: DataFile = file!("help");
 pub const READY_MADE: DataFile = file!("ready-made");
 
 impl DataFile {
     pub fn parse<T: serde::de::DeserializeOwned>(self) -> T {
+        // Read directly, a mistake is told with its line.
         #[cfg(test)]
-        let text = &std::fs::read_to_string(self.path).expect("tests run in the package's folder");
+        let table = toml::from_str(&self.text());
         #[cfg(not(test))]
-        let text = self.text;
-        toml::from_str(text).unwrap_or_else(|error| panic!("{}: {error}", self.path))
+        let table = crate::json::from_toml(self.text);
+        table.unwrap_or_else(|error| panic!("{}: {error}", self.path))
+    }
+
+    #[cfg(test)]
+    fn text(self) -> String {
+        std::fs::read_to_string(self.path).expect("tests run in the package's folder")
     }
 }
 
@@ -140,4 +149,26 @@ impl GameId {
 
 pub fn all_effect_files() -> impl Iterator<Item = DataFile> {
     GameId::iter().flat_map(GameId::effect_files).unique_by(|file| file.path)
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeMap;
+
+    use super::*;
+    use crate::{
+        json::from_toml,
+        model::{Action, Sheet},
+    };
+
+    #[test]
+    fn the_program_reads_each_table_as_the_tests_do() {
+        for (spells, monsters) in GameId::iter().map(|game| (game.spells(), game.monsters())) {
+            assert!(from_toml::<BTreeMap<String, Action>>(&spells.text()).unwrap() == spells.parse(), "{spells:?}");
+            assert!(
+                from_toml::<BTreeMap<String, Sheet>>(&monsters.text()).unwrap() == monsters.parse(),
+                "{monsters:?}"
+            );
+        }
+    }
 }

@@ -32,6 +32,7 @@ pub mod games;
 pub mod grid;
 #[doc(hidden)]
 pub mod import;
+mod json;
 #[doc(hidden)]
 pub mod mapfile;
 #[doc(hidden)]
@@ -39,6 +40,7 @@ pub mod model;
 #[cfg(feature = "sandbox")]
 #[doc(hidden)]
 pub mod sandbox;
+mod sorting;
 #[doc(hidden)]
 pub mod store;
 #[doc(hidden)]

@@ -6,7 +6,10 @@ use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::search::{Goal, search, worth};
-use crate::model::{CombatantId, GroupLabel};
+use crate::{
+    model::{CombatantId, GroupLabel},
+    sorting::Sorting,
+};
 
 /// How many aims a card offers.
 const OFFERS: usize = 4;
@@ -62,13 +65,13 @@ pub enum Fault {
 
 impl Aim {
     pub fn targets(&self) -> Vec<CombatantId> {
-        self.0.iter().flatten().copied().sorted().collect()
+        self.0.iter().flatten().copied().in_order().collect()
     }
 }
 
 impl Crowd {
     pub fn new(candidates: impl IntoIterator<Item = Candidate>, limit: Limit) -> Crowd {
-        let by_group = candidates.into_iter().sorted_by_key(|c| (c.group.is_none(), c.group, c.id));
+        let by_group = candidates.into_iter().in_order_of(|c| (c.group.is_none(), c.group, c.id));
         let groups = by_group.chunk_by(|c| c.group.ok_or(c.id));
         Crowd { groups: groups.into_iter().map(|(_, members)| members.collect()).collect(), limit }
     }
@@ -136,7 +139,7 @@ impl Crowd {
             self.judge(&added.chain(named.iter().copied()).collect_vec()).ok()
         });
         let nearness = |aim: &Aim| (aim.targets().len(), Reverse(worth(self, Goal::Harm, &aim.targets())));
-        let mut aims = filled.sorted_by_cached_key(nearness).take(OFFERS - 1).collect_vec();
+        let mut aims = filled.in_order_of(nearness).take(OFFERS - 1).collect_vec();
         aims.extend(self.varied(Goal::Keep(&named), named.clone()));
         aims.truncate(OFFERS);
         aims
@@ -152,7 +155,7 @@ impl Crowd {
             Reverse((kept, Reverse(unasked), worths[*at]))
         };
         let useful = |at: &usize| sets[*at].iter().any(|id| wanted.contains(id));
-        let ranked = (0..sets.len()).filter(useful).sorted_by_cached_key(merit).collect_vec();
+        let ranked = (0..sets.len()).filter(useful).in_order_of(merit).collect_vec();
         let adds = |at: &usize| sets[*at].iter().filter(|id| wanted.remove(id)).count() > 0;
         let mut chosen = ranked.iter().copied().filter(adds).take(OFFERS).collect_vec();
         let is_safe = |at: &usize| worths[*at].friends == 0;

@@ -8,7 +8,10 @@ use std::{cmp::Reverse, collections::BTreeSet, ops::Add};
 use itertools::Itertools;
 
 use super::crowd::{Candidate, Crowd, Stake};
-use crate::model::{CombatantId, MAX_COMBATANTS};
+use crate::{
+    model::{CombatantId, MAX_COMBATANTS},
+    sorting::Sorting,
+};
 
 #[derive(Debug, Clone, Copy)]
 pub(super) enum Goal<'a> {
@@ -127,7 +130,7 @@ fn choices(
         warded -= free;
         (Worth { friends: single.worth.friends - free as i32, ..single.worth }, single)
     });
-    let ranked = ranked.sorted_by_key(|(worth, single)| Reverse((*worth, single.state.wards)));
+    let ranked = ranked.in_order_of(|(worth, single)| Reverse((*worth, single.state.wards)));
     let mut singles = ranked.map(|(_, single)| single).collect_vec();
     let parts = |singles: &[Choice]| {
         let sums = singles.iter().take(count).scan(Choice::default(), |sum, single| {

@@ -13,6 +13,7 @@ use crate::{
     dice::DamageType,
     import::SpellForm,
     model::{Combatant, Guard, Refusal, Shape, Sheet, Skill, Tactics, key},
+    sorting::Sorting,
     store::EntryKind,
     view::cards::actions::MULTIATTACK,
 };
@@ -103,7 +104,7 @@ pub(crate) async fn suggest(
     let own = candidate_names(session, topic, subject).await?.into_iter().map(|name| (key(&name), name));
     let own = own.filter(|(key, _)| key.starts_with(&wanted) || key.contains(&word));
     let own = own.filter(|(key, _)| *key == wanted || !earlier.contains(key));
-    let own = own.sorted_by_key(|(key, _)| !key.starts_with(&wanted)).map(|(_, name)| name);
+    let own = own.in_order_of(|(key, _)| !key.starts_with(&wanted)).map(|(_, name)| name);
     let book = session.engine.game().book();
     let built_in = match topic {
         Topic::Spell => book.spells().matching(item).into_iter().map(|(name, _)| name).collect(),
@@ -194,7 +195,7 @@ fn known_names(session: &Session, topic: Topic, subject: Option<&str>) -> Vec<St
             .fight()
             .seen_by(perspective.viewer)
             .filter(|_| session.in_fight() || session.fight().between_fights)
-            .sorted_by_key(|c| c.is_dead())
+            .in_order_of(|c| c.is_dead())
     };
     let subjects = || {
         let ids = subject.map_or_else(|| session.actors(|_| true), |named| session.names().list(named));
@@ -279,7 +280,7 @@ fn known_names(session: &Session, topic: Topic, subject: Option<&str>) -> Vec<St
         Topic::SpellTag => owned(&SpellForm::TAGS.iter().copied().chain(words.all_tags()).collect_vec()),
         Topic::DamageType => {
             let choices = session.engine.game().book().spells().iter().flat_map(|(_, spell)| spell.damage_choices());
-            choices.map(|kind| kind.to_string()).sorted().collect()
+            choices.map(|kind| kind.to_string()).in_order().collect()
         }
         Topic::Shape => Shape::iter().map(|shape| shape.to_string()).collect(),
         Topic::GridOption => owned(&[session.engine.game().grid_options(), &["usual"]].concat()),

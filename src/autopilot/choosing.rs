@@ -16,6 +16,7 @@ use crate::{
     dice::Roller,
     engine::{Cast, Dice, Occasion, Stage, Targeting, Targets},
     model::{CombatantId, Rank, Side, Tactics, Viewer, ZoneMoment},
+    sorting::{Sorting, sort_on},
 };
 
 /// Harm to a friend counts for more than the same harm to an enemy.
@@ -79,7 +80,7 @@ impl Chooser<'_, '_> {
         let place = |seen: &Seen| {
             (!(stays_with(survey, seen) && seen.is_beside || favour(survey, seen).is_some()), place(seen))
         };
-        enemies.sort_by_cached_key(|seen| place(seen));
+        sort_on(&mut enemies, |seen| place(seen));
         if matches!(tactics, Tactics::Cunning | Tactics::Ruthless)
             && enemies.first().is_some_and(|it| favour(survey, it).is_none())
         {
@@ -239,7 +240,7 @@ impl Chooser<'_, '_> {
                     let best = gains
                         .iter()
                         .filter(|(_, gain)| *gain > 0.0)
-                        .sorted_by_key(|(_, gain)| Reverse((gain * 1000.0) as i64));
+                        .in_order_of(|(_, gain)| Reverse((gain * 1000.0) as i64));
                     Aim(vec![best.take(count as usize).map(|(seen, _)| seen.it.id).collect()])
                 }
             };
@@ -265,7 +266,7 @@ impl Chooser<'_, '_> {
         let Survey { fight, actor, .. } = *self.survey;
         let mut left = worth::mean(&aimed.action.pool);
         let awake = hit.iter().filter_map(|id| fight.find(*id)).filter(|c| c.is_able());
-        let costs = awake.map(|c| (worth::known_hp(fight, actor, c), c.id)).sorted();
+        let costs = awake.map(|c| (worth::known_hp(fight, actor, c), c.id)).in_order();
         let fits = |(hp, _): &(i32, CombatantId)| {
             left -= f64::from(*hp);
             left >= 0.0

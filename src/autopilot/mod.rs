@@ -20,6 +20,7 @@ pub use worth::sway;
 use crate::{
     engine::{Authority, Cast, Engine, Move},
     model::{Combatant, CombatantId, Fight, Life, Monsters, Refusal, Rolls, Side, Viewer},
+    sorting::sort_on,
 };
 
 pub struct Autopilot<'a> {
@@ -188,7 +189,7 @@ impl<'a> Autopilot<'a> {
         let mut members = members.to_vec();
         if members.len() > 1 {
             let (fight, estimates) = (&self.engine.fight, &mut *self.estimates);
-            members.sort_by_cached_key(|id| fight.find(*id).map(|c| -(estimates.threat(fight, c) * 100.0) as i64));
+            sort_on(&mut members, |id| fight.find(*id).map(|c| -(estimates.threat(fight, c) * 100.0) as i64));
         }
         members
     }

@@ -10,7 +10,10 @@ use super::{
     draft::{CreatureRole, Draft},
     form,
 };
-use crate::model::{Action, Health, MAX_HP, Name, Sheet, Spent, effect::Effect, key};
+use crate::{
+    json::from_entry,
+    model::{Action, Health, MAX_HP, Name, Sheet, Spent, effect::Effect, key},
+};
 
 pub const FORMAT: &str = "tussle-library";
 pub const VERSION: u32 = 1;
@@ -34,23 +37,44 @@ pub struct Encounter {
 }
 
 #[derive(Deserialize)]
-#[serde(tag = "kind", rename_all = "lowercase")]
+struct Heading {
+    kind: Kind,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum Kind {
+    Character,
+    Monster,
+    Creature,
+    Spell,
+    Feature,
+    Encounter,
+}
+
 enum Record {
-    Character(Named),
-    Monster(Named),
-    Creature(Named),
-    Spell {
-        spell: Box<Action>,
-    },
-    Feature {
-        feature: Box<Effect>,
-    },
-    Encounter {
-        name: Name,
-        #[serde(default)]
-        shared: bool,
-        fight: Value,
-    },
+    Creature(CreatureRole, Box<Named>),
+    Spell(Box<Action>),
+    Feature(Box<Effect>),
+    Encounter(Encounter),
+}
+
+#[derive(Deserialize)]
+struct SpellRecord {
+    spell: Box<Action>,
+}
+
+#[derive(Deserialize)]
+struct FeatureRecord {
+    feature: Box<Effect>,
+}
+
+#[derive(Deserialize)]
+struct EncounterRecord {
+    name: Name,
+    #[serde(default)]
+    shared: bool,
+    fight: Value,
 }
 
 #[derive(Deserialize)]
@@ -58,6 +82,22 @@ struct Named {
     name: String,
     sheet: Sheet,
     wounds: Option<Wounds>,
+}
+
+impl Record {
+    fn read(text: &str) -> serde_json::Result<Record> {
+        Ok(match from_entry::<Heading>(text)?.kind {
+            Kind::Character => Record::Creature(CreatureRole::Character, from_entry(text)?),
+            Kind::Monster => Record::Creature(CreatureRole::Monster, from_entry(text)?),
+            Kind::Creature => Record::Creature(CreatureRole::Either, from_entry(text)?),
+            Kind::Spell => Record::Spell(from_entry::<SpellRecord>(text)?.spell),
+            Kind::Feature => Record::Feature(from_entry::<FeatureRecord>(text)?.feature),
+            Kind::Encounter => {
+                let EncounterRecord { name, shared, fight } = from_entry(text)?;
+                Record::Encounter(Encounter { name, shared, fight: fight.to_string() })
+            }
+        })
+    }
 }
 
 pub fn read(export: &Outline, intake: &mut Intake) -> Result<(), ImportError> {
@@ -74,20 +114,18 @@ pub fn read(export: &Outline, intake: &mut Intake) -> Result<(), ImportError> {
     }
     for (record, number) in records.iter().zip(1..) {
         let place = format!("Entry {number}");
-        let (role, named) = match Record::deserialize(tree(record)?) {
-            Ok(Record::Character(named)) => (CreatureRole::Character, named),
-            Ok(Record::Monster(named)) => (CreatureRole::Monster, named),
-            Ok(Record::Creature(named)) => (CreatureRole::Either, named),
-            Ok(Record::Spell { spell }) => {
+        let (role, named) = match Record::read(&tree(record)?.to_string()) {
+            Ok(Record::Creature(role, named)) => (role, *named),
+            Ok(Record::Spell(spell)) => {
                 intake.spell(&place, form::vetted(*spell, intake.game));
                 continue;
             }
-            Ok(Record::Feature { feature }) => {
+            Ok(Record::Feature(feature)) => {
                 intake.feature(&place, feature);
                 continue;
             }
-            Ok(Record::Encounter { name, shared, fight }) => {
-                intake.encounters.push(Encounter { name, shared, fight: fight.to_string() });
+            Ok(Record::Encounter(encounter)) => {
+                intake.encounters.push(encounter);
                 continue;
             }
             Err(why) => {

@@ -5,7 +5,10 @@ use std::{collections::BTreeMap, sync::OnceLock};
 use itertools::Itertools;
 
 use super::{Action, Sheet, key, singulars};
-use crate::data::{DataFile, GameId};
+use crate::{
+    data::{DataFile, GameId},
+    sorting::Sorting,
+};
 
 /// One game's tables, each parsed when it is first needed.
 pub struct Book {
@@ -88,7 +91,7 @@ impl<T> NameIndex<T> {
             squeezed.chars().all(|c| letters.next() == Some(c))
         };
         let keys = self.entries.keys().chain(self.others.keys()).filter(|key| starts(key) || key.contains(&word));
-        let found = keys.sorted_by_key(|key| !starts(key)).filter_map(|key| self.entry(key));
+        let found = keys.in_order_of(|key| !starts(key)).filter_map(|key| self.entry(key));
         found.map(|(name, entry)| (name.as_str(), entry)).unique_by(|(name, _)| *name).collect()
     }
 }

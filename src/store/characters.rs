@@ -1,9 +1,9 @@
 //! Players' saved characters, which follow their heroes' play. They are found by id, so no name can overwrite one.
 
 use serde::{Deserialize, Serialize};
-use sqlx::{FromRow, Sqlite, SqliteConnection, sqlite::SqliteArguments, types::Json};
+use sqlx::{FromRow, Sqlite, SqliteConnection, sqlite::SqliteArguments};
 
-use super::{Creature, Listing, Place, Store, StoreError};
+use super::{Creature, Listing, Place, Store, StoreError, column::Json};
 use crate::model::{CharacterId, FightId, StepId, key};
 
 /// A change to a character. Only what differs is written, as it may have changed in another channel too.
@@ -53,7 +53,7 @@ impl Revision {
              WHERE fight = ? AND action = ? RETURNING revision",
         );
         let reversed: Vec<Json<Revision>> = query.bind(fight.0).bind(action.0).fetch_all(&mut *connection).await?;
-        for revision in reversed {
+        for Json(revision) in reversed {
             revision.apply(connection).await?;
         }
         Ok(())

@@ -2,9 +2,8 @@
 
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
-use sqlx::types::Json;
 
-use super::{Store, StoreError};
+use super::{Store, StoreError, column::Json};
 use crate::{
     engine::Cast,
     model::{CastId, Change, CombatantId, FightId, StepId, UserId},

@@ -4,6 +4,7 @@
 
 mod cache;
 mod characters;
+mod column;
 mod command_scopes;
 mod file;
 mod indexes;

@@ -1,9 +1,8 @@
 //! Reading fights, and the rows that their buttons name.
 
 use serde::de::DeserializeOwned;
-use sqlx::types::Json;
 
-use super::{Store, StoreError};
+use super::{Store, StoreError, column::Json};
 use crate::model::{ChannelId, Combatant, Fight, FightId, Ledger, Scene};
 
 impl Store {

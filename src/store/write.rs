@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use serde::Serialize;
-use sqlx::{Arguments, AssertSqlSafe, Encode, Sqlite, SqliteConnection, Type, sqlite::SqliteArguments, types::Json};
+use sqlx::{Arguments, AssertSqlSafe, Encode, Sqlite, SqliteConnection, Type, sqlite::SqliteArguments};
 
-use super::{Creature, Listing, Place, Reverse, Revision, StepSummary, StoreError, quota};
+use super::{Creature, Listing, Place, Reverse, Revision, StepSummary, StoreError, column::Json, quota};
 use crate::model::{
     ActiveCondition, Change, ChannelId, CharacterId, Fight, FightId, GuildId, Health, Ledger, Spent, StepId, UserId,
     key,

@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use sqlx::{SqliteConnection, types::Json};
+use sqlx::SqliteConnection;
 use tokio::sync::{Mutex, mpsc, oneshot};
 
-use super::{Commit, StoreError, quota::Growth, write::Script};
+use super::{Commit, StoreError, column::Json, quota::Growth, write::Script};
 
 const BATCH: usize = 64;
 /// Each different script is prepared and kept, so a long commit goes in short ones that repeat.

@@ -15,6 +15,7 @@ use crate::{
     forecast::Forecast,
     grid::{Field, MapSize, Point, Region, Segment, Space, Square},
     model::{Cause, Combatant, CombatantId, Life, Side, Size},
+    sorting::Sorting,
 };
 
 pub enum Drawing {
@@ -56,7 +57,7 @@ impl Drawing {
         let acting = fight.acting(perspective.viewer).iter().map(|c| c.id).collect_vec();
         let monograms = fight.monograms(perspective.viewer);
         // The dead count, so that no kind changes colour as another falls. The hidden come last, and shift nobody's.
-        let foes = fight.seen_by(perspective.viewer).filter(|c| c.side == Side::Foes).sorted_by_key(|c| c.hidden);
+        let foes = fight.seen_by(perspective.viewer).filter(|c| c.side == Side::Foes).in_order_of(|c| c.hidden);
         let kinds = foes.map(|c| c.name.split_number().0).unique().collect_vec();
         let token = |c: &Combatant| {
             let mark = match fight.mates(c).any(|mate| focus.hit.contains(&mate.id)) {

@@ -6,6 +6,7 @@ use crate::{
     engine::Game,
     games::game_of,
     model::{Combatant, CombatantId, Fight, Health, Life, Name, Participant, RollDetail, Secret, Viewer},
+    sorting::Sorting,
 };
 
 #[derive(Clone, Copy)]
@@ -93,10 +94,14 @@ impl<'a> Perspective<'a> {
 
 /// Each kind's numbers are put in order, and their runs become ranges, in a form that can be typed back.
 pub(super) fn compress<'n>(names: impl Iterator<Item = &'n Name>) -> String {
-    let names = names.map(Name::split_number).unique().collect_vec();
+    compress_numbered(&names.map(Name::split_number).collect_vec())
+}
+
+fn compress_numbered(names: &[(&str, Option<u32>)]) -> String {
+    let names = names.iter().copied().unique().collect_vec();
     let kinds = names.iter().map(|(stem, _)| *stem).unique().zip(0..).collect::<std::collections::HashMap<_, u32>>();
     let mut runs: Vec<(&str, Option<(u32, u32)>)> = Vec::new();
-    for (stem, number) in names.into_iter().sorted_by_key(|(stem, number)| (kinds[stem], *number)) {
+    for (stem, number) in names.into_iter().in_order_of(|(stem, number)| (kinds[stem], *number)) {
         match (runs.last_mut(), number) {
             (Some((last, Some((_, end)))), Some(number)) if *last == stem && end.checked_add(1) == Some(number) => {
                 *end = number

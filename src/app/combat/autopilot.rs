@@ -126,7 +126,7 @@ fn record(session: &mut Session, steps: Vec<Step>, stop: Stop) -> Answer {
     session.casts.extend(casts().map(|cast| (cast.clone(), None)));
     session.named.clear();
     let mut reply =
-        session.record_step(true, |perspective, events| autopilot::card(perspective, &steps, events, stop))?;
+        session.record_step(true, &|perspective, events| autopilot::card(perspective, &steps, events, stop))?;
     let perspective = session.perspective(false);
     let asking = casts().map(|cast| result::card(perspective, cast)).filter(|card| !card.pings.is_empty());
     reply.more.splice(..0, asking);

@@ -15,6 +15,7 @@ use crate::{
         Action, Combatant, CombatantId, Event, EventKind, FeatureId, Fight, Life, Name, Refusal, Viewer, name_mark,
     },
     refuse,
+    sorting::sort_on,
     view::{
         Card,
         cards::{
@@ -123,7 +124,7 @@ fn add_entry(session: &mut Session, name: Name, value: i32) -> Answer {
 fn start_order(session: &mut Session, again: bool) -> Answer {
     session.play(Move::Initiative(if again { InitiativeMove::Reroll } else { InitiativeMove::Start }))?;
     let turns = &session.engine.fight.scene.order.turns;
-    session.engine.events.sort_by_key(|event| match event.what {
+    sort_on(&mut session.engine.events, |event| match event.what {
         EventKind::Initiative { .. } => turns.iter().position(|turn| turn.members.contains(&event.who.id)),
         _ => Some(usize::MAX),
     });
@@ -136,7 +137,7 @@ fn start_order(session: &mut Session, again: bool) -> Answer {
 }
 
 fn record_turn(session: &mut Session, next: bool) -> Answer {
-    let mut reply = session.record_step(next, turn::card)?;
+    let mut reply = session.record_step(next, &turn::card)?;
     let is_secret = |event: &&Event| match event.what {
         EventKind::Passed => false,
         EventKind::Recharge { .. } => event.who.hidden || event.who.secret,

@@ -17,6 +17,7 @@ use crate::{
     import::{self, Format},
     model::{Board, Combatant, CombatantId, Name, Viewer, key},
     refuse,
+    sorting::Sorting,
     store::{Listing, Place, Store, Write},
     view::{Card, Press, cards::status, drawing::Focus},
 };
@@ -41,7 +42,7 @@ pub(crate) struct Saved {
 pub(crate) async fn visible(store: &Store, access: Access, with_shared: bool) -> Answer<Vec<Saved>> {
     let all = store.owned_names(access.encounters_of(Some(access.user)), access.manager).await?;
     let all = all.into_iter().filter(|(owner, _)| with_shared || owner.is_some());
-    let all = all.sorted_by_key(|(owner, _)| (*owner != Some(access.user), *owner)).collect_vec();
+    let all = all.in_order_of(|(owner, _)| (*owner != Some(access.user), *owner)).collect_vec();
     let (mut taken, mut seen): (HashSet<String>, _) = (all.iter().map(|(_, name)| key(name)).collect(), HashSet::new());
     let mut saved = Vec::new();
     for (owner, name) in all {

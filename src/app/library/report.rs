@@ -4,6 +4,7 @@ use itertools::Itertools;
 
 use crate::{
     import::{Problem, Wounds},
+    sorting::Sorting,
     store::{Creature, Listing},
     view::{bold, count},
 };
@@ -36,7 +37,7 @@ impl Report {
             (minor, format!("{} of features that are left to the table", count(minor, "list"))),
         ];
         let sorts = sorts.into_iter().filter(|(number, _)| *number > 0).map(|(_, words)| words).join(", ");
-        let gravest = problems.iter().sorted_by_key(|problem| (!problem.is_a_skip(), problem.is_minor()));
+        let gravest = problems.iter().in_order_of(|problem| (!problem.is_a_skip(), problem.is_minor()));
         let lines = heading.into_iter().chain([format!("{sorts}. The attached {REPORT_FILE} has them all.")]);
         let lines = lines.chain(gravest.take(SHOWN_IN_A_SUMMARY).map(item)).collect();
         Report { lines, file: Some((REPORT_FILE.into(), whole.into_bytes())) }

@@ -52,10 +52,10 @@ impl Session {
 
     /// Logs all that has changed as one undo step. `draw` makes its card for the readers, and again for the GM.
     pub(crate) fn record(&mut self, draw: impl Fn(Perspective, &[Event]) -> Card) -> Answer {
-        self.record_step(false, draw)
+        self.record_step(false, &draw)
     }
 
-    pub(crate) fn record_step(&mut self, next: bool, draw: impl Fn(Perspective, &[Event]) -> Card) -> Answer {
+    pub(crate) fn record_step(&mut self, next: bool, draw: &dyn Fn(Perspective, &[Event]) -> Card) -> Answer {
         self.engine.conclude()?;
         crate::app::combat::autopilot::take_opportunities(self)?;
         let private = self.is_private();
@@ -116,7 +116,7 @@ impl Session {
     /// Records that the turn has passed, if it has.
     pub(crate) fn record_turn_if_new(&mut self) -> Answer<Option<Reply>> {
         let has_passed = self.baseline.as_deref().is_some_and(|before| turn_of(before) != turn_of(self.fight()));
-        has_passed.then(|| self.record_step(true, turn::card)).transpose()
+        has_passed.then(|| self.record_step(true, &turn::card)).transpose()
     }
 
     /// What the table learns of a private step: who has come into its sight, or left it.

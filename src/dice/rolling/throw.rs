@@ -9,6 +9,7 @@ use itertools::Itertools;
 use crate::dice::Roller;
 use crate::dice::tree::die::{Again, Die, Scoring};
 use crate::dice::tree::pool::{End, Pool};
+use crate::sorting::sort_on;
 
 /// A pool with more dice than this shows only its total.
 const MAX_DICE_SHOWN: u32 = 40;
@@ -39,8 +40,8 @@ impl ThrownPool {
                 |die: &ThrownDie| faces[die.faces.clone()].iter().map(|&face| pool.die.clamped(face)).sum::<u32>();
             let mut best_first = dice.iter_mut().collect_vec();
             match end {
-                End::High => best_first.sort_by_key(|die| Reverse(height(die))),
-                End::Low => best_first.sort_by_key(|die| height(die)),
+                End::High => sort_on(&mut best_first, |die| Reverse(height(die))),
+                End::Low => sort_on(&mut best_first, |die| height(die)),
             }
             best_first.into_iter().skip(kept as usize).for_each(|die| die.dropped = true);
         }

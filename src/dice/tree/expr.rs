@@ -4,7 +4,10 @@ use super::die::DieChange;
 use super::limits::{MAX_NUMBER, Size};
 use super::pool::Pool;
 use super::sum::{Operator, Sum, Term, Value};
-use crate::dice::{DamageType, DiceError};
+use crate::{
+    dice::{DamageType, DiceError},
+    sorting::sort_on,
+};
 
 /// Dice as a player or a book writes them, such as `2d6+3 fire + 1d8 cold` or `1d4 per level (max 10d4)`.
 #[derive(Clone, Debug, PartialEq, Eq, serde_with::SerializeDisplay)]
@@ -130,7 +133,7 @@ impl Expr {
                 None => parts.push(part),
             }
         }
-        parts.sort_by_key(|part| part.kind.is_none());
+        sort_on(&mut parts, |part| part.kind.is_none());
         Self { parts }
     }
 

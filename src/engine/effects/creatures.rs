@@ -10,6 +10,7 @@ use crate::{
         Action, ActiveCondition, Arrival, Cause, Combatant, CombatantId, Concentration, DamageTally, EventKind,
         Recruit, Refusal, Shapes, Sheet, Spot, Timer, key, singular,
     },
+    sorting::Sorting,
 };
 
 /// How many names a refusal offers.
@@ -21,7 +22,7 @@ impl Targeting<'_> {
         let monsters = self.game().book().monsters().iter();
         let allowed = monsters.filter(|(_, monster)| shapes.allows(monster, shapes.level.unwrap_or(level), own));
         let fighters = allowed.filter(|(_, monster)| monster.weapons().next().is_some());
-        fighters.sorted_by_key(|(_, monster)| std::cmp::Reverse((monster.xp, monster.hp))).collect()
+        fighters.in_order_of(|(_, monster)| std::cmp::Reverse((monster.xp, monster.hp))).collect()
     }
 }
 
@@ -74,7 +75,7 @@ impl Engine {
             monsters
                 .iter()
                 .filter(can_come)
-                .sorted_by(|(_, a), (_, b)| b.cr.unwrap_or(0.0).total_cmp(&a.cr.unwrap_or(0.0)))
+                .in_order_of(|(_, monster)| -(monster.cr.unwrap_or(0.0) * 1000.0) as i32)
                 .map(|(name, _)| name)
         };
         // A list may have `Fiendish Wolf` and no plain one.

@@ -12,6 +12,7 @@ use crate::{
     games::{Tag, value_of},
     grid::{self, AimError, Conventions, Field, Placement, Segment, Space, Square, Template, TemplateCast, TypedAim},
     model::{Action, Area, Combatant, CombatantId, Refusal, Shape, Viewer, Zone, ZoneMoment},
+    sorting::Sorting,
 };
 
 /// One area, ready to be placed.
@@ -122,7 +123,7 @@ impl Placer<'_> {
     /// Whom a placement hits, of those that a viewer knows of. `named` are the caster's choice, where it has one.
     pub fn land(&self, placement: Placement, viewer: Viewer, named: &[CombatantId]) -> Result<Landing, AimError> {
         let mut landing = self.cover(placement, viewer)?;
-        let struck = self.struck(landing.hits.iter().sorted_by_key(|(_, hit)| hit.feet).map(|(id, _)| *id), named);
+        let struck = self.struck(landing.hits.iter().in_order_of(|(_, hit)| hit.feet).map(|(id, _)| *id), named);
         landing.hits.retain(|id, _| struck.contains(id));
         Ok(landing)
     }

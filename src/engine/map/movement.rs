@@ -9,6 +9,7 @@ use crate::{
     engine::{Engine, Targeting},
     grid::{self, Map, Space, Square},
     model::{Board, Combatant, CombatantId, EventKind, Layout, Refusal, Spot, Standing, Viewer},
+    sorting::Sorting,
 };
 
 /// How far a creature must move to be charging.
@@ -111,13 +112,13 @@ impl Engine {
         let lacking = self.fight.seen_by(viewer).filter(lacks_square);
         // Those who stand alone keep to their own side, or to themselves if hidden.
         let lot = |c: &&Combatant| self.fight.group_seen(c, viewer).ok_or((c.side, c.hidden.then_some(c.id)));
-        let lots = lacking.sorted_by_key(lot).chunk_by(lot).into_iter().map(|(_, lot)| lot.collect_vec()).collect_vec();
+        let lots = lacking.in_order_of(lot).chunk_by(lot).into_iter().map(|(_, lot)| lot.collect_vec()).collect_vec();
         if lots.is_empty() {
             return Ok(());
         }
         let recruit = |c: &&Combatant| grid::Footprint { side: c.squares_wide(), team: c.side as u8 };
         let recruits = lots.iter().map(|lot| lot.iter().map(recruit).collect()).collect_vec();
-        let party_first = self.targeting().placed(viewer).into_iter().sorted_by_key(|(c, _)| c.side);
+        let party_first = self.targeting().placed(viewer).into_iter().in_order_of(|(c, _)| c.side);
         let taken = party_first.map(|(_, space)| space).filter(|at| at.is_within(field.size()));
         let spaces = field.deploy(&recruits, &taken.collect_vec()).map_err(|_| Refusal::MapTooSmall)?;
         let ids = lots.concat().into_iter().map(|c| c.id).collect_vec();

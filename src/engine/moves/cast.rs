@@ -8,6 +8,7 @@ use crate::{
     engine::{Aiming, Cast, Engine, Landing, Stage, TargetChoices, Targeting},
     grid::Placement,
     model::{Action, Combatant, CombatantId, Obstacle, Refusal, Viewer, ZoneMoment, effect::Property},
+    sorting::Sorting,
 };
 
 /// Where a cast is sent.
@@ -162,7 +163,7 @@ impl Targeting<'_> {
                     (named.contains(&c.id).then_some(c.id), self.fight.group_seen(c, self.viewer_of(cast)));
                 (own, c.name.split_number().0.to_owned(), group, c.health.vigour(c.sheet.hp) as u8)
             };
-            aim.targets().into_iter().filter_map(|id| self.fight.find(id)).map(like).sorted().collect_vec()
+            aim.targets().into_iter().filter_map(|id| self.fight.find(id)).map(like).in_order().collect_vec()
         };
         (aims.into_iter().map(|aim| self.trim(action, aim)).unique_by(likeness).collect(), fault)
     }

@@ -11,6 +11,7 @@ use crate::{
         effect::{Modifier, Quantity, Value},
         is_default,
     },
+    sorting::Sorting,
 };
 
 const MOST_ADDED_DICE: usize = 100;
@@ -323,7 +324,7 @@ impl D20Roll {
             let thrown = totals.iter().cartesian_product(1..=sides.abs());
             let thrown =
                 thrown.map(|((total, chance), face)| (total + sides.signum() * face, chance / f64::from(sides.abs())));
-            totals = thrown.into_grouping_map().sum().into_iter().sorted_by_key(|(total, _)| *total).collect();
+            totals = thrown.into_grouping_map().sum().into_iter().in_order_of(|(total, _)| *total).collect();
         }
         totals.into_iter().filter(|(total, _)| self.passes(natural, *total)).map(|(_, chance)| chance).sum()
     }

@@ -15,6 +15,7 @@ use crate::{
         OnSave, Participant, Receipt, Refusal, RollDetail, Rolls, Standing, Test, Timer, UserId, ZoneMoment,
         effect::{Cost, FeatureUse, Occurrence, Property},
     },
+    sorting::Sorting,
 };
 
 impl Engine {
@@ -30,7 +31,7 @@ impl Engine {
 
         let named = cast.aiming().filter(|_| cast.action.is_chain()).map_or(&[][..], |aiming| &aiming.named);
         let place = |id: &CombatantId| named.iter().position(|named| named == id).unwrap_or(usize::MAX);
-        let targets = &targets.iter().copied().sorted_by_key(place).collect_vec();
+        let targets = &targets.iter().copied().in_order_of(place).collect_vec();
         self.targeting().check_targets(&cast.action, targets)?;
         let mark = self.events.len();
         self.fight.spend_clump(caster);
@@ -313,7 +314,7 @@ impl Engine {
             None => Some((target.health.current(), target, result)),
         });
         let feet = |result: &TargetResult| result.adjustments.sightline.map(|sightline| sightline.feet);
-        for (hp, target, result) in costed.sorted_by_key(|(cost, _, result)| (*cost, feet(result))) {
+        for (hp, target, result) in costed.in_order_of(|(cost, _, result)| (*cost, feet(result))) {
             let share = match action.pool {
                 _ if !action.can_affect(target) => 0,
                 Some(_) if hp > left || target.is(Property::Senseless) => 0,

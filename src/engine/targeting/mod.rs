@@ -18,6 +18,7 @@ use crate::{
         effect::{Filter, Modifier, Protects},
         is_default,
     },
+    sorting::Sorting,
 };
 
 /// The questions that come before a move: who can be reached, hit or protected, and at what odds. It changes nothing.
@@ -253,7 +254,7 @@ impl Targeting<'_> {
             None => protection.free && c.side == caster.side && c.id != caster.id && !c.hidden,
         };
         let hit = targets.iter().filter_map(|id| self.fight.find(*id)).filter(wanted);
-        hit.sorted_by_key(|c| c.health.hp).map(|c| c.id).take(protection.most).collect()
+        hit.in_order_of(|c| c.health.hp).map(|c| c.id).take(protection.most).collect()
     }
 
     /// Why one casting can't take in all of these, if it can't.

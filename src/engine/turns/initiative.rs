@@ -11,6 +11,7 @@ use crate::{
         Combatant, CombatantId, Detail, EventKind, Name, Progress, Refusal, RollDetail, Turn, Viewer,
         effect::Occurrence,
     },
+    sorting::Sorting,
 };
 
 /// Values that were set by hand could leave no roll free of a tie.
@@ -152,7 +153,7 @@ impl Engine {
         let progress = |id: &CombatantId| {
             self.fight.scene.order.now().and(self.fight.scene.order.turn_of(*id)).map(|turn| turn.progress)
         };
-        ids.iter().copied().into_group_map_by(|id| (band(id), progress(id))).into_values().sorted().collect()
+        ids.iter().copied().into_group_map_by(|id| (band(id), progress(id))).into_values().in_order().collect()
     }
 
     /// Whose modifier a band rolls with: on a side, the best.

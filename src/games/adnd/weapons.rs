@@ -31,8 +31,7 @@ struct Listed {
     also: Vec<String>,
 }
 
-static TABLE: LazyLock<BTreeMap<String, Listed>> =
-    LazyLock::new(|| toml::from_str(include_str!("../../../data/adnd/weapons.toml")).expect("a test parses the table"));
+static TABLE: LazyLock<BTreeMap<String, Listed>> = LazyLock::new(|| crate::data::WEAPONS_ADND.parse());
 
 /// The weapon whose name is the longest to end a name's first words: a Silver Long Sword +1 of Doom is a long sword.
 fn listed(name: &str) -> Option<&'static Listed> {

@@ -61,9 +61,7 @@ pub enum Bypass {
 /// The lowest enhancement bonus that makes a weapon epic.
 const EPIC: u32 = 6;
 
-static WEAPON_WORDS: LazyLock<BTreeMap<String, Vec<Quality>>> = LazyLock::new(|| {
-    toml::from_str(include_str!("../../../data/3.5/weapons.toml")).expect("the tests attack with named weapons")
-});
+static WEAPON_WORDS: LazyLock<BTreeMap<String, Vec<Quality>>> = LazyLock::new(|| crate::data::WEAPONS_35.parse());
 
 impl Qualities {
     fn all(listed: Vec<Quality>) -> Qualities {

@@ -11,6 +11,7 @@ use crate::{
         Combatant, Detail, FeatureId, Guard, Note, Refusal, RollDetail,
         effect::{Effect, Modifier, Quantity},
     },
+    sorting::Sorting,
 };
 
 /// One roll of an attack's damage.
@@ -126,7 +127,7 @@ pub fn alterations<'a>(attempt: &Attempt<'a>, context: RollContext<'a>) -> Vec<A
 
 /// Each type is summed, meets the effects that alter it, and then meets the defences by itself.
 pub fn suffer(attempt: &Attempt, dealt: &Parts, dice: &mut Dice, outcome: &mut Outcome) -> Result<u32, Refusal> {
-    let mut by_type: Parts = dealt.iter().copied().into_grouping_map().sum().into_iter().sorted().collect();
+    let mut by_type: Parts = dealt.iter().copied().into_grouping_map().sum().into_iter().in_order().collect();
     let (types, rolled) =
         (by_type.iter().filter_map(|(kind, _)| *kind).collect_vec(), by_type.iter().map(|(_, amount)| amount).sum());
     let context =
@@ -134,7 +135,7 @@ pub fn suffer(attempt: &Attempt, dealt: &Parts, dice: &mut Dice, outcome: &mut O
     let altering = alterations(attempt, context)
         .into_iter()
         .filter(|_| rolled > 0)
-        .sorted_by_key(|it| it.value().is_none())
+        .in_order_of(|it| it.value().is_none())
         .collect_vec();
     for applied in &altering {
         if let Some(value) = applied.value() {

@@ -9,6 +9,7 @@ use crate::{
     dice::DamageType,
     engine::{Dice, Happening},
     model::{Combatant, Health, Life, RollDetail, Save, SevereWounds, effect::Property},
+    sorting::Sorting,
 };
 
 /// How many boxes there are, and how many hold each kind of wound.
@@ -76,7 +77,7 @@ pub fn wound(target: &Combatant, before: Health, through: u32, blow: &Happening)
     let parts = if blow.damage_parts.is_empty() { &whole[..] } else { blow.damage_parts };
     // Temporary points stop the lightest wounds first.
     let mut stopped = parts.iter().map(|(_, points)| points).sum::<u32>().saturating_sub(through);
-    for (wound, points) in parts.iter().map(|(kind, points)| (Wound::of(*kind), *points)).sorted() {
+    for (wound, points) in parts.iter().map(|(kind, points)| (Wound::of(*kind), *points)).in_order() {
         track.mark(wound, points.saturating_sub(stopped));
         stopped = stopped.saturating_sub(points);
     }

@@ -4,12 +4,15 @@ use std::cmp::Reverse;
 
 use itertools::Itertools;
 
-use crate::grid::{
-    Compass, Field, Point, Segment, Space, Square,
-    geometry::{
-        plane::{Rect, SQUARE},
-        square::Layer,
+use crate::{
+    grid::{
+        Compass, Field, Point, Segment, Space, Square,
+        geometry::{
+            plane::{Rect, SQUARE},
+            square::Layer,
+        },
     },
+    sorting::{Sorting, sort_on},
 };
 
 /// A creature to be placed.
@@ -74,7 +77,7 @@ impl Field {
             }
             rooms.extend((!room.is_empty()).then_some(room));
         }
-        rooms.sort_by_cached_key(|room| {
+        sort_on(&mut rooms, |room| {
             let count = |layer: &Layer<bool>| room.iter().filter(|&&square| layer.get(square) == Some(true)).count();
             let occupied = taken.first().is_some_and(|space| room.contains(&space.square()));
             let (roomy, sheltered) = (room.len() >= 2 * needed, count(indoors));
@@ -121,7 +124,7 @@ impl<'a> Muster<'a> {
                 let from = |point: Point| move |square: &&Square| (square.centre() - point).length_squared();
                 let middle = heart.into_iter().min_by_key(from(middle)).map_or(middle, |square| square.centre());
                 let rally = from(middle + Point::new(east * SQUARE, 0));
-                room.iter().sorted_by_cached_key(move |square| (is_outdoors(square), rally(square))).copied()
+                room.iter().in_order_of(move |square| (is_outdoors(square), rally(square))).copied()
             });
             in_order.collect_vec()
         });
@@ -142,8 +145,7 @@ impl<'a> Muster<'a> {
         let stays = |group: &[Footprint]| together && group.iter().any(|recruit| recruit.team == 0);
         // The hardest to fit choose first.
         let bulk = |group: &[Footprint]| group.iter().map(|recruit| usize::from(recruit.side).pow(2)).sum::<usize>();
-        for (index, group) in groups.iter().enumerate().sorted_by_key(|(_, group)| Reverse((stays(group), bulk(group))))
-        {
+        for (index, group) in groups.iter().enumerate().in_order_of(|(_, group)| Reverse((stays(group), bulk(group)))) {
             let Some(leader) = group.iter().max_by_key(|recruit| recruit.side) else { continue };
             let mixed = !group.iter().map(|recruit| recruit.team).all_equal();
             let order = &self.orders[if mixed { 0 } else { 1 + usize::from(leader.team % 2) }];
@@ -164,14 +166,14 @@ impl<'a> Muster<'a> {
     /// Puts the largest member at `first`, and each of the rest beside an enemy if possible, or else beside a friend.
     /// All must be in sight of `watcher`.
     fn gather(&self, group: &[Footprint], first: Space, watcher: Option<Space>) -> Option<Vec<Space>> {
-        let mut waiting = (0..group.len()).sorted_by_key(|&member| group[member].side).collect_vec();
+        let mut waiting = (0..group.len()).in_order_of(|&member| group[member].side).collect_vec();
         let mut placed = vec![(waiting.pop()?, first)];
         while let Some(&(previous, _)) = placed.last().filter(|_| !waiting.is_empty()) {
             // Teams take turns, so that there is an enemy to stand beside.
             let turn = waiting.iter().rposition(|&member| group[member].team != group[previous].team);
             let member = waiting.remove(turn.unwrap_or(waiting.len() - 1));
             let Footprint { side, team } = group[member];
-            let mut neighbours = placed.iter().sorted_by_key(|(other, _)| group[*other].team == team);
+            let mut neighbours = placed.iter().in_order_of(|(other, _)| group[*other].team == team);
             let space = neighbours.find_map(|&(_, neighbour)| {
                 let width = i64::from(side.max(1)) * SQUARE;
                 let corners =
@@ -186,7 +188,7 @@ impl<'a> Muster<'a> {
             })?;
             placed.push((member, space));
         }
-        Some(placed.into_iter().sorted_by_key(|&(member, _)| member).map(|(_, space)| space).collect())
+        Some(placed.into_iter().in_order_of(|&(member, _)| member).map(|(_, space)| space).collect())
     }
 
     fn is_free(&self, space: Space) -> bool {

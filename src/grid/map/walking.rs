@@ -2,9 +2,10 @@
 
 use std::collections::VecDeque;
 
-use itertools::Itertools;
-
-use crate::grid::{Compass, Conventions, Feet, Field, Space, Square, geometry::square::Layer};
+use crate::{
+    grid::{Compass, Conventions, Feet, Field, Space, Square, geometry::square::Layer},
+    sorting::Sorting,
+};
 
 impl Field {
     /// The distance in a straight line where there is one, and else at 5 feet a step round the walls, if there is a way.
@@ -60,7 +61,7 @@ impl Field {
             let open = Compass::ALL.into_iter().zip(self.exits(square)).filter(|(_, open)| *open);
             // Straight steps come first, so that a way doesn't zigzag.
             let nexts = open.map(|(way, _)| square.step(way.step()));
-            for next in nexts.sorted_by_key(|next| next.column != square.column && next.row != square.row) {
+            for next in nexts.in_order_of(|next| next.column != square.column && next.row != square.row) {
                 let is_new = next != from.square() && came_from.get(next) == Some(None);
                 if is_new && self.fits(space(next)) && !blocks(space(next)) {
                     came_from.set(next, Some(square));

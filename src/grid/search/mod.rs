@@ -15,6 +15,7 @@ use super::{
         placement::{Anchor, Heading},
     },
 };
+use crate::sorting::Sorting;
 
 /// A legal placement, and exactly whom casting it catches.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -89,7 +90,7 @@ impl TemplateCast<'_> {
         let compass = self.headings().into_iter().filter(|heading| !matches!(heading, Some(Heading::Away(_))));
         let headings = compass.chain(in_reach.map(|&target| Some(Heading::Toward(target))));
         let placements = headings.flat_map(|heading| {
-            let shifts = self.shifts(heading).sorted_by_key(|shift| shift.abs());
+            let shifts = self.shifts(heading).in_order_of(|shift| shift.abs());
             shifts.cartesian_product(self.starts(caster, heading)).map(move |(shift, start)| Placement {
                 shift,
                 ..Placement::new(Anchor::Caster(start - caster.rect().min), heading)
@@ -109,7 +110,7 @@ impl TemplateCast<'_> {
     /// The heights at which to try every intersection.
     fn heights(&self, spaces: &[Space]) -> Vec<Feet> {
         let flying = spaces.iter().map(|space| space.height()).filter(|&height| height > 0).counts();
-        let commonest = flying.into_iter().sorted_by_key(|&(height, count)| (std::cmp::Reverse(count), height));
+        let commonest = flying.into_iter().in_order_of(|&(height, count)| (std::cmp::Reverse(count), height));
         let heights = std::iter::once(0).chain(commonest.map(|(height, _)| height).take(FLYING_HEIGHTS));
         heights.filter(|_| !self.is_tied()).collect()
     }

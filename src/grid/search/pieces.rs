@@ -5,10 +5,13 @@ use std::{cmp::Reverse, collections::HashSet};
 use itertools::Itertools;
 
 use super::FoundPlacement;
-use crate::grid::{
-    Compass, Feet, Point, Space, Square, TemplateCast, TemplateShape,
-    geometry::plane::{Rect, units},
-    templates::{area::Reached, legality::Lookout, placement::Site},
+use crate::{
+    grid::{
+        Compass, Feet, Point, Space, Square, TemplateCast, TemplateShape,
+        geometry::plane::{Rect, units},
+        templates::{area::Reached, legality::Lookout, placement::Site},
+    },
+    sorting::Sorting,
 };
 
 /// How many of the fullest single pieces are grown.
@@ -21,7 +24,7 @@ impl TemplateCast<'_> {
             return Vec::new();
         }
         let singles_at_sites = singles.iter().filter(|single| single.placement.sites().next().is_some());
-        let fullest = singles_at_sites.sorted_by_key(|single| Reverse(single.caught.len())).collect_vec();
+        let fullest = singles_at_sites.in_order_of(|single| Reverse(single.caught.len())).collect_vec();
         let steps = fullest.iter().take(SEEDS).flat_map(|&seed| {
             let grow = |choice: &FoundPlacement| match self.template.shape {
                 _ if choice.placement.more.len() + 1 >= self.template.most_pieces() => None,

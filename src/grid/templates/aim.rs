@@ -6,9 +6,12 @@ use super::{
     legality::Lookout,
     placement::{Anchor, Heading, Site},
 };
-use crate::grid::{
-    AimError, Centring, Compass, Feet, Placement, Point, Space, Square, TemplateCast, TemplateShape,
-    geometry::plane::{Rect, SQUARE, units},
+use crate::{
+    grid::{
+        AimError, Centring, Compass, Feet, Placement, Point, Space, Square, TemplateCast, TemplateShape,
+        geometry::plane::{Rect, SQUARE, units},
+    },
+    sorting::Sorting,
 };
 
 /// Where a user asked for an area to go.
@@ -107,7 +110,7 @@ impl TemplateCast<'_> {
             At::Space(space) => {
                 let corners = size.intersections().under(Rect::square(space.rect().min, space.width() + SQUARE));
                 let from_middle = |square: &Square| (square.corner() - space.centre()).length_squared();
-                (corners.squares().sorted_by_key(from_middle).collect(), height.unwrap_or(space.height()))
+                (corners.squares().in_order_of(from_middle).collect(), height.unwrap_or(space.height()))
             }
             At::Offset(way, distance) => {
                 let caster = self.caster.ok_or(AimError::NeedsCaster)?;

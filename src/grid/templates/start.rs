@@ -1,11 +1,12 @@
 //! Where on the caster's outline a cone, a line or a cube may start.
 
-use itertools::Itertools;
-
 use super::placement::Heading;
-use crate::grid::{
-    Compass, Cones, Cubes, Lines, Map, Point, Space, TemplateCast, TemplateShape,
-    geometry::plane::{HALF, Rect, SQUARE, units, whole_squares},
+use crate::{
+    grid::{
+        Compass, Cones, Cubes, Lines, Map, Point, Space, TemplateCast, TemplateShape,
+        geometry::plane::{HALF, Rect, SQUARE, units, whole_squares},
+    },
+    sorting::Sorting,
 };
 
 impl TemplateCast<'_> {
@@ -16,7 +17,7 @@ impl TemplateCast<'_> {
             .map(|(y, x)| rect.min + Point::new(x, y) * HALF);
         let from = |target: Point| move |point: &Point| (*point - target).length_squared();
         let way = match heading {
-            None => return points.filter(|point| point.is_intersection()).sorted_by_key(from(centre)).collect(),
+            None => return points.filter(|point| point.is_intersection()).in_order_of(from(centre)).collect(),
             Some(Heading::Compass(way)) => Some(way),
             Some(Heading::Toward(target)) if self.keeps_to_compass() => Compass::nearest(target.centre() - centre),
             Some(Heading::Toward(_) | Heading::Away(_)) => None,
@@ -28,13 +29,13 @@ impl TemplateCast<'_> {
                 // Of two that tie, the right-hand one has the caster's own row to its left, where a line leans.
                 let order = |point: &Point| (from(ahead)(point), -step.cross(*point - centre));
                 let suits = |point: &Point| self.suits(*point, step, *point == ahead);
-                points.filter(|&point| faces(rect, point, step)).filter(suits).sorted_by_key(order).collect()
+                points.filter(|&point| faces(rect, point, step)).filter(suits).in_order_of(order).collect()
             }
             (None, Some(Heading::Toward(target))) if target != caster => {
                 let offset = target.centre() - centre;
                 let facing = points.filter(|&point| offset == Point::ZERO || faces(rect, point, offset));
                 let usable = facing.filter(|point| point.is_intersection() || !self.is_hairline());
-                usable.sorted_by_key(from(target.centre())).collect()
+                usable.in_order_of(from(target.centre())).collect()
             }
             (None, _) => Vec::new(),
         }

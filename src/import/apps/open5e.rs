@@ -12,6 +12,7 @@ use crate::{
         prose::Section,
     },
     model::{Guard, Skill},
+    sorting::Sorting,
 };
 
 const LISTS: [(&str, Section); 8] = [
@@ -85,7 +86,7 @@ pub fn read(monster: &Value, game: &dyn Game) -> Draft {
     }
     for (list, section) in LISTS {
         draft.passage_of_text(section, monster.text(list));
-        for power in monster.list(list).iter().sorted_by_key(|power| power.int("order_in_statblock")) {
+        for power in monster.list(list).iter().in_order_of(|power| power.int("order_in_statblock")) {
             let section = match power.text("action_type") {
                 "BONUS_ACTION" => Section::Bonus,
                 "REACTION" => Section::Reaction,

@@ -6,6 +6,7 @@ use super::Draft;
 use crate::{
     import::{abilities, clipped, number, prose},
     model::{Guard, Save, Skill},
+    sorting::Sorting,
 };
 
 const MAX_FIELD: usize = 600;
@@ -103,7 +104,8 @@ impl Draft {
         let text = text.to_lowercase();
         let ways = pattern!(r"(?:(burrow|climb|fly|swim)[a-z]*:? |^|walk:? )([0-9]{{1,3}})\b").captures_iter(&text);
         let ways = ways.map(|it| (it.get(1).map(|way| way.as_str()), it[2].to_owned())).unique_by(|(way, _)| *way);
-        let ways = ways.sorted().map(|(way, feet)| way.map_or(feet.clone(), |way| format!("{way} {feet}"))).join(", ");
+        let ways =
+            ways.in_order().map(|(way, feet)| way.map_or(feet.clone(), |way| format!("{way} {feet}"))).join(", ");
         self.sheet.speed = Some(ways).filter(|ways| !ways.is_empty()).or(self.sheet.speed.take());
     }
 

@@ -9,6 +9,7 @@ use crate::{
         draft::{Draft, note},
     },
     model::{Name, effect::Effect},
+    sorting::Sorting,
 };
 
 const TH: &str = "(?:st|nd|rd|th)";
@@ -89,7 +90,7 @@ fn lists(passage: &Passage, limit: &Limit, draft: &mut Draft) -> bool {
         let spells = listed(&passage.text[found.get(0).map_or(end, |all| all.end())..end], draft);
         let Some(count) = found.get(2).map(|count| count.as_str()) else {
             if found.get(1).is_some() {
-                for (slot, spells) in spells.into_iter().into_group_map_by(|(_, slot)| *slot).into_iter().sorted() {
+                for (slot, spells) in spells.into_iter().into_group_map_by(|(_, slot)| *slot).into_iter().in_order() {
                     let name = slot.map_or("At Will".into(), |slot| format!("At Will (level {slot})"));
                     grant(&name, spells, &Limit::default(), draft);
                 }

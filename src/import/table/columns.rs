@@ -10,6 +10,7 @@ use crate::{
     engine::Game,
     import::{ImportError, SpellField, clipped, draft::Field, number, prose::Section},
     model::{Feature, Guard, Save, key},
+    sorting::{Sorting, sort_on},
 };
 
 /// How many rows of titles and notes may stand above the header.
@@ -139,12 +140,12 @@ impl Header {
         let headings = row.cells.iter().map(|(at, title)| (at, heading(title))).collect_vec();
         let meant = headings.iter().filter_map(|(at, heading)| Some((column(heading, game)?, *at)));
         let mut columns = Vec::new();
-        for ((column, _), at) in meant.sorted_by_key(|((_, rank), _)| *rank) {
+        for ((column, _), at) in meant.in_order_of(|((_, rank), _)| *rank) {
             if !columns.iter().any(|(earlier, _)| *earlier == column) {
                 columns.push((column, at));
             }
         }
-        columns.sort_by_key(|(_, at)| *at);
+        sort_on(&mut columns, |(_, at)| *at);
         let fields = headings.iter().filter_map(|(at, heading)| Some((spell_field(heading)?, *at)));
         let fields = fields.unique_by(|(field, _)| *field).collect();
         Header { number: row.number, titles: row.cells.clone(), columns, fields, asked: RefCell::default() }

@@ -102,7 +102,7 @@ fn read_rows(label: &str, rows: &[Row], intake: &mut Intake) -> Result<(), Impor
             Sort::Feature => {
                 intake.reserve(1)?;
                 match other::completed(&serde_json::json!({ "name": name }), header.other_rules(row).unwrap_or("{}"))
-                    .and_then(serde_json::from_value)
+                    .and_then(|tree| crate::json::from_tree(&tree))
                 {
                     Ok(feature) => intake.feature(&place, feature),
                     Err(why) => intake.problem(format!("{place} was skipped"), why),

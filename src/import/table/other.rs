@@ -6,10 +6,7 @@ use serde_json::{Map, Value};
 pub const HEADING: &str = "Other rules";
 
 fn fields(record: &impl Serialize) -> Map<String, Value> {
-    match serde_json::to_value(record) {
-        Ok(Value::Object(fields)) => fields,
-        _ => Map::new(),
-    }
+    serde_json::to_string(record).and_then(|text| serde_json::from_str(&text)).unwrap_or_default()
 }
 
 /// What turns `partial` into `whole`. A null takes a field away.
@@ -29,5 +26,5 @@ pub fn completed<T: Serialize + DeserializeOwned>(partial: &T, cell: &str) -> se
     let mut whole = fields(partial);
     whole.extend(serde_json::from_str::<Map<String, Value>>(cell)?);
     whole.retain(|_, value| !value.is_null());
-    serde_json::from_value(Value::Object(whole))
+    crate::json::from_tree(&Value::Object(whole))
 }

@@ -57,8 +57,7 @@ struct Words {
     adjectives: HashMap<String, Vec<WeaponProperty>>,
 }
 
-static WORDS: LazyLock<Words> =
-    LazyLock::new(|| toml::from_str(include_str!("../../../data/weapons.toml")).expect("a test parses the table"));
+static WORDS: LazyLock<Words> = LazyLock::new(|| crate::data::WEAPON_WORDS.parse());
 
 impl WeaponProperty {
     /// Only whole words count, and of the nouns only the last before any “of”: a Rainbow Blade is no bow, and neither

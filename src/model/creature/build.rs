@@ -50,7 +50,8 @@ impl Build {
     /// The sides of each hit die, largest first.
     pub fn hit_dice(&self) -> Vec<u8> {
         let mut dice: Vec<u8> = self.classes.iter().flat_map(|class| vec![class.hit_die; class.level.into()]).collect();
-        dice.sort_by(|a, b| b.cmp(a));
+        crate::sorting::sort(&mut dice);
+        dice.reverse();
         dice
     }
 }

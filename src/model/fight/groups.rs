@@ -6,7 +6,10 @@ use itertools::Itertools;
 use serde_with::{DeserializeFromStr, SerializeDisplay};
 
 use super::Fight;
-use crate::model::{Combatant, CombatantId, EventKind, Log, Name, Rank, Refusal, Standing, Viewer, effect::Property};
+use crate::{
+    model::{Combatant, CombatantId, EventKind, Log, Name, Rank, Refusal, Standing, Viewer, effect::Property},
+    sorting::Sorting,
+};
 
 /// A, B … Z, AA, AB …
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, SerializeDisplay, DeserializeFromStr)]
@@ -53,8 +56,8 @@ impl Fight {
         let is_free = |attacker: &Combatant| !(0..targets.len()).any(|at| is_beside(attacker, at));
         let (mut paired, mut attacks_on) = (vec![None; attackers.len()], vec![0; targets.len()]);
         let present = attackers.iter().enumerate().filter_map(|(place, id)| Some((place, self.find(*id)?)));
-        for (place, attacker) in present.sorted_by_key(|(_, attacker)| is_free(attacker)) {
-            let mut choices = (0..targets.len()).sorted_by_key(|at| (!is_beside(attacker, *at), attacks_on[*at]));
+        for (place, attacker) in present.in_order_of(|(_, attacker)| is_free(attacker)) {
+            let mut choices = (0..targets.len()).in_order_of(|at| (!is_beside(attacker, *at), attacks_on[*at]));
             if let Some(at) = choices.find(|at| reaches(attacker, targets[*at])) {
                 attacks_on[at] += 1;
                 paired[place] = Some(targets[at].id);
@@ -124,7 +127,7 @@ impl Fight {
             claims.extend(shared.into_iter().map(|(label, count)| (std::cmp::Reverse(count), index, *label)));
         }
         let mut labels: Vec<Option<GroupLabel>> = vec![None; layout.len()];
-        for (_, index, label) in claims.into_iter().sorted() {
+        for (_, index, label) in claims.into_iter().in_order() {
             if labels[index].is_none() && !labels.contains(&Some(label)) {
                 labels[index] = Some(label);
             }
@@ -133,7 +136,7 @@ impl Fight {
         self.each_mut(|c| c.group.is_some()).for_each(|c| c.group = None);
         self.scene.group_names.retain(|label, _| labels.contains(&Some(*label)));
         // Groups that keep a label go first, so that no new group takes it.
-        for ((name, members), label) in layout.into_iter().zip(labels).sorted_by_key(|(_, label)| label.is_none()) {
+        for ((name, members), label) in layout.into_iter().zip(labels).in_order_of(|(_, label)| label.is_none()) {
             let label = label.unwrap_or_else(|| self.free_label(self.first_label_for(&members)));
             self.scene.group_names.extend(name.map(|name| (label, name)));
             members.iter().try_for_each(|id| self.enlist(*id, label, news))?;

@@ -27,6 +27,7 @@ use crate::{
         Board, Combatant, CombatantId, FightId, GroupLabel, Order, Refusal, Settings, StepId, UserId, Viewer,
         WaitingSave, Zone,
     },
+    sorting::sort_on,
 };
 
 pub const MAX_COMBATANTS: usize = 200;
@@ -96,7 +97,7 @@ pub struct Ledger {
 
 impl Fight {
     pub fn new(id: FightId, scene: Scene, ledger: Ledger, mut combatants: Vec<Combatant>) -> Fight {
-        combatants.sort_by_key(|combatant| combatant.id);
+        sort_on(&mut combatants, |combatant| combatant.id);
         combatants.iter_mut().for_each(|combatant| combatant.game = scene.rules);
         Fight {
             id,

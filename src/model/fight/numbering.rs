@@ -8,7 +8,10 @@ use std::collections::{BTreeMap, HashSet};
 use itertools::Itertools;
 
 use super::Fight;
-use crate::model::{Combatant, CombatantId, Name, Refusal, key};
+use crate::{
+    model::{Combatant, CombatantId, Name, Refusal, key},
+    sorting::Sorting,
+};
 
 impl Fight {
     /// Names combatants as new arrivals of one kind: `Goblin`, or `Goblin 3` and `Goblin 4`.
@@ -81,7 +84,7 @@ impl Fight {
             let kind = self.kind_of(c);
             (kind.key(), c.hidden, kind == c.name)
         });
-        let in_order = batches.into_values().sorted_by_key(|batch| (batch[0].hidden, batch[0].id));
+        let in_order = batches.into_values().in_order_of(|batch| (batch[0].hidden, batch[0].id));
         in_order.map(|batch| (self.kind_of(batch[0]), batch)).collect()
     }
 

@@ -10,6 +10,7 @@ use crate::{
         effect::{Property, Refill},
         name_mark,
     },
+    sorting::Sorting,
     view::{
         Button, ButtonStyle, Card, Choice, MENU_OPTIONS, Perspective, Press, Tone, small, tappable,
         wording::spell::dotted,
@@ -166,7 +167,7 @@ fn offers(perspective: Perspective, leader: &Combatant, moves: &[Move]) -> Vec<O
         Some(Offer { name: name.to_owned(), button, place })
     };
     let unlike = moves.iter().unique_by(|chosen| (name_of(leader, chosen), std::mem::discriminant(*chosen)));
-    unlike.filter_map(offer).sorted_by_key(|offer| offer.place).collect()
+    unlike.filter_map(offer).in_order_of(|offer| offer.place).collect()
 }
 
 /// Where an offer goes, and what its label adds to its name: how many attacks it makes, or what is left of it.

@@ -7,6 +7,7 @@ use crate::{
     aim::{Aim, Fault},
     engine::{AimOdds, Aiming, Cast, Protection, TargetChoices},
     model::{Combatant, CombatantId, Side, Viewer},
+    sorting::Sorting,
     view::{
         Card, Choice, LABEL, Menu, Perspective, Press, Tone, bold, count, small,
         wording::spell::{self, dotted},
@@ -181,7 +182,7 @@ fn sorts<'a>(
         .filter_map(|id| perspective.fight.find(*id))
         .into_group_map_by(sort)
         .into_iter()
-        .sorted_by_key(|(sort, _)| *sort)
+        .in_order_of(|(sort, _)| *sort)
         .collect()
 }
 
@@ -231,10 +232,10 @@ pub fn odds(
             target_odds.drops.filter(|_| target_odds.damage > 0.0).map(|drops| format!("drops {}", percent(drops)));
         Some((fails.into_iter().chain(drops).join(", "), *id)).filter(|(text, _)| !text.is_empty())
     };
-    let alike = targets.iter().sorted().dedup().filter_map(chances).into_group_map();
+    let alike = targets.iter().in_order().dedup().filter_map(chances).into_group_map();
     alike
         .into_iter()
-        .sorted_by_key(|(_, ids)| ids[0])
+        .in_order_of(|(_, ids)| ids[0])
         .map(|(text, ids)| small(format!("{}: {text}", perspective.names_of(&ids))))
         .collect()
 }

@@ -8,6 +8,7 @@ use crate::{
     autopilot::{Step, Stop, Why},
     engine::{Cast, Occasion, legal_amendments},
     model::{CombatantId, Event, EventKind, Side},
+    sorting::Sorting,
     view::{
         Button, Card, Choice, MENU_OPTIONS, Perspective, Press, Tone, bold,
         cards::{result, turn},
@@ -19,7 +20,7 @@ use crate::{
 const MOST_OFFERS: usize = 8;
 
 pub fn card(perspective: Perspective, steps: &[Step], events: &[Event], stop: Stop) -> Card {
-    let actors = steps.iter().filter_map(|step| step.choice).map(|(who, _)| who).sorted().dedup().collect_vec();
+    let actors = steps.iter().filter_map(|step| step.choice).map(|(who, _)| who).in_order().dedup().collect_vec();
     let title = Some(perspective.names_of(&actors)).filter(|names| !names.is_empty());
     let title = title.map_or("The turn passes".to_owned(), |names| format!("Played by the bot: {names}"));
     let before = steps.first().map_or(events, |step| &events[..step.events.start]);

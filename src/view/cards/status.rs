@@ -4,6 +4,7 @@ use itertools::Itertools;
 
 use crate::{
     model::{Combatant, Nerve, Rank, Settings, Side, Spot, Turn, Viewer, effect::Property},
+    sorting::Sorting,
     view::{
         Card, Choice, Menu, Perspective, Press, bold, cards::marks, following, shorten, tappable,
         wording::spell::dotted,
@@ -83,7 +84,7 @@ fn roster(perspective: Perspective) -> Vec<String> {
         }
     }
     let placed = order.placed();
-    let waiting = perspective.living().filter(|c| !placed.contains(&c.id)).sorted_by_key(|c| c.side);
+    let waiting = perspective.living().filter(|c| !placed.contains(&c.id)).in_order_of(|c| c.side);
     let kinds = waiting.chunk_by(|c| (c.side, c.name.split_number().0));
     let mut side = None;
     for ((own, _), members) in &kinds {
@@ -105,7 +106,7 @@ fn roster(perspective: Perspective) -> Vec<String> {
 /// A line for those who are alike: `▰▰▱ Goblin 5-6 hurt · ▼ prone`.
 pub fn states(perspective: Perspective, members: Vec<&Combatant>) -> Vec<String> {
     let alike = members.into_iter().into_group_map_by(|c| (marks::health_bar(perspective, c), state(perspective, c)));
-    let alike = alike.into_iter().sorted_by_key(|(_, members)| members[0].id);
+    let alike = alike.into_iter().in_order_of(|(_, members)| members[0].id);
     alike.map(|((bar, state), members)| format!("{bar}{} {state}", bold(perspective.list(members)))).collect()
 }
 
@@ -149,7 +150,7 @@ pub fn groups(perspective: Perspective) -> Vec<String> {
     let groups = perspective.fight.groups(perspective.viewer);
     let mut lines = Vec::new();
     for (label, members) in &groups {
-        let sides = members.iter().copied().sorted_by_key(|c| c.side).chunk_by(|c| c.side);
+        let sides = members.iter().copied().in_order_of(|c| c.side).chunk_by(|c| c.side);
         let name = perspective.fight.scene.group_names.get(label).map(|name| format!(" ({name})")).unwrap_or_default();
         let sides = sides.into_iter().map(|(_, members)| perspective.list(members)).join(" ⚔ ");
         lines.push(format!("{}{name}: {sides}", bold(label)));
@@ -173,7 +174,7 @@ fn rest(perspective: Perspective) -> Vec<String> {
     let mut lines = ranks
         .into_iter()
         .map(|(rank, members)| format!("{rank}: {}", perspective.list(members)))
-        .sorted()
+        .in_order()
         .collect_vec();
     for zone in fight.scene.zones.iter().filter(|zone| fight.shows_zone(zone, perspective.viewer)) {
         let inside = perspective.list(perspective.living().filter(|c| zone.inside.contains(&c.id)));

@@ -4,6 +4,7 @@ use itertools::Itertools;
 
 use crate::{
     model::{Life, Side},
+    sorting::Sorting,
     view::{Card, Perspective, bold, cards::status, count},
 };
 
@@ -16,16 +17,15 @@ pub fn card(perspective: Perspective) -> Card {
         .seen_by(perspective.viewer)
         .filter(|c| c.tally.dealt > 0 || c.tally.taken > 0 && (perspective.knows(c) || c.is_dead()));
     let kinds = fought.into_group_map_by(|c| (c.side, c.name.split_number().0, perspective.knows(c)));
-    let tallies =
-        kinds.into_iter().sorted_by_key(|((side, ..), all)| (*side, all[0].id)).map(|((.., is_open), all)| {
-            let (dealt, taken) = all
-                .iter()
-                .fold((0u64, 0u64), |sum, c| (sum.0 + u64::from(c.tally.dealt), sum.1 + u64::from(c.tally.taken)));
-            // What a standing foe has taken would tell how near it came to dropping.
-            let taken =
-                if is_open || all.iter().all(|c| c.is_dead()) { format!(", took {taken}") } else { Default::default() };
-            format!("{}: dealt {dealt}{taken}", bold(perspective.list(all)))
-        });
+    let tallies = kinds.into_iter().in_order_of(|((side, ..), all)| (*side, all[0].id)).map(|((.., is_open), all)| {
+        let (dealt, taken) = all
+            .iter()
+            .fold((0u64, 0u64), |sum, c| (sum.0 + u64::from(c.tally.dealt), sum.1 + u64::from(c.tally.taken)));
+        // What a standing foe has taken would tell how near it came to dropping.
+        let taken =
+            if is_open || all.iter().all(|c| c.is_dead()) { format!(", took {taken}") } else { Default::default() };
+        format!("{}: dealt {dealt}{taken}", bold(perspective.list(all)))
+    });
     status::words(perspective).lines(rounds).lines(tallies).lines(experience(perspective))
 }
 

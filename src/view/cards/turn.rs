@@ -10,6 +10,7 @@ use crate::{
         effect::{Cost, Property},
         name_mark,
     },
+    sorting::Sorting,
     view::{
         Button, ButtonStyle, Card, Perspective, Press, RollMode, Tone, WaitingRoll,
         cards::{actions, sheet},
@@ -34,7 +35,7 @@ pub fn card(perspective: Perspective, events: &[Event]) -> Card {
 
     let acting = fight.acting(Viewer::Table);
     if !acting.is_empty() {
-        let labels = acting.iter().filter_map(|c| c.group).sorted().dedup().map(crate::view::bold).collect_vec();
+        let labels = acting.iter().filter_map(|c| c.group).in_order().dedup().map(crate::view::bold).collect_vec();
         let groups =
             status::groups(perspective).into_iter().filter(|line| labels.iter().any(|label| line.starts_with(label)));
         card = card.lines(status::states(perspective, acting.clone())).lines(groups);

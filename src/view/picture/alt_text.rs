@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::{MapScene, Melee, Token};
-use crate::model::Rank;
+use crate::{model::Rank, sorting::Sorting};
 
 /// The most characters that Discord takes in a file's description.
 const LONGEST: usize = 1024;
@@ -25,7 +25,7 @@ impl Melee {
 impl MapScene<'_> {
     /// Those who are hit come first, in case the end is cut off.
     pub fn alt_text(&self) -> String {
-        let tokens = self.tokens.iter().sorted_by_key(|(token, _)| !token.mark.is_hit()).map(|(token, space)| {
+        let tokens = self.tokens.iter().in_order_of(|(token, _)| !token.mark.is_hit()).map(|(token, space)| {
             let height = (space.height() > 0).then(|| format!("{} ft up", space.height()));
             format!(" {} at {}.", describe(token, height), space.square())
         });

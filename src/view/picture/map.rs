@@ -17,6 +17,7 @@ use super::{
 use crate::{
     dice::DamageType,
     grid::{Field, Point, Segment, Space, Square},
+    sorting::Sorting,
 };
 
 /// The most entries for combatants in the key, which must not outgrow the map.
@@ -122,7 +123,7 @@ fn draw_tokens(canvas: &mut Canvas, view: &Viewport, fonts: &Fonts, tokens: &[(T
     // The large go first, so that they hide nobody.
     let order = |space: &Space| (Reverse(space.side()), space.square());
     let shown = tokens.iter().filter(|(_, space)| view.crop.shows(*space));
-    let shown = shown.sorted_by_key(|(_, space)| (order(space), Reverse(space.height()))).collect_vec();
+    let shown = shown.in_order_of(|(_, space)| (order(space), Reverse(space.height()))).collect_vec();
     let stacks = shown.chunk_by(|a, b| order(&a.1) == order(&b.1));
     let seats = stacks.flat_map(|stack| {
         stack.iter().enumerate().map(|(index, (token, space))| {
@@ -168,7 +169,7 @@ fn share(space: Frame, index: usize, among: usize) -> Frame {
 /// Whoever has something to tell is named in full. For the rest, one entry does for a whole kind.
 fn who_is_who(scene: &MapScene, view: &Viewport) -> Vec<(Symbol, String)> {
     let (shown, unseen): (Vec<_>, Vec<_>) = scene.tokens.iter().partition(|(_, space)| view.crop.shows(*space));
-    let shown = shown.into_iter().sorted_by_key(|(token, _)| (!token.acting, !token.mark.is_hit(), token.side));
+    let shown = shown.into_iter().in_order_of(|(token, _)| (!token.acting, !token.mark.is_hit(), token.side));
     let entries = shown.map(|(token, space)| {
         let name = &token.name;
         let height = (space.height() > 0).then(|| format!("{} ft up", space.height()));
@@ -197,7 +198,7 @@ fn features(scene: &MapScene, view: &Viewport) -> Vec<(Symbol, String)> {
     let origin = origins_in_view(scene, view).next().map(|_| (Symbol::Origin, "origin".to_owned()));
     let areas = scene.coloured_areas().filter(|(area, _)| shows(&area.squares));
     let areas = areas.map(|(area, colour)| (Symbol::Lasting(colour), area.name.clone()));
-    let doors = doors_in_view(view, scene).map(|door| door.open).unique().sorted();
+    let doors = doors_in_view(view, scene).map(|door| door.open).unique().in_order();
     let doors = doors.map(|open| (Symbol::Door { open }, if open { "open door" } else { "closed door" }.to_owned()));
     chain!(aim, origin, areas, doors).collect()
 }

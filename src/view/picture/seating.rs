@@ -6,7 +6,10 @@ use super::{
     Cluster, Token,
     canvas::{Frame, Pixel},
 };
-use crate::model::{Rank, Side};
+use crate::{
+    model::{Rank, Side},
+    sorting::Sorting,
+};
 
 /// The room for a card's label.
 pub const HEADING: f32 = 16.0;
@@ -129,7 +132,7 @@ impl<'a> GroupCard<'a> {
             Side::Foes if label.is_some() => -1 - *rank as i8,
             _ => *rank as i8,
         };
-        let members = members.into_iter().sorted_by_key(|member| (depth(member), member.0.side)).collect_vec();
+        let members = members.into_iter().in_order_of(|member| (depth(member), member.0.side)).collect_vec();
         let opposed = members.iter().any(|(token, _)| token.side == Side::Party) && depth(members.first()?) < 0;
         let mut bands = Vec::new();
         let mut above = 0;

@@ -8,7 +8,10 @@ use super::{
     MapScene, Token,
     canvas::{Frame, Pixel},
 };
-use crate::grid::{MapSize, Space, Square};
+use crate::{
+    grid::{MapSize, Space, Square},
+    sorting::Sorting,
+};
 
 /// More squares than this across a phone, and the letters on a token can't be read.
 const LEGIBLE: u16 = 20;
@@ -38,7 +41,7 @@ impl Crop {
                 .map_or(Crop { columns: 0..size.columns, rows: 0..size.rows }, |known| known.in_context(size));
         };
         let nearest_first =
-            |crops: Vec<Crop>| crops.into_iter().sorted_by_key(|it| it.clone().union(heart.clone()).span());
+            |crops: Vec<Crop>| crops.into_iter().in_order_of(|it| it.clone().union(heart.clone()).span());
         let lasting = scene.lasting.iter().flat_map(|area| &area.squares).map(square);
         let rest = spaces(|token| token.acting)
             .chain(nearest_first(spaces(|_| true).collect()))

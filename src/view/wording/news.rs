@@ -5,6 +5,7 @@ use itertools::Itertools;
 use crate::{
     engine::Verdict,
     model::{Condition, Event, EventKind, Nerve, PendingRoll, Shock},
+    sorting::Sorting,
     view::{
         Perspective, bold, is_small,
         perspective::compress,
@@ -52,7 +53,7 @@ impl Perspective<'_> {
             EventKind::Initiative { .. } => run.into_iter().map(|event| (text.clone(), vec![event])).collect(),
             _ => vec![(text, run)],
         };
-        runs.flat_map(apart).map(line).sorted_by_key(|line| is_small(line)).collect()
+        runs.flat_map(apart).map(line).in_order_of(|line| is_small(line)).collect()
     }
 
     fn happening(&self, Event { who, what }: &Event) -> Option<String> {

@@ -11,6 +11,7 @@ use crate::{
     data::GameId,
     grid::Square,
     import::{ImportError, Outline, tree},
+    json,
     model::{ActiveCondition, GroupLabel, MAX_COMBATANTS, Name, Rank, Refusal, Save, Side},
     refuse,
 };
@@ -24,7 +25,7 @@ struct Field {
 }
 
 const fn field<T: DeserializeOwned>(key: &'static str, tidy: fn(Value) -> Value, wanted: &'static str) -> Field {
-    Field { key, tidy, fits: |value| T::deserialize(value).is_ok(), wanted }
+    Field { key, tidy, fits: |value| json::from_tree::<T>(value).is_ok(), wanted }
 }
 
 const COUNT: &str = "a whole number, 0 or more";
@@ -87,7 +88,7 @@ fn member(object: &Outline, wanted: &str) -> Value {
 
 fn combatant(row: &str, number: u32) -> Result<String, Refusal> {
     let row = Outline::of(row).unwrap_or_default();
-    let Ok(name) = serde_json::from_value::<Name>(text(member(&row, "name"))) else {
+    let Ok(name) = json::from_tree::<Name>(&text(member(&row, "name"))) else {
         refuse!("Combatant {number} in the file needs a name, of up to {} characters.", Name::MAX);
     };
     Ok(object(&members(&row, &OF_A_COMBATANT, &["more"], &name)?))

@@ -158,7 +158,7 @@ impl Exported {
     }
 
     pub fn bytes(&self) -> anyhow::Result<Vec<u8>> {
-        Ok(serde_json::to_vec_pretty(self)?)
+        Ok(crate::json::indented(self)?)
     }
 
     pub fn names(&self) -> String {

@@ -1,10 +1,9 @@
 //! The creatures that a user can bring by name: the server's own first, then the game's.
 
-use itertools::Itertools;
-
 use crate::{
     app::{Answer, Session, library::finding::library_place},
     model::{Name, NameIndex, Sheet, Side, UserId, Viewer, key, singular, singulars},
+    sorting::Sorting,
     store::{Creature, EntryKind, Index, Listing},
 };
 
@@ -84,5 +83,5 @@ fn near<'a>(typed: &str, names: impl Iterator<Item = (impl AsRef<str>, &'a str)>
     };
     let scored =
         names.map(|(key, name)| (likeness(key.as_ref()), name)).filter(|(likeness, _)| *likeness >= LEAST_LIKENESS);
-    scored.sorted_by(|a, b| b.0.total_cmp(&a.0)).take(MOST_NEAR).map(|(_, name)| name.to_owned()).collect()
+    scored.in_order_of(|(score, _)| -(score * 1e9) as i64).take(MOST_NEAR).map(|(_, name)| name.to_owned()).collect()
 }

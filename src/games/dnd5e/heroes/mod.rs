@@ -23,6 +23,7 @@ use crate::{
         key, nearest,
     },
     refuse,
+    sorting::Sorting,
 };
 
 const STANDARD_ARRAY: [u8; 6] = [15, 14, 13, 12, 10, 8];
@@ -142,7 +143,7 @@ impl Draft<'_> {
             let is_typed = |option: &&Trait| self.build.typed.traits.iter().contains(option);
             let is_refused = |option: &&Trait| self.build.without.contains(&option.to_string());
             let open = choice.from.iter().filter(|option| !taken.contains(option) && !is_refused(option));
-            let picks = open.sorted_by_key(|option| !is_typed(option)).take(choice.pick).collect_vec();
+            let picks = open.in_order_of(|option| !is_typed(option)).take(choice.pick).collect_vec();
             self.assumed.extend(picks.iter().filter(|pick| !is_typed(pick)).map(ToString::to_string));
             taken.extend(picks);
         }

@@ -11,6 +11,7 @@ use crate::{
         draft::Draft,
     },
     model::{Action, Save, Sheet, WeaponProperty, key},
+    sorting::Sorting,
 };
 
 const MAX_ITEMS: usize = 300;
@@ -81,7 +82,7 @@ pub fn read(hero: &Character, draft: &mut Draft) {
         let kind = key(item.text("definition.type"));
         hero.of_sort("weapon-mastery").any(|it| !kind.is_empty() && key(it.text("subType")).ends_with(&kind))
     };
-    let weapons = carried(hero, "Weapon").take(MAX_ITEMS).sorted_by_key(|it| (!is_mastered(it), !it.is("equipped")));
+    let weapons = carried(hero, "Weapon").take(MAX_ITEMS).in_order_of(|it| (!is_mastered(it), !it.is("equipped")));
     for (index, item) in weapons.unique_by(|item| name(hero, item)).enumerate() {
         draft.hero.gear.push(name(hero, item));
         match index {

@@ -18,6 +18,7 @@ use crate::{
         prose,
     },
     model::{Guard, Save, Size, Skill, key},
+    sorting::Sorting,
 };
 
 /// The site's codes, in the order of `Skill`.
@@ -57,7 +58,7 @@ pub fn read(record: &Value, game: &dyn Game) -> Draft {
 
 fn origin_and_wounds(hero: &Character, draft: &mut Draft) {
     let record = hero.record;
-    for class in hero.classes().sorted_by_key(|class| !class.is("isStartingClass")) {
+    for class in hero.classes().in_order_of(|class| !class.is("isStartingClass")) {
         let (name, subclass) = (class.text("definition.name"), class.text("subclassDefinition.name"));
         draft.hero.class(name, class.small("level"), class.small("definition.hitDice"), prose::title(subclass));
         draft.hero.hit_dice_used += class.small("hitDiceUsed").unwrap_or(0);

@@ -13,6 +13,7 @@ use crate::{
         form::plain_area,
     },
     model::{Action, Area, OnSave, Save, Shape, WeaponProperty},
+    sorting::Sorting,
 };
 
 const MAX_PARTS: usize = 8;
@@ -30,7 +31,7 @@ impl<'a> Activities<'a> {
     pub fn of(actor: &'a Actor, document: &'a Value) -> Self {
         let item = data(document);
         let listed = item.members("activities").take(MAX_ACTIVITIES).cloned();
-        let listed = listed.sorted_by_key(|activity| (!activity.text("name").is_empty(), activity.int("sort")));
+        let listed = listed.in_order_of(|activity| (!activity.text("name").is_empty(), activity.int("sort")));
         let all = if item["activities"].is_null() { old_activities(item) } else { listed.collect() };
         Activities { actor, document, item, all }
     }

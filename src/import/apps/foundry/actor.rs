@@ -14,6 +14,7 @@ use crate::{
         draft::Draft,
     },
     model::key,
+    sorting::Sorting,
 };
 
 /// Each number looks through these lists, so they are bounded.
@@ -52,7 +53,7 @@ impl<'a> Actor<'a> {
             draft.fault("items", "There are too many to read them all, so check the numbers.");
         }
         let classes = items.iter().filter(|item| item.text("type") == "class").take(MAX_CLASSES);
-        let classes = classes.sorted_by_key(|it| it.text("_id") != data(record).text("details.originalClass"));
+        let classes = classes.in_order_of(|it| it.text("_id") != data(record).text("details.originalClass"));
         let classes = classes.collect_vec();
         let level = classes.iter().map(|it| data(it).small("levels")).sum::<Option<i32>>().filter(|level| *level > 0);
         let challenge = abilities::challenge(&data(record).written("details.cr")).map(|rating| rating as i32);
@@ -229,7 +230,7 @@ fn scale_values(scale: &Value, level: i32) -> Option<Vec<(&'static str, String)>
     let steps = scale.at("configuration.scale").as_object()?.iter();
     let reached =
         steps.filter_map(|(from, step)| Some((from.parse::<i32>().ok().filter(|from| *from <= level)?, step)));
-    let reached = reached.sorted_by_key(|(from, _)| -from).map(|(_, step)| step).collect_vec();
+    let reached = reached.in_order_of(|(from, _)| -from).map(|(_, step)| step).collect_vec();
     // A step may give only what changes.
     let latest = |names: &[&str]| reached.iter().map(|step| step.first(names).written("")).find(|it| !it.is_empty());
     let count = latest(&["number", "n"]).unwrap_or_default();

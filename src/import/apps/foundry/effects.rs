@@ -5,11 +5,10 @@ use std::{
     collections::{BTreeMap, HashSet},
 };
 
-use itertools::Itertools;
 use serde_json::Value;
 
 use super::{Json, data, moved::current};
-use crate::import::draft::Draft;
+use crate::{import::draft::Draft, sorting::Sorting};
 
 /// Each number looks through these, so they are bounded.
 const MAX_CHANGES: usize = 300;
@@ -45,7 +44,7 @@ impl<'a> Changes<'a> {
         }
         let order = |change: &Value| change.int("priority").or(change.int("mode").map(|mode| mode * 10));
         let mut by_path = BTreeMap::<_, Vec<_>>::new();
-        for (path, change) in changes.into_iter().take(MAX_CHANGES).sorted_by_key(|(_, (_, change))| order(change)) {
+        for (path, change) in changes.into_iter().take(MAX_CHANGES).in_order_of(|(_, (_, change))| order(change)) {
             by_path.entry(path).or_default().push(change);
         }
         Changes { by_path, asked: RefCell::default() }

@@ -16,6 +16,7 @@ use crate::{
         effect::{Cost, Refill},
         key,
     },
+    sorting::Sorting,
 };
 
 /// A monster's items are read as the passages of a stat block, with the file's own numbers.
@@ -191,7 +192,7 @@ fn gear(actor: &Actor) -> Vec<String> {
     let base = |item: &Value| data(item).first(&["type.baseItem", "baseItem"]).written("");
     let of_type = |sorts: &'static [&str]| actor.items.iter().filter(move |item| sorts.contains(&item.text("type")));
     let weapons = of_type(&["weapon"]).filter(|item| !item.text("name").starts_with("Unarmed"));
-    let weapons = weapons.sorted_by_key(|item| (!mastered.contains(&base(item)), !data(item).is("equipped")));
+    let weapons = weapons.in_order_of(|item| (!mastered.contains(&base(item)), !data(item).is("equipped")));
     let (suit, shield) = (armour::worn(actor, &["light", "medium", "heavy"]), armour::worn(actor, &["shield"]));
     // Whatever it is called, it must count as armour of its weight.
     let kinds = suit.into_iter().chain(shield).map(|item| match (armour::sort(data(item)), &*base(item)) {
