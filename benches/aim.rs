@@ -51,8 +51,12 @@ fn battle(combatants: usize) -> Result<Engine> {
 
 fn card(engine: &mut Engine) -> Result<Card> {
     let spell = engine.game().book().spells().get("Fireball").context("Fireball")?.1.clone();
-    let intent =
-        Intent { action: spell, caster: engine.fight.ids().first().copied(), count: Some(8), ..Intent::default() };
+    let intent = Intent {
+        action: spell.into(),
+        caster: engine.fight.ids().first().copied(),
+        count: Some(8),
+        ..Intent::default()
+    };
     let aiming = Aiming { intent, ..Aiming::default() };
     let mut cast = engine.prepare(Authority { user: UserId(1), overrules: false }, aiming.clone())?;
     engine.tally(&mut cast);

@@ -2,10 +2,12 @@
 
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
-use strum::{Display, EnumIter, EnumString, IntoEnumIterator};
+use strum::{Display, EnumCount, EnumIter, EnumString, IntoEnumIterator};
 
 /// The game that a fight is played by.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, Display, EnumString, EnumIter)]
+#[derive(
+    Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, Display, EnumCount, EnumString, EnumIter,
+)]
 pub enum GameId {
     #[default]
     #[serde(rename = "5e")]

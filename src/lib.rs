@@ -22,6 +22,7 @@ pub mod autopilot;
 pub mod data;
 #[doc(hidden)]
 pub mod dice;
+mod distinct;
 #[doc(hidden)]
 pub mod engine;
 #[doc(hidden)]

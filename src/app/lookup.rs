@@ -18,7 +18,7 @@ pub struct Help;
 impl Request for ShowSpell {
     async fn handle(self, session: &mut Session) -> Answer {
         let spell = find_spell(session, &self.spell, None).await?;
-        let intent = Intent { action: spell, slot: self.slot, level: self.caster_level, ..Intent::default() };
+        let intent = Intent { action: spell.into(), slot: self.slot, level: self.caster_level, ..Intent::default() };
         spell_entry_card(session, &intent).map(Into::into)
     }
 }

@@ -7,7 +7,7 @@ use itertools::Itertools;
 use super::{Autopilot, Why, repertoire::may_answer_with, worth::sway};
 use crate::{
     dice::Roller,
-    engine::{Amendment, Cast, Counterer, Dice, Engine, Move, is_legal, opportunity_attack},
+    engine::{Amendment, AttackMove, Cast, Counterer, Dice, Engine, Move},
     model::{
         Combatant, CombatantId, Fight, InForce, Life, Side, Viewer,
         effect::{Cost, Modifier, Refill},
@@ -47,15 +47,16 @@ impl Autopilot<'_> {
         let bystanders = estimates.has_bystanders(fight);
         let may_answer = |c: &Combatant| {
             let (is_actor, is_target) = (c.id == actor, targets.contains(&c.id));
-            (is_actor || is_target || bystanders) && {
-                let answers = estimates.repertoire(fight, c).answers;
-                is_actor && answers.own
-                    || is_target && answers.against_it
-                    || answers.of_others
-                    || is_a_spell && answers.spells
-            }
+            let answers = estimates.answers(fight, c);
+            is_actor && answers.own
+                || is_target && answers.against_it
+                || answers.of_others
+                || bystanders && is_a_spell && estimates.knows_a_counter(fight, c)
         };
-        let is_expected = fight.living().any(may_answer);
+        let is_expected = match bystanders {
+            true => fight.living().any(may_answer),
+            false => targets.iter().chain([&actor]).filter_map(|id| fight.find(*id)).any(may_answer),
+        };
         self.engine.events.keep_briefly(is_expected);
     }
 
@@ -64,7 +65,8 @@ impl Autopilot<'_> {
         if !self.engine.events.keeps() || cast.amendable().is_err() {
             return;
         }
-        for who in self.engine.targeting().counterers(cast) {
+        let counterers = if cast.can_be_countered() { self.engine.targeting().counterers(cast) } else { Vec::new() };
+        for who in counterers {
             let counter =
                 |cast: &Cast| Move::Counter { cast: Box::new(cast.clone()), by: Some(Counterer { who, slot: None }) };
             if self.fight().find(who).is_some_and(|c| self.plays(c) && has_reaction(c)) && cast.amendable().is_ok() {
@@ -78,7 +80,7 @@ impl Autopilot<'_> {
             let own = own.map(|it| (it.owner.id, it.id(), it.effect.cost, price(it))).collect_vec();
             for (who, feature, cost, price) in own {
                 let amendment = Amendment::React { by: Some(who), with: feature.into() };
-                let is_free = |c: &Combatant| cost.is_none_or(|cost| !c.turn.used.contains(&cost));
+                let is_free = |c: &Combatant| cost.is_none_or(|cost| !c.turn.used.has(cost));
                 if self.fight().find(who).is_some_and(is_free)
                     && cast.check_amendment(self.fight(), at, &amendment).is_ok()
                 {
@@ -96,7 +98,7 @@ impl Autopilot<'_> {
     /// Strikes at whoever has just left the reach of those in its charge.
     pub fn take_opportunities(&mut self) {
         for (id, leaver) in self.fight().scene.provoked.clone() {
-            let (fight, attack) = (self.fight(), opportunity_attack(id, leaver));
+            let (fight, attack) = (self.fight(), AttackMove::of_opportunity(id, leaver));
             let is_willing =
                 fight.find(id).is_some_and(|c| self.plays(c) && has_reaction(c) && c.melee_weapon().is_some());
             let is_there =
@@ -104,10 +106,10 @@ impl Autopilot<'_> {
             if is_willing
                 && is_there
                 && self.engine.targeting().is_opportunity(id, leaver)
-                && is_legal(fight, attack.clone(), self.by)
+                && self.engine.targeting().can_attack(&attack, self.by)
             {
                 self.expect_answers(id, &[leaver], false);
-                _ = self.play(attack, id, Why::Opportunity);
+                _ = self.play(Move::Attack(Box::new(attack)), id, Why::Opportunity);
                 // Whatever became of the attack, it is not offered a second time.
                 self.engine.fight.scene.provoked.retain(|pair| *pair != (id, leaver));
             }
@@ -116,10 +118,9 @@ impl Autopilot<'_> {
 
     fn answer_if_it_pays(&mut self, cast: &mut Cast, who: CombatantId, price: Price, answer: impl Fn(&Cast) -> Move) {
         let Some(side) = self.fight().find(who).map(|c| c.side) else { return };
-        let mut trial = Engine::new(self.fight().clone(), Dice::new(Middling));
-        if trial.play(answer(cast), self.by).is_err() {
-            return;
-        }
+        let mut trial = Engine::without_log(self.fight().clone(), Dice::new(Middling));
+        trial.events.keep_briefly(true);
+        let Ok(tried) = trial.play(answer(cast), self.by) else { return };
         let (hit_points, turns) = self.swing(&trial.fight, side, who);
         let pays = match price {
             Price::HitPoints(price) => hit_points + turns >= price,
@@ -127,11 +128,19 @@ impl Autopilot<'_> {
                 self.engine.fight.find(who).is_some_and(|c| turns >= self.estimates.threat(&self.engine.fight, c))
             }
         };
-        if pays {
-            match self.engine.play(answer(cast), self.by) {
-                Ok(played) => played.cast.into_iter().for_each(|answered| *cast = answered),
-                Err(refusal) => self.refusals.push(refusal),
-            }
+        if !pays {
+            return;
+        }
+        // With no new dice to roll and no card to show, the trial is as good as the real thing.
+        let played = if trial.dice.rolled() || self.engine.events.is_read() {
+            self.engine.play(answer(cast), self.by)
+        } else {
+            self.engine.fight = trial.fight;
+            Ok(tried)
+        };
+        match played {
+            Ok(played) => played.cast.into_iter().for_each(|answered| *cast = answered),
+            Err(refusal) => self.refusals.push(refusal),
         }
     }
 
@@ -159,7 +168,7 @@ impl Autopilot<'_> {
 }
 
 fn has_reaction(it: &Combatant) -> bool {
-    !it.turn.used.contains(&Cost::Reaction)
+    !it.turn.used.has(Cost::Reaction)
 }
 
 fn price(feature: InForce) -> Price {

@@ -3,10 +3,11 @@
 use std::cmp::Reverse;
 
 use itertools::Itertools;
+use smallvec::SmallVec;
 
 use super::{
     Estimates, Why,
-    estimates::Prospect,
+    estimates::{Case, Prospect},
     repertoire::{Ability, Aimed, Kind},
     survey::{Seen, Survey},
     worth::{self, HORIZON},
@@ -15,8 +16,8 @@ use crate::{
     aim::{Aim, Candidate, Crowd, Limit, Stake, Tally},
     dice::Roller,
     engine::{Cast, Dice, Occasion, Stage, Targeting, Targets},
-    model::{CombatantId, Rank, Side, Tactics, Viewer, ZoneMoment},
-    sorting::{Sorting, sort_on},
+    model::{CombatantId, Rank, Side, Tactics, Viewer},
+    sorting::Sorting,
 };
 
 /// Harm to a friend counts for more than the same harm to an enemy.
@@ -35,31 +36,50 @@ pub struct Plan<'r> {
 }
 
 pub struct Chooser<'a, 's> {
-    pub survey: &'s Survey<'a>,
-    pub estimates: &'s mut Estimates,
-    pub dice: &'s mut Dice,
+    survey: &'s Survey<'a>,
+    estimates: &'s mut Estimates,
+    dice: &'s mut Dice,
+    /// For each who is seen, once it has been looked up.
+    cases: SmallVec<[Option<Case>; 16]>,
 }
 
-impl Chooser<'_, '_> {
+/// The best ability to use on one enemy.
+#[derive(Clone, Copy)]
+struct Blow<'r> {
+    ability: &'r Ability,
+    prospect: Prospect,
+    worth: f64,
+}
+
+impl<'a, 's> Chooser<'a, 's> {
+    pub fn new(survey: &'s Survey<'a>, estimates: &'s mut Estimates, dice: &'s mut Dice) -> Self {
+        estimates.begin_choice(survey.fight);
+        Chooser { survey, estimates, dice, cases: SmallVec::from_elem(None, survey.seen.len()) }
+    }
+
     pub fn best<'r>(&mut self, abilities: &[&'r Ability]) -> Option<Plan<'r>> {
-        let (single, others): (Vec<&Ability>, Vec<&Ability>) = abilities.iter().partition(|it| is_for_one_enemy(it));
+        let single: SmallVec<[_; 16]> = abilities.iter().copied().filter(|it| it.is_for_one_enemy).collect();
         let mut best = if single.is_empty() { None } else { self.on_one_enemy(&single) };
-        let looks = if others.is_empty() { Vec::new() } else { self.looks() };
-        for ability in others {
-            let to_beat = best.as_ref().map_or(LEAST_WORTH, |plan| plan.worth);
-            best = self.on_others(ability, &looks, to_beat).filter(|plan| plan.worth > to_beat).or(best);
+        let to_beat = |best: &Option<Plan>| best.as_ref().map_or(LEAST_WORTH, |plan| plan.worth);
+        let mut hopes = SmallVec::<[(f64, &Ability); 8]>::new();
+        for ability in abilities.iter().filter(|it| !it.is_for_one_enemy) {
+            let hope = self.most_worth(ability);
+            if hope > to_beat(&best) {
+                hopes.insert(hopes.partition_point(|(other, _)| *other >= hope), (hope, ability));
+            }
+        }
+        // The search for an aim is slow, and the most hopeful ability usually leaves no other worth searching for.
+        for (hope, ability) in hopes {
+            if hope > to_beat(&best) {
+                best = self.on_others(ability).filter(|plan| plan.worth > to_beat(&best)).or(best);
+            }
         }
         best
     }
 
     /// The best aim at a count that has been rolled.
     pub fn aim(&mut self, ability: &Ability, aimed: &Aimed, count: u32) -> Option<Targets> {
-        let looks = self.looks();
-        self.spread(ability, aimed, &looks, count, 0.0).map(|plan| plan.at)
-    }
-
-    fn looks(&self) -> Vec<u64> {
-        self.survey.seen.iter().map(|seen| self.survey.look_of(seen)).collect()
+        self.spread(ability, aimed, count).map(|plan| plan.at)
     }
 
     fn on_one_enemy<'r>(&mut self, abilities: &[&'r Ability]) -> Option<Plan<'r>> {
@@ -67,32 +87,21 @@ impl Chooser<'_, '_> {
         let (tactics, anyone_stands) = (survey.actor.tactics(), survey.enemies().any(Seen::is_up));
         let is_fair_game =
             |seen: &&Seen| seen.is_up() || !anyone_stands || *tactics == Tactics::Ruthless && seen.is_beside;
-        let mut enemies = survey.enemies().filter(is_fair_game).collect_vec();
-        let place = |seen: &Seen| {
-            (
-                favour(survey, seen).is_none(),
-                !seen.is_beside,
-                !seen.is_in_front(),
-                seen.attackers,
-                !stays_with(survey, seen),
-            )
-        };
-        let place = |seen: &Seen| {
-            (!(stays_with(survey, seen) && seen.is_beside || favour(survey, seen).is_some()), place(seen))
-        };
-        sort_on(&mut enemies, |seen| place(seen));
-        if matches!(tactics, Tactics::Cunning | Tactics::Ruthless)
-            && enemies.first().is_some_and(|it| favour(survey, it).is_none())
-        {
-            return self.cunningly(abilities, &enemies);
+        let mut enemies = SmallVec::<[(Preference, &Seen); 16]>::new();
+        for seen in survey.enemies().filter(is_fair_game) {
+            let own = Preference::for_enemy(survey, tactics, seen);
+            enemies.insert(enemies.iter().rposition(|(other, _)| *other <= own).map_or(0, |at| at + 1), (own, seen));
         }
-        for equals in enemies.chunk_by_mut(|a, b| place(a) == place(b)) {
+        let has_favourite = enemies.first().is_some_and(|(_, seen)| favour(survey, tactics, seen).is_some());
+        if matches!(tactics, Tactics::Cunning | Tactics::Ruthless) && !has_favourite {
+            return self.cunningly(abilities, tactics, enemies.iter().map(|(_, seen)| *seen));
+        }
+        for equals in enemies.chunk_by_mut(|a, b| a.0 == b.0) {
             let first = if equals.len() > 1 { self.dice.die(equals.len() as u32) as usize - 1 } else { 0 };
-            equals.rotate_left(first);
-            for seen in equals.iter() {
-                let usual = if seen.is_beside { Why::AlreadyFighting } else { Why::LeastEngaged };
-                if let Some((plan, _)) = self.on(abilities, seen, favour(survey, seen).unwrap_or(usual)) {
-                    return Some(plan);
+            for (_, seen) in equals[first..].iter().chain(&equals[..first]) {
+                if let Some(blow) = self.on(abilities, tactics, seen) {
+                    let usual = if seen.is_beside { Why::AlreadyFighting } else { Why::LeastEngaged };
+                    return Some(blow.at(seen, favour(survey, tactics, seen).unwrap_or(usual)));
                 }
             }
         }
@@ -100,48 +109,68 @@ impl Chooser<'_, '_> {
     }
 
     /// Whoever it is likeliest to drop; else whoever is concentrating; else whoever it can harm most.
-    fn cunningly<'r>(&mut self, abilities: &[&'r Ability], enemies: &[&Seen]) -> Option<Plan<'r>> {
-        let mut best: Option<(Plan, (f64, bool, f64))> = None;
+    fn cunningly<'r, 'e>(
+        &mut self,
+        abilities: &[&'r Ability],
+        tactics: &Tactics,
+        enemies: impl Iterator<Item = &'e Seen<'e>>,
+    ) -> Option<Plan<'r>> {
+        let mut best: Option<(Blow, &Seen, (f64, bool, f64))> = None;
         for seen in enemies {
-            let Some((plan, drops)) = self.on(abilities, seen, Why::MostHarm) else { continue };
-            let concentrates = seen.it.concentration.is_some();
-            let is_likely = if drops >= LIKELY { drops } else { 0.0 };
-            let appeal = (is_likely, concentrates, plan.worth);
-            let why = match drops {
-                LIKELY.. => Why::LikeliestToDrop,
-                _ if concentrates => Why::Concentrating,
-                _ if seen.is_beside => Why::AlreadyFighting,
-                _ => Why::MostHarm,
-            };
-            if best.as_ref().is_none_or(|(_, to_beat)| appeal > *to_beat) {
-                best = Some((Plan { why, ..plan }, appeal));
+            let Some(blow) = self.on(abilities, tactics, seen) else { continue };
+            let drops = blow.prospect.worth.drops;
+            let appeal = (if drops >= LIKELY { drops } else { 0.0 }, seen.it.concentration.is_some(), blow.worth);
+            if best.as_ref().is_none_or(|(.., to_beat)| appeal > *to_beat) {
+                best = Some((blow, seen, appeal));
             }
         }
-        best.map(|(plan, _)| plan)
+        let (blow, seen, (drops, concentrates, _)) = best?;
+        let why = match drops {
+            LIKELY.. => Why::LikeliestToDrop,
+            _ if concentrates => Why::Concentrating,
+            _ if seen.is_beside => Why::AlreadyFighting,
+            _ => Why::MostHarm,
+        };
+        Some(blow.at(seen, why))
     }
 
-    /// The best of these on one enemy, and its chance to drop it.
-    fn on<'r>(&mut self, abilities: &[&'r Ability], seen: &Seen, why: Why) -> Option<(Plan<'r>, f64)> {
-        let (survey, look) = (self.survey, self.survey.look_of(seen));
-        let mut best: Option<(&Ability, Prospect, f64)> = None;
+    fn on<'r>(&mut self, abilities: &[&'r Ability], tactics: &Tactics, seen: &Seen) -> Option<Blow<'r>> {
+        let (survey, case) = (self.survey, self.case(seen));
+        let for_a_shot = if *tactics == Tactics::Skirmisher { 2.0 } else { 1.0 };
+        let for_melee = match tactics {
+            Tactics::Cunning | Tactics::Ruthless if survey.is_threatened && !seen.is_beside => 0.5,
+            _ if survey.actor.standing.rank == Rank::Front && !survey.actor.is_hero() => 1.2,
+            _ => 1.0,
+        };
+        let mut best: Option<Blow> = None;
         for ability in abilities {
-            let Some(prospect) = self.estimates.prospect(survey, ability, seen, look) else { continue };
-            let liking = match (prospect.is_melee, survey.actor.tactics()) {
-                (false, Tactics::Skirmisher) => 2.0,
-                (true, Tactics::Cunning | Tactics::Ruthless) if survey.is_threatened && !seen.is_beside => 0.5,
-                (true, _) if survey.actor.standing.rank == Rank::Front && !survey.actor.is_hero() => 1.2,
-                _ => 1.0,
-            };
-            let worth = prospect.worth.harm * ability.thrift * liking;
-            if worth > best.map_or(LEAST_WORTH, |(.., to_beat)| to_beat) {
-                best = Some((ability, prospect, worth));
+            let Some(prospect) = self.estimates.prospect(survey, ability, seen, case) else { continue };
+            let worth = prospect.worth.harm * ability.thrift * if prospect.is_melee { for_melee } else { for_a_shot };
+            if worth > best.map_or(LEAST_WORTH, |blow| blow.worth) {
+                best = Some(Blow { ability, prospect, worth });
             }
         }
-        let (ability, Prospect { worth: worth::Worth { drops, .. }, is_melee }, worth) = best?;
-        Some((Plan { ability, at: Targets::Creatures(Aim(vec![vec![seen.it.id]])), worth, why, is_melee }, drops))
+        best
     }
 
-    fn on_others<'r>(&mut self, ability: &'r Ability, looks: &[u64], to_beat: f64) -> Option<Plan<'r>> {
+    /// No aim of an ability is worth more than its best targets together.
+    fn most_worth(&mut self, ability: &Ability) -> f64 {
+        let survey = self.survey;
+        let Kind::Aimed(aimed) = &ability.kind else { return f64::MAX };
+        if !aimed.is_spread() {
+            return f64::MAX;
+        }
+        let may_gain = |seen: &&Seen| (seen.it.side == survey.actor.side) != aimed.is_hostile;
+        let (mut sum, mut most) = (0.0, 0.0);
+        for seen in survey.seen.iter().filter(may_gain) {
+            let gain = self.gain(ability, seen).unwrap_or(0.0).max(0.0);
+            (sum, most) = (sum + gain, gain.max(most));
+        }
+        let has_a_count = !survey.fight.has_map() && aimed.action.area.as_ref().is_none_or(|area| !area.apart);
+        ability.thrift * if has_a_count { sum.min(most * f64::from(aimed.count)) } else { sum }
+    }
+
+    fn on_others<'r>(&mut self, ability: &'r Ability) -> Option<Plan<'r>> {
         let Survey { fight, actor, .. } = *self.survey;
         let unaimed = |worth: f64, why| {
             Some(Plan {
@@ -153,38 +182,41 @@ impl Chooser<'_, '_> {
             })
         };
         let aimed = match &ability.kind {
+            Kind::Aimed(aimed) if aimed.is_spread() => return self.spread(ability, aimed, aimed.count),
             Kind::Aimed(aimed) => aimed,
             Kind::Switch(_, gain) => {
                 return unaimed(gain * HORIZON * self.estimates.threat(fight, actor), Why::HelpsMost);
             }
             Kind::Attacks(_) | Kind::AnotherAction(_) => return None,
         };
-        let action = &aimed.action;
-        let waits = action.lasting.as_ref().is_some_and(|lasting| !lasting.on.contains(&ZoneMoment::Cast));
-        if let Some(summons) = &action.summons {
+        if let Some(summons) = &aimed.action.summons {
             let (_, monster) = Targeting { fight }.game().book().monsters().get(&summons.usual)?;
             let damage = monster.weapons().map(|weapon| worth::mean(&weapon.damage)).fold(0.0, f64::max);
-            let room = crate::model::MAX_COMBATANTS - fight.all().count();
+            let room = crate::model::MAX_COMBATANTS - fight.count();
             let count =
                 Some(summons.most(monster, aimed.values.slot.unwrap_or(0))).filter(|count| *count as usize <= room)?;
             return unaimed(damage * f64::from(count), Why::HelpsMost);
         }
-        if !action.is_aimed() || waits && action.follows_caster() {
-            let is_touched = |seen: &Seen| match action.is_aimed() && aimed.is_hostile() {
-                true => seen.is_beside && seen.it.side.opposes(actor.side),
-                false => seen.it.id == actor.id,
-            };
-            let touched = self.survey.seen.iter().zip(looks).filter(|(seen, _)| is_touched(seen));
-            let worth = touched.filter_map(|(seen, look)| self.gain(ability, seen, *look)).sum();
-            return unaimed(worth, if aimed.is_hostile() { Why::MostHarm } else { Why::HelpsMost });
-        }
-        self.spread(ability, aimed, looks, action.most_targets(action.area.as_ref().map(Tally::of)), to_beat)
+        let is_an_aura = aimed.is_hostile && aimed.action.is_aimed();
+        let is_touched = |seen: &&Seen| match is_an_aura {
+            true => seen.is_beside && seen.it.side.opposes(actor.side),
+            false => seen.it.id == actor.id,
+        };
+        let worth = self.survey.seen.iter().filter(is_touched).filter_map(|seen| self.gain(ability, seen)).sum();
+        unaimed(worth, if aimed.is_hostile { Why::MostHarm } else { Why::HelpsMost })
+    }
+
+    #[inline]
+    fn case(&mut self, seen: &Seen) -> Case {
+        *self.cases[seen.at].get_or_insert_with(|| self.estimates.case(self.survey, seen))
     }
 
     /// What the actor's side gains by someone being a target.
-    fn gain(&mut self, ability: &Ability, seen: &Seen, look: u64) -> Option<f64> {
+    #[inline]
+    fn gain(&mut self, ability: &Ability, seen: &Seen) -> Option<f64> {
+        let case = self.case(seen);
         let (harm, side) =
-            (self.estimates.prospect(self.survey, ability, seen, look)?.worth.harm, self.survey.actor.side);
+            (self.estimates.prospect(self.survey, ability, seen, case)?.worth.harm, self.survey.actor.side);
         Some(match seen.it.side {
             own if own == side && harm > 0.0 => -harm * FRIENDLY_FIRE,
             own if own == side => -harm,
@@ -195,24 +227,23 @@ impl Chooser<'_, '_> {
     }
 
     /// The best legal aim of an ability that takes several targets, or helps.
-    fn spread<'r>(
-        &mut self,
-        ability: &'r Ability,
-        aimed: &Aimed,
-        looks: &[u64],
-        count: u32,
-        to_beat: f64,
-    ) -> Option<Plan<'r>> {
+    fn spread<'r>(&mut self, ability: &'r Ability, aimed: &Aimed, count: u32) -> Option<Plan<'r>> {
         let (survey, action) = (self.survey, &aimed.action);
-        let gains =
-            survey.seen.iter().zip(looks).filter_map(|(seen, look)| Some((seen, self.gain(ability, seen, *look)?)));
-        let gains = gains.collect_vec();
-        if gains.iter().map(|(_, gain)| gain.max(0.0)).sum::<f64>() * ability.thrift <= to_beat {
+        let hits_everyone = action.hits_everyone();
+        // Nobody is picked who gains it nothing, but on a map or in a group they may be caught.
+        let matters = |seen: &&Seen| {
+            (seen.it.side == survey.actor.side) != aimed.is_hostile
+                || hits_everyone && seen.it.group.is_some()
+                || survey.fight.has_map()
+        };
+        let gains: SmallVec<[_; 16]> =
+            survey.seen.iter().filter(matters).filter_map(|seen| Some((seen, self.gain(ability, seen)?))).collect();
+        if gains.iter().all(|(_, gain)| *gain <= 0.0) {
             return None;
         }
         let (targeting, pieces) =
             (Targeting { fight: survey.fight }, action.area.as_ref().map_or(1, |it| Tally::of(it).aims()));
-        let hits_everyone = action.area.as_ref().is_some_and(|area| !area.chosen);
+
         let candidate = |(seen, gain): &(&Seen, f64)| {
             let stake = if *gain > 0.0 {
                 Stake::Foe
@@ -245,19 +276,19 @@ impl Chooser<'_, '_> {
                 }
             };
             let aim = targeting.trim(action, aim);
-            let hit = aim.targets();
+            let hit = aim.0.concat();
             (Targets::Creatures(aim), hit)
         };
         if action.pool.is_some() {
             hit = self.within_pool(aimed, &hit);
         }
-        let gains = gains.iter().filter(|(seen, _)| hit.contains(&seen.it.id)).collect_vec();
-        let why = match aimed.is_hostile() {
-            true => Why::Catches(gains.iter().filter(|(_, gain)| *gain > 0.0).count()),
-            false if gains.iter().any(|(seen, _)| !seen.is_up()) => Why::FriendIsDown,
+        let gains = || gains.iter().filter(|(seen, _)| hit.contains(&seen.it.id));
+        let why = match aimed.is_hostile {
+            true => Why::Catches(gains().filter(|(_, gain)| *gain > 0.0).count()),
+            false if gains().any(|(seen, _)| !seen.is_up()) => Why::FriendIsDown,
             false => Why::HelpsMost,
         };
-        let worth = gains.iter().map(|(_, gain)| gain).sum::<f64>() * ability.thrift;
+        let worth = gains().map(|(_, gain)| gain).sum::<f64>() * ability.thrift;
         Some(Plan { ability, at, worth, why, is_melee: false })
     }
 
@@ -293,26 +324,43 @@ impl Chooser<'_, '_> {
     }
 }
 
-fn is_for_one_enemy(ability: &Ability) -> bool {
-    match &ability.kind {
-        Kind::Attacks(_) => true,
-        Kind::Aimed(aimed) => {
-            let action = &aimed.action;
-            let has_one_target = action.area.is_none() && (action.darts.is_some() || action.most_targets(None) == 1);
-            aimed.is_hostile() && action.is_aimed() && has_one_target && action.summons.is_none()
-        }
-        Kind::Switch(..) | Kind::AnotherAction(_) => false,
+impl<'r> Blow<'r> {
+    fn at(self, seen: &Seen, why: Why) -> Plan<'r> {
+        let at = Targets::Creatures(Aim(vec![vec![seen.it.id]]));
+        Plan { ability: self.ability, at, worth: self.worth, why, is_melee: self.prospect.is_melee }
     }
 }
 
-fn stays_with(survey: &Survey, seen: &Seen) -> bool {
-    survey.actor.history.last_attacked == Some(seen.it.id)
+/// The least comes first. Each field settles what those before it leave level.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+struct Preference {
+    is_a_stranger: bool,
+    is_unfavoured: bool,
+    is_apart: bool,
+    is_behind: bool,
+    attackers: u16,
+    is_new: bool,
+}
+
+impl Preference {
+    fn for_enemy(survey: &Survey, tactics: &Tactics, seen: &Seen) -> Preference {
+        let is_favoured = favour(survey, tactics, seen).is_some();
+        let was_attacked = survey.actor.history.last_attacked == Some(seen.it.id);
+        Preference {
+            is_a_stranger: !(was_attacked && seen.is_beside || is_favoured),
+            is_unfavoured: !is_favoured,
+            is_apart: !seen.is_beside,
+            is_behind: !seen.is_in_front(),
+            attackers: seen.attackers,
+            is_new: !was_attacked,
+        }
+    }
 }
 
 /// Why the actor's tactics put an enemy before the others, if they do.
-pub fn favour(survey: &Survey, seen: &Seen) -> Option<Why> {
+pub fn favour(survey: &Survey, tactics: &Tactics, seen: &Seen) -> Option<Why> {
     let is_free_to_go = seen.is_beside || !survey.is_threatened;
-    match survey.actor.tactics() {
+    match tactics {
         Tactics::Hates(name) if name.key() == seen.it.name.key() => Some(Why::Hatred),
         Tactics::Brute if survey.actor.history.last_hurt_by == Some(seen.it.id) && is_free_to_go => {
             Some(Why::LastHurtIt)

@@ -5,8 +5,9 @@ use std::sync::Arc;
 use foldhash::HashMap;
 
 use super::{
+    looks,
     repertoire::{Ability, Answers, Kind, Repertoire},
-    survey::{Seen, Survey, fingerprint, look},
+    survey::{Seen, Survey},
     worth::{self, Use, Worth, as_known},
 };
 use crate::{
@@ -17,12 +18,28 @@ use crate::{
 /// One set serves any number of runs of one fight.
 #[derive(Default)]
 pub struct Estimates {
+    /// By the address of a sheet.
+    sheets: HashMap<usize, OfSheet>,
     repertoires: HashMap<u64, Arc<Repertoire>>,
-    prospects: HashMap<(u64, u64, u64), Option<Prospect>>,
-    /// By the address of a sheet, which is kept so that no other can come to have that address.
-    threats: HashMap<usize, (Arc<Sheet>, f64)>,
+    answers: HashMap<u64, Answers>,
+    cases: HashMap<u64, Case>,
+    /// For each case, by the number of the ability.
+    prospects: Vec<Vec<Option<Option<Prospect>>>>,
     has_bystanders: Option<bool>,
 }
+
+struct OfSheet {
+    /// Kept so that no other sheet can come to have its address.
+    _sheet: Arc<Sheet>,
+    threat: f64,
+    knows_a_counter: bool,
+    /// The names of the abilities that have been met, in the order of their numbers.
+    abilities: Vec<String>,
+}
+
+/// An actor and a target, as far as any odds depend on them.
+#[derive(Clone, Copy)]
+pub struct Case(usize);
 
 /// What comes of using an ability on one target.
 #[derive(Debug, Clone, Copy)]
@@ -33,50 +50,101 @@ pub struct Prospect {
 
 impl Estimates {
     pub(super) fn threat(&mut self, fight: &Fight, it: &Combatant) -> f64 {
-        let entry = self.threats.entry(Arc::as_ptr(&it.sheet).addr());
-        entry.or_insert_with(|| (it.sheet.clone(), worth::threat(fight, it))).1
+        self.of_sheet(fight, it).threat
+    }
+
+    pub(super) fn knows_a_counter(&mut self, fight: &Fight, it: &Combatant) -> bool {
+        self.of_sheet(fight, it).knows_a_counter
     }
 
     pub(super) fn repertoire(&mut self, fight: &Fight, it: &Combatant) -> Arc<Repertoire> {
-        let key = fingerprint((it.id, look(it), &it.spent, it.concentration.as_ref().map(|held| &held.name)));
-        if !self.repertoires.contains_key(&key) {
-            self.threat(fight, it);
+        let look = looks::of_owner(it);
+        if let Some(known) = self.repertoires.get(&look) {
+            return known.clone();
         }
-        self.repertoires.entry(key).or_insert_with(|| Arc::new(Repertoire::of(fight, it))).clone()
+        let repertoire = Arc::new(Repertoire::of(fight, it, &mut self.of_sheet(fight, it).abilities));
+        self.repertoires.insert(look, repertoire.clone());
+        repertoire
+    }
+
+    pub(super) fn answers(&mut self, fight: &Fight, it: &Combatant) -> Answers {
+        if !it.may_offer() {
+            return Answers::default();
+        }
+        let look = looks::of_owner(it);
+        if let Some(known) = self.answers.get(&look) {
+            return *known;
+        }
+        self.of_sheet(fight, it);
+        *self.answers.entry(look).or_insert(Answers::of(it))
     }
 
     /// Whether anyone could ever answer a move that they have no part in.
     pub(super) fn has_bystanders(&mut self, fight: &Fight) -> bool {
         *self.has_bystanders.get_or_insert_with(|| {
             let rested = |c: &Combatant| Combatant::new(c.id, c.name.clone(), c.side, c.true_sheet().clone());
-            let answers = fight.all().map(|c| Answers::of(fight, &Combatant { game: c.game, ..rested(c) }));
-            answers.into_iter().any(|it| it.of_others || it.spells)
+            let mut all = fight.all().map(|c| Combatant { game: c.game, ..rested(c) });
+            all.any(|c| Answers::of(&c).of_others || Targeting { fight }.knows_a_counter(&c))
         })
     }
 
-    /// None if the ability can't be used on that target. `look` is the target's.
-    pub(super) fn prospect(&mut self, survey: &Survey, ability: &Ability, seen: &Seen, look: u64) -> Option<Prospect> {
-        let key = (ability.key, survey.look, look);
-        // On a map every square is a case of its own.
-        if let Some(known) = self.prospects.get(&key).filter(|_| !survey.fight.has_map()) {
-            return *known;
+    /// On a map every square is a case of its own, so no prospect outlasts one choice.
+    pub(super) fn begin_choice(&mut self, fight: &Fight) {
+        if fight.has_map() {
+            self.cases.clear();
+            self.prospects.clear();
         }
-        let prospect = work_out(survey, ability, seen.it, self.threat(survey.fight, seen.it));
-        self.prospects.insert(key, prospect);
+    }
+
+    pub(super) fn case(&mut self, survey: &Survey, seen: &Seen) -> Case {
+        *self.cases.entry(looks::of_case(survey, seen)).or_insert_with(|| {
+            self.prospects.push(Vec::new());
+            Case(self.prospects.len() - 1)
+        })
+    }
+
+    /// None if the ability can't be used on that target.
+    #[inline]
+    pub(super) fn prospect(&mut self, survey: &Survey, ability: &Ability, seen: &Seen, case: Case) -> Option<Prospect> {
+        match self.prospects[case.0].get(ability.number) {
+            Some(Some(known)) => *known,
+            _ => self.learn(survey, ability, seen.it, case),
+        }
+    }
+
+    #[cold]
+    fn learn(&mut self, survey: &Survey, ability: &Ability, target: &Combatant, case: Case) -> Option<Prospect> {
+        let prospect = work_out(survey, ability, target, self.threat(survey.fight, target));
+        let known = &mut self.prospects[case.0];
+        known.resize(known.len().max(ability.number + 1), None);
+        known[ability.number] = Some(prospect);
         prospect
+    }
+
+    fn of_sheet(&mut self, fight: &Fight, it: &Combatant) -> &mut OfSheet {
+        let new = || OfSheet {
+            _sheet: it.sheet.clone(),
+            threat: worth::threat(fight, it),
+            knows_a_counter: Targeting { fight }.knows_a_counter(it),
+            abilities: Vec::new(),
+        };
+        self.sheets.entry(Arc::as_ptr(&it.sheet).addr()).or_insert_with(new)
     }
 }
 
 fn work_out(survey: &Survey, ability: &Ability, target: &Combatant, threat: f64) -> Option<Prospect> {
     let Survey { fight, actor, .. } = *survey;
-    let (targeting, known) = (Targeting { fight }, as_known(fight, actor, target));
-    let on_target = |values| Use { fight, actor, target: &known, threat, values };
+    let targeting = Targeting { fight };
     match &ability.kind {
         Kind::Attacks(attack) => {
             let attack = AttackMove { targets: vec![target.id], ..attack.clone() };
-            let (blows, values) = (attack.singles(targeting, Authority::default()).ok()?, CastValues::default());
+            let blows = attack.singles(targeting, Authority::default()).ok()?;
             let weapons = || blows.iter().map(|blow| &blow.weapon);
-            let whole =
+            if !targeting.can_strike(actor, target, weapons()) {
+                return None;
+            }
+            let (known, values) = (as_known(fight, actor, target), CastValues::default());
+            let each =
                 weapons().map(|weapon| Use { fight, actor, target: &known, threat, values: &values }.harm(weapon));
             // What is left of a routine goes to the next enemy, so only each blow is capped by the target's hit points.
             let add = |sum: Worth, blow: Worth| Worth {
@@ -84,9 +152,7 @@ fn work_out(survey: &Survey, ability: &Ability, target: &Combatant, threat: f64)
                 drops: 1.0 - (1.0 - sum.drops) * (1.0 - blow.drops),
             };
             let is_melee = weapons().any(|weapon| weapon.attack == Some(AttackKind::Melee));
-            targeting
-                .can_strike(actor, target, weapons())
-                .then(|| Prospect { worth: whole.fold(Worth::default(), add), is_melee })
+            Some(Prospect { worth: each.fold(Worth::default(), add), is_melee })
         }
         Kind::Aimed(aimed) => {
             let action = &aimed.action;
@@ -94,10 +160,9 @@ fn work_out(survey: &Survey, ability: &Ability, target: &Combatant, threat: f64)
                 return None;
             }
             targeting.check_attempt(action, &aimed.values, actor, target).ok()?;
-            let worth = match aimed.is_hostile() {
-                true => on_target(&aimed.values).harm(action),
-                false => on_target(&aimed.values).help(action),
-            };
+            let known = as_known(fight, actor, target);
+            let on_target = Use { fight, actor, target: &known, threat, values: &aimed.values };
+            let worth = if aimed.is_hostile { on_target.harm(action) } else { on_target.help(action) };
             Some(Prospect { worth, is_melee: action.attack == Some(AttackKind::Melee) })
         }
         Kind::Switch(..) | Kind::AnotherAction(_) => None,

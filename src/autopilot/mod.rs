@@ -3,6 +3,7 @@
 mod answers;
 mod choosing;
 mod estimates;
+mod looks;
 mod repertoire;
 mod survey;
 #[cfg(test)]
@@ -11,7 +12,10 @@ mod turn;
 mod walking;
 mod worth;
 
-use std::ops::Range;
+use std::{ops::Range, sync::Arc};
+
+use itertools::Itertools;
+use smallvec::SmallVec;
 
 pub use estimates::Estimates;
 pub use repertoire::unplayed;
@@ -130,15 +134,16 @@ impl<'a> Autopilot<'a> {
 
     /// Plays the present turn and ends it, or says why it can't be ended.
     pub fn play_turn(&mut self) -> Option<Stop> {
-        let members: Vec<CombatantId> = self.fight().acting(Viewer::Table).iter().map(|c| c.id).collect();
-        for id in self.most_dangerous_first(&members) {
+        let mut members: SmallVec<[CombatantId; 8]> = self.fight().each_acting(Viewer::Table).map(|c| c.id).collect();
+        self.put_most_dangerous_first(&mut members);
+        for &id in &members {
             if let Some(winner) = self.fight().outcome() {
                 return Some(Stop::Decided(winner));
             }
             if self.fight().find(id).is_some_and(|c| self.plays(c) && !c.turn.played) {
-                let asked = self.rolls_asked();
+                let asked = (self.fight().scene.settings.rolls != Rolls::Auto).then(|| self.rolls_asked());
                 self.act(id);
-                if self.rolls_asked() > asked {
+                if asked.is_some_and(|asked| self.rolls_asked() > asked) {
                     return Some(Stop::Saves);
                 }
             }
@@ -185,13 +190,11 @@ impl<'a> Autopilot<'a> {
         self.fight().scene.waiting_saves.len() + self.fight().all().map(|c| c.owed.len()).sum::<usize>()
     }
 
-    fn most_dangerous_first(&mut self, members: &[CombatantId]) -> Vec<CombatantId> {
-        let mut members = members.to_vec();
-        if members.len() > 1 {
-            let (fight, estimates) = (&self.engine.fight, &mut *self.estimates);
-            sort_on(&mut members, |id| fight.find(*id).map(|c| -(estimates.threat(fight, c) * 100.0) as i64));
+    fn put_most_dangerous_first(&mut self, members: &mut [CombatantId]) {
+        let (fight, estimates) = (&self.engine.fight, &mut *self.estimates);
+        if !members.iter().map(|id| fight.find(*id).map(|c| Arc::as_ptr(&c.sheet))).all_equal() {
+            sort_on(members, |id| fight.find(*id).map(|c| -(estimates.threat(fight, c) * 100.0) as i64));
         }
-        members
     }
 
     /// Plays one move, and all the answers to it. Returns the cast that it leaves, unless it is refused.
@@ -204,7 +207,9 @@ impl<'a> Autopilot<'a> {
         }
         cast.iter_mut().for_each(|cast| self.answer(cast));
         self.note(Some((who, why)), cast.as_ref(), start);
-        self.take_opportunities();
+        if !self.fight().scene.provoked.is_empty() {
+            self.take_opportunities();
+        }
         Ok(cast)
     }
 

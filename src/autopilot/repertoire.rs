@@ -1,16 +1,17 @@
 //! The moves that a combatant has ready, sorted by what they do and by the part of a turn that they take.
 
-use std::hash::BuildHasher;
+use std::sync::Arc;
 
 use itertools::Itertools;
 
 use super::worth::sway;
 use crate::{
+    aim::Tally,
     dice::Seeded,
     engine::{Aiming, AttackMove, Authority, CastValues, Dice, Move, Targeting, WeaponChoice, ready_actions},
     games::Tag,
     model::{
-        Action, Combatant, Fight, InForce,
+        Action, Combatant, Fight, InForce, ZoneMoment,
         effect::{Consequence, Cost, Effect, FeatureUse, Refill, Scope, Spends},
     },
 };
@@ -20,10 +21,10 @@ const WORTH_OF_A_BREATHER: f64 = 0.3;
 
 #[derive(Default)]
 pub struct Repertoire {
-    pub abilities: Vec<Ability>,
+    /// By the part of a turn that each takes.
+    abilities: [Vec<Ability>; 4],
     /// What it does when it can do nothing better.
     pub guard: Option<FeatureUse>,
-    pub answers: Answers,
 }
 
 /// The results that it has an offered feature for.
@@ -32,12 +33,13 @@ pub struct Answers {
     pub own: bool,
     pub against_it: bool,
     pub of_others: bool,
-    pub spells: bool,
 }
 
 pub struct Ability {
-    /// Tells it from its owner's other abilities, and from the same spell at another level.
-    pub key: u64,
+    /// Tells it from the other abilities of its owner's sheet, and from the same spell at another level.
+    pub number: usize,
+    /// It is aimed at one enemy, who is chosen first.
+    pub is_for_one_enemy: bool,
     pub part: Part,
     /// What its worth is multiplied by, so that a limited use has to beat the routine.
     pub thrift: f64,
@@ -63,12 +65,16 @@ pub enum Kind {
 pub struct Aimed {
     pub aiming: Aiming,
     /// As it would be cast.
-    pub action: Action,
+    pub action: Arc<Action>,
     pub values: CastValues,
+    pub is_hostile: bool,
+    /// The most that it can hit, before any clumping.
+    pub count: u32,
 }
 
 impl Repertoire {
-    pub fn of(fight: &Fight, owner: &Combatant) -> Repertoire {
+    /// `names` holds those of the abilities that have a number already.
+    pub fn of(fight: &Fight, owner: &Combatant, names: &mut Vec<String>) -> Repertoire {
         let ready = ready_actions(fight, owner, Authority::default());
         let guards = ready.iter().filter_map(|ready| match ready {
             Move::Activate { feature, .. } => owner.feature(feature.id).map(|it| (*feature, it.effect)),
@@ -76,23 +82,33 @@ impl Repertoire {
         });
         let mut guards = guards.filter(|(_, it)| it.everyone && it.rounds.is_some() && gain(owner, it) > 0.0);
         let guard = guards.next().map(|(usage, _)| usage);
-        let abilities = ready.into_iter().filter_map(|ready| Ability::of(fight, owner, ready)).collect();
-        Repertoire { abilities, guard, answers: Answers::of(fight, owner) }
+        let mut abilities: [Vec<Ability>; 4] = Default::default();
+        for ability in ready.into_iter().filter_map(|ready| Ability::of(fight, owner, ready, names)) {
+            abilities[ability.part as usize].push(ability);
+        }
+        Repertoire { abilities, guard }
+    }
+
+    pub fn of_part(&self, part: Part) -> &[Ability] {
+        &self.abilities[part as usize]
+    }
+
+    pub fn all(&self) -> impl Iterator<Item = &Ability> {
+        self.abilities.iter().flatten()
     }
 }
 
 impl Answers {
-    pub fn of(fight: &Fight, owner: &Combatant) -> Answers {
+    pub fn of(owner: &Combatant) -> Answers {
         let specials = owner.sheet.actions.iter().filter_map(|action| owner.special_of(action));
         let offered =
             owner.features().chain(specials).filter(|it| may_answer_with(*it)).map(|it| it.effect).collect_vec();
-        let counters = |name: &String| Targeting { fight }.spell_named(name).is_some_and(|it| it.tagged(Tag::Counters));
+
         // A reaction answers what others do. Anything else may go with either.
         Answers {
             own: offered.iter().any(|it| it.cost != Some(Cost::Reaction) || !it.strikes.is_empty()),
             against_it: !offered.is_empty(),
             of_others: offered.iter().flat_map(|it| it.rules.iter()).any(|rule| rule.scope != Scope::Own),
-            spells: owner.sheet.spells.iter().any(counters),
         }
     }
 }
@@ -105,7 +121,7 @@ pub fn may_answer_with(feature: InForce) -> bool {
 }
 
 impl Ability {
-    fn of(fight: &Fight, owner: &Combatant, ready: Move) -> Option<Ability> {
+    fn of(fight: &Fight, owner: &Combatant, ready: Move, names: &mut Vec<String>) -> Option<Ability> {
         let feature = |usage: Option<FeatureUse>| Some(owner.feature(usage?.id)?.effect);
         let (name, effect, action, kind) = match ready {
             Move::Attack(attack) => {
@@ -123,8 +139,13 @@ impl Ability {
                 if fight.has_map() && action.is_chain() {
                     action.area = None;
                 }
-                let (name, effect) = (format!("{} {:?}", action.name, values.slot), feature(action.feature));
-                let aimed = Aimed { aiming: *aiming, action: action.clone(), values };
+                let (name, effect) = (
+                    format!("{} {:?} {}", action.name, values.slot, values.repeats.is_some()),
+                    feature(action.feature),
+                );
+                let is_hostile = action.is_harmful() || action.tagged(Tag::Hostile);
+                let (count, action) = (action.most_targets(action.area.as_ref().map(Tally::of)), Arc::new(action));
+                let aimed = Aimed { aiming: *aiming, action: action.clone(), values, is_hostile, count };
                 (name, effect, Some(action), Kind::Aimed(Box::new(aimed)))
             }
             Move::Activate { feature: usage, .. } => {
@@ -156,18 +177,39 @@ impl Ability {
             _ if spends.is_some() || uses.is_some_and(|it| it.refill > Refill::Round) => 0.9,
             _ => 1.0,
         };
-        Some(Ability { key: foldhash::quality::FixedState::default().hash_one(name), part, thrift, kind })
+        let number = names.iter().position(|known| *known == name).unwrap_or_else(|| {
+            names.push(name);
+            names.len() - 1
+        });
+        Some(Ability { number, is_for_one_enemy: kind.is_for_one_enemy(), part, thrift, kind })
+    }
+}
+
+impl Kind {
+    fn is_for_one_enemy(&self) -> bool {
+        match self {
+            Kind::Attacks(_) => true,
+            Kind::Aimed(aimed) => {
+                let action = &aimed.action;
+                let has_one_target = action.area.is_none() && (action.darts.is_some() || aimed.count == 1);
+                aimed.is_hostile && action.is_aimed() && has_one_target && action.summons.is_none()
+            }
+            Kind::Switch(..) | Kind::AnotherAction(_) => false,
+        }
     }
 }
 
 impl Aimed {
+    /// Whether its targets are chosen: it is no summons, and no aura that goes with its caster.
+    pub fn is_spread(&self) -> bool {
+        let action = &self.action;
+        let waits = || action.lasting.as_ref().is_some_and(|lasting| !lasting.on.contains(&ZoneMoment::Cast));
+        action.summons.is_none() && action.is_aimed() && !(waits() && action.follows_caster())
+    }
+
     /// The slot that it takes.
     pub fn slot(&self) -> Option<u8> {
         self.values.slot.filter(|_| !self.values.free && self.values.repeats.is_none())
-    }
-
-    pub fn is_hostile(&self) -> bool {
-        self.action.is_harmful() || self.action.tagged(Tag::Hostile)
     }
 }
 
@@ -203,7 +245,7 @@ pub fn unplayed(fight: &Fight, owner: &Combatant) -> Vec<String> {
             let action = aiming.intent.action;
             let is_common =
                 action.feature.and_then(|usage| owner.feature(usage.id)).is_some_and(|it| it.effect.everyone);
-            (action.has_effect() && !is_common && !is_understood(&action)).then_some(action.name)
+            (action.has_effect() && !is_common && !is_understood(&action)).then(|| action.name.clone())
         }
         Move::Activate { feature, .. } => {
             let effect = owner.feature(feature.id)?.effect;

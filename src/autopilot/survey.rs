@@ -1,62 +1,66 @@
 //! The fight as one combatant sees it, at the moment that it chooses.
 
-use std::hash::{BuildHasher, Hash, Hasher};
-
-use super::worth::known_hp;
-use crate::model::{Combatant, CombatantId, Fight, GroupLabel, Life, Rank, Viewer};
+use super::looks;
+use crate::{
+    games::game_of,
+    model::{Combatant, Fight, GroupSizes, Life, Rank, Viewer, effect::Topics},
+};
 
 pub struct Survey<'a> {
     pub fight: &'a Fight,
     pub actor: &'a Combatant,
-    /// Everyone alive and in sight, the actor among them.
+    /// Everyone alive and in sight, the actor among them, in order of id.
     pub seen: Vec<Seen<'a>>,
     pub is_threatened: bool,
     /// Stands for all about the actor that odds depend on.
     pub look: u64,
+    /// What the actor's rules and the game's are about.
+    pub topics: Topics,
 }
 
 #[derive(Clone, Copy)]
 pub struct Seen<'a> {
     pub it: &'a Combatant,
+    /// Its place in the survey.
+    pub at: usize,
     pub is_beside: bool,
     /// How many of the actor's friends are attacking it.
-    pub attackers: usize,
+    pub attackers: u16,
     /// One of the actor's friends stands in its group.
     pub is_flanked: bool,
 }
 
 impl<'a> Survey<'a> {
     pub fn of(fight: &'a Fight, actor: &'a Combatant) -> Survey<'a> {
-        let in_sight = || fight.seen_by(Viewer::Table).filter(|c| !c.is_dead());
-        let friends = || in_sight().filter(|c| c.side == actor.side && c.id != actor.id && c.health.life == Life::Up);
-        let mut attacked: Vec<CombatantId> = friends().filter_map(|c| c.history.last_attacked).collect();
-        let mut flanked: Vec<GroupLabel> = friends().filter_map(|c| c.group).collect();
-        attacked.sort_unstable();
-        flanked.sort_unstable();
-        let seen = in_sight().map(|it| {
-            let is_flanked = it.group.is_some_and(|group| flanked.binary_search(&group).is_ok());
-            let attackers = attacked.partition_point(|id| *id <= it.id) - attacked.partition_point(|id| *id < it.id);
+        let is_friend = |c: &Combatant| c.side == actor.side && c.id != actor.id && c.health.life == Life::Up;
+        let (mut seen, mut is_threatened) = (Vec::with_capacity(fight.count()), false);
+        for it in fight.seen_by(Viewer::Table).filter(|c| !c.is_dead()) {
             let is_beside = it.group.is_some() && it.group == actor.group;
-            Seen { it, is_beside, attackers: attackers.max(is_flanked.into()), is_flanked }
-        });
-        let seen: Vec<Seen> = seen.collect();
-        let is_threatened =
-            seen.iter().any(|seen| seen.is_beside && seen.it.side.opposes(actor.side) && seen.it.is_able());
-        let is_first_round = fight.scene.order.round <= 1;
-        let look = fingerprint((look(actor), &actor.spent.uses, actor.turn.attacks, is_threatened, is_first_round));
-        Survey { fight, actor, seen, is_threatened, look }
+            is_threatened |= is_beside && it.side.opposes(actor.side) && it.is_able();
+            seen.push(Seen { it, at: seen.len(), is_beside, attackers: 0, is_flanked: false });
+        }
+        let mut flanked = GroupSizes::default();
+        for at in 0..seen.len() {
+            let friend = seen[at].it;
+            if is_friend(friend) {
+                friend.group.into_iter().for_each(|group| flanked.add(group));
+                if let Some(Ok(at)) =
+                    friend.history.last_attacked.map(|id| seen.binary_search_by_key(&id, |it| it.it.id))
+                {
+                    seen[at].attackers += 1;
+                }
+            }
+        }
+        for seen in &mut seen {
+            seen.is_flanked = seen.it.group.is_some_and(|group| flanked.has_any(group));
+            seen.attackers = seen.attackers.max(seen.is_flanked.into());
+        }
+        let topics = actor.topics() | game_of(fight.scene.rules).circumstances();
+        Survey { fight, actor, seen, is_threatened, look: looks::of_actor(actor, topics), topics }
     }
 
     pub fn enemies(&self) -> impl Iterator<Item = &Seen<'a>> {
         self.seen.iter().filter(|seen| seen.it.side.opposes(self.actor.side) && !seen.it.is_in_hiding())
-    }
-
-    /// Stands for all about a target that odds depend on, but for the auras around it.
-    pub fn look_of(&self, seen: &Seen) -> u64 {
-        let (it, history) = (seen.it, &seen.it.history);
-        let health = (known_hp(self.fight, self.actor, it), it.health.temp);
-        let place = (it.side, it.id == self.actor.id, seen.is_beside, seen.is_flanked);
-        fingerprint((look(it), health, place, &history.damage_met, &history.conditions_met))
     }
 }
 
@@ -68,19 +72,4 @@ impl Seen<'_> {
     pub fn is_in_front(&self) -> bool {
         self.it.standing.rank == Rank::Front
     }
-}
-
-/// Stands for a combatant's sheet, conditions and rank.
-pub fn look(it: &Combatant) -> u64 {
-    let mut hasher = foldhash::quality::FixedState::default().build_hasher();
-    let standing = (it.standing.rank as u8, it.standing.because.map(|because| because as u8));
-    (std::sync::Arc::as_ptr(&it.sheet), standing, it.health.vigour(it.sheet.hp) as u8, it.side).hash(&mut hasher);
-    for active in &it.conditions {
-        (&active.condition, active.level_of_stack(), active.source, active.grip, active.slot).hash(&mut hasher);
-    }
-    hasher.finish()
-}
-
-pub fn fingerprint(parts: impl Hash) -> u64 {
-    foldhash::quality::FixedState::default().hash_one(parts)
 }

@@ -1,6 +1,9 @@
 //! One combatant's turn: getting free, its action and its bonus action. Also what it does after another's turn.
 
+use std::{cell::LazyCell, sync::Arc};
+
 use itertools::Itertools;
+use smallvec::SmallVec;
 
 use super::{
     Autopilot, Why,
@@ -22,47 +25,46 @@ use crate::{
 const WORTH_ESCAPING: f64 = -0.25;
 
 /// What a turn has come to so far.
-#[derive(Default)]
 struct Progress {
+    /// As it stands after the last move.
+    repertoire: Arc<Repertoire>,
     has_attacked: bool,
     has_spent_a_slot: bool,
 }
 
 impl Autopilot<'_> {
     pub(super) fn act(&mut self, id: CombatantId) {
-        let Ok(actor) = self.engine.fight.get_mut(id) else { return };
-        actor.turn.played = true;
-        let (has_action, has_bonus_action) = (
-            !actor.turn.used.contains(&Cost::Action) || actor.turn.attacks > 0,
-            !actor.turn.used.contains(&Cost::BonusAction),
-        );
-        let progress = &mut Progress { has_attacked: !has_action, has_spent_a_slot: false };
-        if !actor.can_take_turn() {
-            return;
-        }
+        let Ok(turn) = self.engine.fight.turn_mut(id) else { return };
+        turn.played = true;
+        let (has_action, has_bonus_action) =
+            (!turn.used.has(Cost::Action) || turn.attacks > 0, !turn.used.has(Cost::BonusAction));
+        let Some(actor) = self.fight().find(id).filter(|c| c.can_take_turn()) else { return };
         if actor.conditions().any(|it| it.effect.ended_by.is_some() && sway(it.effect) < 0.0) {
             _ = self.play(Move::ShakeOff(vec![id]), id, Why::GetsFree);
         }
         self.approach(id);
-        self.try_to(id, progress, |it| it.part == Part::Free && matches!(it.kind, Kind::Switch(..)));
-        let prepares =
-            has_bonus_action && self.try_to(id, progress, |it| it.part == Part::BonusAction && comes_first(it));
+        let Some(repertoire) = self.repertoire(id) else { return };
+        let progress = &mut Progress { repertoire, has_attacked: !has_action, has_spent_a_slot: false };
+        self.try_to(id, progress, Part::Free, |it| matches!(it.kind, Kind::Switch(..)));
+        let prepares = has_bonus_action && self.try_to(id, progress, Part::BonusAction, comes_first);
         if has_action {
             self.take_action(id, progress);
         }
         let has_attacked = progress.has_attacked;
         if has_bonus_action && !prepares {
-            self.try_to(id, progress, |it| {
-                it.part == Part::BonusAction && (has_attacked || !matches!(it.kind, Kind::Attacks(_)))
-            });
+            let wanted: fn(&Ability) -> bool =
+                if has_attacked { |_| true } else { |it| !matches!(it.kind, Kind::Attacks(_)) };
+            self.try_to(id, progress, Part::BonusAction, wanted);
         }
-        let Some(repertoire) = self.repertoire(id).filter(|_| has_attacked && self.fight().outcome().is_none()) else {
-            return;
-        };
         let another = |it: &Ability| if let Kind::AnotherAction(feature) = it.kind { Some(feature) } else { None };
-        if let Some(feature) = repertoire.abilities.iter().find_map(another)
+        let spare = [Part::Free, Part::BonusAction]
+            .into_iter()
+            .flat_map(|part| progress.repertoire.of_part(part))
+            .find_map(another);
+        if let Some(feature) = spare.filter(|_| has_attacked && self.fight().outcome().is_none())
             && self.play(Move::Activate { who: vec![id], feature }, id, Why::MostHarm).is_ok()
         {
+            self.refresh(id, progress);
             self.take_action(id, progress);
         }
     }
@@ -70,18 +72,23 @@ impl Autopilot<'_> {
     /// Lets each who acts after others' turns do so once.
     pub(super) fn act_after_turn(&mut self) {
         let fight = self.fight();
+        if !fight.may_have(Property::SpentAfterOthersTurns.into()) {
+            return;
+        }
         let is_due = |c: &&Combatant| c.is(Property::SpentAfterOthersTurns) && self.plays(c) && !fight.is_turn_of(c.id);
         for id in fight.seen_by(Viewer::Table).filter(is_due).map(|c| c.id).collect_vec() {
-            self.try_to(id, &mut Progress::default(), |it| it.part == Part::AfterAnothersTurn);
+            let Some(repertoire) = self.repertoire(id) else { continue };
+            let progress = &mut Progress { repertoire, has_attacked: false, has_spent_a_slot: false };
+            self.try_to(id, progress, Part::AfterAnothersTurn, |_| true);
         }
     }
 
     fn take_action(&mut self, id: CombatantId, progress: &mut Progress) {
         let Some(actor) = self.fight().find(id).filter(|c| c.can_take_turn()) else { return };
         let hold = actor.conditions.iter().find(|it| it.escape.is_some()).map(|it| it.cause);
-        let held = actor.conditions().filter(|it| it.condition().is_some_and(|active| Some(active.cause) == hold));
-        let must_escape = held.map(|it| sway(it.effect)).sum::<f64>() <= WORTH_ESCAPING;
-        let acts = |pilot: &mut Self, progress: &mut Progress| pilot.try_to(id, progress, |it| it.part == Part::Action);
+        let held = || actor.conditions().filter(|it| it.condition().is_some_and(|active| Some(active.cause) == hold));
+        let must_escape = hold.is_some() && held().map(|it| sway(it.effect)).sum::<f64>() <= WORTH_ESCAPING;
+        let acts = |pilot: &mut Self, progress: &mut Progress| pilot.try_to(id, progress, Part::Action, |_| true);
         if !must_escape && acts(self, progress) || self.fight().outcome().is_some() {
             return;
         }
@@ -89,13 +96,21 @@ impl Autopilot<'_> {
             _ = self.play(Move::Escape(id), id, Why::GetsFree);
         } else if self.close_in(id) {
             // On a map, that has taken its action.
+            self.refresh(id, progress);
             _ = self.fight().has_map() || acts(self, progress);
-        } else if let Some(feature) = self.repertoire(id).and_then(|it| it.guard) {
+        } else if let Some(feature) = progress.repertoire.guard {
             _ = self.play(Move::Activate { who: vec![id], feature }, id, Why::NobodyInReach);
+        }
+        self.refresh(id, progress);
+    }
+
+    fn refresh(&mut self, id: CombatantId, progress: &mut Progress) {
+        if let Some(repertoire) = self.repertoire(id) {
+            progress.repertoire = repertoire;
         }
     }
 
-    pub(super) fn repertoire(&mut self, id: CombatantId) -> Option<std::sync::Arc<Repertoire>> {
+    pub(super) fn repertoire(&mut self, id: CombatantId) -> Option<Arc<Repertoire>> {
         let fight = &self.engine.fight;
         fight.find(id).map(|actor| self.estimates.repertoire(fight, actor))
     }
@@ -104,25 +119,34 @@ impl Autopilot<'_> {
     pub(super) fn plan<'r>(
         &mut self,
         id: CombatantId,
-        repertoire: &'r Repertoire,
+        abilities: impl IntoIterator<Item = &'r Ability>,
         wanted: impl Fn(&Ability) -> bool,
     ) -> Option<Plan<'r>> {
         let (fight, dice) = (&self.engine.fight, &mut self.engine.dice);
         let actor = fight.find(id)?;
-        let is_sensible =
-            |it: &Ability| if let Kind::Aimed(aimed) = &it.kind { is_sensible(fight, actor, aimed) } else { true };
-        let abilities = repertoire.abilities.iter().filter(|it| wanted(it) && is_sensible(it)).collect_vec();
+        let keeps_concentrating = LazyCell::new(|| keeps_concentrating(fight, actor));
+        let is_sensible = |aimed: &Aimed| {
+            let is_new = aimed.action.concentration && aimed.values.repeats.is_none();
+            !(is_new && *keeps_concentrating
+                || actor.history.spells_cast.contains(&aimed.action.name) && is_uncounted(actor, aimed))
+        };
+        let is_sensible = |it: &Ability| if let Kind::Aimed(aimed) = &it.kind { is_sensible(aimed) } else { true };
+        let abilities: SmallVec<[_; 32]> = abilities.into_iter().filter(|it| wanted(it) && is_sensible(it)).collect();
         if abilities.is_empty() || fight.outcome().is_some() {
             return None;
         }
-        Chooser { survey: &Survey::of(fight, actor), estimates: self.estimates, dice }.best(&abilities)
+        Chooser::new(&Survey::of(fight, actor), self.estimates, dice).best(&abilities)
     }
 
     /// Uses the best of the abilities that are `wanted`, and returns whether any was worth it.
-    fn try_to(&mut self, id: CombatantId, progress: &mut Progress, wanted: impl Fn(&Ability) -> bool) -> bool {
-        let Some(repertoire) = self.repertoire(id) else { return false };
+    fn try_to(&mut self, id: CombatantId, progress: &mut Progress, part: Part, wanted: fn(&Ability) -> bool) -> bool {
+        if progress.repertoire.of_part(part).is_empty() {
+            return false;
+        }
+        let repertoire = progress.repertoire.clone();
         let takes_slot = |it: &Ability| matches!(&it.kind, Kind::Aimed(aimed) if aimed.slot().is_some());
-        let Some(plan) = self.plan(id, &repertoire, |it| wanted(it) && !(progress.has_spent_a_slot && takes_slot(it)))
+        let Some(plan) =
+            self.plan(id, repertoire.of_part(part), |it| wanted(it) && !(progress.has_spent_a_slot && takes_slot(it)))
         else {
             return false;
         };
@@ -142,6 +166,7 @@ impl Autopilot<'_> {
             }
         };
         self.engine.events.keep_briefly(false);
+        self.refresh(id, progress);
         is_done
     }
 
@@ -152,7 +177,7 @@ impl Autopilot<'_> {
         for held in results.filter(|it| it.outcome.is_none()).filter_map(|it| it.weapon.as_deref()) {
             let Some((name, repertoire)) = held.name.parse().ok().zip(self.repertoire(id)) else { continue };
             let with = WeaponChoice::Named(name);
-            let plan = self.plan(id, &repertoire, |it| matches!(&it.kind, Kind::Attacks(own) if own.with == with));
+            let plan = self.plan(id, repertoire.all(), |it| matches!(&it.kind, Kind::Attacks(own) if own.with == with));
             if let Some(Plan { at: Targets::Creatures(aim), .. }) = plan {
                 let attack = AttackMove {
                     attackers: vec![id],
@@ -180,7 +205,7 @@ impl Autopilot<'_> {
         if let Some(cast) = cast.filter(|cast| cast.aiming().is_some()) {
             let (fight, dice) = (&self.engine.fight, &mut self.engine.dice);
             let at = match fight.find(id).filter(|_| !is_settled && !fight.has_map()) {
-                Some(actor) => Chooser { survey: &Survey::of(fight, actor), estimates: self.estimates, dice }.aim(
+                Some(actor) => Chooser::new(&Survey::of(fight, actor), self.estimates, dice).aim(
                     ability,
                     aimed,
                     cast.most_targets(),
@@ -209,21 +234,19 @@ fn comes_first(ability: &Ability) -> bool {
     }
 }
 
-/// It keeps a concentration that is still working, and casts only once a spell that nothing counts.
-fn is_sensible(fight: &Fight, caster: &Combatant, aimed: &Aimed) -> bool {
+/// Whether it concentrates on a spell that is still working, or that it can use again.
+fn keeps_concentrating(fight: &Fight, caster: &Combatant) -> bool {
     let works = |cast| {
         let bears = |c: &Combatant| {
             c.health.life == Life::Up && c.conditions.iter().any(|it| it.cause == Cause::Concentration(cast))
         };
         fight.all().any(bears) || fight.scene.zones.iter().any(|zone| zone.cast == cast && !zone.inside.is_empty())
     };
-    let is_new = aimed.action.concentration && aimed.values.repeats.is_none();
     let can_repeat = |name: &str| Targeting { fight }.spell_named(name).is_some_and(|it| it.tagged(Tag::Again));
-    let drops_one =
-        is_new && caster.concentration.as_ref().is_some_and(|held| works(held.cast) || can_repeat(&held.name));
-    !(drops_one || caster.history.spells_cast.contains(&aimed.action.name) && is_uncounted(caster, aimed))
+    caster.concentration.as_ref().is_some_and(|held| works(held.cast) || can_repeat(&held.name))
 }
 
+/// Whether no slot counts its castings of a spell, so that it casts it only once.
 fn is_uncounted(caster: &Combatant, aimed: &Aimed) -> bool {
     let is_free =
         aimed.values.free || aimed.values.repeats.is_some() || crate::games::game_of(caster.game).rolls_to_cast();

@@ -17,7 +17,7 @@ impl Autopilot<'_> {
     pub(super) fn approach(&mut self, id: CombatantId) {
         let Some(repertoire) = self.fight().has_map().then(|| self.repertoire(id)).flatten() else { return };
         let from_here =
-            self.plan(id, &repertoire, |it| it.part == Part::Action).map(|plan| (plan.is_melee, plan.worth));
+            self.plan(id, repertoire.of_part(Part::Action), |_| true).map(|plan| (plan.is_melee, plan.worth));
         let (fight, estimates) = (&self.engine.fight, &mut *self.estimates);
         let Some(actor) = fight.find(id) else { return };
         let is_content =
@@ -89,7 +89,8 @@ fn walk(fight: &Fight, actor: &Combatant) -> Option<(Spot, bool)> {
         None => conventions.distance(here, there) <= range && field.line_of_effect(here, there),
     };
     let standing = survey.enemies().filter(|seen| seen.is_up()).collect_vec();
-    let favoured = standing.iter().copied().filter(|seen| favour(&survey, seen).is_some()).collect_vec();
+    let favoured =
+        standing.iter().copied().filter(|seen| favour(&survey, actor.tactics(), seen).is_some()).collect_vec();
     let way = [favoured, standing].into_iter().filter(|goals| !goals.is_empty()).find_map(|goals| {
         let goals = goals.iter().filter_map(|seen| seen.it.space()).collect_vec();
         field.way_to(from, blocks, |here| goals.iter().any(|there| can_act(here, *there)) && is_free(here))

@@ -29,7 +29,7 @@ pub fn threat(fight: &Fight, it: &Combatant) -> f64 {
     let damage = |action: &Action| mean(&action.damage) + mean(&action.rider) / 2.0;
     let each =
         it.sheet.weapons().map(|weapon| damage(weapon) * f64::from(Targeting { fight }.usual_attacks(it, weapon)));
-    let routine = each.fold(it.sheet.multiattack_weapons().map(damage).sum(), f64::max);
+    let routine = each.fold(it.sheet.multiattack_weapons().map(|weapon| damage(weapon)).sum(), f64::max);
     let spells = if it.sheet.spells.is_empty() { 0.0 } else { 4.0 + 2.5 * f64::from(it.sheet.level.unwrap_or(1)) };
     (USUAL_CHANCE * routine.max(spells)).max(1.0)
 }
@@ -198,7 +198,7 @@ fn turns(action: &Action, fails: f64) -> f64 {
 }
 
 pub fn mean(dice: &Option<Expr>) -> f64 {
-    dice.as_ref().and_then(|dice| dice.odds().ok()).map_or(0.0, |odds| odds.mean().max(0.0))
+    dice.as_ref().and_then(|dice| dice.mean().ok()).map_or(0.0, |mean| mean.max(0.0))
 }
 
 /// The hit points that an actor takes a target to have. A hero goes by how hurt a foe looks, if its numbers are secret.

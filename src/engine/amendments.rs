@@ -1,5 +1,7 @@
 //! Reactions and late rolls: take a result back, change one thing, and resolve it again with the same dice.
 
+use std::sync::Arc;
+
 use super::{Advantage, Cast, Engine, Occasion, Resolution, Ruling, Stage, TargetResult, Verdict};
 use crate::{
     dice::Expr,
@@ -40,7 +42,9 @@ enum RolledCheck {
 impl Engine {
     pub fn amend(&mut self, cast: &mut Cast, at: usize, amendment: Amendment) -> Result<(), Refusal> {
         cast.check_amendment(&self.fight, at, &amendment)?;
-        let mut resolution = cast.amendable()?.clone();
+        let Stage::Resolved(mut resolution) = std::mem::replace(&mut cast.stage, Stage::Cancelled) else {
+            return Err(Refusal::NothingToAmend);
+        };
         resolution.results.iter_mut().for_each(|result| self.adopt_old_reactions(result));
         let result = &resolution.results[at];
         let target = result.target.id;
@@ -84,7 +88,7 @@ impl Engine {
             }
             self.strike_in_answer(&answer, &resolution.results[at], cast.by)?;
         }
-        cast.stage = Stage::Resolved(Box::new(resolution));
+        cast.stage = Stage::Resolved(resolution);
         Ok(())
     }
 
@@ -92,7 +96,7 @@ impl Engine {
         let (target, adjustments) = (result.target.id, &mut result.adjustments);
         let effects =
             std::mem::take(&mut adjustments.reactions).into_keys().filter_map(|id| self.effect_table().feature(id));
-        adjustments.answers.extend(effects.map(|effect| RollAnswer { by: target, effect: effect.clone() }));
+        adjustments.answers.extend(effects.map(|effect| RollAnswer { by: target, effect: Arc::new(effect.clone()) }));
     }
 
     /// Gives back the use that paid for a pass which no longer matters.
@@ -294,8 +298,9 @@ impl Cast {
 
     /// Why an amendment doesn't fit one of its results, if it doesn't.
     pub fn check_amendment(&self, fight: &Fight, at: usize, amendment: &Amendment) -> Result<(), Refusal> {
-        let result = self.amendable()?.results.get(at).ok_or(Refusal::NothingToAmend)?;
-        let outcome = result.outcome.as_ref().ok_or(Refusal::NothingToAmend)?;
+        let Some(result @ TargetResult { outcome: Some(outcome), .. }) = self.amendable()?.results.get(at) else {
+            return Err(Refusal::NothingToAmend);
+        };
         let (action, adjustments, target) = (result.action(self), &result.adjustments, fight.get(result.target.id)?);
         let hit = result.is_hit(self);
         let fault = match amendment {

@@ -1,15 +1,17 @@
 //! What the engine asks of a game: one small trait for each subject in which games differ.
 
+use std::sync::Arc;
+
 use crate::{
     dice::{DamageType, Measure},
     engine::{
         Adjustments, AttackMove, Attempt, CastValues, D20Roll, DamageOdds, DamageSource, Dice, GameCheck, Geometry,
-        Happening, InitiativeStyle, Outcome, RollContext, TargetOdds, TypedWeapon,
+        Happening, InitiativeStyle, Outcome, RollContext, TargetOdds, TypedWeapon, Weapons,
     },
     games::{Situation, StatBlocks, Vocabulary},
     model::{
         Action, Book, Build, Combatant, Condition, Fight, Healing, Health, Life, Refusal, RollDetail, Save, Sheet,
-        Test, Trait,
+        Test, Trait, effect::Topics,
     },
     refuse,
 };
@@ -159,8 +161,8 @@ pub trait CastingRules {
         _: &AttackMove,
         _attacker: &Combatant,
         _target: &Combatant,
-        _weapons: &[Action],
-    ) -> Result<Option<Vec<Action>>, Refusal> {
+        _weapons: &[Arc<Action>],
+    ) -> Result<Option<Weapons>, Refusal> {
         Ok(None)
     }
 
@@ -230,6 +232,11 @@ pub trait RollRules {
 
     /// The exact odds of [`RollRules::resolve`], given the odds of the damage roll.
     fn target_odds(&self, attempt: &Attempt, damage: &DamageOdds) -> Option<TargetOdds>;
+
+    /// The circumstances that its odds go by, whatever the creatures' own rules do.
+    fn circumstances(&self) -> Topics {
+        Topics::CIRCUMSTANCES
+    }
 
     /// A saving throw that follows from an earlier spell, as things stand. Games without a d20 allow no such spell.
     fn save(&self, _fight: &Fight, target: &Combatant, save: Save, dc: i32, _source: DamageSource) -> D20Roll {

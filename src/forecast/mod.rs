@@ -5,7 +5,10 @@ mod tally;
 #[cfg(test)]
 mod tests;
 
-use std::sync::atomic::{AtomicU32, Ordering};
+use std::{
+    sync::Arc,
+    sync::atomic::{AtomicU32, Ordering},
+};
 
 use itertools::Itertools;
 pub use rating::Rating;
@@ -14,9 +17,9 @@ pub use tally::{Forecast, HeroForecast};
 
 use crate::{
     autopilot::{Autopilot, Charge, Estimates, Stop, unplayed},
-    dice::Seeded,
+    dice::{Expr, Seeded},
     engine::{Authority, Dice, Engine, InitiativeMove, Move},
-    model::{Combatant, CombatantId, Fight, Life, Refusal, Rolls, Side},
+    model::{Action, CombatantId, Fight, Life, Refusal, Rolls, Sheet, Side},
 };
 
 /// A fight that is still going after so many is a draw.
@@ -95,9 +98,11 @@ impl Simulation {
         let mut pilot = Autopilot::new(&mut engine, estimates, Charge::Everyone);
         let winner = loop {
             let stop = pilot.play_turn();
-            let is_new = |c: &&Combatant| c.is_hero() && c.health.life != Life::Up && !dropped.contains(&c.id);
-            let fallen = pilot.fight().all().filter(is_new).map(|c| c.id).collect_vec();
-            dropped.extend(fallen);
+            for hero in pilot.fight().all().filter(|c| c.is_hero() && c.health.life != Life::Up) {
+                if !dropped.contains(&hero.id) {
+                    dropped.push(hero.id);
+                }
+            }
             match stop {
                 Some(Stop::Decided(winner)) => break winner,
                 None if pilot.fight().scene.order.round < first_round.saturating_add(MOST_ROUNDS) => {}
@@ -115,9 +120,8 @@ impl Simulation {
     fn unshared(&self) -> Simulation {
         let (mut fight, mut copies) = (self.fight.clone(), std::collections::HashMap::new());
         for combatant in fight.each_mut(|_| true) {
-            let copy = copies
-                .entry(std::sync::Arc::as_ptr(&combatant.sheet))
-                .or_insert_with(|| std::sync::Arc::new((*combatant.sheet).clone()));
+            let copy =
+                copies.entry(Arc::as_ptr(&combatant.sheet)).or_insert_with(|| Arc::new(unshared(&combatant.sheet)));
             combatant.sheet = copy.clone();
         }
         Simulation { fight, seed: self.seed }
@@ -129,6 +133,14 @@ impl Simulation {
         let names = kinds.map(|c| (c.name.split_number().0.to_owned(), unplayed(&self.fight, c)));
         names.filter(|(_, names)| !names.is_empty()).collect()
     }
+}
+
+/// A copy with nothing in it that another thread counts references to.
+fn unshared(sheet: &Sheet) -> Sheet {
+    let own = |action: &Arc<Action>| {
+        Arc::new(Action { damage: action.damage.as_ref().map(Expr::unshared), ..Action::clone(action) })
+    };
+    Sheet { actions: sheet.actions.iter().map(own).collect(), ..sheet.clone() }
 }
 
 /// Makes the rolls that are owed, and those for initiative.

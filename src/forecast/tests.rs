@@ -62,6 +62,14 @@ fn a_run_is_the_same_with_a_log_and_without_kept_estimates() {
 }
 
 #[test]
+fn kept_estimates_never_lead_to_a_refusal() {
+    let (simulation, estimates) = (Simulation::new(standard(), 1).unwrap(), &mut Estimates::default());
+    for number in 0..100 {
+        assert_eq!(simulation.run(number, estimates).refusals, [], "run {number}");
+    }
+}
+
+#[test]
 fn the_books_disagree_about_the_standard_fight() {
     let ratings = Rating::of(&standard()).into_iter().map(|it| (it.grade, it.xp, it.threshold.1));
     assert_eq!(ratings.collect_vec(), [(Some("Deadly"), 1875, 1600), (Some("Low"), 750, 600)]);

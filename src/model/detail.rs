@@ -1,6 +1,7 @@
 //! The arithmetic behind a result, piece by piece, so that each viewer is shown only the pieces that they may know.
 
 use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
 
 use super::{Save, is_default};
 use crate::dice::{DamageType, Roll};
@@ -63,7 +64,7 @@ pub struct D20Sum {
     /// Both dice, with advantage or disadvantage.
     #[serde(skip_serializing_if = "is_default")]
     pub pair: Option<(u32, u32)>,
-    pub added: Vec<i32>,
+    pub added: SmallVec<[i32; 4]>,
     /// The rolls that a reroll replaced.
     #[serde(skip_serializing_if = "is_default")]
     pub replaced: Vec<u32>,

@@ -36,7 +36,16 @@ impl Log {
         }
     }
 
+    /// Moves the events from `mark` on to the end of another list.
+    #[inline]
+    pub fn hand_over(&mut self, mark: usize, to: &mut Vec<Event>) {
+        if self.events.len() > mark {
+            to.extend(self.events.drain(mark..));
+        }
+    }
+
     /// Notes something about a combatant, unless it has left the fight.
+    #[inline]
     pub fn tell(&mut self, fight: &Fight, id: CombatantId, what: EventKind) {
         if self.keeps() {
             self.events.extend(fight.event(id, what));

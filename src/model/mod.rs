@@ -32,6 +32,7 @@ pub use combatant::{
 };
 pub use creature::{
     build::{Build, ClassLevel, Training},
+    digest::Digest,
     save::{Save, parse_saves},
     sheet::{ArmorWeight, Beneath, MAX_HP, Sheet, Size},
     skill::{Skill, Test},
@@ -45,7 +46,7 @@ pub use fight::{
     Fight, Ledger, MAX_COMBATANTS, Scene,
     board::{Board, Spot},
     change::Change,
-    groups::{GroupLabel, Layout},
+    groups::{GroupLabel, GroupSizes, Layout},
     names::NameResolver,
     ranks::{BackRankReason, Rank, RankFault, Standing},
     receipt::{FailedConcentration, Receipt},

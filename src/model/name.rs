@@ -4,12 +4,13 @@ use std::{fmt, ops::Deref, str::FromStr};
 
 use itertools::Itertools;
 use serde_with::{DeserializeFromStr, SerializeDisplay};
+use smol_str::{SmolStr, format_smolstr};
 
 use super::Unreadable;
 
 /// One line of visible text, short enough for a button.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, SerializeDisplay, DeserializeFromStr)]
-pub struct Name(String);
+pub struct Name(SmolStr);
 
 impl Name {
     pub const MAX: usize = 60;
@@ -22,7 +23,7 @@ impl Name {
     pub fn numbered(&self, number: u32) -> Name {
         let suffix = format!(" {number}");
         let stem: String = self.0.chars().take(Self::MAX - suffix.len()).collect();
-        Name(format!("{}{suffix}", stem.trim_end()))
+        Name(format_smolstr!("{}{suffix}", stem.trim_end()))
     }
 
     /// The reverse of [`Name::numbered`].
@@ -43,7 +44,7 @@ impl FromStr for Name {
         match name.chars().count() {
             length if length > Self::MAX => Err(Unreadable::LongName(length)),
             _ if key(&name).is_empty() => Err(Unreadable::BlankName),
-            _ => Ok(Name(name)),
+            _ => Ok(Name(name.into())),
         }
     }
 }

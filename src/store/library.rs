@@ -88,7 +88,7 @@ impl Creature {
 
     /// Makes the changes that turned `old` into `new`.
     pub(super) fn merge(&mut self, old: &Creature, new: &Creature) {
-        Arc::make_mut(&mut self.sheet).merge(&old.sheet, &new.sheet);
+        Sheet::edit(&mut self.sheet).merge(&old.sheet, &new.sheet);
         if old.health != new.health || old.sheet.hp != new.sheet.hp {
             self.health = new.health;
         }

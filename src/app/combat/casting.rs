@@ -255,7 +255,7 @@ fn read_intent(session: &Session, spell: Action, options: &CastOptions) -> Resul
     let chosen_type =
         options.choice.as_deref().and_then(DamageType::named).filter(|_| !spell.damage_choices().is_empty());
     Ok(Intent {
-        action: spell,
+        action: spell.into(),
         slot: options.slot,
         level: options.caster_level,
         dc: options.dc,
@@ -286,7 +286,7 @@ async fn cast_alone(session: &mut Session, spell: Action, options: &CastOptions,
     let mut engine = Engine::new(fight, Dice::new(session.dice.clone()));
     let mut cast = engine.prepare(session.authority(), Aiming { intent, ..Aiming::default() })?;
     engine.tally(&mut cast);
-    let Action { damage, heal, temp, pool, darts, .. } = &cast.action;
+    let Action { damage, heal, temp, pool, darts, .. } = &*cast.action;
     let times = darts.as_ref().and_then(|darts| darts.constant()).unwrap_or(1).clamp(1, 20) as usize;
     let dice = [damage, heal, temp, pool].into_iter().flatten().flat_map(|dice| std::iter::repeat_n(dice, times));
     let rolls = dice.map(|dice| dice.roll(&mut engine.dice)).collect::<Result<Vec<_>, _>>()?;

@@ -11,9 +11,7 @@ use crate::{
         Answer, Reply, Request, Session, combat::attacks::Attack, fight::history::bring_back, session::record::turn_of,
     },
     engine::{InitiativeMove, Move, is_legal, legal_actions, opportunity_attack},
-    model::{
-        Action, Combatant, CombatantId, Event, EventKind, FeatureId, Fight, Life, Name, Refusal, Viewer, name_mark,
-    },
+    model::{Combatant, CombatantId, Event, EventKind, FeatureId, Fight, Life, Name, Refusal, Viewer, name_mark},
     refuse,
     sorting::sort_on,
     view::{
@@ -190,7 +188,7 @@ pub(crate) async fn use_marked(session: &mut Session, leader: CombatantId, mark:
                 return Ok(actions::forms(owner, &name, &forms).into());
             }
         }
-        None if members().any(|c| c.sheet.action(&name).is_some_and(Action::is_weapon)) => {
+        None if members().any(|c| c.sheet.action(&name).is_some_and(|it| it.is_weapon())) => {
             return ask_target(session, &band, &name);
         }
         _ => {}

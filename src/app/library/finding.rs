@@ -68,7 +68,7 @@ pub(crate) async fn find_spell(session: &mut Session, typed: &str, caster: Optio
 
 async fn spell_named(session: &mut Session, name: &str, caster: Option<&Sheet>) -> Answer<Option<Action>> {
     if let Some(action) = caster.and_then(|sheet| sheet.action(name)) {
-        return Ok(Some(action.clone()));
+        return Ok(Some(Action::clone(action)));
     }
     let own: Option<Listing<Action>> =
         session.store.entry(library_place(session, EntryKind::Spell, None), Some(&key(name))).await?;

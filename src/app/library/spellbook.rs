@@ -36,7 +36,7 @@ impl Request for DefineSpell {
         for (slot, level) in readings.iter().copied() {
             let mut entry = spell_entry_card(
                 session,
-                &Intent { action: spell.clone(), slot, level: Some(level), ..Intent::default() },
+                &Intent { action: spell.clone().into(), slot, level: Some(level), ..Intent::default() },
             )?;
             let at = [slot.map(|slot| format!("slot {slot}")), spell.scales().then(|| format!("caster level {level}"))];
             entry.lines.retain(|line| !line.starts_with("At caster level"));

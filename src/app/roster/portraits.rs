@@ -3,7 +3,7 @@
 use crate::{
     app::{Answer, App, Session, Upload},
     mapfile::{self, Limits, Megapixels},
-    model::{CombatantId, EventKind, GuildId, Portrait, Refusal},
+    model::{CombatantId, EventKind, GuildId, Portrait, Refusal, Sheet},
     refuse,
 };
 
@@ -21,7 +21,7 @@ pub(crate) fn set(session: &mut Session, id: CombatantId, portrait: Option<Portr
     let event = EventKind::Portrait(portrait.is_some());
     let sheet = session.engine.fight.get_mut(id)?.sheet_mut();
     let own = match &mut sheet.beneath {
-        Some(beneath) => std::sync::Arc::make_mut(&mut beneath.sheet),
+        Some(beneath) => Sheet::edit(&mut beneath.sheet),
         None => sheet,
     };
     own.portrait = portrait;

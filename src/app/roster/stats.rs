@@ -76,7 +76,7 @@ impl Stats {
         if self.hp.zip(self.max_hp).is_some_and(|(hp, max)| hp > max) {
             refuse!("hp: is above max_hp:. Give one of them, or make hp: the lower.");
         }
-        sheet.topics = Default::default();
+        sheet.digests = Default::default();
         let mut remarks = Remarks::default();
         match self.tactics.as_deref() {
             Some(text) if key(text) == AUTO => sheet.tactics = None,

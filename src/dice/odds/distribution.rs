@@ -56,6 +56,10 @@ impl Distribution {
         Self { min: total, chances: vec![1.0] }
     }
 
+    pub(super) fn shifted(self, by: i64) -> Self {
+        Self { min: self.min + by, ..self }
+    }
+
     pub(super) fn negated(mut self) -> Self {
         self.chances.reverse();
         Self { min: -self.max(), ..self }

@@ -7,7 +7,8 @@ mod pool;
 
 use self::budget::Budget;
 pub use self::distribution::Distribution;
-use super::tree::sum::{Sign, Sum, Value};
+use super::tree::pool::Pool;
+use super::tree::sum::{Sign, Sum, Term, Value};
 use super::{DamageType, DiceError, Expr};
 
 impl Expr {
@@ -16,6 +17,22 @@ impl Expr {
         let budget = &mut Budget::new();
         let parts = self.odds_of_parts(budget)?;
         added(parts.into_iter().map(|(_, odds)| odds), budget)
+    }
+
+    /// The average total.
+    pub fn mean(&self) -> Result<f64, DiceError> {
+        let of_term = |term: &Term| match term.value {
+            Value::Number(number) => Some(term.sign.apply(number) as f64),
+            Value::Pool(Pool { count, die, keep: None }) if die.is_plain() => {
+                Some(term.sign.apply(i64::from(count) * i64::from(die.sides + 1)) as f64 / 2.0)
+            }
+            _ => None,
+        };
+        let terms = self.parts().iter().flat_map(|part| &part.sum.terms);
+        match terms.map(of_term).sum::<Option<f64>>().filter(|_| !self.scales()) {
+            Some(mean) => Ok(mean),
+            None => Ok(self.odds()?.mean()),
+        }
     }
 
     /// The odds of each damage type, in the order of a roll's parts. They are independent of each other.
@@ -32,11 +49,17 @@ impl Expr {
 }
 
 fn of_sum(sum: &Sum, budget: &mut Budget) -> Result<Distribution, DiceError> {
-    let terms = sum.terms.iter().map(|term| {
-        let odds = of_value(&term.value, budget)?;
-        Ok(if term.sign == Sign::Minus { odds.negated() } else { odds })
-    });
-    added(terms.collect::<Result<Vec<_>, DiceError>>()?, budget)
+    let mut total: Option<Distribution> = None;
+    for term in &sum.terms {
+        total = Some(match (total, &term.value) {
+            (Some(total), Value::Number(number)) => total.shifted(term.sign.apply(*number)),
+            (total, value) => {
+                let odds = of_value(value, budget)?;
+                added(total.into_iter().chain([if term.sign == Sign::Minus { odds.negated() } else { odds }]), budget)?
+            }
+        });
+    }
+    Ok(total.unwrap_or_else(|| Distribution::certain(0)))
 }
 
 fn of_value(value: &Value, budget: &mut Budget) -> Result<Distribution, DiceError> {

@@ -43,6 +43,10 @@ fn one_die(die: Die, budget: &mut Budget) -> Result<(i64, Vec<f64>), DiceError> 
     let (lowest, highest) = die.totals().into_inner();
     let mut chances = budget.table((highest - lowest + 1) as usize)?;
     let fair = 1.0 / f64::from(die.sides);
+    if die.is_plain() {
+        chances.fill(fair);
+        return Ok((lowest, chances));
+    }
     let exploding_faces = die.explode.map_or(0, |explode| explode.on.count(die.sides)) as usize;
     // The chance of each total so far, among the dice that have another throw to come.
     let mut unfinished = BTreeMap::from([(0, 1.0)]);

@@ -3,9 +3,11 @@
 use std::fmt::{self, Display, Write};
 
 use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
 
 use super::throw::ThrownPool;
 use crate::dice::print::Separator;
+use crate::dice::tree::pool::Pool;
 use crate::dice::tree::sum::{Operator, Sum, Value};
 use crate::dice::{DamageType, DiceError, Expr, Roller};
 
@@ -15,7 +17,7 @@ pub struct Roll {
     /// What stands before the `=`; empty for a bare number. It is text so that stored rolls never need parsing.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     working: String,
-    parts: Vec<(Option<DamageType>, i64)>,
+    parts: SmallVec<[(Option<DamageType>, i64); 1]>,
 }
 
 impl Roll {
@@ -47,8 +49,8 @@ impl Expr {
         if self.scales() {
             return Err(DiceError::NeedsLevel);
         }
-        let mut evaluator = Evaluator { roller, working: String::with_capacity(64) };
-        let mut parts = Vec::with_capacity(self.parts().len());
+        let working = roller.is_watched().then(|| String::with_capacity(64));
+        let (mut evaluator, mut parts) = (Evaluator { roller, working }, SmallVec::new());
         for part in self.parts() {
             let separator = if parts.is_empty() { Separator::Start } else { Separator::Spaced };
             parts.push((part.kind, evaluator.sum(&part.sum, separator)?));
@@ -56,22 +58,22 @@ impl Expr {
                 evaluator.show(format_args!(" {kind}"));
             }
         }
-        let is_bare_number = evaluator.working.parse::<i64>().is_ok();
-        Ok(Roll { working: if is_bare_number { String::new() } else { evaluator.working }, parts })
+        let is_bare_number = |working: &String| working.parse::<i64>().is_ok();
+        Ok(Roll { working: evaluator.working.filter(|it| !is_bare_number(it)).unwrap_or_default(), parts })
     }
 }
 
 /// A roll under way.
 struct Evaluator<'a> {
     roller: &'a mut dyn Roller,
-    working: String,
+    working: Option<String>,
 }
 
 impl Evaluator<'_> {
     fn sum(&mut self, sum: &Sum, mut separator: Separator) -> Result<i64, DiceError> {
         let mut total = 0;
         for term in &sum.terms {
-            self.working.push_str(separator.with(term.sign));
+            self.write(separator.with(term.sign));
             total += term.sign.apply(self.value(&term.value)?);
             separator = Separator::Spaced;
         }
@@ -84,28 +86,39 @@ impl Evaluator<'_> {
                 self.show(format_args!("{number}"));
                 Ok(*number)
             }
+            Value::Pool(Pool { count, die, keep: None }) if self.working.is_none() && die.is_plain() => {
+                Ok((0..*count).map(|_| i64::from(self.roller.die(die.sides))).sum())
+            }
             Value::Pool(pool) => {
                 let thrown = ThrownPool::new(*pool, self.roller);
                 self.show(format_args!("{thrown}"));
                 Ok(thrown.total())
             }
             Value::Bracket(sum) => {
-                self.working.push('(');
+                self.write("(");
                 let total = self.sum(sum, Separator::Start)?;
-                self.working.push(')');
+                self.write(")");
                 Ok(total)
             }
             Value::Product(first, rest) => rest.iter().try_fold(self.value(first)?, |left, (operator, right)| {
                 // Two asterisks on a line would turn into italics in chat.
-                self.working.push_str(if *operator == Operator::Times { " × " } else { " / " });
+                self.write(if *operator == Operator::Times { " × " } else { " / " });
                 operator.apply(left, self.value(right)?)
             }),
         }
     }
 
+    fn write(&mut self, text: &str) {
+        if let Some(working) = &mut self.working {
+            working.push_str(text);
+        }
+    }
+
     fn show(&mut self, text: fmt::Arguments) {
-        // Writing to a string cannot fail.
-        let _ = self.working.write_fmt(text);
+        if let Some(working) = &mut self.working {
+            // Writing to a string cannot fail.
+            let _ = working.write_fmt(text);
+        }
     }
 }
 

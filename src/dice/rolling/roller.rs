@@ -9,6 +9,11 @@ use rand::{RngExt, SeedableRng};
 pub trait Roller {
     /// Throws one die, for a face from 1 to `sides`.
     fn die(&mut self, sides: u32) -> u32;
+
+    /// Whether anyone will read how the dice fell. If not, a roll keeps only its totals.
+    fn is_watched(&self) -> bool {
+        true
+    }
 }
 
 /// Fair dice, which fall the same way again from the same seed.

@@ -5,6 +5,7 @@ use std::fmt::{self, Display, Write};
 use std::ops::Range;
 
 use itertools::Itertools;
+use smallvec::SmallVec;
 
 use crate::dice::Roller;
 use crate::dice::tree::die::{Again, Die, Scoring};
@@ -17,10 +18,12 @@ const MAX_DICE_SHOWN: u32 = 40;
 /// How a pool fell. It prints as `4d6kh3 (6 5 3, dropped 1)`.
 pub struct ThrownPool {
     pool: Pool,
-    dice: Vec<ThrownDie>,
+    dice: SmallVec<[ThrownDie; 8]>,
     /// The faces of all the dice, in one list to save an allocation for each.
-    faces: Vec<u32>,
+    faces: Faces,
 }
+
+type Faces = SmallVec<[u32; 8]>;
 
 struct ThrownDie {
     /// Where its face and its explosions are in the pool's list.
@@ -32,8 +35,8 @@ struct ThrownDie {
 
 impl ThrownPool {
     pub fn new(pool: Pool, roller: &mut dyn Roller) -> Self {
-        let mut faces = Vec::with_capacity(pool.count as usize);
-        let mut dice = (0..pool.count).map(|_| throw(pool.die, roller, &mut faces)).collect_vec();
+        let mut faces = Faces::with_capacity(pool.count as usize);
+        let mut dice: SmallVec<_> = (0..pool.count).map(|_| throw(pool.die, roller, &mut faces)).collect();
         let (kept, end) = pool.kept();
         if kept < pool.count {
             let height =
@@ -71,7 +74,7 @@ impl ThrownPool {
     }
 }
 
-fn throw(die: Die, roller: &mut dyn Roller, faces: &mut Vec<u32>) -> ThrownDie {
+fn throw(die: Die, roller: &mut dyn Roller, faces: &mut Faces) -> ThrownDie {
     let first = roller.die(die.sides);
     let reroll = die.reroll.filter(|reroll| reroll.on.contains(first));
     let mut face = reroll.map_or(first, |reroll| throw_again(die.sides, reroll, roller));

@@ -10,7 +10,8 @@ impl Sum {
         self.size().check()?;
         let mut terms: Vec<Term> = Vec::new();
         let (mut number, mut number_leads) = (0, false);
-        for term in self.flattened(Sign::Plus) {
+        let has_brackets = self.terms.iter().any(|term| matches!(term.value, Value::Bracket(_) | Value::Number(0)));
+        for term in if has_brackets { self.flattened(Sign::Plus) } else { self.terms } {
             if let Some(constant) = term.constant() {
                 number += constant;
                 number_leads |= terms.is_empty() && constant != 0;
@@ -104,6 +105,7 @@ impl Value {
     fn with_dice_doubled(&self) -> Result<Self, DiceError> {
         match self {
             Self::Number(_) => Ok(self.clone()),
+            Self::Pool(pool) if pool.keep.is_none() => Ok(Self::Pool(Pool { count: pool.count * 2, ..*pool })),
             Self::Pool(_) => self.repeated(2),
             Self::Bracket(sum) => Ok(sum.with_dice_doubled()?.into_value()),
             Self::Product(first, rest) => Self::product_of(first, rest, Self::with_dice_doubled),

@@ -1,9 +1,11 @@
 //! A whole dice expression, and the ways to derive one from another.
 
-use super::die::DieChange;
+use std::sync::Arc;
+
+use super::die::{Die, DieChange};
 use super::limits::{MAX_NUMBER, Size};
 use super::pool::Pool;
-use super::sum::{Operator, Sum, Term, Value};
+use super::sum::{Operator, Sign, Sum, Term, Value};
 use crate::{
     dice::{DamageType, DiceError},
     sorting::sort_on,
@@ -13,7 +15,7 @@ use crate::{
 #[derive(Clone, Debug, PartialEq, Eq, serde_with::SerializeDisplay)]
 pub struct Expr {
     /// At least one, and one to a type. The untyped part is last, because in print a type covers what precedes it.
-    parts: Vec<Part>,
+    parts: Arc<[Part]>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -23,6 +25,18 @@ pub(in crate::dice) struct Part {
 }
 
 impl Expr {
+    /// So many dice and a number. Negative dice are subtracted.
+    pub fn plain(count: i32, sides: u32, flat: i32) -> Result<Self, DiceError> {
+        if count == 0 {
+            return Ok(i64::from(flat).into());
+        }
+        let pool = Pool { count: count.unsigned_abs(), die: Die::plain(sides), keep: None }.checked()?;
+        let dice =
+            Term { sign: if count < 0 { Sign::Minus } else { Sign::Plus }, value: Value::Pool(pool), scaling: None };
+        let terms = if flat == 0 { vec![dice] } else { vec![dice, Term::number(flat.into())] };
+        Self::from(Part { kind: None, sum: Sum { terms } }).checked()
+    }
+
     /// Whether this needs a caster level before it can be rolled.
     pub fn scales(&self) -> bool {
         self.parts.iter().any(|part| part.sum.scales())
@@ -35,7 +49,7 @@ impl Expr {
 
     /// The damage types, each once, in the order written.
     pub fn types(&self) -> Vec<DamageType> {
-        self.parts.iter().filter_map(|part| part.kind).collect()
+        self.part_types().flatten().collect()
     }
 
     /// The plain dice for one caster level.
@@ -47,12 +61,12 @@ impl Expr {
     pub fn plus(&self, addend: &Self) -> Result<Self, DiceError> {
         let first = self.parts.iter().find_map(|part| part.kind);
         let added = addend.parts.iter().map(|part| Part { kind: part.kind.or(first), sum: part.sum.clone() });
-        Self::grouped_by_type(self.parts.iter().cloned().chain(added)).simplified()
+        Self::merged(Self::group_by_type(self.parts.iter().cloned().chain(added)))
     }
 
     /// Both expressions together, each part with the type that it has.
     pub fn beside(&self, other: &Self) -> Result<Self, DiceError> {
-        Self::grouped_by_type(self.parts.iter().chain(&other.parts).cloned()).simplified()
+        Self::merged(Self::group_by_type(self.parts.iter().chain(other.parts()).cloned()))
     }
 
     /// The type of each part, in the order written.
@@ -62,7 +76,7 @@ impl Expr {
 
     /// The part that has one type, or 0.
     pub fn part(&self, kind: Option<DamageType>) -> Self {
-        self.parts.iter().find(|part| part.kind == kind).map_or(0.into(), |part| Self { parts: vec![part.clone()] })
+        self.parts.iter().find(|part| part.kind == kind).map_or(0.into(), |part| part.clone().into())
     }
 
     /// Each part rolled once, and then scaled.
@@ -76,7 +90,7 @@ impl Expr {
 
     /// The sum of that many separate rolls: `2d6+1` three times is `6d6+3`.
     pub fn times(&self, times: u32) -> Result<Self, DiceError> {
-        self.rewritten(|sum| sum.repeated(times))
+        if times == 1 && self.is_plain() { Ok(self.clone()) } else { self.rewritten(|sum| sum.repeated(times)) }
     }
 
     /// Twice the dice and the same numbers.
@@ -86,6 +100,9 @@ impl Expr {
 
     /// The same dice, with `kind` for the terms that have no type.
     pub fn or_type(&self, kind: DamageType) -> Self {
+        if self.part_types().all(|own| own.is_some()) {
+            return self.clone();
+        }
         Self::grouped_by_type(
             self.parts.iter().map(|part| Part { kind: part.kind.or(Some(kind)), sum: part.sum.clone() }),
         )
@@ -107,9 +124,28 @@ impl Expr {
         changed
     }
 
+    /// A copy that shares no memory with this one.
+    pub fn unshared(&self) -> Self {
+        Self { parts: self.parts().into() }
+    }
+
     /// The sides of its first die.
     pub fn first_die(&self) -> Option<u32> {
         self.pools().first().map(|pool| pool.die.sides)
+    }
+
+    /// Whether it is one pool, one number, or the one and then the other. No rewriting makes those any simpler.
+    pub fn is_plain(&self) -> bool {
+        let is_pool = |term: &Term| matches!(term, Term { value: Value::Pool(_), scaling: None, .. });
+        let is_number = |term: &Term| matches!(term, Term { value: Value::Number(1..), scaling: None, .. });
+        match &*self.parts {
+            [Part { sum, .. }] => match &sum.terms[..] {
+                [only] => is_pool(only) || is_number(only),
+                [first, second] => is_pool(first) && is_number(second),
+                _ => false,
+            },
+            _ => false,
+        }
     }
 
     pub(in crate::dice) fn new(parts: impl IntoIterator<Item = Part>) -> Result<Self, DiceError> {
@@ -125,7 +161,20 @@ impl Expr {
         self.rewritten(|sum| sum.clone().merged())
     }
 
+    fn merged(parts: Vec<Part>) -> Result<Self, DiceError> {
+        Self::without_zeros(
+            parts
+                .into_iter()
+                .map(|part| Ok(Part { kind: part.kind, sum: part.sum.merged()? }))
+                .collect::<Result<_, DiceError>>()?,
+        )
+    }
+
     fn grouped_by_type(loose: impl IntoIterator<Item = Part>) -> Self {
+        Self { parts: Self::group_by_type(loose).into() }
+    }
+
+    fn group_by_type(loose: impl IntoIterator<Item = Part>) -> Vec<Part> {
         let mut parts: Vec<Part> = Vec::new();
         for part in loose {
             match parts.iter_mut().find(|earlier| earlier.kind == part.kind) {
@@ -134,7 +183,7 @@ impl Expr {
             }
         }
         sort_on(&mut parts, |part| part.kind.is_none());
-        Self { parts }
+        parts
     }
 
     pub(in crate::dice) fn pools(&self) -> Vec<Pool> {
@@ -143,7 +192,7 @@ impl Expr {
 
     /// Whoever changes a pool must call [`Expr::checked`] afterwards.
     pub(in crate::dice) fn pools_mut(&mut self) -> Vec<&mut Pool> {
-        self.parts.iter_mut().flat_map(|part| part.sum.pools_mut()).collect()
+        Arc::make_mut(&mut self.parts).iter_mut().flat_map(|part| part.sum.pools_mut()).collect()
     }
 
     pub(in crate::dice) fn size(&self) -> Size {
@@ -155,13 +204,26 @@ impl Expr {
         Ok(self)
     }
 
-    /// Rewrites each part, and drops those that come to 0. If all do, the first stays.
     fn rewritten(&self, rewrite: impl Fn(&Sum) -> Result<Sum, DiceError>) -> Result<Self, DiceError> {
         let parts = self.parts.iter().map(|part| Ok(Part { kind: part.kind, sum: rewrite(&part.sum)? }));
-        let parts: Vec<Part> = parts.collect::<Result<_, DiceError>>()?;
-        let (mut zero, some): (Vec<_>, Vec<_>) = parts.into_iter().partition(|part| part.sum.constant() == Some(0));
-        zero.truncate(1);
-        Self { parts: if some.is_empty() { zero } else { some } }.checked()
+        Self::without_zeros(parts.collect::<Result<_, DiceError>>()?)
+    }
+
+    /// Drops the parts that come to 0. If all do, the first stays.
+    fn without_zeros(mut parts: Vec<Part>) -> Result<Self, DiceError> {
+        let counts = |part: &Part| part.sum.constant() != Some(0);
+        if parts.iter().any(counts) {
+            parts.retain(counts)
+        } else {
+            parts.truncate(1)
+        }
+        Self { parts: parts.into() }.checked()
+    }
+}
+
+impl From<Part> for Expr {
+    fn from(part: Part) -> Self {
+        Self { parts: Arc::new([part]) }
     }
 }
 
@@ -169,7 +231,7 @@ impl From<i64> for Expr {
     /// Stops at a billion either way, so that the result can always be stored and read back.
     fn from(number: i64) -> Self {
         let limit = i64::from(MAX_NUMBER);
-        Self { parts: vec![Part { kind: None, sum: Term::number(number.clamp(-limit, limit)).into() }] }
+        Part { kind: None, sum: Term::number(number.clamp(-limit, limit)).into() }.into()
     }
 }
 

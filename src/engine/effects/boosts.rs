@@ -4,13 +4,16 @@ use crate::{
     engine::{CastValues, RollContext, Targeting},
     model::{
         Action, Combatant, OnSave, Refusal,
-        effect::{Modifier, Quantity},
+        effect::{Modifier, Quantity, Topics},
     },
 };
 
 impl Targeting<'_> {
     /// Works them into the action itself, so that its odds, its roll and its card all have them.
     pub(crate) fn boost(self, caster: &Combatant, action: &mut Action, values: &mut CastValues) -> Result<(), Refusal> {
+        if !caster.may_have(Topics::BOOSTS) && action.special.is_none() && !self.fight.may_have(Topics::SHARED) {
+            return Ok(());
+        }
         let listed = action.clone();
         let context = RollContext {
             action: Some(&listed),
@@ -20,7 +23,9 @@ impl Targeting<'_> {
             ..RollContext::plain(self.fight)
         };
         let quantities = [Quantity::SpellDamage, Quantity::Healing, Quantity::SpellDc, Quantity::Targets];
-        for applied in context.modifiers_where(caster, |it| it.is_to(&quantities) || *it == Modifier::HalfOnPass) {
+        for applied in
+            context.modifiers_about(caster, Topics::BOOSTS, |it| it.is_to(&quantities) || *it == Modifier::HalfOnPass)
+        {
             let dice = match applied.modifier.quantity() {
                 // An attack's damage is added as it hits.
                 Some(Quantity::SpellDamage) if listed.is_spell() && listed.attack.is_none() => action.damage.as_mut(),

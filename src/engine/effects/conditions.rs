@@ -6,7 +6,7 @@ use crate::{
     engine::{Applied, D20Roll, Engine, Happening, RollContext},
     model::{
         ActiveCondition, CastId, Cause, Combatant, CombatantId, Condition, EventKind, InForce, Refusal, Save, Test,
-        effect::{Cost, Occurrence, Property, Quantity, RuleKind},
+        effect::{Cost, Occurrence, Property, Quantity, RuleKind, Topics},
     },
 };
 
@@ -66,15 +66,18 @@ impl Engine {
                 super::modifiers::reaches(rule.scope, from.owner, target) && context.allows(target, from, &rule.filters)
             })
         };
-        let allies = self.fight.all().filter(|c| c.side == target.side);
-        target.sheet.traits.is_proof_against(&given.condition) || allies.flat_map(Combatant::in_force).any(shelters)
+        let allies = self.fight.all().filter(|c| c.side == target.side && c.may_have(Topics::DEFENCES));
+        target.sheet.traits.is_proof_against(&given.condition)
+            || allies.flat_map(|c| c.in_force_about(Topics::DEFENCES)).any(shelters)
     }
 
     /// Ends the conditions that pass a test, and returns whether there were any.
+    #[inline]
     pub fn end_conditions(&mut self, id: CombatantId, ends: impl Fn(&ActiveCondition) -> bool) -> bool {
-        if self.fight.find(id).is_none_or(|c| !c.conditions.iter().any(&ends)) {
-            return false;
-        }
+        self.fight.find(id).is_some_and(|c| c.conditions.iter().any(&ends)) && self.end_found_conditions(id, &ends)
+    }
+
+    fn end_found_conditions(&mut self, id: CombatantId, ends: &dyn Fn(&ActiveCondition) -> bool) -> bool {
         let last_words =
             self.firings(id, Occurrence::Ends, &Happening::default(), |it| it.condition().is_some_and(&ends));
         self.waiting.extend(last_words);
@@ -191,21 +194,22 @@ impl Engine {
         }
     }
 
-    /// Makes each maximum what the effects in force say. Hit points rise with it.
-    pub(crate) fn settle_maximums(&mut self) {
+    /// Makes a maximum what the effects in force say. Hit points rise with it.
+    pub(crate) fn settle_maximum(&mut self, id: CombatantId) {
         let may_have = |c: &Combatant| c.spent.raised != 0 || c.may_have(Quantity::MaximumHp.into());
-        for id in self.ids_where(|c| may_have(c) && c.sheet.beneath.is_none() && !c.is_dead()) {
-            let Some(bearer) = self.fight.find(id) else { continue };
-            let effects = RollContext::plain(&self.fight)
-                .gather(bearer, bearer.in_force(), |it| it.is_to(&[Quantity::MaximumHp]));
-            let missing = effects.iter().map(Applied::number).sum::<i32>() - bearer.spent.raised;
-            let healing = self.game().healing();
-            let Some(bearer) = self.fight.get_mut_if(id, |_| missing != 0) else { continue };
-            let change = bearer.shift_maximum(missing);
-            bearer.spent.raised += change;
-            bearer.health.regain(change.max(0).unsigned_abs(), bearer.sheet.hp, healing);
-            let what = EventKind::Maximum { change, health: bearer.health, max: bearer.sheet.hp };
-            (change != 0).then(|| self.tell(id, what));
-        }
+        let Some(bearer) = self.fight.find(id).filter(|c| may_have(c) && c.sheet.beneath.is_none() && !c.is_dead())
+        else {
+            return;
+        };
+        let effects = RollContext::plain(&self.fight)
+            .modifiers_among(bearer, bearer.in_force(), &|it| it.is_to(&[Quantity::MaximumHp]));
+        let missing = effects.iter().map(Applied::number).sum::<i32>() - bearer.spent.raised;
+        let healing = self.game().healing();
+        let Some(bearer) = self.fight.get_mut_if(id, |_| missing != 0) else { return };
+        let change = bearer.shift_maximum(missing);
+        bearer.spent.raised += change;
+        bearer.health.regain(change.max(0).unsigned_abs(), bearer.sheet.hp, healing);
+        let what = EventKind::Maximum { change, health: bearer.health, max: bearer.sheet.hp };
+        (change != 0).then(|| self.tell(id, what));
     }
 }

@@ -46,9 +46,9 @@ impl Engine {
         Ok(())
     }
 
-    /// Ends each form that nothing holds up, with the condition that stood for it.
-    pub(crate) fn settle_forms(&mut self) {
-        for id in self.ids_where(Combatant::has_lost_form) {
+    /// Ends a form that nothing holds up, with the condition that stood for it.
+    pub(crate) fn settle_form(&mut self, id: CombatantId) {
+        if self.fight.find(id).is_some_and(Combatant::has_lost_form) {
             self.drop_form(id);
         }
     }

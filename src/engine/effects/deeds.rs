@@ -150,7 +150,7 @@ impl Engine {
             }
             Consequence::RegainAction => {
                 let turn = &mut self.fight.get_mut(id)?.turn;
-                turn.used.remove(&Cost::Action);
+                turn.used.set(Cost::Action, false);
                 turn.attacks = 0;
             }
             // An action is rolled for all at once, and an answer's attacks get a card of their own.

@@ -5,7 +5,7 @@ use crate::{
     model::{
         Action, ActiveCondition, Cause, Combatant, CombatantId, Concentration, Counter, EffectOrigin, EventKind,
         FeatureId, InForce, Obstacle, Refusal, Timer, bounded,
-        effect::{Cost, Effect, FeatureUse, Occurrence, Property, Refill, Rule, RuleKind, Spends},
+        effect::{Cost, Effect, FeatureUse, Occurrence, Property, Refill, Rule, RuleKind, Spends, Variable},
     },
 };
 
@@ -133,15 +133,18 @@ impl Engine {
             return Ok(());
         }
         let usage = owner.settled_use(feature.effect, usage);
+        // A copy, so that the feature stays in view while its owner changes.
+        let owner = owner.clone();
+        let Some(feature) = owner.feature(usage.id) else { return Ok(()) };
         let (effect, lent_by) = (
-            feature.filled_in(usage.into()),
+            feature.effect,
             matches!(feature.origin, EffectOrigin::Condition(_)).then(|| feature.condition().cloned()).flatten(),
         );
-        let paid_by = owner.pays_for_spell(&effect);
+        let paid_by = owner.pays_for_spell(effect);
         let (costs_slot, is_last) =
             (effect.costs_slot && paid_by.is_none(), feature.counter().map_or(effect.offered, |own| own.left <= 1));
         if !effect.offered {
-            self.concentrate_on(id, &effect)?;
+            self.concentrate_on(id, effect)?;
         }
         let happening = Happening { actor: Some(id), slot: usage.slot, points: usage.points, ..Happening::default() };
         let firing = self
@@ -164,7 +167,7 @@ impl Engine {
                 .or(effect.rounds.map(|rounds| Timer::rounds(id, rounds)));
             let held = self.fight.get(id)?.concentration.as_ref().filter(|_| effect.concentration);
             let cause = held.map_or(Cause::Direct, |held| Cause::Concentration(held.cast));
-            let amount = effect.amount.as_ref().map(|amount| amount.value(|_| None));
+            let amount = feature.figure(Variable::Given, usage.into());
             self.give_condition(id, ActiveCondition { timer, amount, ..ActiveCondition::new(sign.clone(), cause) })?;
         }
         self.perform(Vec::from_iter(firing), &happening)?;
@@ -216,7 +219,8 @@ impl Engine {
             .ok_or_else(|| Refusal::NoSuchFeature(owner.name.clone(), counter.name().to_owned()))?;
         bounded("The uses left", Some(left), 0, found.most.into())?;
         let more_spent = (found.most - left) as i32 - i32::from(owner.spent.of(counter));
-        let told = (found.refill != Refill::Turn).then(|| EventKind::UsesLeft { feature: found.name.to_owned(), left });
+        let told = (found.refill != Refill::Turn && self.events.keeps())
+            .then(|| EventKind::UsesLeft { feature: found.name.to_owned(), left });
         self.fight.get_mut(id)?.spent.add_uses(counter, more_spent);
         told.into_iter().for_each(|what| self.tell(id, what));
         Ok(())
@@ -250,7 +254,7 @@ impl Engine {
     /// Shows a part of someone's turn as used.
     pub(crate) fn note_cost(&mut self, id: CombatantId, cost: Option<Cost>) -> Result<(), Refusal> {
         if let Some(cost) = cost.filter(|_| self.fight.has_turns()) {
-            self.fight.get_mut(id)?.turn.used.insert(cost);
+            self.fight.turn_mut(id)?.used.set(cost, true);
         }
         Ok(())
     }

@@ -18,8 +18,12 @@ impl RollContext<'_> {
     }
 
     /// Whether an action's own filters hold, from its user's side.
+    #[inline]
     pub fn action_allows(&self, filters: &Filters) -> bool {
-        let Some(target) = self.target.filter(|_| !filters.is_empty()) else { return true };
+        self.target.is_none_or(|target| filters.is_empty() || self.action_allows_on(target, filters))
+    }
+
+    fn action_allows_on(&self, target: &Combatant, filters: &Filters) -> bool {
         let (nothing, nobody) =
             (Effect::default(), Combatant { id: CombatantId::default(), sheet: Default::default(), ..target.clone() });
         let user = self.actor.unwrap_or(&nobody);
@@ -64,7 +68,13 @@ impl RollContext<'_> {
             }
             Filter::Damage(kind) if self.damage.is_some() => self.damage_types.iter().any(|dealt| dealt.is(*kind)),
             Filter::Damage(kind) => action(&|action| {
-                action.damage.iter().chain(&action.rider).flat_map(Expr::types).any(|dealt| dealt.is(*kind))
+                action
+                    .damage
+                    .iter()
+                    .chain(&action.rider)
+                    .flat_map(Expr::part_types)
+                    .flatten()
+                    .any(|dealt| dealt.is(*kind))
             }),
 
             Filter::Advantage => self.advantage == Advantage::ADVANTAGE,

@@ -35,6 +35,8 @@ pub struct RollContext<'a> {
     pub answers: &'a [RollAnswer],
 }
 
+type Wanted<'w> = dyn Fn(&Modifier) -> bool + 'w;
+
 /// A modifier that holds, and where it comes from.
 #[derive(Clone, Copy)]
 pub struct Applied<'a> {
@@ -46,6 +48,7 @@ pub struct Applied<'a> {
 
 impl<'a> RollContext<'a> {
     /// For a roll that answers no action.
+    #[inline]
     pub fn plain(fight: &'a Fight) -> RollContext<'a> {
         RollContext {
             fight,
@@ -80,6 +83,7 @@ impl<'a> RollContext<'a> {
     }
 
     /// A combatant's modifiers to any of these quantities.
+    #[inline(always)]
     pub fn modifiers(&self, bearer: &'a Combatant, quantities: &[Quantity]) -> Vec<Applied<'a>> {
         self.modifiers_about(bearer, quantities.iter().copied().collect(), |modifier| modifier.is_to(quantities))
     }
@@ -89,29 +93,76 @@ impl<'a> RollContext<'a> {
         self.modifiers_about(bearer, Topics::MODIFIERS, wanted)
     }
 
-    fn modifiers_about(
+    /// The same, and quicker. `topics` must take in all that are wanted.
+    #[inline(always)]
+    pub fn modifiers_about(
         &self,
         bearer: &'a Combatant,
         topics: Topics,
         wanted: impl Fn(&Modifier) -> bool,
     ) -> Vec<Applied<'a>> {
+        debug_assert!(
+            topics == Topics::MODIFIERS
+                || bearer
+                    .in_force()
+                    .flat_map(|it| it.effect.modifiers())
+                    .all(|it| !wanted(it) || topics.meets(it.into()))
+        );
+        if self.may_find(bearer, topics) { self.look_for(bearer, topics, &wanted) } else { Vec::new() }
+    }
+
+    /// False if no modifier about any of some topics can hold for a combatant.
+    pub fn may_find(&self, bearer: &Combatant, topics: Topics) -> bool {
+        bearer.may_have(topics)
+            || self.action.is_some_and(|it| it.special.is_some())
+            || self.fight.may_have(Topics::SHARED) && self.fight.may_have(topics)
+    }
+
+    fn look_for(&self, bearer: &'a Combatant, topics: Topics, wanted: &Wanted) -> Vec<Applied<'a>> {
         // A hidden ally's aura would be named on the card.
         let lends = |c: &&Combatant| {
             c.side == bearer.side && c.id != bearer.id && c.may_have(Topics::SHARED) && (!c.hidden || bearer.hidden)
         };
-        let lent = self.fight.living().filter(lends).flat_map(|ally| ally.in_force_about(Topics::SHARED));
-        self.gather(bearer, self.effects_of(bearer, topics).chain(lent), wanted)
+        let mut found = Vec::new();
+        self.effects_of(bearer, topics).for_each(|from| self.gather(bearer, from, wanted, &mut found));
+        if self.fight.may_have(Topics::SHARED) {
+            for from in self.fight.living().filter(lends).flat_map(|ally| ally.in_force_about(Topics::SHARED)) {
+                self.gather(bearer, from, wanted, &mut found);
+            }
+        }
+        found
+    }
+
+    /// The same, from some effects alone.
+    pub(super) fn modifiers_among(
+        &self,
+        bearer: &'a Combatant,
+        effects: impl Iterator<Item = InForce<'a>>,
+        wanted: &Wanted,
+    ) -> Vec<Applied<'a>> {
+        let mut found = Vec::new();
+        effects.for_each(|from| self.gather(bearer, from, wanted, &mut found));
+        found
     }
 
     /// The same, from the answers to this roll alone.
+    #[inline]
     pub fn answered(&self, bearer: &'a Combatant, wanted: impl Fn(&Modifier) -> bool) -> Vec<Applied<'a>> {
-        self.gather(bearer, self.answer_effects(), wanted)
+        if self.answers.is_empty() { Vec::new() } else { self.modifiers_among(bearer, self.answer_effects(), &wanted) }
     }
 
     /// Both of those, for what is worked out anew each time that a result is.
-    pub fn modifiers_and_answers(&self, bearer: &'a Combatant, wanted: impl Fn(&Modifier) -> bool) -> Vec<Applied<'a>> {
-        let mut found = self.modifiers_where(bearer, &wanted);
-        found.extend(self.answered(bearer, wanted));
+    #[inline(always)]
+    pub fn modifiers_and_answers(
+        &self,
+        bearer: &'a Combatant,
+        topics: Topics,
+        wanted: impl Fn(&Modifier) -> bool,
+    ) -> Vec<Applied<'a>> {
+        let mut found = self.modifiers_about(bearer, topics, &wanted);
+        if !self.answers.is_empty() {
+            found.append(&mut self.answered(bearer, wanted));
+        }
         found
     }
 
@@ -133,36 +184,27 @@ impl<'a> RollContext<'a> {
     }
 
     /// The same effect never stacks with itself, nor a bonus with another of its type: only the best counts.
-    pub(super) fn gather(
-        &self,
-        bearer: &'a Combatant,
-        effects: impl Iterator<Item = InForce<'a>>,
-        wanted: impl Fn(&Modifier) -> bool,
-    ) -> Vec<Applied<'a>> {
-        let mut found: Vec<Applied> = Vec::new();
-        for from in effects {
-            for rule in from.effect.rules.iter() {
-                let holds = |modifier: &&Modifier| {
-                    wanted(modifier)
-                        && reaches(rule.scope, from.owner, bearer)
-                        && self.is_left(from)
-                        && self.allows(bearer, from, &rule.filters)
-                };
-                let Some(modifier) = rule.modifier().filter(holds) else { continue };
-                let new = Applied {
-                    from,
-                    modifier,
-                    bonus: rule.bonus,
-                    value: modifier.amount().map(|amount| from.value_in(amount, self.figures())),
-                };
-                match found.iter_mut().find(|old| old.is_like(&new)) {
-                    Some(old) if old.number().abs() < new.number().abs() => *old = new,
-                    Some(_) => {}
-                    None => found.push(new),
-                }
+    fn gather(&self, bearer: &'a Combatant, from: InForce<'a>, wanted: &Wanted, found: &mut Vec<Applied<'a>>) {
+        for rule in from.effect.rules.iter() {
+            let holds = |modifier: &&Modifier| {
+                wanted(modifier)
+                    && reaches(rule.scope, from.owner, bearer)
+                    && self.is_left(from)
+                    && self.allows(bearer, from, &rule.filters)
+            };
+            let Some(modifier) = rule.modifier().filter(holds) else { continue };
+            let new = Applied {
+                from,
+                modifier,
+                bonus: rule.bonus,
+                value: modifier.amount().map(|amount| from.value_in(amount, self.figures())),
+            };
+            match found.iter_mut().find(|old| old.is_like(&new)) {
+                Some(old) if old.number().abs() < new.number().abs() => *old = new,
+                Some(_) => {}
+                None => found.push(new),
             }
         }
-        found
     }
 
     pub(super) fn is_left(&self, from: InForce) -> bool {

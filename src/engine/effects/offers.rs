@@ -1,5 +1,7 @@
 //! Which features can answer a result: reactions, and the riders that cost something.
 
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 
 use crate::{
@@ -16,14 +18,14 @@ use crate::{
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct RollAnswer {
     pub by: CombatantId,
-    pub effect: Effect,
+    pub effect: Arc<Effect>,
 }
 
 impl RollAnswer {
     pub fn of(feature: InForce, usage: FeatureUse) -> RollAnswer {
         let mut effect = feature.filled_in(feature.owner.settled_use(feature.effect, usage).into());
         effect.counts_as = Some(feature.label().to_owned());
-        RollAnswer { by: feature.owner.id, effect }
+        RollAnswer { by: feature.owner.id, effect: Arc::new(effect) }
     }
 }
 
@@ -42,7 +44,7 @@ impl Cast {
                 it.effect.offered && (is_party_to(c) || it.effect.rules.iter().any(|rule| rule.scope != Scope::Own))
             })
         };
-        fight.all().flat_map(of).chain(special.filter(|it| it.effect.offered))
+        fight.all().filter(|c| c.may_offer()).flat_map(of).chain(special.filter(|it| it.effect.offered))
     }
 
     /// Whether a feature raises an AC by too little to turn a hit into a miss.
@@ -94,7 +96,7 @@ impl Cast {
             Some(_) => false,
         };
         let changes = |bearer, helps: &dyn Fn(&Modifier) -> bool| {
-            !context.gather(bearer, [feature].into_iter(), helps).is_empty()
+            !context.modifiers_among(bearer, std::iter::once(feature), helps).is_empty()
         };
 
         let (is_actor, is_target) = (happening.actor == Some(feature.owner.id), target.id == feature.owner.id);
@@ -138,9 +140,10 @@ impl Engine {
             return Ok(());
         };
         let own_weapon =
-            result.weapon.as_deref().filter(|_| result.actor.as_ref().is_some_and(|actor| actor.id == owner.id));
+            result.weapon.as_ref().filter(|_| result.actor.as_ref().is_some_and(|actor| actor.id == owner.id));
         let weapons = self.targeting().strikes_of(owner, victim, &answer.effect.strikes, own_weapon);
-        let single = |weapon: &Action| SingleAttack { attacker: owner.id, target: victim.id, weapon: weapon.clone() };
+        let single =
+            |weapon: &Arc<Action>| SingleAttack { attacker: owner.id, target: victim.id, weapon: weapon.clone() };
         let cast = self.attack(by, weapons.into_iter().map(single).collect(), Vec::new(), None)?;
         cast.note_waiting_saves(&mut self.fight);
         self.triggered.extend(self.events.keeps().then_some(cast));

@@ -34,7 +34,7 @@ pub(crate) struct Firing {
     pub owner: CombatantId,
     pub label: String,
     pub deeds: Vec<(Consequence, Vec<CombatantId>)>,
-    pub action: Option<Action>,
+    pub action: Option<Box<Action>>,
     /// The N and the DC of any condition that it gives.
     pub amount: Option<Value>,
     pub dc: i32,
@@ -46,6 +46,12 @@ pub(crate) struct Firing {
 }
 
 impl<'a> Happening<'a> {
+    /// Whether its action or its answers have rules of their own, which nobody's topics tell of.
+    #[inline]
+    pub(crate) fn brings_rules(&self) -> bool {
+        self.action.is_some_and(|it| it.special.is_some()) || self.adjustments.is_some_and(|it| !it.answers.is_empty())
+    }
+
     pub(crate) fn context(&self, fight: &'a Fight) -> RollContext<'a> {
         let Happening {
             action,
@@ -81,6 +87,7 @@ impl<'a> Happening<'a> {
 }
 
 impl Engine {
+    #[inline]
     pub fn fire_triggers(
         &mut self,
         id: CombatantId,
@@ -88,10 +95,11 @@ impl Engine {
         happening: &Happening,
     ) -> Result<(), Refusal> {
         let firings = self.firings(id, occurrence, happening, |_| true);
-        self.perform(firings, happening)
+        if firings.is_empty() { Ok(()) } else { self.perform(firings, happening) }
     }
 
     /// Every filter is judged before anything fires, so the order of the rules never matters.
+    #[inline]
     pub(crate) fn firings(
         &self,
         id: CombatantId,
@@ -101,14 +109,23 @@ impl Engine {
     ) -> Vec<Firing> {
         let outlives = matches!(occurrence, Occurrence::Drops | Occurrence::IsHit);
         let Some(owner) = self.fight.find(id).filter(|owner| outlives || !owner.is_dead()) else { return Vec::new() };
-        let has_others = happening.action.is_some_and(|it| it.special.is_some())
-            || happening.adjustments.is_some_and(|it| !it.answers.is_empty());
-        if !has_others && !owner.may_have(occurrence.into()) {
-            return Vec::new();
+        match happening.brings_rules() || owner.may_have(occurrence.into()) {
+            true => self.judge_triggers(owner, occurrence, happening, &wanted),
+            false => Vec::new(),
         }
+    }
+
+    fn judge_triggers(
+        &self,
+        owner: &Combatant,
+        occurrence: Occurrence,
+        happening: &Happening,
+        wanted: &dyn Fn(&InForce) -> bool,
+    ) -> Vec<Firing> {
         let context = happening.context(&self.fight);
-        let effects =
-            context.effects_of(owner, occurrence.into()).chain(context.answer_effects().filter(|it| it.owner.id == id));
+        let effects = context
+            .effects_of(owner, occurrence.into())
+            .chain(context.answer_effects().filter(|it| it.owner.id == owner.id));
         effects.filter(wanted).filter_map(|from| context.firing(from, occurrence)).collect()
     }
 }
@@ -147,7 +164,7 @@ impl RollContext<'_> {
             owner: owner.id,
             label: from.label().to_owned(),
             deeds,
-            action: from.action(figures).ok().flatten(),
+            action: from.action(figures).ok().flatten().map(Box::new),
             amount: from.figure(Variable::Given, figures),
             dc: from.figure(Variable::Dc, figures).map_or(0, Value::number),
             condition: from.condition().cloned(),

@@ -6,8 +6,8 @@ use crate::{
     engine::{Cast, CastValues, Engine, Occasion, Resolution, Stage},
     games::Tag,
     model::{
-        Action, ActiveCondition, CastId, Cause, CombatantId, EventKind, OnSave, Refusal, Rolls, Side, Timer, Viewer,
-        Zone, ZoneMoment, effect::Variable,
+        Action, ActiveCondition, CastId, Cause, Combatant, CombatantId, EventKind, OnSave, Refusal, Rolls, Side, Timer,
+        Viewer, Zone, ZoneMoment, effect::Variable,
     },
 };
 
@@ -20,7 +20,7 @@ impl Engine {
         let placement = cast.aiming().and_then(|aiming| aiming.placed.clone());
         let mut zone = Zone {
             cast: cast.origin(),
-            action: cast.action.clone(),
+            action: Action::clone(&cast.action),
             caster: cast.caster_id(),
             side: caster.map_or(Side::Neutral, |caster| caster.side),
             dc: cast.values.dc.unwrap_or(0),
@@ -79,6 +79,9 @@ impl Engine {
 
     /// Has every lasting area act on those of `who` that are in it.
     pub(crate) fn trigger_all(&mut self, trigger: ZoneMoment, who: &[CombatantId]) -> Result<(), Refusal> {
+        if self.fight.scene.zones.is_empty() {
+            return Ok(());
+        }
         self.zone_casts().into_iter().try_for_each(|cast| self.trigger(cast, trigger, who))
     }
 
@@ -140,6 +143,8 @@ impl Engine {
 
     /// Gives the conditions of an area to whoever is inside it, and takes them from whoever is not.
     pub(crate) fn settle_zone_conditions(&mut self) {
+        let is_lent = |c: &Combatant| c.conditions.iter().any(|active| matches!(active.cause, Cause::Zone(_)));
+
         let lends = |zone: &&Zone| zone.action.lasting.as_ref().is_some_and(|lasting| lasting.while_inside);
         let mut due = Vec::new();
         for zone in self.fight.scene.zones.iter().filter(lends) {
@@ -167,7 +172,7 @@ impl Engine {
                 due.extend((!self.is_proof_against(bearer, &active)).then_some((bearer.id, active)));
             }
         }
-        for id in self.ids_where(|c| c.conditions.iter().any(|active| matches!(active.cause, Cause::Zone(_)))) {
+        for id in self.ids_where(is_lent) {
             self.end_conditions(id, |active| {
                 matches!(active.cause, Cause::Zone(_)) && !due.iter().any(|(bearer, it)| *bearer == id && it.is(active))
             });

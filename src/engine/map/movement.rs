@@ -37,7 +37,9 @@ impl Engine {
     /// Draws the map's conclusions: newcomers get a square, ranks go, the fog moves, and groups follow from reach.
     pub fn settle_map(&mut self) -> Result<(), Refusal> {
         self.fight.lay(None);
-        self.deploy()?;
+        if self.fight.has_map() {
+            self.deploy()?;
+        }
         self.settle_fog()?;
         if self.fight.has_map() {
             self.fight.each_mut(|c| c.standing != Standing::default()).for_each(|c| c.standing = Standing::default());

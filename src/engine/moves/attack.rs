@@ -1,7 +1,10 @@
 //! From “these attack those, with that” to a list of single attacks.
 
+use std::sync::Arc;
+
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
+use smallvec::{SmallVec, smallvec};
 use strum::{Display, EnumIter, EnumString};
 
 use super::Authority;
@@ -18,6 +21,9 @@ use crate::{
 };
 
 pub const MOST_ATTACKS: usize = 400;
+
+/// The weapons of one attacker's blows, in order.
+pub type Weapons = SmallVec<[Arc<Action>; 2]>;
 
 #[derive(Debug, Clone, Default)]
 pub struct AttackMove {
@@ -70,7 +76,8 @@ impl Engine {
     pub(super) fn make_attacks(&mut self, attack: AttackMove, by: Authority) -> Result<Cast, Refusal> {
         let singles = attack.singles(self.targeting(), by)?;
         let TypedWeapon { to_hit, damage, .. } = &attack.typed;
-        for single in singles.iter().unique_by(|single| single.attacker) {
+        let own = || singles.chunk_by(|a, b| a.attacker == b.attacker);
+        for single in own().map(|own| &own[0]) {
             let is_new = self.fight.get(single.attacker)?.sheet.action(&single.weapon.name).is_none();
             let is_described = to_hit.is_some() || damage.is_some() || matches!(attack.with, WeaponChoice::Named(_));
             // One number alone changes a known weapon for this attack only.
@@ -78,38 +85,31 @@ impl Engine {
                 self.fight
                     .get_mut(single.attacker)?
                     .sheet_mut()
-                    .learn(Action { wielded: None, ..single.weapon.clone() });
+                    .learn(Action { wielded: None, ..Action::clone(&single.weapon) });
             }
         }
         for idle in attack.attackers.iter().filter(|id| singles.iter().all(|single| single.attacker != **id)) {
             self.tell(*idle, EventKind::HeldBack);
         }
-        for (id, own) in &singles.iter().chunk_by(|single| single.attacker) {
-            self.note_attacks(id, &attack.with, &own.map(|single| &single.weapon).collect_vec(), by)?;
-        }
-        let stances = attack
-            .situation
-            .iter()
-            .filter(|_| self.fight.has_turns())
-            .filter_map(|it| self.game().stance(it))
-            .collect_vec();
-        for (id, stance) in singles.iter().map(|single| single.attacker).dedup().cartesian_product(stances) {
-            let timer = Some(Timer::rounds(id, 1));
-            self.give_condition(id, ActiveCondition { timer, ..ActiveCondition::new(stance, Cause::Direct) })?;
+        own().try_for_each(|own| self.note_attacks(own, &attack.with, by))?;
+        let (game, has_turns) = (self.game(), self.fight.has_turns());
+        for stance in attack.situation.iter().filter(|_| has_turns).filter_map(|it| game.stance(it)) {
+            for id in own().map(|own| own[0].attacker) {
+                let timer = Some(Timer::rounds(id, 1));
+                self.give_condition(
+                    id,
+                    ActiveCondition { timer, ..ActiveCondition::new(stance.clone(), Cause::Direct) },
+                )?;
+            }
         }
         self.attack(by.user, singles, attack.situation, attack.extra)
     }
 
     /// Pays for the feature that the attacks come from, or shows the part of the turn that they take.
-    fn note_attacks(
-        &mut self,
-        id: CombatantId,
-        with: &WeaponChoice,
-        weapons: &[&Action],
-        by: Authority,
-    ) -> Result<(), Refusal> {
+    fn note_attacks(&mut self, own: &[SingleAttack], with: &WeaponChoice, by: Authority) -> Result<(), Refusal> {
+        let (id, first) = (own[0].attacker, &own[0].weapon);
         let (attacker, is_its_turn) = (self.fight.get(id)?, self.fight.is_turn_of(id));
-        match (with, weapons[0].cost) {
+        match (with, first.cost) {
             (WeaponChoice::Feature(feature), _) => {
                 attacker.check_use((*feature).into(), by)?;
                 let is_routine =
@@ -123,12 +123,12 @@ impl Engine {
                 self.note_cost(id, (is_routine && is_its_turn).then_some(Cost::Action))?;
                 self.use_feature(id, (*feature).into())
             }
-            _ if attacker.is_out_of_turn(weapons[0].spends.as_deref()) => Ok(()),
+            _ if attacker.is_out_of_turn(first.spends.as_deref()) => Ok(()),
             (_, None) if is_its_turn => {
-                let made = u32::from(attacker.turn.attacks)
-                    + weapons.iter().filter(|weapon| weapon.cost.is_none()).count() as u32;
-                let count = self.targeting().attack_count(attacker, weapons[0]);
-                self.fight.get_mut(id)?.turn.attacks = if made < count { made as u8 } else { 0 };
+                let made =
+                    u32::from(attacker.turn.attacks) + own.iter().filter(|it| it.weapon.cost.is_none()).count() as u32;
+                let count = self.targeting().attack_count(attacker, first);
+                self.fight.turn_mut(id)?.attacks = if made < count { made as u8 } else { 0 };
                 self.note_cost(id, Some(Cost::Action))
             }
             (_, cost) => self.note_cost(id, if is_its_turn { cost } else { Some(Cost::Reaction) }),
@@ -137,6 +137,10 @@ impl Engine {
 }
 
 impl AttackMove {
+    pub fn of_opportunity(attacker: CombatantId, leaver: CombatantId) -> AttackMove {
+        AttackMove { attackers: vec![attacker], targets: vec![leaver], times: Some(1), ..AttackMove::default() }
+    }
+
     /// A lone attacker shares its attacks among the targets.
     pub fn singles(&self, targeting: Targeting, by: Authority) -> Result<Vec<SingleAttack>, Refusal> {
         let (fight, attackers, targets) = (targeting.fight, &self.attackers, &self.targets);
@@ -150,11 +154,11 @@ impl AttackMove {
             self.routine(targeting, attacker, target)
                 .is_ok_and(|weapons| targeting.can_strike(attacker, target, &weapons))
         };
-        let opponents = match attackers.len() {
+        let opponents: SmallVec<[_; 2]> = match attackers.len() {
             count if count == 1 || self.in_order && count == targets.len() => {
                 targets.iter().copied().map(Some).collect()
             }
-            _ => fight.pair_off(attackers, targets, reaches),
+            _ => fight.pair_off(attackers, targets, reaches).into(),
         };
         let (mut singles, mut obstacle) = (Vec::new(), None);
         for (id, opponent) in attackers.iter().zip(&opponents) {
@@ -167,15 +171,18 @@ impl AttackMove {
             if own.contains(id) {
                 return Err(Refusal::AttacksSelf(attacker.name.clone()));
             }
-            let routine =
-                if attacker.is_able() { self.routine(targeting, attacker, fight.get(*first)?)? } else { Vec::new() };
-            let mut routine = routine;
+            let mut routine = if attacker.is_able() {
+                self.routine(targeting, attacker, fight.get(*first)?)?
+            } else {
+                Weapons::new()
+            };
+            let mut stopped = routine.iter().find_map(|weapon| attacker.obstacle_to(weapon, None));
             // A part of a routine that waits for its recharge is left out.
-            if routine.iter().any(|weapon| attacker.obstacle_to(weapon, None).is_none()) {
+            if stopped.is_some() && routine.iter().any(|weapon| attacker.obstacle_to(weapon, None).is_none()) {
                 routine.retain(|weapon| attacker.obstacle_to(weapon, None).is_none());
+                stopped = None;
             }
-            let stopped =
-                routine.iter().find_map(|weapon| attacker.obstacle_to(weapon, None)).filter(|_| !by.overrules);
+            let stopped = stopped.filter(|_| !by.overrules);
             if routine.is_empty() || stopped.is_some() {
                 obstacle = obstacle.or(stopped).or(Some(Obstacle::Unable(attacker.name.clone())));
                 continue;
@@ -187,15 +194,24 @@ impl AttackMove {
                 [weapon] if self.times.is_none() && !matches!(self.with, WeaponChoice::Feature(_)) => {
                     targeting.attack_action(attacker, weapon)
                 }
-                _ => routine.into_iter().take(targeting.most_attacks(attacker)).collect(),
+                _ => {
+                    routine.truncate(targeting.most_attacks(attacker));
+                    routine
+                }
             };
             let total = (routine.len() * times as usize).max(own.len());
             if singles.len() + total > MOST_ATTACKS {
                 return Err(Refusal::TooManyAttacks(MOST_ATTACKS));
             }
             // All the attacks on one target come together, so that the attacker changes group as seldom as can be.
-            let dealt = routine.into_iter().cycle().zip((0..total).map(|at| &own[at * own.len() / total]));
-            singles.extend(dealt.map(|(weapon, target)| SingleAttack { attacker: *id, target: *target, weapon }));
+
+            for (at, weapon) in routine.iter().cycle().take(total).enumerate() {
+                singles.push(SingleAttack {
+                    attacker: *id,
+                    target: own[at * own.len() / total],
+                    weapon: weapon.clone(),
+                });
+            }
         }
         match obstacle {
             Some(obstacle) if singles.is_empty() => Err(Refusal::Obstacle(obstacle)),
@@ -204,15 +220,15 @@ impl AttackMove {
     }
 
     /// The weapons of one attack action, ready to roll.
-    fn routine(&self, targeting: Targeting, attacker: &Combatant, target: &Combatant) -> Result<Vec<Action>, Refusal> {
+    fn routine(&self, targeting: Targeting, attacker: &Combatant, target: &Combatant) -> Result<Weapons, Refusal> {
         let (sheet, typed) = (&attacker.sheet, &self.typed);
-        let reaches = |weapon: &&Action| targeting.check_reach(attacker, target, weapon).is_ok();
-        let suits = |weapon: &&Action| {
+        let reaches = |weapon: &&Arc<Action>| targeting.check_reach(attacker, target, weapon).is_ok();
+        let suits = |weapon: &&Arc<Action>| {
             typed
                 .style
                 .is_none_or(|style| (style == WeaponStyle::Ranged) == (weapon.attack == Some(AttackKind::Ranged)))
         };
-        let multiattack = || sheet.multiattack_weapons().collect_vec();
+        let multiattack = || sheet.multiattack_weapons().collect::<SmallVec<[_; 2]>>();
         let listed = match &self.with {
             WeaponChoice::Multiattack if multiattack().is_empty() => {
                 return Err(Refusal::NoMultiattack(attacker.name.clone()));
@@ -222,36 +238,31 @@ impl AttackMove {
                 let strikes = attacker
                     .feature(*id)
                     .map_or(Vec::new(), |it| targeting.strikes_of(attacker, target, &it.effect.strikes, None));
-                Some(strikes)
+                Some(SmallVec::from(strikes))
                     .filter(|it| !it.is_empty())
                     .ok_or_else(|| Refusal::NoSuchFeature(attacker.name.clone(), id.name().to_owned()))?
             }
             WeaponChoice::Usual if targeting.is_opportunity(attacker.id, target.id) && !typed.is_whole() => {
-                Vec::from_iter(attacker.melee_weapon())
+                SmallVec::from_iter(attacker.melee_weapon())
             }
-            WeaponChoice::Named(name) => Vec::from_iter(self.find_weapon(targeting, attacker, name)?),
-            WeaponChoice::Usual if typed.is_whole() => Vec::new(),
+            WeaponChoice::Named(name) => SmallVec::from_iter(self.find_weapon(targeting, attacker, name)?),
+            WeaponChoice::Usual if typed.is_whole() => SmallVec::new(),
             WeaponChoice::Usual => Some(multiattack())
                 .filter(|all| !all.is_empty() && all.iter().all(|weapon| reaches(weapon) && suits(weapon)))
-                .unwrap_or_else(|| Vec::from_iter(sheet.weapons().filter(suits).find_or_first(reaches))),
+                .unwrap_or_else(|| SmallVec::from_iter(sheet.weapons().filter(suits).find_or_first(reaches))),
         };
-        let weapons = match listed.is_empty() {
-            true => vec![targeting.game().new_weapon(attacker, self.new_weapon(), typed)?],
-            false => listed.into_iter().cloned().collect(),
-        };
-        let complete = |mut weapon: Action| {
-            if let Some(style) = typed.style.filter(|style| *style == WeaponStyle::Reach || !suits(&&weapon)) {
-                style.fit(&mut weapon);
+        let mut weapons: Weapons = listed.into_iter().cloned().collect();
+        if weapons.is_empty() {
+            weapons.push(Arc::new(targeting.game().new_weapon(attacker, self.new_weapon(), typed)?));
+        }
+        for weapon in &mut weapons {
+            if !typed.is_empty() {
+                let style = typed.style.filter(|style| *style == WeaponStyle::Reach || !suits(&&*weapon));
+                typed.change(Arc::make_mut(weapon), style);
             }
-            weapon
-                .tags
-                .retain(|own| typed.tags.iter().all(|new| std::mem::discriminant(new) != std::mem::discriminant(own)));
-            weapon.tags.extend(typed.tags.iter().cloned());
-            let (to_hit, damage) = (typed.to_hit.or(weapon.to_hit), typed.damage.clone().or(weapon.damage.take()));
-            let weapon = Action { to_hit, damage, ..weapon };
-            targeting.game().check_weapon(attacker, &weapon).map(|()| weapon)
-        };
-        weapons.into_iter().map(complete).collect()
+            targeting.game().check_weapon(attacker, weapon)?;
+        }
+        Ok(weapons)
     }
 
     fn new_weapon(&self) -> Action {
@@ -273,7 +284,7 @@ impl AttackMove {
         targeting: Targeting,
         attacker: &'a Combatant,
         name: &str,
-    ) -> Result<Option<&'a Action>, Refusal> {
+    ) -> Result<Option<&'a Arc<Action>>, Refusal> {
         let alike = || attacker.sheet.weapons().filter(|weapon| key(&weapon.name).contains(&key(name)));
         match attacker.sheet.action(name) {
             Some(weapon) if weapon.attack.is_some() => Ok(Some(weapon)),
@@ -295,12 +306,26 @@ impl TypedWeapon {
     fn is_whole(&self) -> bool {
         self.to_hit.is_some() && self.damage.is_some()
     }
+
+    fn is_empty(&self) -> bool {
+        self.to_hit.is_none() && self.damage.is_none() && self.style.is_none() && self.tags.is_empty()
+    }
+
+    fn change(&self, weapon: &mut Action, style: Option<WeaponStyle>) {
+        style.inspect(|style| style.fit(weapon));
+        weapon
+            .tags
+            .retain(|own| self.tags.iter().all(|new| std::mem::discriminant(new) != std::mem::discriminant(own)));
+        weapon.tags.extend(self.tags.iter().cloned());
+        weapon.to_hit = self.to_hit.or(weapon.to_hit);
+        weapon.damage = self.damage.clone().or(weapon.damage.take());
+    }
 }
 
 impl Combatant {
     /// The one that it takes an opportunity attack with.
-    pub fn melee_weapon(&self) -> Option<&Action> {
-        let is_plain = |weapon: &&Action| {
+    pub fn melee_weapon(&self) -> Option<&Arc<Action>> {
+        let is_plain = |weapon: &&Arc<Action>| {
             weapon.cost.is_none() && weapon.spends.is_none() && weapon.recharge.is_none() && weapon.uses.is_none()
         };
         self.sheet.weapons().filter(is_plain).find(|weapon| weapon.attack == Some(AttackKind::Melee))
@@ -312,6 +337,9 @@ impl Targeting<'_> {
     pub fn attack_count(self, attacker: &Combatant, weapon: &Action) -> u32 {
         let context = RollContext { action: Some(weapon), actor: Some(attacker), ..RollContext::plain(self.fight) };
         let counts = context.modifiers(attacker, &[Quantity::AttackCount]);
+        if counts.is_empty() {
+            return 1;
+        }
         let of = |sort: fn(&Modifier) -> bool| counts.iter().filter(move |it| sort(it.modifier)).map(Applied::number);
         let count = of(|it| matches!(it, Modifier::AtLeast(..))).fold(1, i32::max)
             + of(|it| matches!(it, Modifier::Add { .. })).sum::<i32>();
@@ -325,29 +353,35 @@ impl Targeting<'_> {
 
     /// The limit that an effect puts on any one routine.
     fn most_attacks(self, attacker: &Combatant) -> usize {
-        let limits = RollContext::plain(self.fight)
-            .modifiers_where(attacker, |it| matches!(it, Modifier::AtMost(Quantity::AttackCount, _)));
+        let limits = RollContext::plain(self.fight).modifiers_about(attacker, Quantity::AttackCount.into(), |it| {
+            matches!(it, Modifier::AtMost(Quantity::AttackCount, _))
+        });
         limits.iter().map(Applied::number).fold(20, i32::min).max(1) as usize
     }
 
     /// What is left of the Attack action. Off its turn, or for a weapon that takes something else, that is one attack.
-    pub fn attack_action(self, attacker: &Combatant, weapon: &Action) -> Vec<Action> {
+    pub fn attack_action(self, attacker: &Combatant, weapon: &Arc<Action>) -> Weapons {
         let is_plain =
             weapon.cost.is_none() && weapon.spends.is_none() && weapon.recharge.is_none() && weapon.is_weapon();
         if !is_plain || self.fight.has_turns() && !self.fight.is_turn_of(attacker.id) {
-            return vec![weapon.clone()];
+            return smallvec![weapon.clone()];
         }
         let left = self.attack_count(attacker, weapon).saturating_sub(attacker.turn.attacks.into()).max(1);
-        let joins = |other: &&Action| {
-            other.weapon_is(WeaponProperty::OffHand)
-                && other.special.as_ref().is_some_and(|it| it.has(Property::JoinsAttackAction))
+        let joins = |other: &&Arc<Action>| {
+            other.special.as_ref().is_some_and(|it| it.has(Property::JoinsAttackAction))
+                && other.attack.is_some()
+                && other.weapon_is(WeaponProperty::OffHand)
         };
         let extra = attacker
             .sheet
-            .weapons()
+            .actions
+            .iter()
             .find(joins)
             .filter(|_| weapon.weapon_is(WeaponProperty::Light) && weapon.attack == Some(AttackKind::Melee));
-        std::iter::repeat_n(weapon, left as usize).chain(extra).cloned().collect()
+        let mut routine = Weapons::new();
+        (0..left).for_each(|_| routine.push(weapon.clone()));
+        routine.extend(extra.cloned());
+        routine
     }
 
     /// The weapons that a feature's strikes name. `weapon` is the one in hand, or else the first that reaches.
@@ -356,8 +390,8 @@ impl Targeting<'_> {
         attacker: &'w Combatant,
         target: &Combatant,
         names: &[String],
-        in_hand: Option<&'w Action>,
-    ) -> Vec<&'w Action> {
+        in_hand: Option<&'w Arc<Action>>,
+    ) -> Vec<&'w Arc<Action>> {
         let reaching =
             || attacker.sheet.weapons().find_or_first(|weapon| self.check_reach(attacker, target, weapon).is_ok());
         let named =
@@ -365,12 +399,23 @@ impl Targeting<'_> {
         names.iter().filter_map(named).filter(|weapon| weapon.is_a_strike()).collect()
     }
 
+    /// Whether an attack would be accepted, as things stand before its first blow.
+    pub fn can_attack(self, attack: &AttackMove, by: Authority) -> bool {
+        let reaches = |it: &SingleAttack| {
+            self.fight
+                .find(it.attacker)
+                .zip(self.fight.find(it.target))
+                .is_some_and(|(attacker, target)| self.can_strike(attacker, target, [&it.weapon]))
+        };
+        attack.singles(self, by).is_ok_and(|singles| singles.iter().all(reaches))
+    }
+
     /// Whether every one of these weapons can be used on a target.
     pub fn can_strike<'w>(
         self,
         attacker: &Combatant,
         target: &Combatant,
-        weapons: impl IntoIterator<Item = &'w Action>,
+        weapons: impl IntoIterator<Item = &'w Arc<Action>>,
     ) -> bool {
         let values = CastValues::default();
         weapons.into_iter().all(|weapon| self.check_attempt(weapon, &values, attacker, target).is_ok())
@@ -388,10 +433,5 @@ impl WeaponStyle {
 }
 
 pub fn opportunity_attack(attacker: CombatantId, leaver: CombatantId) -> Move {
-    Move::Attack(Box::new(AttackMove {
-        attackers: vec![attacker],
-        targets: vec![leaver],
-        times: Some(1),
-        ..AttackMove::default()
-    }))
+    Move::Attack(Box::new(AttackMove::of_opportunity(attacker, leaver)))
 }

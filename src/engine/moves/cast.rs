@@ -5,6 +5,7 @@ use itertools::Itertools;
 use super::Authority;
 use crate::{
     aim::Aim,
+    distinct::Distinct,
     engine::{Aiming, Cast, Engine, Landing, Stage, TargetChoices, Targeting},
     grid::Placement,
     model::{Action, Combatant, CombatantId, Obstacle, Refusal, Viewer, ZoneMoment, effect::Property},
@@ -105,11 +106,11 @@ impl Targeting<'_> {
         if !cast.action.is_aimed() || waits && cast.action.follows_caster() && named.is_empty() {
             return Some(Aim::default());
         }
-        let crowd = (!named.is_empty()).then(|| self.target_choices(cast, self.viewer_of(cast), false).crowd)?;
+        let crowd = (!named.is_empty()).then(|| self.crowd_around(cast, named))?;
         // `all` names the caster too, whom their own cone never hits.
         let mut named = named.iter().copied().filter(|id| crowd.holds(*id)).collect_vec();
         if cast.action.darts.is_none() || named.len() > cast.most_targets() as usize {
-            named = named.into_iter().unique().collect();
+            named = named.into_iter().distinct().collect();
         }
         let aim = crowd.judge(&named).ok().filter(|_| !named.is_empty())?;
         Some(if cast.action.darts.is_some() { Aim(vec![named]) } else { aim })
@@ -184,6 +185,7 @@ impl Combatant {
             {
                 Some(Obstacle::CantCast(name(), action.name.clone()))
             }
+            _ if action.uses.is_none() && action.spends.is_none() && action.feature.is_none() => None,
             _ => {
                 let own = self.check_uses(self.counter_of(action), action.spends.as_deref(), 1);
                 match own.and_then(|()| action.feature.map_or(Ok(()), |usage| self.usable_feature(usage).map(drop))) {

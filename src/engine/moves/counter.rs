@@ -24,11 +24,13 @@ impl Targeting<'_> {
         self.game().book().spells().iter().map(|(_, spell)| spell).find(|spell| spell.tagged(Tag::Counters))
     }
 
+    pub fn knows_a_counter(self, it: &Combatant) -> bool {
+        it.sheet.spells.iter().any(|name| self.spell_named(name).is_some_and(|spell| spell.tagged(Tag::Counters)))
+    }
+
     /// Those who know that spell, and could cast it at this one.
     pub fn counterers(self, cast: &Cast) -> Vec<CombatantId> {
-        let knows = |c: &&Combatant| {
-            c.sheet.spells.iter().any(|name| self.spell_named(name).is_some_and(|spell| spell.tagged(Tag::Counters)))
-        };
+        let knows = |c: &&Combatant| self.knows_a_counter(c);
         let caster = cast
             .caster_id()
             .and_then(|id| self.fight.find(id))
@@ -54,7 +56,7 @@ impl Targeting<'_> {
                 .find(|level| who.has_slot(*level))
                 .filter(|_| who.free_cast(&spell.name).is_none())
         };
-        let intent = Intent { action: spell.clone(), slot: by.slot.or_else(lowest), ..Intent::default() };
+        let intent = Intent { action: spell.clone().into(), slot: by.slot.or_else(lowest), ..Intent::default() };
         let (action, values) = intent.work_out(self.game(), Some(who), &mut Dice::new(Seeded::new(0)))?;
         // Whoever the spell has felled could still answer it as it was cast.
         let was_able = cast

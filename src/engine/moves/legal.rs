@@ -2,6 +2,8 @@
 //!
 //! A card shows one part of the list at a time, so each part can be asked for by itself.
 
+use std::sync::Arc;
+
 use itertools::Itertools;
 use strum::IntoEnumIterator;
 
@@ -48,12 +50,12 @@ pub fn ready_actions(fight: &Fight, actor: &Combatant, by: Authority) -> Vec<Mov
     for action in &sheet.actions {
         match action.name.parse() {
             Ok(name) if action.is_weapon() => moves.push(attack(actor, WeaponChoice::Named(name))),
-            _ => moves.extend(usage(targeting, actor, action, by)),
+            _ => moves.extend(usage(targeting, actor, action.clone(), by)),
         }
     }
     let free = actor.own_features().filter(|it| it.effect.spends.is_none()).flat_map(|it| &it.effect.casts);
     let spells = sheet.spells.iter().chain(free).unique().filter(|name| sheet.action(name).is_none());
-    moves.extend(spells.filter_map(|name| usage(targeting, actor, targeting.spell_named(name)?, by)));
+    moves.extend(spells.filter_map(|name| usage(targeting, actor, Arc::new(targeting.spell_named(name)?.clone()), by)));
     for feature in actor.features().filter(|it| it.effect.is_button() && actor.check_use(it.id().into(), by).is_ok()) {
         moves.extend(feature_move(targeting, feature, by));
     }
@@ -72,7 +74,7 @@ fn feature_move(targeting: Targeting, feature: InForce, by: Authority) -> Option
         return Some(attack(owner, WeaponChoice::Feature(id)));
     }
     match targeting.action_of(feature, id.into(), None).ok()? {
-        Some(action) => usage(targeting, owner, &action, by),
+        Some(action) => usage(targeting, owner, Arc::new(action), by),
         None if targeting.is_wasted(feature, id.into()) => None,
         None => Some(Move::Activate { who: vec![owner.id], feature: id.into() }),
     }
@@ -91,7 +93,7 @@ impl Targeting<'_> {
         let action = match effect.casts.iter().find_or_first(|name| spell.is_some_and(|typed| key(typed) == key(name)))
         {
             _ if effect.aimed_action().is_some() => feature.action(settled.into())?,
-            Some(name) => feature.owner.sheet.action(name).or_else(|| self.spell_named(name)).cloned(),
+            Some(name) => feature.owner.sheet.action(name).map(Arc::as_ref).or_else(|| self.spell_named(name)).cloned(),
             None => None,
         };
         Ok(action.map(|action| Action { feature: Some(usage), ..action }))
@@ -105,7 +107,7 @@ fn attack(attacker: &Combatant, with: WeaponChoice) -> Move {
 /// An attack once for each enemy in reach, and any other move as it is.
 fn with_targets(targeting: Targeting, attacker: &Combatant, ready: Move, by: Authority) -> Vec<Move> {
     let Move::Attack(attack) = ready else { return vec![ready] };
-    let is_ready = |weapon: &&Action| by.overrules || attacker.obstacle_to(weapon, None).is_none();
+    let is_ready = |weapon: &&Arc<Action>| by.overrules || attacker.obstacle_to(weapon, None).is_none();
     let can_strike = |target: &&Combatant| {
         let weapons = match &attack.with {
             WeaponChoice::Named(name) => Vec::from_iter(attacker.sheet.action(name)),
@@ -124,8 +126,8 @@ fn with_targets(targeting: Targeting, attacker: &Combatant, ready: Move, by: Aut
 }
 
 /// Using an action with the lowest slot that is left for it.
-fn usage(targeting: Targeting, actor: &Combatant, action: &Action, by: Authority) -> Option<Move> {
-    let mut intent = Intent { action: action.clone(), caster: Some(actor.id), ..Intent::default() };
+fn usage(targeting: Targeting, actor: &Combatant, action: Arc<Action>, by: Authority) -> Option<Move> {
+    let mut intent = Intent { action, caster: Some(actor.id), ..Intent::default() };
     let (action, values) = intent.work_out(targeting.game(), Some(actor), &mut Dice::new(Seeded::new(0))).ok()?;
     let cost = values.slot.filter(|_| values.repeats.is_none() && !values.free);
     intent.slot = cost.and_then(|usual| (usual..=9).find(|level| actor.has_slot(*level)).filter(|left| *left != usual));

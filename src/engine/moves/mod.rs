@@ -10,7 +10,7 @@ mod tests;
 mod travel;
 mod upkeep;
 
-pub use attack::{AttackMove, MOST_ATTACKS, TypedWeapon, WeaponChoice, WeaponStyle, opportunity_attack};
+pub use attack::{AttackMove, MOST_ATTACKS, TypedWeapon, WeaponChoice, WeaponStyle, Weapons, opportunity_attack};
 pub use cast::Targets;
 pub use check::GameCheck;
 pub use counter::Counterer;
@@ -152,10 +152,10 @@ pub struct Played {
 impl Engine {
     /// Plays a move whole, or refuses it and changes nothing.
     ///
-    /// Without a log nothing is kept to go back to, so a refusal may leave a move half made.
+    /// Without a log that is read, nothing is kept to go back to, so a refusal may leave a move half made.
     pub fn play(&mut self, chosen: Move, by: Authority) -> Result<Played, Refusal> {
         let (before, events, triggered) =
-            (self.events.keeps().then(|| self.fight.clone()), self.events.len(), self.triggered.len());
+            (self.events.is_read().then(|| self.fight.clone()), self.events.len(), self.triggered.len());
         let played = self.dispatch(chosen, by).and_then(|played| {
             played.cast.iter().for_each(|cast| cast.note_waiting_saves(&mut self.fight));
             self.conclude().map(|()| played)
@@ -174,6 +174,7 @@ impl Engine {
     /// Restores the fight's invariants, on the map too. Whoever changes the roster or the map calls it too.
     pub fn conclude(&mut self) -> Result<(), Refusal> {
         self.settle_fully()?;
+        self.fight.scene.order.tidy();
         self.settle_map()
     }
 

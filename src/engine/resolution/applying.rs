@@ -1,10 +1,9 @@
 //! What comes of one result: damage, healing, conditions, and the triggers that they set off.
 
-use itertools::Itertools;
-
 use crate::{
     dice::{DieChange, Expr},
-    engine::{Attempt, Cast, Engine, ExtraCondition, Happening, Payment, TargetResult, Verdict, points},
+    distinct::Distinct,
+    engine::{Attempt, Cast, Engine, ExtraCondition, Firing, Happening, Payment, TargetResult, Verdict, points},
     games::Tag,
     model::{
         Action, ActiveCondition, Cause, CombatantId, Condition, Escape, EventKind, Figures, Life, Refusal,
@@ -22,31 +21,32 @@ impl Engine {
         let has_rolled = matches!(outcome.verdict, Verdict::Passed | Verdict::Failed | Verdict::Rolled);
 
         // These are judged as things stood at the roll, and before anything that this result gives.
-        let of = |owner: Option<CombatantId>, moments: &[(Occurrence, bool)]| {
-            let came = moments.iter().filter(|(_, came)| *came).zip(std::iter::repeat(owner));
-            came.filter_map(|((moment, _), owner)| Some(self.firings(owner?, *moment, &happening, |_| true)))
-                .flatten()
-                .collect_vec()
+        let (mut before, mut after) = (Vec::new(), Vec::new());
+        let judge = |list: &mut Vec<Firing>, owner: Option<CombatantId>, moments: &[(Occurrence, bool)]| {
+            let Some(owner) = owner.and_then(|id| self.fight.find(id)) else { return };
+            let came = moments.iter().filter(|(_, came)| *came).map(|(moment, _)| *moment);
+            if happening.brings_rules() || owner.may_have(came.clone().collect()) {
+                list.extend(came.flat_map(|moment| self.firings(owner.id, moment, &happening, |_| true)));
+            }
         };
         let rolled = if action.asks_for_check() { Occurrence::Checks } else { Occurrence::Saves };
-        let before = [
-            of(actor, &[(Occurrence::Attacks, hit || missed)]),
-            of(Some(id), &[(Occurrence::IsAttacked, hit || missed), (rolled, has_rolled)]),
-        ];
+        judge(&mut before, actor, &[(Occurrence::Attacks, hit || missed)]);
+        judge(&mut before, Some(id), &[(Occurrence::IsAttacked, hit || missed), (rolled, has_rolled)]);
         let by_actor = [
             (Occurrence::Hits, hit),
             (Occurrence::Misses, missed),
             (Occurrence::OtherFailsSave, outcome.verdict == Verdict::Failed && actor != Some(id)),
             (Occurrence::Targets, !matches!(outcome.verdict, Verdict::Unaffected | Verdict::Waiting)),
         ];
-        let after = [of(actor, &by_actor), of(Some(id), &[(Occurrence::IsHit, hit), (Occurrence::IsMissed, missed)])];
+        judge(&mut after, actor, &by_actor);
+        judge(&mut after, Some(id), &[(Occurrence::IsHit, hit), (Occurrence::IsMissed, missed)]);
 
-        self.perform(before.concat(), &happening)?;
-        actor
-            .iter()
-            .cartesian_product(outcome.used.iter().unique())
-            .try_for_each(|(actor, feature)| self.spend_uses(*actor, *feature, 1))?;
-        outcome.target_used.iter().unique().try_for_each(|feature| self.spend_uses(id, *feature, 1))?;
+        self.perform(before, &happening)?;
+        for (owner, used) in [(actor, &outcome.used), (Some(id), &outcome.target_used)] {
+            if let Some(owner) = owner.filter(|_| !used.is_empty()) {
+                used.iter().distinct().try_for_each(|feature| self.spend_uses(owner, *feature, 1))?;
+            }
+        }
         outcome.payments.iter().try_for_each(|payment| self.take_payment(*payment))?;
         self.apply_harm(result, &happening)?;
         self.apply_effects(cast, result, amount)?;
@@ -54,7 +54,7 @@ impl Engine {
         if outcome.repels && self.fight.get_mut(id)?.group.take().is_some() {
             self.moved(&[id])?;
         }
-        self.perform(after.concat(), &happening)
+        self.perform(after, &happening)
     }
 
     fn take_payment(&mut self, Payment { by, stat, points }: Payment) -> Result<(), Refusal> {
@@ -91,7 +91,7 @@ impl Engine {
     fn reveal_defences(&mut self, id: CombatantId, happening: &Happening) {
         let Some(target) = self.fight.get_mut_if(id, |c| c.sheet.traits.defences().next().is_some()) else { return };
         let dice = happening.action.iter().flat_map(|action| action.damage.iter().chain(&action.rider));
-        for kind in dice.flat_map(Expr::types).chain(happening.damage_types.iter().copied()) {
+        for kind in dice.flat_map(Expr::part_types).flatten().chain(happening.damage_types.iter().copied()) {
             if !target.history.damage_met.contains(&kind) {
                 target.history.damage_met.push(kind);
             }
@@ -159,7 +159,10 @@ impl Engine {
     fn fullest_healing(&self, id: CombatantId, dice: &Expr, happening: &Happening) -> Option<u32> {
         let is_fullest =
             |modifier: &Modifier| *modifier == Modifier::Dice(Quantity::HealingReceived, DieChange::Maximum);
-        happening.context(&self.fight).modifiers_where(self.fight.find(id)?, is_fullest).first()?;
+        happening
+            .context(&self.fight)
+            .modifiers_about(self.fight.find(id)?, Quantity::HealingReceived.into(), is_fullest)
+            .first()?;
         Some(points(dice.odds().ok()?.max()))
     }
 

@@ -1,5 +1,9 @@
 //! Attacks: who can reach whom, and the groups that fighting makes.
 
+use std::sync::Arc;
+
+use smallvec::SmallVec;
+
 use crate::{
     dice::Expr,
     engine::{Cast, CastValues, Engine, Occasion, Resolution, Sightline, Stage, TargetResult, Targeting, Verdict},
@@ -10,11 +14,16 @@ use crate::{
     },
 };
 
+thread_local! {
+/// What a cast of attacks has in the place of a spell. Threads that shared one would wait on each other to count it.
+static ATTACK: Arc<Action> = Arc::new(Action { name: Action::UNNAMED_WEAPON.into(), ..Action::default() });
+}
+
 /// One attack roll.
 pub struct SingleAttack {
     pub attacker: CombatantId,
     pub target: CombatantId,
-    pub weapon: Action,
+    pub weapon: Arc<Action>,
 }
 
 impl Engine {
@@ -33,14 +42,20 @@ impl Engine {
             self.refill_turn_uses();
             self.fight.each_mut(|c| c.turn.charged).for_each(|c| c.turn.charged = false);
         }
-        let standing = self.ids_where(|c| c.health.life == Life::Up);
-        let action = Action { name: "Attack".into(), ..Action::default() };
+        let stands = |id: &CombatantId| self.fight.find(*id).is_some_and(|c| c.health.life == Life::Up);
+        let standing: SmallVec<[_; 4]> = singles.iter().map(|single| single.target).filter(stands).collect();
+        let action = ATTACK.with(Arc::clone);
         let mut cast = self.unaimed(by, Occasion::Attack, action, CastValues { situation, ..CastValues::default() });
-        let mut resolution =
-            Resolution { unrolled: self.fight.scene.settings.rolls == Rolls::Table, ..Resolution::default() };
-        let mut extra_spent = Vec::new();
+        let mut resolution = Box::new(Resolution {
+            unrolled: self.fight.scene.settings.rolls == Rolls::Table,
+            results: Vec::with_capacity(singles.len()),
+            ..Resolution::default()
+        });
+        let mut extra_spent = SmallVec::<[_; 4]>::new();
         for SingleAttack { attacker, target, mut weapon } in singles {
-            weapon.conditions.extend(weapon.options.first().cloned());
+            if let Some(first) = weapon.options.first().cloned() {
+                Arc::make_mut(&mut weapon).conditions.push(first);
+            }
             let victim = self.fight.get(target)?;
             let mut result = TargetResult::new(
                 Some(self.fight.who(self.fight.get(attacker)?)),
@@ -58,7 +73,7 @@ impl Engine {
             } else if !held && self.fight.get(attacker)?.is_able() {
                 let mark = self.events.len();
                 self.close_in(attacker, target, &weapon)?;
-                resolution.events.extend(self.events.drain(mark..));
+                self.events.hand_over(mark, &mut resolution.events);
             }
             // A lasting area may fell the attacker on the way in.
             held |= !self.fight.get(attacker)?.is_able();
@@ -69,9 +84,9 @@ impl Engine {
                 if let Some(attacker) = self.fight.get_mut_if(attacker, |c| c.history.last_attacked != Some(target)) {
                     attacker.history.last_attacked = Some(target);
                 }
-                resolution.events.extend(self.events.drain(mark..));
+                self.events.hand_over(mark, &mut resolution.events);
             }
-            result.weapon = Some(Box::new(weapon));
+            result.weapon = Some(weapon);
             let at = resolution.results.len();
             resolution.results.push(result);
             if !held && !resolution.unrolled {
@@ -91,7 +106,7 @@ impl Engine {
             })
         };
         self.fight.scene.provoked.retain(|pair| !is_taken(pair));
-        cast.stage = Stage::Resolved(Box::new(resolution));
+        cast.stage = Stage::Resolved(resolution);
         self.reveal_attacker(&mut cast)?;
         Ok(cast)
     }
@@ -106,8 +121,10 @@ impl Engine {
         self.targeting().check_reach(self.fight.get(attacker)?, self.fight.get(target)?, weapon)?;
         if weapon.melee_reach().is_some() && attacker != target && !self.fight.has_map() {
             let movers = self.fight.engage(&[attacker], target, &mut self.events)?;
-            self.fight.each_mut(|c| movers.contains(&c.id)).for_each(|c| c.turn.charged = true);
-            self.moved(&movers)?;
+            if !movers.is_empty() {
+                self.fight.turn_mut(attacker)?.charged = true;
+                self.moved(&movers)?;
+            }
         }
         Ok(())
     }

@@ -4,16 +4,17 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
+use smallvec::SmallVec;
 
 use crate::{
-    dice::{DamageType, Expr, Roll},
+    dice::{DamageType, Expr, Roll, Roller},
     engine::{Advantage, Applied, CastValues, Dice, Protection, RollAnswer, RollContext, Verdict},
     games::{Situation, StatName},
     grid::Cover,
     model::{
         Action, AttackKind, Combatant, CombatantId, Condition, Detail, FeatureId, Fight, OnSave, Rank, Refusal,
         RollDetail, WeaponProperty,
-        effect::{Modifier, Property, Quantity},
+        effect::{Modifier, Property, Quantity, Topics},
         is_default,
     },
 };
@@ -153,7 +154,7 @@ pub struct Outcome {
     pub damage: Option<u32>,
     /// The types of which some was taken.
     #[serde(skip_serializing_if = "is_default")]
-    pub damage_types: Vec<DamageType>,
+    pub damage_types: SmallVec<[DamageType; 8]>,
     /// How much of each, if there were several.
     #[serde(skip_serializing_if = "is_default")]
     pub damage_parts: Parts,
@@ -223,9 +224,10 @@ pub struct DamageSource {
 }
 
 /// Damage by type.
-pub type Parts = Vec<(Option<DamageType>, u32)>;
+pub type Parts = SmallVec<[(Option<DamageType>, u32); 2]>;
 
 impl<'a> Attempt<'a> {
+    #[inline]
     pub fn context(&self) -> RollContext<'a> {
         RollContext {
             action: Some(self.action),
@@ -242,14 +244,18 @@ impl<'a> Attempt<'a> {
     }
 
     /// The modifiers to these quantities that the answers to this result bring someone.
+    #[inline]
     pub fn answered(&self, bearer: &'a Combatant, quantities: &[Quantity]) -> Vec<Applied<'a>> {
+        if self.adjustments.answers.is_empty() {
+            return Vec::new();
+        }
         self.context().answered(bearer, |modifier| modifier.is_to(quantities))
     }
 
     /// What lets the target take less from a save for half damage.
     pub fn half_damage_rules(&self) -> Vec<Applied<'a>> {
         let save = self.action.save.filter(|_| self.action.on_save == OnSave::Half);
-        self.context().modifiers_where(self.target, |modifier| {
+        self.context().modifiers_about(self.target, Topics::EVASION, |modifier| {
             matches!(modifier, Modifier::NoDamageOnPass(own) | Modifier::HalfDamageOnFail(own) if Some(*own) == save)
         })
     }
@@ -262,8 +268,9 @@ impl<'a> Attempt<'a> {
         let pierces = |(metal, weakness): &(_, _)| {
             self.target.is(*weakness) && WeaponProperty::of(&self.action.name).contains(metal)
         };
-        let counts_as_magical =
-            |actor| !self.context().modifiers_where(actor, |it| *it == Modifier::CountsAsMagical).is_empty();
+        let counts_as_magical = |actor| {
+            !self.context().modifiers_about(actor, Topics::BLOWS, |it| *it == Modifier::CountsAsMagical).is_empty()
+        };
         let enchanted = self.action.attack.is_some()
             && (self.actor.is_some_and(counts_as_magical)
                 || self.actor.is_some_and(|actor| actor.is(Property::MagicalWeapons))
@@ -331,7 +338,9 @@ impl<'a> Attempt<'a> {
     pub fn roll(&self, damage: &Expr, dice: &mut Dice, working: &mut Vec<RollDetail>) -> Result<Parts, Refusal> {
         let roll = damage.roll(dice)?;
         let dealt = parts(&roll);
-        working.push(RollDetail::actor(Detail::Dice(Box::new(roll))));
+        if dice.is_watched() {
+            working.push(RollDetail::actor(Detail::Dice(Box::new(roll))));
+        }
         Ok(dealt)
     }
 }
@@ -354,6 +363,18 @@ impl Outcome {
 /// A rolled amount as hit points: never negative, and small enough to double and sum.
 pub fn points(amount: i64) -> u32 {
     amount.clamp(0, 10_000_000) as u32
+}
+
+/// The sum of each type, in the order of the types.
+pub fn by_type(dealt: &Parts) -> Parts {
+    let mut sums = Parts::new();
+    for &(kind, amount) in dealt {
+        match sums.binary_search_by_key(&kind, |(own, _)| *own) {
+            Ok(at) => sums[at].1 += amount,
+            Err(at) => sums.insert(at, (kind, amount)),
+        }
+    }
+    sums
 }
 
 pub fn parts(roll: &Roll) -> Parts {

@@ -1,6 +1,6 @@
 //! A cast as it is stored: being aimed, then resolved, with all that a reaction needs to resolve it again.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, sync::Arc};
 
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
@@ -10,6 +10,7 @@ use super::dice_tape::Tape;
 use crate::{
     aim::{Aim, Tally},
     dice::{DamageType, Roll},
+    distinct::Distinct,
     engine::{Adjustments, Authority, Dice, Engine, Game, Happening, Outcome, Sightline, Targeting, Verdict},
     games::{Situation, Tag, value_of},
     grid::Placement,
@@ -29,7 +30,7 @@ pub struct Cast {
     pub caster: Option<Participant>,
     /// As it is cast.
     #[serde(rename = "spell")]
-    pub action: Action,
+    pub action: Arc<Action>,
     #[serde(rename = "terms")]
     pub values: CastValues,
     pub tally: Option<Tally>,
@@ -54,7 +55,7 @@ pub enum Occasion {
 pub struct Intent {
     /// As it is listed.
     #[serde(rename = "spell")]
-    pub action: Action,
+    pub action: Arc<Action>,
     pub caster: Option<CombatantId>,
     /// Zero spends none.
     pub slot: Option<u8>,
@@ -166,7 +167,7 @@ pub struct TargetResult {
     pub actor: Option<Participant>,
     pub target: Participant,
     /// In place of the cast's own spell.
-    pub weapon: Option<Box<Action>>,
+    pub weapon: Option<Arc<Action>>,
     #[serde(default, skip_serializing_if = "is_default")]
     #[serde(rename = "tweaks")]
     pub adjustments: Adjustments,
@@ -245,7 +246,7 @@ impl Intent {
             choose(&mut action, kind)?;
         }
         game.apply_caster(&mut action, caster, &mut values)?;
-        for extent in action.extents() {
+        for extent in action.extents().filter(|extent| !extent.is_plain() || extent.constant().is_none()) {
             *extent = extent.roll(dice)?.total().into();
         }
         Ok((action, values))
@@ -289,7 +290,7 @@ impl Engine {
         self.fight.check_living(&aiming.intent.caster)?;
         let caster = aiming.intent.caster.map(|id| self.fight.get(id)).transpose()?;
         if caster.is_some_and(|caster| self.targeting().has_lost_its_mark(caster, &aiming.intent.action)) {
-            aiming.intent.action.tags.push(Tag::Again);
+            Arc::make_mut(&mut aiming.intent.action).tags.push(Tag::Again);
         }
         let (mut action, mut values) = aiming.intent.work_out(self.game(), caster, &mut self.dice)?;
         caster.map_or(Ok(()), |caster| self.targeting().boost(caster, &mut action, &mut values))?;
@@ -298,7 +299,7 @@ impl Engine {
             action.area = None;
         }
         action.area = action.area.take().or_else(|| self.targeting().sphere_for_limit(&action, &aiming));
-        let named = aiming.named.iter().unique().count() as u32;
+        let named = aiming.named.iter().distinct().count() as u32;
         let game = self.game();
         let may_add = game.caster_may_add_targets(&action) || by.overrules && game.gm_may_add_targets(&action);
         if may_add && named > action.most_targets(None) {
@@ -311,7 +312,7 @@ impl Engine {
             by: by.user,
             occasion: Occasion::Cast,
             caster,
-            action,
+            action: Arc::new(action),
             values,
             tally: None,
             stage,

@@ -1,7 +1,9 @@
 //! A d20 and a bonus against a number: the saves and attacks of every D&D.
 
-use itertools::Itertools;
+use std::ops::RangeInclusive;
+
 use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
 
 use crate::{
     dice::{Expr, Roller},
@@ -11,7 +13,6 @@ use crate::{
         effect::{Modifier, Quantity, Value},
         is_default,
     },
-    sorting::Sorting,
 };
 
 const MOST_ADDED_DICE: usize = 100;
@@ -91,6 +92,9 @@ pub fn d20_initiative(fight: &Fight, combatant: &Combatant, dice: &mut dyn Rolle
     let mut test = D20Roll { bonus: combatant.sheet.init.unwrap_or(0), ..D20Roll::default() };
     test.apply(&RollContext::plain(fight).modifiers(combatant, &[Quantity::Initiative]));
     let tested = test.roll(0, dice);
+    if !dice.is_watched() {
+        return (tested.total, Vec::new());
+    }
     let sum = [RollDetail::target(Detail::D20Terms(tested.sum)), RollDetail::open(Detail::Total(tested.total))];
     (tested.total, sum.into_iter().chain(test.working(None)).collect())
 }
@@ -116,7 +120,14 @@ impl Advantage {
 
 impl D20Roll {
     /// Works in modifiers from the data, and names each.
+    #[inline]
     pub fn apply(&mut self, modifiers: &[Applied]) {
+        if !modifiers.is_empty() {
+            self.apply_each(modifiers);
+        }
+    }
+
+    fn apply_each(&mut self, modifiers: &[Applied]) {
         // A floor comes first, so that what is added goes on top of it.
         let is_floor = |applied: &&Applied| matches!(applied.modifier, Modifier::AtLeast(..));
         for applied in modifiers.iter().filter(is_floor).chain(modifiers.iter().filter(|it| !is_floor(it))) {
@@ -197,6 +208,7 @@ impl D20Roll {
     }
 
     /// Adds an advantage or disadvantage if its reason holds.
+    #[inline]
     pub fn add_advantage(&mut self, holds: bool, advantage: Advantage, reason: impl ToString) {
         if holds && advantage.without(self.denied) == advantage {
             self.advantage = self.advantage.and(advantage);
@@ -214,6 +226,7 @@ impl D20Roll {
     }
 
     /// Adds to the AC if the reason holds.
+    #[inline]
     pub fn raise_ac(&mut self, holds: bool, amount: i32, reason: &str) {
         if holds && amount != 0 {
             self.against += amount;
@@ -227,7 +240,7 @@ impl D20Roll {
             Some(certain) => (certain, self.working(None)),
             None => {
                 let tested = self.roll_with(adjustments, dice);
-                (tested.passed, self.working(Some(&tested)))
+                (tested.passed, if dice.is_watched() { self.working(Some(&tested)) } else { Vec::new() })
             }
         }
     }
@@ -248,6 +261,7 @@ impl D20Roll {
                 let total = given + adjustments.save;
                 D20Result { natural: None, total, passed: total >= self.against, sum: D20Sum::default() }
             }
+            None if adjustments.advantage == Advantage::default() => self.roll(adjustments.save, dice),
             None => D20Roll { advantage: self.advantage.and(adjustments.advantage), ..self.clone() }
                 .roll(adjustments.save, dice),
         }
@@ -274,8 +288,13 @@ impl D20Roll {
         }
         replaced.extend((natural < self.least).then_some(natural));
         let natural = natural.max(self.least);
-        let rolled = self.dice.iter().map(|sides| sides.signum() * dice.die(sides.unsigned_abs()) as i32);
-        let added: Vec<i32> = [self.bonus].into_iter().chain(rolled).chain((extra != 0).then_some(extra)).collect();
+        let mut added = SmallVec::from_slice(&[self.bonus]);
+        for sides in &self.dice {
+            added.push(sides.signum() * dice.die(sides.unsigned_abs()) as i32);
+        }
+        if extra != 0 {
+            added.push(extra);
+        }
         let total = natural as i32 + added.iter().sum::<i32>();
         D20Result {
             natural: Some(natural),
@@ -289,12 +308,17 @@ impl D20Roll {
     pub fn chance(&self) -> f64 {
         match self.certain {
             Some(certain) => f64::from(u8::from(certain)),
-            None => (1..=20).map(|natural| self.chance_on(natural)).sum(),
+            None => self.chance_among(1..=20),
         }
     }
 
     /// The chance that the d20 shows `natural` and the test is passed.
     pub fn chance_on(&self, natural: u32) -> f64 {
+        self.chance_among(natural..=natural)
+    }
+
+    /// The chance that it shows one of some faces and the test is passed.
+    fn chance_among(&self, faces: RangeInclusive<u32>) -> f64 {
         let one_at_most = |face: u32| match (f64::from(face) / 20.0, self.rerolls_ones && face > 0) {
             (plain, true) => plain - (1.0 - plain) / 20.0,
             (plain, false) => plain,
@@ -305,28 +329,35 @@ impl D20Roll {
             (false, true) => 1.0 - (1.0 - one_at_most(face)).powi(2),
             _ => one_at_most(face),
         };
-        (at_most(natural) - at_most(natural - 1)) * self.share(natural)
+        let (lowest, chances) = self.odds_of_dice();
+        let share = |natural: u32| {
+            let totals = (natural as i32 + self.bonus + lowest..).zip(&chances);
+            totals.filter(|(total, _)| self.passes(natural, *total)).map(|(_, chance)| chance).sum::<f64>()
+        };
+        faces.map(|natural| (at_most(natural) - at_most(natural - 1)) * share(natural)).sum()
     }
 
     /// The chance of a critical hit.
     pub fn critical_chance(&self) -> f64 {
-        if self.hit_is_critical {
-            self.chance()
-        } else {
-            (1..=20).filter(|face| self.is_critical(*face)).map(|face| self.chance_on(face)).sum()
+        match (1..=20).find(|face| self.is_critical(*face)) {
+            _ if self.hit_is_critical => self.chance(),
+            Some(lowest) => self.chance_among(lowest..=20),
+            None => 0.0,
         }
     }
 
-    /// The share of the added dice's faces with which it passes.
-    fn share(&self, natural: u32) -> f64 {
-        let mut totals = vec![(natural as i32 + self.bonus, 1.0)];
+    /// The lowest total of the added dice, and the chance of each total from there up.
+    fn odds_of_dice(&self) -> (i32, SmallVec<[f64; 8]>) {
+        let (mut lowest, mut chances) = (0, SmallVec::from_slice(&[1.0]));
         for sides in &self.dice {
-            let thrown = totals.iter().cartesian_product(1..=sides.abs());
-            let thrown =
-                thrown.map(|((total, chance), face)| (total + sides.signum() * face, chance / f64::from(sides.abs())));
-            totals = thrown.into_grouping_map().sum().into_iter().in_order_of(|(total, _)| *total).collect();
+            let faces = sides.unsigned_abs() as usize;
+            let mut wider = SmallVec::from_elem(0.0, chances.len() + faces - 1);
+            for (at, chance) in chances.iter().enumerate() {
+                wider[at..at + faces].iter_mut().for_each(|sum| *sum += chance / faces as f64);
+            }
+            (lowest, chances) = (lowest + (*sides).min(1), wider);
         }
-        totals.into_iter().filter(|(total, _)| self.passes(natural, *total)).map(|(_, chance)| chance).sum()
+        (lowest, chances)
     }
 
     fn passes(&self, natural: u32, total: i32) -> bool {

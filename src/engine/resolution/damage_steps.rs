@@ -1,13 +1,10 @@
 //! From rolled damage to damage taken, in the games where resistance takes off a number.
 
-use itertools::Itertools;
-
-use super::attempt::Parts;
+use super::attempt::{Parts, by_type};
 use crate::{
     dice::DamageType,
     engine::{Attempt, Branch, DamageOdds, DamageSource, Dice, Outcome, TargetOdds, Verdict},
     model::{Combatant, DamageStep, Detail, Guard, Note, OnSave, Refusal, RollDetail},
-    sorting::Sorting,
 };
 
 /// The steps that damage goes through on its way to one target: scalings in order, then its defences.
@@ -105,7 +102,7 @@ impl<'a> DamageSteps<'a> {
         }
         let pipeline = self.scaled(if attempt.adjustments.halved { Share::Half } else { Share::All }, "halved");
         let mut all = Parts::new();
-        for (kind, amount) in dealt.into_iter().into_grouping_map().sum().into_iter().in_order() {
+        for (kind, amount) in by_type(&dealt) {
             let mut steps = Vec::new();
             let taken = pipeline.trace(kind, amount, Some(&mut steps));
             if !steps.is_empty() {

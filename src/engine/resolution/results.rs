@@ -1,10 +1,13 @@
 //! Resolving a cast on its targets, and applying what comes of it.
 
+use std::sync::Arc;
+
 use itertools::Itertools;
 
 use super::attempt::points;
 use crate::{
     dice::{Expr, Roll, Roller},
+    distinct::Distinct,
     engine::{
         Adjustments, Attempt, Cast, CastValues, Engine, Happening, Occasion, Outcome, Resolution, Stage, TargetOrder,
         TargetResult, Verdict,
@@ -36,8 +39,10 @@ impl Engine {
         let mark = self.events.len();
         self.fight.spend_clump(caster);
         if let Some(caster) = caster {
-            for target in
-                targets.iter().unique().filter(|_| cast.action.attack.is_some() || cast.action.melee_reach().is_some())
+            for target in targets
+                .iter()
+                .distinct()
+                .filter(|_| cast.action.attack.is_some() || cast.action.melee_reach().is_some())
             {
                 self.close_in(caster, *target, &cast.action)?;
             }
@@ -48,7 +53,7 @@ impl Engine {
         }
         if !resolution.unrolled {
             let caster = caster.and_then(|id| self.fight.find(id));
-            self.game().roll_for_all(&mut cast.action, caster, &mut cast.values, &mut self.dice);
+            self.game().roll_for_all(Arc::make_mut(&mut cast.action), caster, &mut cast.values, &mut self.dice);
         }
         let happening = Happening {
             action: Some(&cast.action),
@@ -74,7 +79,9 @@ impl Engine {
         };
 
         resolution.results = self.results(cast, &struck)?;
-        resolution.spared = self.targeting().spared(cast, targets);
+        if self.events.is_read() {
+            resolution.spared = self.targeting().spared(cast, targets);
+        }
         (resolution.events, resolution.receipt) =
             self.with_receipt(|engine| engine.establish(cast, targets, acts_now))?;
         if acts_now && !resolution.unrolled {
@@ -82,10 +89,12 @@ impl Engine {
         }
         let mark = self.events.len();
         self.perform(casting.unwrap_or_default(), &happening)?;
-        resolution.events.extend(self.events.drain(mark..));
+        self.events.hand_over(mark, &mut resolution.events);
         // Casting a spell anew ends the old one, but whoever has it again has lost nothing.
         let is_renewed = |event: &Event| matches!(&event.what, EventKind::Lost(condition) if self.fight.find(event.who.id).is_some_and(|c| c.has(condition)));
-        resolution.events.splice(..0, spending.into_iter().filter(|event| !is_renewed(event)));
+        if !spending.is_empty() {
+            resolution.events.splice(..0, spending.into_iter().filter(|event| !is_renewed(event)));
+        }
         cast.stage = Stage::Resolved(Box::new(resolution));
         self.reveal_attacker(cast)
     }
@@ -114,13 +123,19 @@ impl Engine {
     }
 
     /// A cast that skips aiming. The caller resolves it.
-    pub(crate) fn unaimed(&mut self, by: UserId, occasion: Occasion, action: Action, values: CastValues) -> Cast {
+    pub(crate) fn unaimed(
+        &mut self,
+        by: UserId,
+        occasion: Occasion,
+        action: impl Into<Arc<Action>>,
+        values: CastValues,
+    ) -> Cast {
         Cast {
             id: self.fight.next_id(),
             by,
             occasion,
             caster: None,
-            action,
+            action: action.into(),
             values,
             tally: None,
             stage: Stage::Cancelled,
@@ -131,7 +146,7 @@ impl Engine {
     pub(crate) fn results(&self, cast: &Cast, targets: &[CombatantId]) -> Result<Vec<TargetResult>, Refusal> {
         let darts = cast.action.darts.as_ref().and_then(Expr::constant).map_or(0, |darts| darts.clamp(1, 100) as usize);
         let (protected, protection) = (self.targeting().protected(cast, targets), self.targeting().protection(cast));
-        let others = targets.iter().unique().count().saturating_sub(1) as u32;
+        let others = targets.iter().distinct().count().saturating_sub(1) as u32;
         let dealt = (0..).zip(targets).cycle().take(darts.max(targets.len()));
         dealt
             .map(|(after, id)| {
@@ -165,9 +180,9 @@ impl Engine {
         self.share_out(action, resolution);
 
         // An area hits everyone at once: all roll before anyone's fall can take away an aura or a blessing.
-        let all = 0..resolution.results.len();
-        let batches = if one_by_one { all.map(|at| at..at + 1).collect() } else { vec![all] };
-        for batch in batches {
+        let count = resolution.results.len();
+        let size = if one_by_one { 1 } else { count.max(1) };
+        for batch in (0..count).step_by(size).map(|first| first..first + size) {
             batch.clone().try_for_each(|at| self.roll_outcome(cast, resolution, at))?;
             batch.clone().try_for_each(|at| self.apply_outcome(cast, resolution, at))?;
         }
@@ -176,6 +191,7 @@ impl Engine {
 
     /// Rolls a result, with the dice that it already has.
     pub(crate) fn roll_outcome(&mut self, cast: &Cast, resolution: &mut Resolution, at: usize) -> Result<(), Refusal> {
+        self.fight.read_topics();
         let target = resolution.results[at].target.id;
         let earlier =
             resolution.results[..at].iter().find(|result| result.target.id == target && result.weapon.is_none());
@@ -210,7 +226,9 @@ impl Engine {
                 .insert(result.target.id, result.adjustments.attacks_defended.saturating_add(1));
         }
         result.outcome = Some(outcome);
-        result.tape = self.dice.eject();
+        if self.events.keeps() {
+            result.tape = self.dice.eject();
+        }
         Ok(())
     }
 
@@ -228,7 +246,7 @@ impl Engine {
             let (save, dc) = (picked.save.or(listed.save), picked.dc.or(listed.dc).or(cast.values.dc));
             let on_save =
                 if picked.damage.is_some() && picked.on_save == OnSave::None { listed.on_save } else { picked.on_save };
-            result.weapon = Some(Box::new(Action {
+            result.weapon = Some(Arc::new(Action {
                 name,
                 save,
                 dc,
@@ -243,7 +261,7 @@ impl Engine {
             listed.instead.as_ref().filter(|it| result.happening(cast).context(&self.fight).action_allows(&it.filters))
         {
             result.weapon =
-                Some(Box::new(Action { damage: Some(other.damage.clone()), instead: None, ..listed.clone() }));
+                Some(Arc::new(Action { damage: Some(other.damage.clone()), instead: None, ..listed.clone() }));
         }
         let (game, action, target) = (self.game(), result.action(cast), self.fight.get(result.target.id)?);
         let actor = result.actor.as_ref().and_then(|actor| self.fight.find(actor.id));
@@ -280,7 +298,9 @@ impl Engine {
         }
         (result.events, result.receipt) =
             self.with_receipt(|engine| engine.apply(cast, result, result.adjustments.share.unwrap_or(rolled)))?;
-        result.tape = self.dice.eject();
+        if self.events.keeps() {
+            result.tape = self.dice.eject();
+        }
         Ok(())
     }
 
@@ -288,7 +308,7 @@ impl Engine {
         &mut self,
         act: impl FnOnce(&mut Engine) -> Result<(), Refusal>,
     ) -> Result<(Vec<Event>, Receipt), Refusal> {
-        let (before, mark) = (self.events.keeps().then(|| self.fight.clone()), self.events.len());
+        let (before, mark) = (self.events.keeps().then(|| self.fight.for_receipt()), self.events.len());
         act(self)?;
         self.settle_fully()?;
         Ok((
@@ -343,7 +363,7 @@ impl Engine {
             self.end_concentration(id);
             self.settle_fully()?;
         }
-        cast.values.spends.iter().unique().try_for_each(|feature| self.spend_uses(id, *feature, 1))?;
+        cast.values.spends.iter().distinct().try_for_each(|feature| self.spend_uses(id, *feature, 1))?;
         self.pay_for(id, action)
     }
 
@@ -361,14 +381,17 @@ impl Engine {
         let can_pay =
             |points: &u8| caster.check_uses(feature.counter(), feature.effect.spends.as_ref(), *points).is_ok();
         let usage = FeatureUse { points: (1..=lacking.clamp(1, u8::MAX.into()) as u8).rev().find(can_pay), ..usage };
-        (cast.action.heal, cast.action.feature) =
-            (feature.action(usage.into())?.and_then(|action| action.heal), Some(usage));
+        let action = Arc::make_mut(&mut cast.action);
+        (action.heal, action.feature) = (feature.action(usage.into())?.and_then(|action| action.heal), Some(usage));
         Ok(())
     }
 
     pub(crate) fn spend_slot(&mut self, id: CombatantId, level: u8) -> Result<(), Refusal> {
-        let index = usize::from(level) - 1;
-        if let Some(left @ 1..) = self.fight.get(id)?.slots().and_then(|slots| slots.get(index).copied()) {
+        let (index, caster) = (usize::from(level) - 1, self.fight.get(id)?);
+        let given = caster.sheet.traits.slots().and_then(|slots| slots.get(index));
+        if let Some(left @ 1..) =
+            given.zip(caster.spent.slots.get(index)).map(|(given, spent)| given.saturating_sub(*spent))
+        {
             self.fight.get_mut(id)?.spent.slots[index] += 1;
             self.tell(id, EventKind::SlotsLeft { level, left: left - 1 });
         }
@@ -405,16 +428,21 @@ impl Engine {
     pub(crate) fn reveal_attacker(&mut self, cast: &mut Cast) -> Result<(), Refusal> {
         let Stage::Resolved(resolution) = &mut cast.stage else { return Ok(()) };
         let is_attack = cast.occasion == Occasion::Attack || cast.action.attack.is_some();
+        let is_unseen = |actor: &Participant| {
+            actor.hidden || self.fight.find(actor.id).is_some_and(|c| c.hidden || c.is_in_hiding())
+        };
+        if !is_attack || !resolution.results.iter().flat_map(|result| &result.actor).chain(&cast.caster).any(is_unseen)
+        {
+            return Ok(());
+        }
         let attackers =
             resolution.results.iter().filter_map(|result| result.actor.as_ref()).map(|actor| actor.id).collect_vec();
-        for id in self
-            .ids_where(|c| is_attack && attackers.contains(&c.id) && c.standing.because == Some(BackRankReason::Hidden))
-        {
+        for id in self.ids_where(|c| attackers.contains(&c.id) && c.standing.because == Some(BackRankReason::Hidden)) {
             self.fight.get_mut(id)?.standing = Standing::default();
             resolution.events.extend(self.fight.event(id, EventKind::Revealed));
         }
         let actors = resolution.results.iter_mut().flat_map(|result| &mut result.actor).chain(&mut cast.caster);
-        let revealed: Vec<_> = actors.filter(|actor| is_attack && actor.hidden).collect();
+        let revealed: Vec<_> = actors.filter(|actor| actor.hidden).collect();
         let ids = self.ids_where(|c| c.hidden && revealed.iter().any(|actor| actor.id == c.id));
         self.fight.reveal(&ids)?;
         for actor in revealed {

@@ -8,7 +8,7 @@ use crate::{
     engine::{DamageSource, Engine, Game, Happening, RollContext, Verdict},
     model::{
         Combatant, CombatantId, EffectOrigin, EventKind, Health, Life, MAX_HP, PendingRoll, Refusal, Test,
-        effect::{Modifier, Occurrence, Property, Quantity},
+        effect::{Modifier, Occurrence, Property, Quantity, Topics},
     },
 };
 
@@ -68,7 +68,7 @@ impl Engine {
             ..RollContext::plain(&self.fight)
         };
         let halves = context
-            .modifiers_where(target, |it| *it == Modifier::Halve(Quantity::DamageTaken))
+            .modifiers_about(target, Quantity::DamageTaken.into(), |it| *it == Modifier::Halve(Quantity::DamageTaken))
             .iter()
             .any(|it| it.spends(target).is_none());
         let taken: Parts = dealt
@@ -148,7 +148,7 @@ impl Engine {
     fn endure(&mut self, id: CombatantId, happening: &Happening) -> Result<Option<i32>, Refusal> {
         let (context, target) = (happening.context(&self.fight), self.fight.get(id)?);
         let ways = context
-            .modifiers_where(target, |modifier| matches!(modifier, Modifier::Endure { .. }))
+            .modifiers_about(target, Topics::ENDURANCE, |modifier| matches!(modifier, Modifier::Endure { .. }))
             .into_iter()
             .map(|applied| {
                 let save = if let Modifier::Endure { save, .. } = applied.modifier { save.as_ref() } else { None };

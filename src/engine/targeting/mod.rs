@@ -12,10 +12,11 @@ use super::{Adjustments, Attempt, Cast, CastValues, DamageSource, Engine, Game, 
 use crate::{
     aim::{Aim, Candidate, Crowd, Limit, Stake, Tally},
     dice::Expr,
+    distinct::Distinct,
     games::{Tag, game_of},
     model::{
         Action, Combatant, CombatantId, FeatureId, Fight, GroupLabel, Participant, Refusal, Side, Spacing, Viewer,
-        effect::{Filter, Modifier, Protects},
+        effect::{Filter, Modifier, Protects, Topics},
         is_default,
     },
     sorting::Sorting,
@@ -118,12 +119,8 @@ impl Targeting<'_> {
         let caster_rolls = action.attack.is_some() || self.game().rolls_to_cast();
         let foreseen = !caster_rolls || caster.is_none_or(|caster| viewer.knows(&self.fight.who(caster)));
 
-        let hits_everyone = action.area.as_ref().is_some_and(|area| !area.chosen);
-        let groups = if hits_everyone { self.fight.groups(viewer) } else { BTreeMap::new() };
         let mut odds_by_target = BTreeMap::new();
-        let reachable = self.fight.seen_by(viewer).filter(|target| self.can_target(action, caster, target));
-        let reachable = reachable.filter(|target| action.attack.is_none() || self.check_target(cast, target).is_ok());
-        let candidates = reachable.map(|target| {
+        let candidates = self.fight.seen_by(viewer).filter(|target| self.can_pick(cast, target)).map(|target| {
             let known = viewer.knows(&self.fight.who(target));
             let protected = protection.filter(|_| chosen.is_some_and(|chosen| chosen.contains(&target.id)));
             let adjustments = Adjustments {
@@ -168,16 +165,35 @@ impl Targeting<'_> {
             } else {
                 0
             };
-            let group = target.group.filter(|label| groups.contains_key(label));
-            Candidate { id: target.id, group, stake, harm: (harm * 1000.0) as i64 + need }
+            Candidate {
+                id: target.id,
+                group: target.group.filter(|_| action.hits_everyone()),
+                stake,
+                harm: (harm * 1000.0) as i64 + need,
+            }
         });
         let candidates = candidates.collect_vec();
-        let limit = Limit {
-            count: cast.most_targets() as usize,
-            pieces: cast.tally.map_or(1, |tally| tally.aims()) as usize,
-            wards: wards.map_or(0, |protection| protection.most),
-        };
+        let limit = Limit { wards: wards.map_or(0, |protection| protection.most), ..cast.limit() };
         TargetChoices { crowd: Crowd::new(candidates, limit), odds_by_target }
+    }
+
+    fn can_pick(self, cast: &Cast, target: &Combatant) -> bool {
+        let caster = cast.caster_id().and_then(|id| self.fight.find(id));
+        self.can_target(&cast.action, caster, target)
+            && (cast.action.attack.is_none() || self.check_target(cast, target).is_ok())
+    }
+
+    /// As much of the crowd as it takes to judge an aim at some targets.
+    pub(crate) fn crowd_around(self, cast: &Cast, named: &[CombatantId]) -> Crowd {
+        let viewer = self.viewer_of(cast);
+        // With several pieces, the aim has to be searched for.
+        if cast.limit().pieces > 1 {
+            return self.target_choices(cast, viewer, false).crowd;
+        }
+        let group = |c: &Combatant| c.group.filter(|_| cast.action.hits_everyone());
+        let matters = |c: &&Combatant| (named.contains(&c.id) || group(c).is_some()) && self.can_pick(cast, c);
+        let candidate = |c: &Combatant| Candidate { id: c.id, group: group(c), stake: Stake::Nothing, harm: 0 };
+        Crowd::new(self.fight.seen_by(viewer).filter(matters).map(candidate), cast.limit())
     }
 
     /// Why a named combatant can't be a target, if it can't.
@@ -195,7 +211,7 @@ impl Targeting<'_> {
 
     /// The hidden who share a wholly hit group, as far as the count has room for them.
     pub fn hidden_hits(self, cast: &Cast, aim: &Aim, viewer: Viewer) -> Vec<CombatantId> {
-        if cast.action.area.as_ref().is_none_or(|area| area.chosen) {
+        if !cast.action.hits_everyone() || self.fight.all().all(|c| viewer.sees_combatant(c)) {
             return Vec::new();
         }
         let caster = cast.caster_id().and_then(|id| self.fight.find(id));
@@ -207,12 +223,12 @@ impl Targeting<'_> {
             });
             unseen.map(|c| c.id).take((cast.most_targets() as usize).saturating_sub(piece.len())).collect_vec()
         };
-        aim.0.iter().flat_map(in_piece).unique().collect()
+        aim.0.iter().flat_map(in_piece).distinct().collect()
     }
 
     /// The rest of each group that an area hits only in part.
     pub fn spared(self, cast: &Cast, targets: &[CombatantId]) -> Vec<(GroupLabel, Vec<Participant>)> {
-        if cast.action.area.as_ref().is_none_or(|area| area.chosen) || self.fight.has_map() {
+        if !cast.action.hits_everyone() || self.fight.has_map() {
             return Vec::new();
         }
         let caster = cast.caster_id().and_then(|id| self.fight.find(id));
@@ -227,7 +243,8 @@ impl Targeting<'_> {
     pub fn protection(self, cast: &Cast) -> Option<Protection> {
         let caster = self.fight.find(cast.caster_id()?).filter(|_| cast.action.save.is_some())?;
         let context = RollContext { action: Some(&cast.action), actor: Some(caster), ..RollContext::plain(self.fight) };
-        let ways = context.modifiers_where(caster, |modifier| matches!(modifier, Modifier::Protects(_)));
+        let ways =
+            context.modifiers_about(caster, Topics::PROTECTION, |modifier| matches!(modifier, Modifier::Protects(_)));
         let protections = ways.iter().filter_map(|applied| {
             let Modifier::Protects(how) = *applied.modifier else { return None };
             let most = match how {
@@ -259,7 +276,7 @@ impl Targeting<'_> {
 
     /// Why one casting can't take in all of these, if it can't.
     pub fn check_targets(self, action: &Action, targets: &[CombatantId]) -> Result<(), Refusal> {
-        let targets: Vec<_> = targets.iter().unique().map(|id| self.fight.get(*id)).try_collect()?;
+        let targets: Vec<_> = targets.iter().distinct().map(|id| self.fight.get(*id)).try_collect()?;
         self.check_spread(action, &targets)?;
         self.game().check_targets(self.fight, action, &targets)
     }
@@ -310,6 +327,14 @@ fn needs_healing(target: &Combatant) -> bool {
 }
 
 impl Cast {
+    fn limit(&self) -> Limit {
+        Limit {
+            count: self.most_targets() as usize,
+            pieces: self.tally.map_or(1, |tally| tally.aims()) as usize,
+            wards: 0,
+        }
+    }
+
     /// The most that one aim may hit.
     pub fn most_targets(&self) -> u32 {
         let decreed = self.aiming().and_then(|aiming| aiming.intent.count);
@@ -318,6 +343,11 @@ impl Cast {
 }
 
 impl Action {
+    /// Whether it fills an area, so that the one-spared-group rule binds it.
+    pub fn hits_everyone(&self) -> bool {
+        self.area.as_ref().is_some_and(|area| !area.chosen)
+    }
+
     fn is_for_others(&self) -> bool {
         self.requires.iter().any(|filter| *filter == Filter::OnAnother)
     }

@@ -1,7 +1,5 @@
 //! Exact odds for one target, before anything is rolled.
 
-use std::collections::BTreeMap;
-
 use crate::{
     dice::{DamageType, Distribution},
     engine::resolution::attempt::points,
@@ -37,7 +35,7 @@ impl TargetOdds {
         for branch in branches.iter().filter(|branch| branch.chance > 0.0) {
             let (mean, short) = branch.weigh(needed.unwrap_or(0));
             let short_mean: f64 = short.iter().map(|(sum, chance)| f64::from(*sum) * chance).sum();
-            let short: f64 = short.values().sum();
+            let short: f64 = short.iter().map(|(_, chance)| chance).sum();
             let felt = needed.map_or(mean, |needed| short_mean + f64::from(needed) * (1.0 - short).max(0.0));
             target_odds.damage_felt += branch.chance * felt;
             target_odds.fails += if branch.fails { branch.chance } else { 0.0 };
@@ -49,17 +47,22 @@ impl TargetOdds {
 }
 
 impl Branch<'_> {
-    /// The mean damage, and the chance of each total that falls short of `needed`.
-    fn weigh(&self, needed: u32) -> (f64, BTreeMap<u32, f64>) {
-        let mut mean = 0.0;
-        let mut short = BTreeMap::from([(0, 1.0)]);
+    /// The mean damage, and the chance of each total that falls short of `needed`, from the lowest up.
+    fn weigh(&self, needed: u32) -> (f64, Vec<(u32, f64)>) {
+        let (mut mean, mut short) = (0.0, vec![(0, 1.0)]);
         for (kind, odds) in self.damage {
-            let mut sums = BTreeMap::new();
+            let mut sums: Vec<(u32, f64)> = Vec::with_capacity(32);
             for (rolled, chance) in odds.iter() {
                 let taken = (self.taken)(*kind, points(rolled));
                 mean += chance * f64::from(taken);
-                for (sum, so_far) in short.range(..needed.saturating_sub(taken)) {
-                    *sums.entry(sum + taken).or_insert(0.0) += so_far * chance;
+                for (sum, so_far) in short.iter().take_while(|(sum, _)| *sum < needed.saturating_sub(taken)) {
+                    let (total, chance) = (sum + taken, so_far * chance);
+                    let is_highest = sums.last().is_none_or(|(last, _)| *last < total);
+                    match if is_highest { Err(sums.len()) } else { sums.binary_search_by_key(&total, |(own, _)| *own) }
+                    {
+                        Ok(at) => sums[at].1 += chance,
+                        Err(at) => sums.insert(at, (total, chance)),
+                    }
                 }
             }
             short = sums;

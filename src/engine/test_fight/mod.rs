@@ -174,10 +174,10 @@ impl TestFight {
     /// `spell` is the caster's own action, a spell of the edition, or a record written out. A trap has no caster.
     pub fn intent(&self, caster: &str, action: &str) -> Intent {
         let caster = self.fight.named(caster);
-        let own = caster.and_then(|caster| caster.sheet.action(action));
+        let own = caster.and_then(|caster| caster.sheet.action(action)).map(AsRef::as_ref);
         let listed = own.or_else(|| Some(game_of(self.fight.scene.rules).book().spells().get(action)?.1));
         let action = listed.cloned().unwrap_or_else(|| record(action));
-        Intent { action, caster: caster.map(|caster| caster.id), ..Intent::default() }
+        Intent { action: action.into(), caster: caster.map(|caster| caster.id), ..Intent::default() }
     }
 
     pub fn aim(&mut self, intent: Intent, faces: &[u32]) -> Cast {

@@ -254,6 +254,7 @@ impl Stage {
             None => user
                 .sheet
                 .action(name)
+                .map(AsRef::as_ref)
                 .or_else(|| targeting.spell_named(name))
                 .ok_or("refused: no such feature, action or spell")?
                 .clone(),
@@ -263,7 +264,7 @@ impl Stage {
         let choice = choice.filter(|_| action.takes_a_choice()).map(str::to_owned);
         let intent = Intent {
             slot: slot.filter(|_| action.is_spell()),
-            action,
+            action: action.into(),
             caster: Some(id),
             choice,
             damage_type,

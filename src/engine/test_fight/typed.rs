@@ -79,7 +79,7 @@ impl TestFight {
 
     fn situated(&self, caster: &str, action: &str, situation: &str) -> Result<Intent, Refusal> {
         let mut intent = self.intent(caster, action);
-        intent.action = self.game().check_spell(intent.action)?;
+        intent.action = self.game().check_spell(Action::clone(&intent.action))?.into();
         Ok(Intent { situation: self.game().vocabulary().situation(situation)?, ..intent })
     }
 
@@ -206,7 +206,7 @@ fn every_monsters_traits_and_tags_are_its_games() {
         for (name, sheet) in game.book().monsters().iter() {
             assert!(sheet.traits.iter().all(|own| game.check_trait(own.clone()).as_ref() == Ok(own)), "{name}");
             assert!(
-                sheet.actions.iter().all(|action| game.check_spell(action.clone()).as_ref() == Ok(action)),
+                sheet.actions.iter().all(|action| game.check_spell(Action::clone(action)).as_ref() == Ok(action)),
                 "{name}"
             );
         }
@@ -252,7 +252,9 @@ fn one_games_words_are_refused_in_another() {
         refused(words.read_saves("luck +1"), words.title);
         let action = game_of(rules).book().spells().iter().next().unwrap().1.clone();
         refused(
-            arena.attempt(&[], |engine| engine.aimed(Intent { action, slot: Some(9), ..Intent::default() })),
+            arena.attempt(&[], |engine| {
+                engine.aimed(Intent { action: action.into(), slot: Some(9), ..Intent::default() })
+            }),
             "slot",
         );
     }

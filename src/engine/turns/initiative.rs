@@ -6,6 +6,7 @@ use itertools::{Itertools, izip};
 
 use crate::{
     dice::Roller,
+    distinct::Distinct,
     engine::{Engine, Happening},
     model::{
         Combatant, CombatantId, Detail, EventKind, Name, Progress, Refusal, RollDetail, Turn, Viewer,
@@ -101,12 +102,14 @@ impl Engine {
         let (game, initiative_style) = (self.game(), self.game().initiative_style());
         self.fight.scene.order.infer_progress();
         let bands = self.bands(ids, initiative_style);
-        let leaders: Vec<Combatant> = bands.iter().map(|band| self.quickest(band).cloned()).try_collect()?;
+        let leaders: Vec<CombatantId> =
+            bands.iter().map(|band| Ok::<_, Refusal>(self.quickest(band)?.id)).try_collect()?;
         let rolls = match value {
             Some(value) => vec![(value, vec![RollDetail::open(Detail::Total(value))]); bands.len()],
             None => self.roll_all(ids, &leaders, initiative_style),
         };
-        for (members, leader, (rolled, mut working)) in izip!(bands, &leaders, rolls) {
+        for (members, leader, (rolled, mut working)) in izip!(bands, leaders, rolls) {
+            let leader = self.fight.get(leader)?;
             // A hidden member must neither keep its band's roll from the table nor lend it a name.
             // The roll shows the leader's modifier, so one whose numbers are open must not speak for a secret one.
             let seen = members.iter().filter_map(|id| self.fight.find(*id)).filter(|c| !c.hidden);
@@ -153,7 +156,15 @@ impl Engine {
         let progress = |id: &CombatantId| {
             self.fight.scene.order.now().and(self.fight.scene.order.turn_of(*id)).map(|turn| turn.progress)
         };
-        ids.iter().copied().into_group_map_by(|id| (band(id), progress(id))).into_values().in_order().collect()
+        let mut together: Vec<(_, Vec<CombatantId>)> = Vec::new();
+        for id in ids {
+            let lot = (band(id), progress(id));
+            match together.iter_mut().find(|(own, _)| *own == lot) {
+                Some((_, members)) => members.push(*id),
+                None => together.push((lot, vec![*id])),
+            }
+        }
+        together.into_iter().map(|(_, members)| members).in_order().collect()
     }
 
     /// Whose modifier a band rolls with: on a side, the best.
@@ -167,15 +178,20 @@ impl Engine {
     fn roll_all(
         &mut self,
         ids: &[CombatantId],
-        leaders: &[Combatant],
+        leaders: &[CombatantId],
         initiative_style: InitiativeStyle,
     ) -> Vec<(i32, Vec<RollDetail>)> {
         let game = self.game();
         let stays = |id: &CombatantId| !ids.contains(id) && self.fight.find(*id).is_some_and(|c| !c.is_dead());
         let others = self.fight.scene.order.turns.iter().filter(|turn| turn.members.iter().any(stays));
-        let taken = others.map(|turn| turn.value).unique().collect_vec();
-        let mut roll =
-            || leaders.iter().map(|leader| game.initiative(&self.fight, leader, &mut self.dice)).collect_vec();
+        let taken = others.map(|turn| turn.value).distinct().collect_vec();
+        let mut roll = || {
+            leaders
+                .iter()
+                .filter_map(|id| self.fight.find(*id))
+                .map(|leader| game.initiative(&self.fight, leader, &mut self.dice))
+                .collect_vec()
+        };
         let mut rolls = roll();
         for _ in (0..MOST_REROLLS).filter(|_| initiative_style.ties == Ties::Reroll) {
             if rolls.iter().map(|(value, _)| value).chain(&taken).all_unique() {

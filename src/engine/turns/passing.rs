@@ -1,13 +1,14 @@
 //! Passing the turn, and everything that happens as one starts or ends.
 
 use itertools::Itertools;
+use smallvec::SmallVec;
 
 use crate::{
     dice::Roller,
     engine::{CastValues, Engine, Happening, Occasion, Resolution, Stage},
     model::{
-        Action, ActiveCondition, Cause, CombatantId, EventKind, FeatureId, InForce, Life, Moment, PendingRoll,
-        Progress, Refusal, Timer, TurnSoFar, Viewer, ZoneMoment,
+        Action, ActiveCondition, Cause, Combatant, CombatantId, EventKind, FeatureId, InForce, Life, Moment,
+        PendingRoll, Progress, Refusal, Timer, TurnSoFar, Viewer, ZoneMoment,
         effect::{Occurrence, Refill},
     },
 };
@@ -24,7 +25,9 @@ impl Engine {
         self.fight.scene.order.infer_progress();
         self.check_someone_acts()?;
         self.end_turn()?;
-        self.begin_turn()
+        self.begin_turn()?;
+        self.fight.scene.order.tidy();
+        Ok(())
     }
 
     /// Passes every turn that is left in this round.
@@ -58,7 +61,7 @@ impl Engine {
         // The rest of this round and all of the next, whose order may be new.
         for _ in 0..=2 * (self.fight.scene.order.turns.len() + self.fight.all().count()) {
             let is_entry = self.fight.scene.order.now().is_some_and(|turn| turn.entry.is_some());
-            let stops = is_entry || !self.fight.acting(Viewer::Table).is_empty();
+            let stops = is_entry || self.fight.each_acting(Viewer::Table).next().is_some();
             self.fight.scene.zones.iter_mut().for_each(|zone| zone.struck.clear());
             let order = &mut self.fight.scene.order;
             let turn = order.turns.get_mut(order.current);
@@ -66,7 +69,7 @@ impl Engine {
             if turn.is_some_and(|turn| std::mem::replace(&mut turn.progress, Progress::Begun) != Progress::Begun) {
                 self.pass_moment(Moment::Start)?;
             }
-            let unseen = self.fight.acting(Viewer::Gm).iter().filter(|c| c.hidden).map(|c| c.id).collect_vec();
+            let unseen = self.fight.each_acting(Viewer::Gm).filter(|c| c.hidden).map(|c| c.id).collect_vec();
             unseen.into_iter().for_each(|id| self.tell(id, EventKind::Passed));
             if stops {
                 break;
@@ -93,23 +96,29 @@ impl Engine {
 
     /// All that happens as the current turn starts or ends.
     fn pass_moment(&mut self, moment: Moment) -> Result<(), Refusal> {
-        let members = self.fight.scene.order.now().map(|turn| turn.members.clone()).unwrap_or_default();
+        let members = SmallVec::<[_; 8]>::from_slice(self.fight.scene.order.now().map_or(&[], |turn| &turn.members));
         let clocks = &members[..];
         // The dead still keep time for whatever they left behind.
         if moment == Moment::Start {
             self.fight.scene.order.defended.retain(|id, _| !clocks.contains(id));
             self.refill_turn_uses();
             self.fight.scene.provoked.clear();
-            for starter in self
-                .fight
-                .each_mut(|c| clocks.contains(&c.id) && (c.turn != TurnSoFar::default() || c.awaits(Refill::Round)))
-            {
-                starter.turn = TurnSoFar::default();
-                starter.refill(Refill::Round);
+            for &id in clocks {
+                if self.fight.get(id)?.turn != TurnSoFar::default() {
+                    *self.fight.turn_mut(id)? = TurnSoFar::default();
+                }
+                self.fight
+                    .get_mut_if(id, |c| c.awaits(Refill::Round))
+                    .into_iter()
+                    .for_each(|c| c.refill(Refill::Round));
             }
-            self.burn(clocks)?;
         }
-        self.tick(clocks, moment);
+        if self.has_timers(clocks) {
+            if moment == Moment::Start {
+                self.burn(clocks)?;
+            }
+            self.tick(clocks, moment);
+        }
         self.settle_fully()?;
         let occurrence = if moment == Moment::Start { Occurrence::TurnStarts } else { Occurrence::TurnEnds };
         for &id in &members {
@@ -125,7 +134,9 @@ impl Engine {
                 Moment::Start if matches!(combatant.health.life, Life::Dying { .. }) => {
                     self.owe(id, PendingRoll::Death)?
                 }
+                Moment::Start if combatant.spent.actions.is_empty() => {}
                 Moment::Start => self.recharge(id)?,
+                Moment::End if combatant.conditions.is_empty() => {}
                 Moment::End => {
                     let repeating = combatant.conditions.iter().filter(|active| active.repeat.is_some());
                     let mut owed = repeating.map(|active| (active.cause, active.condition.clone())).collect_vec();
@@ -142,6 +153,9 @@ impl Engine {
 
     /// Fires the triggers that others have for the start of someone's turn.
     fn fire_around(&mut self, starter: CombatantId) -> Result<(), Refusal> {
+        if !self.fight.may_have([Occurrence::SourcesTurnStarts, Occurrence::AnotherStartsNear].into_iter().collect()) {
+            return Ok(());
+        }
         for id in self.ids_where(|c| c.conditions.iter().any(|active| active.source == Some(starter))) {
             let happening = Happening { actor: Some(starter), target: Some(id), ..Happening::default() };
             let is_theirs = |it: &InForce| it.condition().is_some_and(|active| active.source == Some(starter));
@@ -153,6 +167,16 @@ impl Engine {
             self.fire_triggers(id, Occurrence::AnotherStartsNear, &happening)?;
         }
         Ok(())
+    }
+
+    /// Whether anything is timed by these combatants' turns.
+    fn has_timers(&self, clocks: &[CombatantId]) -> bool {
+        let counts = |timer: &Option<Timer>| timer.is_some_and(|timer| clocks.contains(&timer.of));
+        let bears = |c: &Combatant| {
+            c.conditions.iter().any(|it| counts(&it.timer))
+                || c.concentration.as_ref().is_some_and(|it| counts(&it.timer))
+        };
+        self.fight.all().any(bears) || self.fight.scene.zones.iter().any(|zone| counts(&zone.timer))
     }
 
     /// Deals the damage that goes on from round to round by these combatants' turns.
@@ -202,8 +226,12 @@ impl Engine {
     fn recharge(&mut self, id: CombatantId) -> Result<(), Refusal> {
         for action in self.fight.get(id)?.spent.actions.clone() {
             let owner = self.fight.get_mut(id)?;
-            let mut actions =
-                owner.sheet.actions.iter().chain(owner.sheet.features.iter().filter_map(|it| it.action.as_deref()));
+            let mut actions = owner
+                .sheet
+                .actions
+                .iter()
+                .map(AsRef::as_ref)
+                .chain(owner.sheet.features.iter().filter_map(|it| it.action.as_deref()));
             let needs = actions.find(|own| *own.recharge_name() == action).and_then(|own| own.recharge);
             let needs = needs.or_else(|| owner.feature(FeatureId::of(&action))?.effect.recharge).unwrap_or(1);
             let face = self.dice.die(6);

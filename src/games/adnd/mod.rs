@@ -16,6 +16,8 @@ mod turning;
 mod weapons;
 mod words;
 
+use std::sync::Arc;
+
 pub use keywords::{ByTargets, Rate, Routine};
 use rolls::Rolls;
 use words::VOCABULARY;
@@ -30,7 +32,7 @@ use crate::{
     engine::{
         AttackMove, Attempt, CastValues, CastingRules, D20Roll, DamageOdds, DamageSource, Dice, DyingRules, Geometry,
         InitiativeStyle, InputRules, MapRules, Outcome, RollContext, RollRules, TargetOdds, Ties, TurnRules,
-        TypedWeapon,
+        TypedWeapon, Weapons,
     },
     games::GameRefusal,
     grid::Conventions,
@@ -162,8 +164,8 @@ impl CastingRules for Adnd {
         attack: &AttackMove,
         attacker: &Combatant,
         _: &Combatant,
-        weapons: &[Action],
-    ) -> Result<Option<Vec<Action>>, Refusal> {
+        weapons: &[Arc<Action>],
+    ) -> Result<Option<Weapons>, Refusal> {
         routines::attacks(fight, attack, attacker, weapons).map(Some)
     }
 

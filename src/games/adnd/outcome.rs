@@ -96,7 +96,8 @@ impl Rolls<'_> {
         if let Some(left) = value_of!(action.tags, Tag::LeavesHp).filter(|_| outcome.takes_hold) {
             let left = left.roll(dice.on("left"))?;
             working.push(RollDetail::open(format!("(leaves {left})")));
-            taken = Some(vec![(None, attempt.target.health.current().saturating_sub(points(left.total())))]);
+            taken =
+                Some(smallvec::smallvec![(None, attempt.target.health.current().saturating_sub(points(left.total())))]);
         }
         if let Some(taken) = taken {
             outcome.damage = Some(taken.iter().map(|(_, amount)| amount).sum());

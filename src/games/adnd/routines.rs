@@ -1,10 +1,12 @@
 //! How many attacks one command makes, and with what damage.
 
+use std::sync::Arc;
+
 use itertools::Itertools;
 
 use super::{Rate, Routine};
 use crate::{
-    engine::{AttackMove, MOST_ATTACKS, RollContext},
+    engine::{AttackMove, MOST_ATTACKS, RollContext, Weapons},
     games::{Stat, StatName, Tag, value_of},
     model::{
         Action, AttackKind, Combatant, Fight, Refusal, Sheet,
@@ -17,10 +19,11 @@ pub fn attacks(
     fight: &Fight,
     attack: &AttackMove,
     attacker: &Combatant,
-    weapons: &[Action],
-) -> Result<Vec<Action>, Refusal> {
-    let routine = weapons.iter().flat_map(|weapon| strikes(as_typed(weapon, attack))).collect_vec();
-    let context = RollContext { actor: Some(attacker), action: weapons.first(), ..RollContext::plain(fight) };
+    weapons: &[Arc<Action>],
+) -> Result<Weapons, Refusal> {
+    let routine = weapons.iter().flat_map(|weapon| strikes(as_typed(weapon, attack))).map(Arc::new).collect_vec();
+    let context =
+        RollContext { actor: Some(attacker), action: weapons.first().map(Arc::as_ref), ..RollContext::plain(fight) };
     let counts = context.modifiers(attacker, &[Quantity::AttackCount]);
     let of = |sort: fn(&Modifier) -> bool| counts.iter().filter(move |it| sort(it.modifier)).map(|it| it.number());
     let total = match (attack.times, &routine[..]) {
@@ -88,7 +91,7 @@ pub fn arm_with(sheet: &mut Sheet, attacks: Vec<(usize, Action)>) {
     let names = names.collect_vec();
     let old = std::mem::take(&mut sheet.multiattack);
     sheet.actions.retain(|action| !old.contains(&action.name) && !names.contains(&action.name));
-    sheet.actions.splice(..0, attacks.into_iter().map(|(_, action)| action));
+    sheet.actions.splice(..0, attacks.into_iter().map(|(_, action)| Arc::new(action)));
     sheet.multiattack = if names.len() > 1 { names } else { Vec::new() };
 }
 

@@ -1,9 +1,11 @@
 //! How many attacks one command makes, and at what bonuses.
 
+use std::sync::Arc;
+
 use itertools::Itertools;
 
 use crate::{
-    engine::{AttackMove, MOST_ATTACKS, RollContext},
+    engine::{AttackMove, MOST_ATTACKS, RollContext, Weapons},
     games::{GameRefusal, Situation, Tag, value_of},
     model::{
         Action, AttackKind, Combatant, Condition, Fight, Refusal,
@@ -17,10 +19,10 @@ pub fn attacks(
     attack: &AttackMove,
     attacker: &Combatant,
     target: &Combatant,
-    weapons: &[Action],
-) -> Result<Vec<Action>, Refusal> {
+    weapons: &[Arc<Action>],
+) -> Result<Weapons, Refusal> {
     check_situation(&attack.situation, weapons)?;
-    let mut full = weapons.iter().flat_map(iterated).collect_vec();
+    let mut full = weapons.iter().flat_map(|weapon| iterated(weapon)).map(Arc::new).collect_vec();
     let closes = weapons[0].attack == Some(AttackKind::Melee)
         && !fight.has_map()
         && (attacker.group.is_none() || attacker.group != target.group);
@@ -28,14 +30,14 @@ pub fn attacks(
     Ok(match (attack.times, weapons) {
         (Some(times), [_]) => full.into_iter().cycle().take(times as usize).take(MOST_ATTACKS + 1).collect(),
         (Some(times), _) => std::iter::repeat_n(full, times as usize).flatten().take(MOST_ATTACKS + 1).collect(),
-        _ if is_opportunity || why_only_one(fight, attacker, &attack.situation, closes).is_some() => full[..1].to_vec(),
+        _ if is_opportunity || why_only_one(fight, attacker, &attack.situation, closes).is_some() => full[..1].into(),
         _ => {
             let context = RollContext { actor: Some(attacker), action: Some(&weapons[0]), ..RollContext::plain(fight) };
             let more =
                 context.modifiers_where(attacker, |it| matches!(it, Modifier::Add { to: Quantity::AttackCount, .. }));
             let extra = more.iter().map(|it| it.number()).max().unwrap_or(0).clamp(0, 10) as usize;
             full.splice(..0, vec![full[0].clone(); extra]);
-            full
+            full.into()
         }
     })
 }
@@ -78,7 +80,7 @@ fn iterated(weapon: &Action) -> Vec<Action> {
     }
 }
 
-fn check_situation(situation: &[Situation], weapons: &[Action]) -> Result<(), GameRefusal> {
+fn check_situation(situation: &[Situation], weapons: &[Arc<Action>]) -> Result<(), GameRefusal> {
     let shoots = weapons.iter().any(|weapon| weapon.attack == Some(AttackKind::Ranged));
     situation.iter().try_for_each(|named| match named {
         Situation::Empowered | Situation::Maximized | Situation::Widened | Situation::Extended => {

@@ -17,6 +17,8 @@ mod tests;
 mod turning;
 mod words;
 
+use std::sync::Arc;
+
 pub use keywords::{Bonuses, Class, ClassLevel, Critical, Descriptor, Fate, Tier};
 pub use qualities::{Bypass, Material, Qualities, Quality};
 use rolls::Rolls;
@@ -33,7 +35,7 @@ use crate::{
     engine::{
         AttackMove, Attempt, CastValues, CastingRules, D20Roll, DamageOdds, DamageSource, Dice, Geometry,
         InitiativeStyle, InputRules, MapRules, Outcome, RollContext, RollRules, TargetOdds, Ties, TurnRules,
-        TypedWeapon, d20_initiative,
+        TypedWeapon, Weapons, d20_initiative,
     },
     grid::{Cones, Conventions, Lines},
     model::{Action, Book, Combatant, Condition, Fight, Refusal, RollDetail, Save, Sheet, Trait, key},
@@ -163,8 +165,8 @@ impl CastingRules for Dnd35 {
         attack: &AttackMove,
         attacker: &Combatant,
         target: &Combatant,
-        weapons: &[Action],
-    ) -> Result<Option<Vec<Action>>, Refusal> {
+        weapons: &[Arc<Action>],
+    ) -> Result<Option<Weapons>, Refusal> {
         full_attack::attacks(fight, attack, attacker, target, weapons).map(Some)
     }
 

@@ -1,6 +1,6 @@
 //! One 5e attack or spell on one target: the attack roll, then the save, then the defences.
 
-use std::{cell::RefCell, collections::BTreeMap};
+use std::cell::Cell;
 
 use super::{
     damage::{self, Defences},
@@ -15,7 +15,7 @@ use crate::{
     games::{Tag, value_of},
     model::{
         Detail, Figures, Note, OnSave, Refusal, RollDetail, Save, Test,
-        effect::{Effect, Modifier, Property, Quantity, Variable},
+        effect::{Effect, Modifier, Property, Quantity, Topics, Variable},
     },
 };
 
@@ -75,14 +75,20 @@ pub fn target_odds(attempt: &Attempt, damage: &DamageOdds) -> Option<TargetOdds>
         matches!(it, Modifier::Ward(_) | Modifier::DecoysByD20 | Modifier::DecoysByD6) && action.area.is_none()
     };
     let has_further_dice = altering.iter().any(|it| it.value().is_some())
-        || !attempt.context().modifiers_where(target, is_diverted).is_empty();
+        || !attempt.context().modifiers_about(target, Topics::DIVERSIONS, is_diverted).is_empty();
     if without_a_roll(attempt).is_some() || has_further_dice || action.contest.is_some() || !action.one_of.is_empty() {
         return None;
     }
     let halvings = altering.iter().filter(|it| matches!(it.modifier, Modifier::Halve(_))).count().min(31);
-    let (source, known) = (attempt.source(), RefCell::new(BTreeMap::new()));
+    let (source, known) = (attempt.source(), Cell::new(None));
+    // The amounts come one type after another.
     let defend = |kind, amount: u32| {
-        known.borrow_mut().entry(kind).or_insert_with(|| Defences::of(target, kind, source)).apply(amount >> halvings)
+        let defences = known
+            .get()
+            .filter(|(own, _)| *own == kind)
+            .map_or_else(|| Defences::of(target, kind, source), |(_, known)| known);
+        known.set(Some((kind, defences)));
+        defences.apply(amount >> halvings)
     };
     fn branch<'a>(
         chance: f64,
@@ -125,7 +131,8 @@ pub fn target_odds(attempt: &Attempt, damage: &DamageOdds) -> Option<TargetOdds>
         TargetOdds::over(target, &[branch(1.0 - passes, true, damage, &failed), branch(passes, false, damage, &passed)])
     };
     // A further save may keep it up, so no single figure is true.
-    target_odds.drops = target_odds.drops.filter(|_| attempt.context().modifiers_where(target, endures).is_empty());
+    target_odds.drops =
+        target_odds.drops.filter(|_| attempt.context().modifiers_about(target, Topics::ENDURANCE, endures).is_empty());
     Some(target_odds)
 }
 
@@ -140,12 +147,30 @@ fn without_a_roll(attempt: &Attempt) -> Option<Outcome> {
         (_, Some(false)) => Some(too_strong()),
         _ => {
             let context = attempt.context();
-            let answers =
-                attempt.adjustments.answers.iter().filter(|answer| answer.by == target.id).map(|answer| &answer.effect);
-            let effects = answers.chain(target.in_force().map(|it| it.effect)).filter(|_| action.tagged(Tag::Missile));
-            let blocker = effects.into_iter().find(|effect| effect.has(Property::BlocksMissiles)).map(Effect::label);
-            let proof =
-                || Some(context.modifiers_and_answers(target, |it| *it == Modifier::Unaffected).first()?.from.label());
+            let blocker = action
+                .tagged(Tag::Missile)
+                .then(|| {
+                    let answers = attempt
+                        .adjustments
+                        .answers
+                        .iter()
+                        .filter(|answer| answer.by == target.id)
+                        .map(|answer| &*answer.effect);
+                    answers
+                        .chain(target.cause_of(Property::BlocksMissiles))
+                        .find(|effect| effect.has(Property::BlocksMissiles))
+                        .map(Effect::label)
+                })
+                .flatten();
+            let proof = || {
+                Some(
+                    context
+                        .modifiers_and_answers(target, Topics::DIVERSIONS, |it| *it == Modifier::Unaffected)
+                        .first()?
+                        .from
+                        .label(),
+                )
+            };
             blocker.or_else(proof).map(|name| Outcome::unaffected(RollDetail::open(name)))
         }
     }
@@ -156,7 +181,10 @@ fn ward(attempt: &Attempt, dice: &mut Dice) -> Option<Outcome> {
     let actor = attempt
         .actor
         .filter(|_| attempt.action.is_harmful() && attempt.action.area.is_none() && !attempt.is_on_self())?;
-    let ward = *attempt.context().modifiers_where(attempt.target, |it| matches!(it, Modifier::Ward(_))).first()?;
+    let ward = *attempt
+        .context()
+        .modifiers_about(attempt.target, Topics::DIVERSIONS, |it| matches!(it, Modifier::Ward(_)))
+        .first()?;
     let (Modifier::Ward(save), Some(dc)) = (ward.modifier, ward.from.figure(Variable::Dc, Figures::default())) else {
         return None;
     };
@@ -181,8 +209,9 @@ fn roll_attack(attempt: &Attempt, dice: &mut Dice, outcome: &mut Outcome) -> Res
     test.apply(&attempt.answered(target, &[Quantity::Ac, Quantity::AttacksAgainst]));
     attempt.actor.inspect(|actor| test.apply(&attempt.answered(actor, &[Quantity::Attacks])));
 
-    let decoys =
-        attempt.context().modifiers_where(target, |it| matches!(it, Modifier::DecoysByD20 | Modifier::DecoysByD6));
+    let decoys = attempt
+        .context()
+        .modifiers_about(target, Topics::DIVERSIONS, |it| matches!(it, Modifier::DecoysByD20 | Modifier::DecoysByD6));
     let count = |by: Modifier| {
         decoys
             .iter()
@@ -208,15 +237,18 @@ fn roll_attack(attempt: &Attempt, dice: &mut Dice, outcome: &mut Outcome) -> Res
     outcome.struck(hit);
 
     let working = &mut outcome.working;
-    working.extend([RollDetail::actor(Detail::D20Terms(tested.sum)), RollDetail::open(Detail::Total(tested.total))]);
-    working.push(match target.sheet.ac {
-        Some(_) => RollDetail::target(Detail::AgainstAc { ac: test.against, assumed: false }),
-        None => RollDetail::open(Detail::AgainstAc { ac: test.against, assumed: true }),
-    });
-    let is_a_fumble = tested.natural == Some(1) && !lands && tested.total >= test.against;
-    working.extend(is_a_fumble.then(|| RollDetail::open(Note::NaturalOne)));
-    working.extend(test.explanation().map(RollDetail::open));
-    working.extend(ruled.map(|_| RollDetail::open(Note::Ruling)));
+    if dice.is_watched() {
+        working
+            .extend([RollDetail::actor(Detail::D20Terms(tested.sum)), RollDetail::open(Detail::Total(tested.total))]);
+        working.push(match target.sheet.ac {
+            Some(_) => RollDetail::target(Detail::AgainstAc { ac: test.against, assumed: false }),
+            None => RollDetail::open(Detail::AgainstAc { ac: test.against, assumed: true }),
+        });
+        let is_a_fumble = tested.natural == Some(1) && !lands && tested.total >= test.against;
+        working.extend(is_a_fumble.then(|| RollDetail::open(Note::NaturalOne)));
+        working.extend(test.explanation().map(RollDetail::open));
+        working.extend(ruled.map(|_| RollDetail::open(Note::Ruling)));
+    }
     if outcome.decoy || is_misled {
         working.push(RollDetail::open(Note::Decoy));
         return Ok(None);
@@ -243,6 +275,7 @@ fn save(attempt: &Attempt, ability: Save, dice: &mut Dice, outcome: &mut Outcome
             RollDetail::open(Detail::Total(own.total)),
         ];
     }
+    let mut is_bad = false;
     if attempt.action.attack.is_some() {
         outcome.working.push(RollDetail::open(Detail::ThenSave(ability, test.against)));
     }
@@ -256,12 +289,16 @@ fn save(attempt: &Attempt, ability: Save, dice: &mut Dice, outcome: &mut Outcome
             outcome.saved(None);
             return false;
         }
-        None => test.save(adjustments, dice.on("save")),
+        None if let Some(certain) = test.certain => (certain, test.working(None)),
+        None => {
+            let tested = test.roll_with(adjustments, dice.on("save"));
+            is_bad = tested.total + 5 <= test.against;
+            (tested.passed, if dice.is_watched() { test.working(Some(&tested)) } else { Vec::new() })
+        }
     };
-    let is_bad = |detail: &RollDetail| matches!(detail.0, Detail::D20(_, total) if total + 5 <= test.against);
     let further = match passed {
         true => &attempt.action.on_pass[..],
-        false if working.iter().any(is_bad) => &attempt.action.on_fail_by_5,
+        false if is_bad => &attempt.action.on_fail_by_5,
         false => &[],
     };
     outcome.marks.extend(further.iter().map(|condition| ExtraCondition {

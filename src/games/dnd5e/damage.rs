@@ -2,16 +2,17 @@
 
 use super::rolls;
 use itertools::Itertools;
+use smallvec::SmallVec;
 
 use crate::{
-    dice::{DamageType, Expr, Roll},
-    engine::{Applied, Attempt, D20Roll, DamageSource, Dice, Outcome, Parts, RollContext, parts, points},
+    dice::{DamageType, Expr, Roll, Roller},
+    engine::{Applied, Attempt, D20Roll, DamageSource, Dice, Outcome, Parts, RollContext, by_type, parts, points},
     games::Tag,
     model::{
         Combatant, Detail, FeatureId, Guard, Note, Refusal, RollDetail,
-        effect::{Effect, Modifier, Quantity},
+        effect::{Effect, Modifier, Quantity, Topics},
     },
-    sorting::Sorting,
+    sorting::sort_on,
 };
 
 /// One roll of an attack's damage.
@@ -25,25 +26,29 @@ pub struct Portion {
     is_rolled_twice: bool,
 }
 
+type Portions = SmallVec<[Portion; 2]>;
+
 /// All that an attack rolls for damage, and the actor's features that this takes a use of.
 pub fn portions(
     attempt: &Attempt,
     test: &D20Roll,
     hit: bool,
     critical: bool,
-) -> Result<(Vec<Portion>, Vec<FeatureId>), Refusal> {
+) -> Result<(Portions, Vec<FeatureId>), Refusal> {
     let context = RollContext { advantage: test.advantage, critical, ..attempt.context() };
     let quantities = rolls::damage_quantities(attempt);
     let changes_dice = |it: &Modifier| {
         matches!(it, Modifier::Dice(..) | Modifier::Twice(_)) && it.is_to(quantities)
             || matches!(it, Modifier::DealsType(_) | Modifier::HalfOnMiss)
     };
-    let changes = attempt.actor.map(|actor| context.modifiers_and_answers(actor, changes_dice)).unwrap_or_default();
+    let topics = Topics::BLOWS | quantities.iter().copied().collect();
+    let changes =
+        attempt.actor.map(|actor| context.modifiers_and_answers(actor, topics, changes_dice)).unwrap_or_default();
     let grazes = attempt.action.half_on_miss || changes.iter().any(|it| *it.modifier == Modifier::HalfOnMiss);
-    let (mut portions, mut used) = (Vec::new(), Vec::new());
+    let (mut portions, mut used) = (Portions::new(), Vec::new());
 
-    let mut kind = attempt.action.damage.as_ref().and_then(|own| own.types().first().copied());
-    if let Some(dice) = attempt.action.damage.clone().filter(|_| hit || grazes) {
+    let mut kind = attempt.action.damage.as_ref().and_then(|own| own.part_types().flatten().next());
+    if let Some(dice) = attempt.action.damage.as_ref().filter(|_| hit || grazes).cloned() {
         let mut own = Portion { dice, purpose: "damage", label: None, is_halved: !hit, is_rolled_twice: false };
         for change in changes.iter().filter(|it| (*it.modifier == Modifier::HalfOnMiss) != hit) {
             match *change.modifier {
@@ -63,36 +68,36 @@ pub fn portions(
 
     // Another attack may have taken the use, or an amendment given it back.
     let is_left = |feature| attempt.actor.and_then(|actor| actor.feature(feature)).is_none_or(|it| !it.is_used_up());
-    let answered = attempt.actor.into_iter().flat_map(|actor| {
-        let answers = context.answered(actor, |it| it.is_to(if hit { quantities } else { &[Quantity::DamageOnMiss] }));
-        answers.into_iter().filter_map(|it| rolls::damage_bonus(&it, actor))
-    });
-    let kept = if hit { &test.on_hit } else { &test.on_miss };
-    let doubled = kept.iter().cloned().chain(answered).map(|bonus| (bonus, critical));
-    let bonuses = doubled.chain(test.on_critical.iter().filter(|_| critical).map(|bonus| (bonus.clone(), false)));
-    let bonuses = bonuses.filter(|(bonus, _)| bonus.spends.is_none_or(is_left)).collect_vec();
-    used.extend(bonuses.iter().filter_map(|(bonus, _)| bonus.spends));
-    let extras = attempt.adjustments.extra.iter().filter(|_| hit).map(|extra| (extra.clone(), "extra", None, critical));
-    for (dice, purpose, label, doubles) in
-        bonuses.into_iter().map(|(it, doubles)| (it.dice, "bonus", Some(it.label), doubles)).chain(extras)
-    {
+    let mut add = |dice: &Expr, purpose, label, doubles: bool| {
         // Damage of no type of its own takes the weapon's.
-        let dice = kind.map_or(dice.clone(), |kind| dice.or_type(kind));
-        portions.push(Portion {
-            dice: if doubles { dice.critical()? } else { dice },
-            purpose,
-            label,
-            is_halved: false,
-            is_rolled_twice: false,
-        });
+        let dice = kind.map_or_else(|| dice.clone(), |kind| dice.or_type(kind));
+        let dice = if doubles { dice.critical()? } else { dice };
+        portions.push(Portion { dice, purpose, label, is_halved: false, is_rolled_twice: false });
+        Ok::<_, Refusal>(())
+    };
+    let mut answered = Vec::new();
+    if let Some(actor) = attempt.actor.filter(|_| !context.answers.is_empty()) {
+        let answers = context.answered(actor, |it| it.is_to(if hit { quantities } else { &[Quantity::DamageOnMiss] }));
+        answered.extend(answers.iter().filter_map(|it| rolls::damage_bonus(it, actor)));
+    }
+    let kept = if hit { &test.on_hit } else { &test.on_miss };
+    let on_critical = if critical { &test.on_critical[..] } else { &[] };
+    for (bonuses, doubles) in [(&kept[..], critical), (&answered, critical), (on_critical, false)] {
+        for bonus in bonuses.iter().filter(|bonus| bonus.spends.is_none_or(is_left)) {
+            used.extend(bonus.spends);
+            add(&bonus.dice, "bonus", Some(bonus.label.clone()), doubles)?;
+        }
+    }
+    for extra in attempt.adjustments.extra.iter().filter(|_| hit) {
+        add(extra, "extra", None, critical)?;
     }
     Ok((portions, used))
 }
 
-pub fn roll(portions: Vec<Portion>, dice: &mut Dice, working: &mut Vec<RollDetail>) -> Result<Option<Parts>, Refusal> {
+pub fn roll(portions: Portions, dice: &mut Dice, working: &mut Vec<RollDetail>) -> Result<Option<Parts>, Refusal> {
     let (mut dealt, mut penalty): (Option<Parts>, i64) = (None, 0);
     for portion in portions {
-        working.push(RollDetail::actor(if dealt.is_some() { Note::Plus } else { Note::Damage }));
+        let lead = if dealt.is_some() { Note::Plus } else { Note::Damage };
         let mut roll = portion.dice.roll(dice.on(portion.purpose))?;
         if portion.is_rolled_twice {
             roll = std::cmp::max_by_key(portion.dice.roll(dice.on("second"))?, roll, Roll::total);
@@ -103,8 +108,10 @@ pub fn roll(portions: Vec<Portion>, dice: &mut Dice, working: &mut Vec<RollDetai
             false => dealt
                 .extend(parts(&roll).into_iter().map(|(kind, amount)| (kind, amount >> u32::from(portion.is_halved)))),
         }
-        working.push(RollDetail::actor(Detail::Dice(Box::new(roll))));
-        working.extend(portion.label.map(|label| RollDetail::open(Detail::From(label))));
+        if dice.is_watched() {
+            working.extend([RollDetail::actor(lead), RollDetail::actor(Detail::Dice(Box::new(roll)))]);
+            working.extend(portion.label.map(|label| RollDetail::open(Detail::From(label))));
+        }
     }
     dealt.iter_mut().for_each(|dealt| add(dealt, penalty));
     Ok(dealt)
@@ -121,22 +128,22 @@ fn add(dealt: &mut Parts, mut change: i64) {
 /// The effects on either side that halve, lessen or add to damage once it is rolled.
 pub fn alterations<'a>(attempt: &Attempt<'a>, context: RollContext<'a>) -> Vec<Applied<'a>> {
     let weakens = |it: &Modifier| matches!(it, Modifier::Halve(Quantity::Damage) | Modifier::IgnoreResistance);
-    let own = attempt.actor.map(|actor| context.modifiers_and_answers(actor, weakens)).unwrap_or_default();
-    [own, context.modifiers_and_answers(attempt.target, |it| it.is_to(&[Quantity::DamageTaken]))].concat()
+    let topics = Topics::BLOWS | Quantity::Damage.into();
+    let mut all = attempt.actor.map(|actor| context.modifiers_and_answers(actor, topics, weakens)).unwrap_or_default();
+    let is_taken = |it: &Modifier| it.is_to(&[Quantity::DamageTaken]);
+    all.append(&mut context.modifiers_and_answers(attempt.target, Quantity::DamageTaken.into(), is_taken));
+    all
 }
 
 /// Each type is summed, meets the effects that alter it, and then meets the defences by itself.
 pub fn suffer(attempt: &Attempt, dealt: &Parts, dice: &mut Dice, outcome: &mut Outcome) -> Result<u32, Refusal> {
-    let mut by_type: Parts = dealt.iter().copied().into_grouping_map().sum().into_iter().in_order().collect();
-    let (types, rolled) =
-        (by_type.iter().filter_map(|(kind, _)| *kind).collect_vec(), by_type.iter().map(|(_, amount)| amount).sum());
+    let mut by_type = by_type(dealt);
+    let types: SmallVec<[_; 8]> = by_type.iter().filter_map(|(kind, _)| *kind).collect();
+    let rolled = by_type.iter().map(|(_, amount)| amount).sum();
     let context =
         RollContext { damage: Some(rolled), damage_types: &types, critical: outcome.critical, ..attempt.context() };
-    let altering = alterations(attempt, context)
-        .into_iter()
-        .filter(|_| rolled > 0)
-        .in_order_of(|it| it.value().is_none())
-        .collect_vec();
+    let mut altering = if rolled > 0 { alterations(attempt, context) } else { Vec::new() };
+    sort_on(&mut altering, |it| it.value().is_none());
     for applied in &altering {
         if let Some(value) = applied.value() {
             let roll = value.expr()?.roll(dice.on("taken"))?;
@@ -153,31 +160,40 @@ pub fn suffer(attempt: &Attempt, dealt: &Parts, dice: &mut Dice, outcome: &mut O
     let pierces = altering.iter().any(|it| *it.modifier == Modifier::IgnoreResistance);
     for (kind, amount) in &mut by_type {
         let mut defences = Defences::of(attempt.target, *kind, attempt.source());
-        defences.0.retain(|(guard, _)| !pierces || *guard != Guard::Resist);
+        if pierces {
+            defences.0[Guard::Resist as usize] = None;
+        }
         *amount >>= u32::from(attempt.adjustments.halved);
         outcome.absorbed += if defences.has(Guard::Absorb) { *amount } else { 0 };
         *amount = defences.apply(*amount);
         outcome.damage_types.extend(kind.filter(|_| *amount > 0));
-        outcome.working.extend(defences.words().map(RollDetail::target));
+        if dice.is_watched() {
+            outcome.working.extend(defences.words().map(RollDetail::target));
+        }
     }
     outcome.working.extend(attempt.adjustments.halved.then(|| RollDetail::open(Note::Halved)));
     let (total, health) = (by_type.iter().map(|(_, amount)| amount).sum::<u32>(), attempt.target.health);
-    outcome.damage_parts = if by_type.len() > 1 { by_type } else { Vec::new() };
+    outcome.damage_parts = if by_type.len() > 1 { by_type } else { Parts::new() };
     let spares_life = attempt.action.tagged(Tag::LeavesOneHp) && attempt.target.sheet.hp.is_some();
     Ok(if spares_life { total.min((health.current() + health.temp).saturating_sub(1)) } else { total })
 }
 
 /// A target's defences against one type of damage. Several of a sort count as one.
-pub struct Defences<'a>(Vec<(Guard, Option<&'a Effect>)>);
+#[derive(Clone, Copy, Default)]
+pub struct Defences<'a>([Option<Source<'a>>; 4]);
+
+/// The effect that a defence comes from, if it is not the sheet's.
+type Source<'a> = Option<&'a Effect>;
 
 impl<'a> Defences<'a> {
     pub fn of(target: &'a Combatant, kind: Option<DamageType>, source: DamageSource) -> Defences<'a> {
-        Defences(
-            target
-                .defences(kind, source.magical, source.from_spell)
-                .map(|(defence, from)| (defence.guard, from))
-                .collect(),
-        )
+        let mut by_guard = Defences::default();
+        if target.may_have(Topics::DEFENCES) || target.sheet.traits.defences().next().is_some() {
+            for (defence, from) in target.defences(kind, source.magical, source.from_spell) {
+                by_guard.0[defence.guard as usize].get_or_insert(from);
+            }
+        }
+        by_guard
     }
 
     pub fn apply(&self, amount: u32) -> u32 {
@@ -188,7 +204,7 @@ impl<'a> Defences<'a> {
     }
 
     fn has(&self, guard: Guard) -> bool {
-        self.0.iter().any(|(own, _)| *own == guard)
+        self.0[guard as usize].is_some()
     }
 
     fn words(&self) -> impl Iterator<Item = String> {
@@ -199,7 +215,7 @@ impl<'a> Defences<'a> {
             (Guard::Vulnerable, "vulnerable"),
         ];
         words.into_iter().filter_map(|(guard, word)| {
-            let (_, from) = self.0.iter().find(|(own, _)| *own == guard)?;
+            let from = self.0[guard as usize]?;
             Some(from.map_or(word.to_owned(), |effect| format!("{word} ({})", effect.label())))
         })
     }

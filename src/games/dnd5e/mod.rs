@@ -23,7 +23,7 @@ use crate::{
     grid::Conventions,
     model::{
         Action, Book, Build, Combatant, Fight, Health, Life, Refusal, RollDetail, Save, Sheet, Test, Trait,
-        effect::Quantity,
+        effect::{Quantity, Topics},
     },
 };
 
@@ -179,6 +179,10 @@ impl RollRules for Dnd5e {
 
     fn target_odds(&self, attempt: &Attempt, damage: &DamageOdds) -> Option<TargetOdds> {
         attempts::target_odds(attempt, damage)
+    }
+
+    fn circumstances(&self) -> Topics {
+        Topics::default()
     }
 
     fn save(&self, fight: &Fight, target: &Combatant, save: Save, dc: i32, source: DamageSource) -> D20Roll {

@@ -1,12 +1,14 @@
 //! 5e's saves and attack rolls: the data's modifiers, with ranks, range and cover.
 
+use smallvec::{SmallVec, smallvec};
+
 use crate::{
     engine::{Advantage, Applied, Attempt, D20Roll, DamageBonus, RollContext},
     games::{Situation, Tag},
     grid::Cover,
     model::{
         AttackKind, Combatant, Rank, Ranks, Save, Skill, Test,
-        effect::{Modifier, Quantity},
+        effect::{Modifier, Quantity, Topics},
     },
 };
 
@@ -20,12 +22,12 @@ pub fn test<'a>(context: &RollContext<'a>, creature: &'a Combatant, test: Test, 
     roll
 }
 
-pub fn quantities(test: Test) -> Vec<Quantity> {
+pub fn quantities(test: Test) -> SmallVec<[Quantity; 3]> {
     match test {
-        Test::Save(save) => vec![Quantity::Saves, Quantity::Save(save)],
-        Test::Check(ability) => vec![Quantity::Checks, Quantity::AbilityCheck(ability)],
+        Test::Save(save) => smallvec![Quantity::Saves, Quantity::Save(save)],
+        Test::Check(ability) => smallvec![Quantity::Checks, Quantity::AbilityCheck(ability)],
         Test::Skill(skill) => {
-            vec![Quantity::Checks, Quantity::AbilityCheck(skill.ability()), Quantity::SkillCheck(skill)]
+            smallvec![Quantity::Checks, Quantity::AbilityCheck(skill.ability()), Quantity::SkillCheck(skill)]
         }
     }
 }
@@ -77,26 +79,30 @@ pub fn attack<'a>(attempt: &Attempt<'a>) -> D20Roll {
     if attempt.action.attack == Some(AttackKind::Ranged) {
         hinder_shot(&mut test, attempt, actor);
     }
-    if attempt.action.damage.is_some() {
+    let (own, others) =
+        (Topics::BOOSTS | Quantity::Damage.into() | Quantity::DamageOnMiss.into(), Quantity::DamageAgainst.into());
+    if attempt.action.damage.is_some() && (context.may_find(actor, own) || context.may_find(attempt.target, others)) {
         let context = RollContext { advantage: test.advantage, ..context };
-        let bonuses = |context: RollContext<'a>| {
-            let all = [
-                context.modifiers(actor, damage_quantities(attempt)),
-                context.modifiers(attempt.target, &[Quantity::DamageAgainst]),
-            ];
-            all.concat().into_iter()
-        };
-        test.on_hit = bonuses(context).filter_map(|it| damage_bonus(&it, actor)).collect();
-        let on_critical = bonuses(RollContext { critical: true, ..context }).filter(Applied::is_for_criticals);
-        test.on_critical =
-            on_critical.filter_map(|it| damage_bonus(&it, actor)).filter(|it| !test.on_hit.contains(it)).collect();
-        test.on_miss = context
-            .modifiers(actor, &[Quantity::DamageOnMiss])
-            .iter()
-            .filter_map(|it| damage_bonus(it, actor))
-            .collect();
+        add_damage_bonuses(&mut test, attempt, actor, context);
     }
     test
+}
+
+fn add_damage_bonuses<'a>(test: &mut D20Roll, attempt: &Attempt<'a>, actor: &'a Combatant, context: RollContext<'a>) {
+    let bonuses = |context: RollContext<'a>| {
+        let mut all = context.modifiers(actor, damage_quantities(attempt));
+        all.append(&mut context.modifiers(attempt.target, &[Quantity::DamageAgainst]));
+        all
+    };
+    for applied in bonuses(context) {
+        test.on_hit.extend(damage_bonus(&applied, actor));
+    }
+    for applied in bonuses(RollContext { critical: true, ..context }).iter().filter(|it| it.is_for_criticals()) {
+        test.on_critical.extend(damage_bonus(applied, actor).filter(|it| !test.on_hit.contains(it)));
+    }
+    for applied in context.modifiers(actor, &[Quantity::DamageOnMiss]) {
+        test.on_miss.extend(damage_bonus(&applied, actor));
+    }
 }
 
 pub fn damage_quantities(attempt: &Attempt) -> &'static [Quantity] {
@@ -108,7 +114,7 @@ pub fn damage_bonus(applied: &Applied, actor: &Combatant) -> Option<DamageBonus>
     let dice = applied.value().filter(|value| value.number() != 0)?.expr().ok()?;
     Some(DamageBonus {
         label: applied.label(),
-        dice: damage_type.map_or(dice.clone(), |kind| dice.or_type(kind)),
+        dice: damage_type.map(|kind| dice.or_type(kind)).unwrap_or(dice),
         spends: applied.spends(actor),
     })
 }

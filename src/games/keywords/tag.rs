@@ -177,7 +177,9 @@ impl Tag {
 
     /// The condition that a target must be open to for the action to work at all.
     pub fn works_through(&self) -> Option<Condition> {
-        (*self == Tag::Charm).then(|| Condition::known("charmed")).flatten()
+        static CHARMED: std::sync::LazyLock<Option<Condition>> =
+            std::sync::LazyLock::new(|| Condition::known("charmed"));
+        matches!(self, Tag::Charm).then(|| CHARMED.clone()).flatten()
     }
 }
 

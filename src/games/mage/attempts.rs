@@ -77,7 +77,7 @@ pub fn resolve(attempt: &Attempt, dice: &mut Dice) -> Result<Outcome, Refusal> {
     if let Some((kind, each)) = per_success(attempt).filter(|_| outcome.takes_hold) {
         let amount = each.saturating_mul(scored.max(1));
         outcome.working.extend(kind.map(|kind| RollDetail::open(format!("= {amount} {kind}"))));
-        deal(attempt, vec![(kind, amount)], dice, &mut outcome)?;
+        deal(attempt, smallvec::smallvec![(kind, amount)], dice, &mut outcome)?;
     }
     if casting::is_on_patterns(action) && attempt.cover() == Cover::Total {
         outcome

@@ -150,7 +150,7 @@ impl Reader {
             (weapon.range, weapon.long_range) = (Some((yards * 3).into()), Some(yards * 3 * 8));
         }
         weapon.tags.extend((again.is_match(rest) && !weapon.tagged(Tag::NineAgain)).then_some(Tag::NineAgain));
-        self.block.sheet.actions.push(weapon);
+        self.block.sheet.actions.push(weapon.into());
     }
 }
 

@@ -1,5 +1,7 @@
 //! Shorthands for typing a sheet, and the numbers and attacks that follow from it.
 
+use std::sync::Arc;
+
 use itertools::Itertools;
 
 use super::{
@@ -150,7 +152,7 @@ fn learn_powers(old: &Sheet, sheet: &mut Sheet) -> Vec<String> {
             continue;
         };
         let attack = match (sheet.action(&name), BOOK.spells().get(&name)) {
-            (Some(own), _) => Some(Action { damage: Some(rank_damage(own, number)), ..own.clone() }),
+            (Some(own), _) => Some(Action { damage: Some(rank_damage(own, number)), ..Action::clone(own) }),
             (None, Some((spell, _))) => {
                 sheet.spells.extend((!sheet.spells.iter().any(|own| own == spell)).then(|| spell.to_owned()));
                 continue;
@@ -180,9 +182,10 @@ fn powers(sheet: &Sheet) -> Vec<String> {
 /// Gives a fighter its fists, and keeps the blows that deal its Strength in step with that.
 fn learn_blows(old: &Sheet, sheet: &mut Sheet) {
     let (was, now) = (stats::number(old, Save::Str), stats::number(sheet, Save::Str));
-    let deals_strength =
-        |it: &&mut Action| it.tagged(Tag::BareHands) && it.damage.as_ref().and_then(Expr::constant) == Some(was.into());
-    for blow in sheet.actions.iter_mut().filter(deals_strength) {
+    let deals_strength = |it: &&mut Arc<Action>| {
+        it.tagged(Tag::BareHands) && it.damage.as_ref().and_then(Expr::constant) == Some(was.into())
+    };
+    for blow in sheet.actions.iter_mut().filter(deals_strength).map(Arc::make_mut) {
         blow.damage = Some(rank_damage(blow, now));
     }
     let fights = |it: &Sheet| [Save::Fighting, Save::Str].iter().any(|save| stats::given(it, *save).is_some());

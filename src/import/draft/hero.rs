@@ -200,7 +200,7 @@ fn differences(file: &Sheet, usual: &Sheet, mut traits: Traits) -> Sheet {
         pact_slots: file.pact_slots.filter(|_| has_other_slots),
         saves: file.saves.clone().into_iter().filter(|(save, bonus)| usual.saves.get(save) != Some(bonus)).collect(),
         skills: file.skills.clone().into_iter().filter(|(it, bonus)| usual.skills.get(it) != Some(bonus)).collect(),
-        actions: file.actions.iter().filter_map(action).collect(),
+        actions: file.actions.iter().filter_map(|it| action(it)).map(Into::into).collect(),
         abilities: file.abilities.clone(),
         traits,
         ..Sheet::default()

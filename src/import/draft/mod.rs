@@ -243,8 +243,8 @@ impl Draft {
 
     pub fn action(&mut self, action: Action) {
         match self.sheet.action(&action.name) {
-            Some(same) if *same == action => {}
-            None if self.sheet.actions.len() < Sheet::MAX_ACTIONS => self.sheet.actions.push(action),
+            Some(same) if **same == action => {}
+            None if self.sheet.actions.len() < Sheet::MAX_ACTIONS => self.sheet.actions.push(action.into()),
             Some(_) => self.unread(&format!("a second {}", action.name)),
             None => self.unread(&action.name),
         }

@@ -51,7 +51,7 @@ impl Draft {
         }
         for action in std::mem::take(&mut self.sheet.actions) {
             let name = action.name.clone();
-            match form::vetted(action, self.game) {
+            match form::vetted(std::sync::Arc::unwrap_or_clone(action), self.game) {
                 Ok(action) => self.action(action),
                 Err(why) => self.fault(&name, why),
             }

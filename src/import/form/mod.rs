@@ -134,7 +134,7 @@ impl SpellForm {
         self.saving(&mut spell, game)?;
         self.read(F::Tags, |text| list(text)?.try_for_each(|tag| tags::apply(tag, &mut spell, game.vocabulary())))?;
         spell.targets = self.read(F::Targets, targets)?.unwrap_or_else(|| needs_a_target(&spell).then(|| 1.into()));
-        spell.upcast = self.read(F::Upcast, |text| timing::upcast(text, &spell))?.map(Box::new);
+        spell.upcast = self.read(F::Upcast, |text| timing::upcast(text, &spell))?.map(Into::into);
         if spell.lasting.as_ref().is_some_and(|lasting| !lasting.on.is_empty()) && spell.area.is_none() {
             refuse!("lasting: Only an area can act again. Give it a shape and a size.");
         }

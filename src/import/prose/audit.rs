@@ -76,7 +76,7 @@ impl Before {
     /// `held` has the figures that went elsewhere on the sheet.
     pub fn account_for(self, passage: &Passage, mut held: Vec<Figure>, draft: &mut Draft) {
         let actions = draft.sheet.actions.get(self.actions..).unwrap_or_default();
-        held.extend(actions.iter().take(1).flat_map(of_action));
+        held.extend(actions.iter().take(1).flat_map(|it| of_action(it)));
         // A thrown weapon is two actions from one text, and only their damage can differ.
         let thrown = actions.iter().skip(1).filter(|other| other.damage != actions[0].damage);
         held.extend(thrown.filter_map(|other| other.damage.as_ref()).flat_map(|dice| figures(&dice.to_string())));

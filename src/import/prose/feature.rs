@@ -86,5 +86,5 @@ pub fn read(passage: &Passage, name: &str, limit: &Limit, draft: &mut Draft) {
 fn used_action(text: &str, draft: &Draft) -> Option<Action> {
     let words = key(text.split_once(" uses ")?.1.trim_start_matches("its "));
     let free = draft.sheet.actions.iter().filter(|action| action.recharge.is_none() && action.uses.is_none());
-    free.filter(|action| words.starts_with(&key(&action.name))).exactly_one().ok().cloned()
+    free.filter(|action| words.starts_with(&key(&action.name))).exactly_one().ok().map(|it| Action::clone(it))
 }

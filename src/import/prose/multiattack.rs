@@ -77,7 +77,7 @@ pub fn named<'a>(words: &str, sheet: &'a Sheet) -> Option<&'a Action> {
             .filter_map(|weapon| Some((place(weapon)?, weapon)));
         found
             .min_by_key(|(at, weapon)| (*at, Reverse(weapon.name.trim_end_matches(" (ranged)").len())))
-            .map(|(_, weapon)| weapon)
+            .map(|(_, weapon)| &**weapon)
     };
     // A Tail Stinger may be just "its stinger".
     find(false).or_else(|| find(true))

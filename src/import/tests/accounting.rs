@@ -70,7 +70,8 @@ fn every_figure_is_read_or_reported() {
         let text = broken(&clean, &mut dice);
         let import = imported(&text);
         // Notes on the sheet and quotations in the report repeat the text, and account for nothing.
-        let actions = import.entries[0].sheet().unwrap().actions.iter().map(|it| Action { gm: None, ..it.clone() });
+        let actions =
+            import.entries[0].sheet().unwrap().actions.iter().map(|it| Action { gm: None, ..Action::clone(it) });
         let reported = import.problems.iter().filter_map(|it| it.what.split('“').next()).join("\n");
         let accounted = serde_json::to_string(&actions.collect_vec()).unwrap() + &reported;
         for figure in figures {
@@ -84,7 +85,11 @@ fn broken_text_gives_the_same_actions_as_clean_text() {
     let mut dice = Seeded::new(2);
     let figures = |text: &str| {
         let actions = imported(text).entries[0].sheet().unwrap().actions.clone();
-        actions.into_iter().map(|it| (it.name, it.to_hit, it.save, it.dc, it.damage, it.rider)).collect_vec()
+        actions
+            .into_iter()
+            .map(std::sync::Arc::unwrap_or_clone)
+            .map(|it| (it.name, it.to_hit, it.save, it.dc, it.damage, it.rider))
+            .collect_vec()
     };
     for _ in 0..200 {
         let (clean, _) = generated(&mut dice);

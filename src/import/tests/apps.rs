@@ -14,7 +14,8 @@ fn check(file: &Value, kind: &str, expected: &str) -> Vec<String> {
         assert!(read.traits.iter().any(|it| it == wanted), "{wanted}: {}", read.traits);
     }
     for wanted in &expected.actions {
-        let action = read.action(&wanted.name).cloned().map(|it| Action { wielded: wanted.wielded.clone(), ..it });
+        let action: Option<std::sync::Arc<Action>> =
+            read.action(&wanted.name).map(|it| Action { wielded: wanted.wielded.clone(), ..Action::clone(it) }.into());
         assert_eq!(json!(action), json!(wanted));
     }
     import.problems.into_iter().map(|problem| problem.place).collect()

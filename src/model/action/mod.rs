@@ -5,6 +5,8 @@ pub mod riders;
 pub mod scaling;
 pub mod weapon;
 
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
 use strum::{Display, EnumIter, EnumString};
@@ -94,7 +96,7 @@ pub struct Action {
     pub ends_on_damage: bool,
     pub lasting: Option<Box<Lasting>>,
 
-    pub upcast: Option<Box<Upcast>>,
+    pub upcast: Option<Arc<Upcast>>,
     pub cantrip: Option<Cantrip>,
     /// Once used, it returns on a d6 of this or more at the start of a turn.
     pub recharge: Option<u8>,
@@ -206,8 +208,9 @@ impl Action {
         self.tags.iter().any(|tag| matches!(tag, Tag::ChainHalves | Tag::ChainFades | Tag::AroundFirst(_)))
     }
 
+    #[inline]
     pub fn tagged(&self, tag: Tag) -> bool {
-        self.tags.contains(&tag)
+        self.tags.iter().any(|own| std::mem::discriminant(own) == std::mem::discriminant(&tag) && *own == tag)
     }
 
     /// The name under which it waits for its recharge.

@@ -10,22 +10,22 @@ impl Action {
     /// The same spell with upcasting and every "per level" worked in.
     pub fn at(&self, slot: Option<u8>, level: u32) -> Result<Action, DiceError> {
         let mut spell = self.clone();
-        for amount in spell.amounts() {
+        for amount in spell.amounts().filter(|amount| !amount.is_plain()) {
             *amount = amount.at_level(level)?;
         }
         if let Some(upcast) = spell.upcast.take() {
             let above = slot.unwrap_or(0).saturating_sub(spell.level.unwrap_or(0));
             let steps = u32::from(above / upcast.every.unwrap_or(1).max(1));
             for (base, more) in [
-                (spell.damage.as_mut(), upcast.damage),
-                (spell.lasting.as_mut().and_then(|lasting| lasting.damage.as_mut()), upcast.lasting_damage),
-                (spell.repeat_damage.as_mut(), upcast.repeat_damage),
-                (spell.heal.as_mut(), upcast.heal),
-                (spell.temp.as_mut(), upcast.temp),
-                (spell.pool.as_mut(), upcast.pool),
-                (spell.targets.as_mut(), upcast.targets),
-                (spell.darts.as_mut(), upcast.darts),
-                (spell.area.as_mut().map(|area| &mut area.size.amount), upcast.size),
+                (spell.damage.as_mut(), &upcast.damage),
+                (spell.lasting.as_mut().and_then(|lasting| lasting.damage.as_mut()), &upcast.lasting_damage),
+                (spell.repeat_damage.as_mut(), &upcast.repeat_damage),
+                (spell.heal.as_mut(), &upcast.heal),
+                (spell.temp.as_mut(), &upcast.temp),
+                (spell.pool.as_mut(), &upcast.pool),
+                (spell.targets.as_mut(), &upcast.targets),
+                (spell.darts.as_mut(), &upcast.darts),
+                (spell.area.as_mut().map(|area| &mut area.size.amount), &upcast.size),
             ] {
                 if let (Some(base), Some(more), 1..) = (base, more, steps) {
                     *base = base.plus(&more.times(steps)?)?;
@@ -50,7 +50,7 @@ impl Action {
 
     /// Changes the types of all its damage.
     pub fn retype(&mut self, change: impl Fn(DamageType) -> DamageType) {
-        self.sorted_amounts().1.into_iter().for_each(|amount| *amount = amount.retyped(&change));
+        self.sorted_amounts().1.into_iter().flatten().for_each(|amount| *amount = amount.retyped(&change));
     }
 
     /// Whether the caster's level changes anything.
@@ -60,31 +60,31 @@ impl Action {
 
     /// The amounts that decide who can be hit. Any dice in them are rolled before aiming.
     pub fn extents(&mut self) -> impl Iterator<Item = &mut Expr> {
-        self.sorted_amounts().0.into_iter()
+        self.sorted_amounts().0.into_iter().flatten()
     }
 
     fn amounts(&mut self) -> impl Iterator<Item = &mut Expr> {
         let (extents, effects) = self.sorted_amounts();
-        extents.into_iter().chain(effects)
+        extents.into_iter().chain(effects).flatten()
     }
 
-    fn sorted_amounts(&mut self) -> (Vec<&mut Expr>, Vec<&mut Expr>) {
+    fn sorted_amounts(&mut self) -> ([Option<&mut Expr>; 6], [Option<&mut Expr>; 7]) {
         fn amount(measure: &mut Option<Measure>) -> Option<&mut Expr> {
             measure.as_mut().map(|measure| &mut measure.amount)
         }
-        let mut extents = vec![amount(&mut self.range), self.targets.as_mut(), self.darts.as_mut()];
-        if let Some(area) = &mut self.area {
-            extents.extend([Some(&mut area.size.amount), amount(&mut area.width), area.pieces.as_mut()]);
-        }
-        let lasting = self.lasting.as_mut().and_then(|lasting| lasting.damage.as_mut());
+        let [size, width, pieces] = match &mut self.area {
+            Some(area) => [Some(&mut area.size.amount), amount(&mut area.width), area.pieces.as_mut()],
+            None => [None, None, None],
+        };
         let effects = [
-            &mut self.damage,
-            &mut self.rider,
-            &mut self.heal,
-            &mut self.temp,
-            &mut self.pool,
-            &mut self.repeat_damage,
+            self.damage.as_mut(),
+            self.rider.as_mut(),
+            self.heal.as_mut(),
+            self.temp.as_mut(),
+            self.pool.as_mut(),
+            self.repeat_damage.as_mut(),
+            self.lasting.as_mut().and_then(|lasting| lasting.damage.as_mut()),
         ];
-        (extents.into_iter().flatten().collect(), effects.into_iter().flatten().chain(lasting).collect())
+        ([amount(&mut self.range), self.targets.as_mut(), self.darts.as_mut(), size, width, pieces], effects)
     }
 }

@@ -4,7 +4,7 @@ use super::Combatant;
 use crate::{
     dice::{DamageType, DiceError},
     model::{
-        Action, ActiveCondition, Condition, Defence, FeatureId, Guard, Shapes, Sheet,
+        Action, ActiveCondition, Condition, Defence, Digest, FeatureId, Guard, Shapes, Sheet,
         effect::{Amount, Damage, Effect, EffectTable, FeatureUse, Property, RuleKind, Topics, Value, Variable},
     },
 };
@@ -38,6 +38,7 @@ pub struct Figures<'a> {
 }
 
 impl Combatant {
+    #[inline]
     pub fn effect_table(&self) -> &'static EffectTable {
         EffectTable::of(self.game)
     }
@@ -49,27 +50,42 @@ impl Combatant {
 
     /// Those of them that have a rule about one of some topics.
     pub fn in_force_about(&self, topics: Topics) -> impl Iterator<Item = InForce<'_>> {
-        let is_on = |it: &InForce| !it.effect.is_switched() || it.effect.sign().is_some_and(|sign| self.has(sign));
         let is_wanted =
-            move |it: &InForce| !it.effect.offered && (topics == Topics::ALL || it.effect.rules.topics().meets(topics));
-        let features = (topics == Topics::ALL || self.topics_of_sheet().meets(topics)).then(|| self.own_features());
-        features.into_iter().flatten().filter(is_wanted).filter(is_on).chain(self.conditions().filter(is_wanted))
+            move |effect: &Effect| !effect.offered && (topics == Topics::ALL || effect.rules.topics().meets(topics));
+        let is_on = |effect: &Effect| !effect.is_switched() || effect.sign().is_some_and(|sign| self.has(sign));
+        let (written, named) = match topics == Topics::ALL || self.digest().topics.meets(topics) {
+            true => (&self.sheet.features[..], &self.digest().named[..]),
+            false => Default::default(),
+        };
+        let features = self.features_among(written, named).filter(move |it| is_wanted(it.effect) && is_on(it.effect));
+        features.chain(self.conditions().filter(move |it| is_wanted(it.effect)))
     }
 
     /// False if nothing that it has in force is about any of some topics.
+    #[inline]
     pub fn may_have(&self, topics: Topics) -> bool {
-        self.topics_of_sheet().meets(topics) || self.conditions().any(|it| it.effect.rules.topics().meets(topics))
+        self.topics().meets(topics)
     }
 
-    fn topics_of_sheet(&self) -> Topics {
-        let work_out = || {
-            (
-                self.game,
-                self.own_features().filter(|it| !it.effect.offered).map(|it| it.effect.rules.topics()).collect(),
-            )
-        };
-        let (game, topics) = *self.sheet.topics.0.get_or_init(work_out);
-        if game == self.game { topics } else { Topics::ALL }
+    /// All that it has in force is about.
+    #[inline]
+    pub fn topics(&self) -> Topics {
+        if self.conditions.is_empty() {
+            self.digest().topics
+        } else {
+            self.digest().topics | self.topics_of_conditions()
+        }
+    }
+
+    #[inline(never)]
+    fn topics_of_conditions(&self) -> Topics {
+        let table = self.effect_table();
+        self.conditions.iter().filter_map(|it| Some(table.condition(&it.condition)?.rules.topics())).collect()
+    }
+
+    #[inline]
+    pub(super) fn digest(&self) -> &Digest {
+        self.sheet.digest(self.game)
     }
 
     pub fn conditions(&self) -> impl Iterator<Item = InForce<'_>> {
@@ -81,17 +97,15 @@ impl Combatant {
 
     /// Those on its sheet, those that its conditions lend it, and those that come with its spells or to everyone.
     pub fn features(&self) -> impl Iterator<Item = InForce<'_>> {
-        // A hero's class and a monster's stat block say which spells they have.
-        let knows_any_spell = !self.sheet.has_class() && self.sheet.cr.is_none();
-        let has = move |effect: &&Effect| match effect.spell {
-            true => effect.everyone && knows_any_spell || self.sheet.spells.iter().any(|spell| **spell == *effect.name),
-            false => true,
-        };
-        let unlisted = self.effect_table().unlisted().filter(has);
-        let unlisted = unlisted.filter(|effect| self.own_features().all(|own| own.id() != effect.name.id));
+        let unlisted = self.digest().unlisted.iter();
         let lent =
             self.conditions().filter(|it| it.effect.offered || it.effect.is_button() || it.effect.uses.is_some());
         self.own_features().chain(lent).chain(unlisted.map(|effect| self.with_feature(effect)))
+    }
+
+    /// False if it has nothing to offer on any result.
+    pub fn may_offer(&self) -> bool {
+        self.digest().has_offers || self.conditions().any(|it| it.effect.offered)
     }
 
     pub fn feature(&self, id: FeatureId) -> Option<InForce<'_>> {
@@ -102,14 +116,16 @@ impl Combatant {
 
     /// Those that its sheet writes out, those of its type, then those that its traits name.
     pub fn own_features(&self) -> impl Iterator<Item = InForce<'_>> {
-        let named = self.sheet.traits.features().filter_map(|feature| {
-            let effect = self.effect_table().feature(feature.id)?;
-            let is_replaced = self.sheet.features.iter().any(|own| own.name.id == feature.id);
-            (!is_replaced).then_some(InForce { effect, owner: self, origin: EffectOrigin::Feature(feature.number) })
-        });
-        let typed = self.effect_table().types.iter().filter(|(kind, _)| self.sheet.traits.is(*kind));
-        let typed = typed.filter_map(|(_, id)| self.effect_table().feature(*id));
-        self.sheet.features.iter().chain(typed).map(|effect| self.with_feature(effect)).chain(named)
+        self.features_among(&self.sheet.features, &self.digest().named)
+    }
+
+    fn features_among<'a>(
+        &'a self,
+        written: &'a [Effect],
+        named: &'a [(&Effect, Option<u8>)],
+    ) -> impl Iterator<Item = InForce<'a>> {
+        let with_number = |&(effect, number)| InForce { effect, owner: self, origin: EffectOrigin::Feature(number) };
+        written.iter().map(|effect| self.with_feature(effect)).chain(named.iter().map(with_number))
     }
 
     pub fn with_feature<'a>(&'a self, effect: &'a Effect) -> InForce<'a> {
@@ -120,13 +136,20 @@ impl Combatant {
         Some(InForce { effect: action.special.as_deref()?, owner: self, origin: EffectOrigin::Action(action) })
     }
 
+    #[inline(always)]
     pub fn is(&self, property: Property) -> bool {
-        self.may_have(property.into()) && self.cause_of(property).is_some()
+        self.cause_of(property).is_some()
     }
 
     /// The first effect that gives it a property.
+    #[inline(always)]
     pub fn cause_of(&self, property: Property) -> Option<&Effect> {
-        self.in_force_about(property.into()).map(|it| it.effect).next()
+        if self.may_have(property.into()) { self.first_about(property.into()) } else { None }
+    }
+
+    #[inline(never)]
+    fn first_about(&self, topics: Topics) -> Option<&Effect> {
+        self.in_force_about(topics).map(|it| it.effect).next()
     }
 
     /// Whatever gives it, and whenever.

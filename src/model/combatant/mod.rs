@@ -117,6 +117,7 @@ pub enum Side {
 }
 
 impl Side {
+    #[inline]
     pub fn opposes(self, other: Side) -> bool {
         matches!((self, other), (Side::Party, Side::Foes) | (Side::Foes, Side::Party))
     }
@@ -157,11 +158,13 @@ impl Combatant {
         self.standing.because == Some(BackRankReason::Hidden)
     }
 
+    #[inline]
     pub fn is_dead(&self) -> bool {
         self.health.life == Life::Dead
     }
 
     /// Able to act.
+    #[inline]
     pub fn is_able(&self) -> bool {
         self.health.life == Life::Up && !self.is(Property::CantAct)
     }
@@ -212,8 +215,6 @@ impl Combatant {
     }
 
     pub fn sheet_mut(&mut self) -> &mut Sheet {
-        let sheet = Arc::make_mut(&mut self.sheet);
-        sheet.topics = Default::default();
-        sheet
+        Sheet::edit(&mut self.sheet)
     }
 }

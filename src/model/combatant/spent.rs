@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::Combatant;
 use crate::model::{
     Action, FeatureId, InForce, Sheet,
-    effect::{Cost, Property, Refill, RuleKind, Spends, Topics, Uses},
+    effect::{Costs, Property, Refill, RuleKind, Spends, Topics, Uses},
     is_default,
 };
 
@@ -33,11 +33,11 @@ pub struct Spent {
 }
 
 /// What it has done since its turn last started. It is shown, and blocks nothing.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct TurnSoFar {
     #[serde(skip_serializing_if = "is_default")]
-    pub used: BTreeSet<Cost>,
+    pub used: Costs,
     /// The attacks that it has made of an Attack action that it has not finished.
     #[serde(skip_serializing_if = "is_default")]
     pub attacks: u8,
@@ -131,7 +131,7 @@ impl Combatant {
 
     /// Whether anything that it has spent would come back.
     pub fn awaits(&self, refill: Refill) -> bool {
-        self.spent.uses.keys().any(|id| self.refill_of(*id) <= refill)
+        !self.spent.uses.is_empty() && self.spent.uses.keys().any(|id| self.refill_of(*id) <= refill)
     }
 
     pub fn refill(&mut self, refill: Refill) {
@@ -141,14 +141,7 @@ impl Combatant {
 
     /// A feature that is out of reach under another form still waits for its own rest.
     fn refill_of(&self, id: FeatureId) -> Refill {
-        let on_sheet = |sheet: &Sheet| {
-            let specials = sheet.actions.iter().filter_map(|action| action.special.as_deref());
-            let feature =
-                sheet.features.iter().chain(specials).find(|it| it.name.id == id).and_then(|it| it.uses.as_ref());
-            let action =
-                || sheet.actions.iter().find(|it| it.uses.is_some() && FeatureId::of(&it.name) == id)?.uses.as_deref();
-            feature.or_else(action).map(|uses| uses.refill)
-        };
+        let on_sheet = |sheet: &Sheet| sheet.digest(self.game).refill_of(id);
         let of_game = || {
             self.effect_table()
                 .feature(id)
@@ -168,8 +161,10 @@ impl Combatant {
 
     /// False only if slots are counted and none of this level is left. A class without slots has none.
     pub fn has_slot(&self, level: u8) -> bool {
-        let is_left = |left: Vec<u8>| left.get(usize::from(level) - 1).is_some_and(|n| *n > 0);
-        level == 0 || self.slots().map_or(!self.sheet.has_class(), is_left)
+        let Some(at) = usize::from(level).checked_sub(1) else { return true };
+        let is_left =
+            |given: &[u8]| given.get(at).zip(self.spent.slots.get(at)).is_some_and(|(given, spent)| given > spent);
+        self.sheet.traits.slots().map_or(!self.sheet.has_class(), is_left)
     }
 
     /// Gives back the slots that a short rest does.

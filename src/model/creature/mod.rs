@@ -1,6 +1,7 @@
 //! A creature's numbers and traits, apart from any fight.
 
 pub mod build;
+pub mod digest;
 mod figures;
 pub mod portrait;
 pub mod save;

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
 use strum::{Display, EnumIter, EnumString};
 
+use super::digest::Digests;
 use crate::{
     dice::Expr,
     games::Tag,
@@ -38,7 +39,7 @@ pub struct Sheet {
     pub traits: Traits,
     /// Weapons, breaths and the like.
     #[serde(skip_serializing_if = "is_default")]
-    pub actions: Vec<Action>,
+    pub actions: Vec<Arc<Action>>,
     /// The names of the actions in one routine.
     #[serde(skip_serializing_if = "is_default")]
     pub multiattack: Vec<String>,
@@ -77,24 +78,11 @@ pub struct Sheet {
     /// While this is a form that a creature has taken: what lies under it.
     pub beneath: Option<Box<Beneath>>,
     #[serde(skip)]
-    pub topics: TopicCache,
+    pub digests: Digests,
 }
 
-/// What the features on a sheet are about, in one game. A copy starts empty, since it is made in order to be changed.
-#[derive(Debug, Default)]
-pub struct TopicCache(pub(crate) std::sync::OnceLock<(crate::data::GameId, crate::model::effect::Topics)>);
-
-impl Clone for TopicCache {
-    fn clone(&self) -> TopicCache {
-        TopicCache::default()
-    }
-}
-
-impl PartialEq for TopicCache {
-    fn eq(&self, _: &TopicCache) -> bool {
-        true
-    }
-}
+/// No rating is NaN. With this, two references to one sheet are equal at once.
+impl Eq for Sheet {}
 
 /// A creature as it is when its form ends.
 #[skip_serializing_none]
@@ -136,11 +124,18 @@ impl Sheet {
     pub const MAX_ACTIONS: usize = 40;
     pub const MAX_FEATURES: usize = 40;
 
+    /// The sheet, to be changed. If it is shared, it is copied first.
+    pub fn edit(shared: &mut Arc<Sheet>) -> &mut Sheet {
+        let sheet = Arc::make_mut(shared);
+        sheet.digests = Digests::default();
+        sheet
+    }
+
     pub fn save(&self, save: Save) -> i32 {
         self.saves.get(&save).copied().unwrap_or(0)
     }
 
-    pub fn action(&self, name: &str) -> Option<&Action> {
+    pub fn action(&self, name: &str) -> Option<&Arc<Action>> {
         let as_typed = || {
             let wanted = key(name);
             self.actions.iter().find(|action| key(&action.name) == wanted)
@@ -149,18 +144,19 @@ impl Sheet {
     }
 
     /// Bare hands come last.
-    pub fn weapons(&self) -> impl Iterator<Item = &Action> {
+    pub fn weapons(&self) -> impl Iterator<Item = &Arc<Action>> {
         let those =
             |bare| self.actions.iter().filter(move |it| it.attack.is_some() && it.tagged(Tag::BareHands) == bare);
         those(false).chain(those(true))
     }
 
-    pub fn multiattack_weapons(&self) -> impl Iterator<Item = &Action> {
+    pub fn multiattack_weapons(&self) -> impl Iterator<Item = &Arc<Action>> {
         self.multiattack.iter().filter_map(|name| self.action(name)).filter(|action| action.is_a_strike())
     }
 
     /// Remembers an action, in place of one with the same name or, on a full sheet, the oldest.
-    pub fn learn(&mut self, action: Action) {
+    pub fn learn(&mut self, action: impl Into<Arc<Action>>) {
+        let action = action.into();
         match self.actions.iter_mut().find(|old| key(&old.name) == key(&action.name)) {
             Some(old) => *old = action,
             None => self.actions.push(action),
@@ -206,9 +202,9 @@ impl Sheet {
             portrait,
             build,
             beneath,
-            topics,
+            digests,
         } = self;
-        *topics = TopicCache::default();
+        *digests = Digests::default();
         merge_field(abilities, &old.abilities, &new.abilities);
         merge_field(skills, &old.skills, &new.skills);
         merge_field(speed, &old.speed, &new.speed);
@@ -267,7 +263,7 @@ impl Sheet {
         self.build.iter().try_for_each(|build| build.typed.check())?;
         self.beneath.iter().try_for_each(|beneath| beneath.sheet.check())?;
         self.saves.values().try_for_each(|bonus| bounded("A save", Some(*bonus), -99, 99))?;
-        self.actions.iter().try_for_each(Action::check)
+        self.actions.iter().try_for_each(|action| action.check())
     }
 }
 

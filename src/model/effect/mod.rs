@@ -25,7 +25,7 @@ pub use state::State;
 pub use table::EffectTable;
 pub use topics::Topics;
 pub use trigger::{Consequence, Deed, Lasts, Occurrence, Whom};
-pub use uses::{Cost, FeatureUse, Refill, Spends, Uses};
+pub use uses::{Cost, Costs, FeatureUse, Refill, Spends, Uses};
 pub use value::Value;
 
 use serde::{Deserialize, Serialize};
@@ -169,6 +169,7 @@ impl Effect {
         !self.rules.is_empty() || self.is_button() || self.uses.is_some() || !self.casts.is_empty()
     }
 
+    #[inline]
     pub fn has(&self, property: Property) -> bool {
         self.rules.topics().meets(property.into())
     }

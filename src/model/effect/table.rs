@@ -56,11 +56,13 @@ struct ClassHeading {
 static TABLES: [OnceLock<EffectTable>; 6] = [const { OnceLock::new() }; 6];
 
 impl EffectTable {
+    #[inline]
     pub fn of(game: GameId) -> &'static EffectTable {
         TABLES[game as usize].get_or_init(|| EffectTable::read(game))
     }
 
     /// None for a label, and for a condition of another game.
+    #[inline]
     pub fn condition(&self, condition: &Condition) -> Option<&Effect> {
         let Condition::Known(id) = condition else { return None };
         self.conditions.get(usize::from(id.0))?.as_ref()

@@ -4,7 +4,7 @@ use std::{fmt, str::FromStr};
 
 use serde::{Deserialize, Serialize};
 use serde_with::{DeserializeFromStr, SerializeDisplay, skip_serializing_none};
-use strum::{Display, EnumIter, EnumString};
+use strum::{Display, EnumIter, EnumString, IntoEnumIterator};
 
 use super::{Amount, FeatureId, Title, UnreadableRule};
 
@@ -51,6 +51,11 @@ pub enum Cost {
     Reaction,
 }
 
+/// Some parts of a turn.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(from = "Vec<Cost>", into = "Vec<Cost>")]
+pub struct Costs([bool; 3]);
+
 /// One use of a feature, with what its user chose to put into it.
 #[skip_serializing_none]
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -58,6 +63,34 @@ pub struct FeatureUse {
     pub id: FeatureId,
     pub slot: Option<u8>,
     pub points: Option<u8>,
+}
+
+impl Costs {
+    pub fn has(self, cost: Cost) -> bool {
+        self.0[cost as usize]
+    }
+
+    pub fn set(&mut self, cost: Cost, has: bool) {
+        self.0[cost as usize] = has;
+    }
+
+    pub fn iter(self) -> impl Iterator<Item = Cost> {
+        Cost::iter().filter(move |cost| self.has(*cost))
+    }
+}
+
+impl From<Vec<Cost>> for Costs {
+    fn from(listed: Vec<Cost>) -> Costs {
+        let mut costs = Costs::default();
+        listed.into_iter().for_each(|cost| costs.set(cost, true));
+        costs
+    }
+}
+
+impl From<Costs> for Vec<Cost> {
+    fn from(costs: Costs) -> Vec<Cost> {
+        costs.iter().collect()
+    }
 }
 
 impl From<FeatureId> for FeatureUse {

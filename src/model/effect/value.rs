@@ -35,7 +35,7 @@ impl Value {
     }
 
     pub fn expr(self) -> Result<Expr, DiceError> {
-        self.to_string().parse()
+        Expr::plain(self.count, self.sides.into(), self.flat)
     }
 
     pub(super) fn plus(self, other: Value) -> Value {

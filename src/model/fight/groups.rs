@@ -7,6 +7,7 @@ use serde_with::{DeserializeFromStr, SerializeDisplay};
 
 use super::Fight;
 use crate::{
+    distinct::Distinct,
     model::{Combatant, CombatantId, EventKind, Log, Name, Rank, Refusal, Standing, Viewer, effect::Property},
     sorting::Sorting,
 };
@@ -77,7 +78,7 @@ impl Fight {
         let current = self.get(host)?.group;
         let is_outside =
             |id: &CombatantId| *id != host && (current.is_none() || self.find(*id).is_some_and(|c| c.group != current));
-        let movers: Vec<CombatantId> = movers.iter().copied().filter(is_outside).unique().collect();
+        let movers: Vec<CombatantId> = movers.iter().copied().filter(is_outside).distinct().collect();
         if movers.is_empty() {
             return Ok(movers);
         }
@@ -99,7 +100,7 @@ impl Fight {
     /// Takes `leavers` out of their groups, and returns those who were in one.
     pub fn disengage(&mut self, leavers: &[CombatantId], news: &mut Log) -> Result<Vec<CombatantId>, Refusal> {
         let grouped = |id: &CombatantId| self.find(*id).is_some_and(|c| c.group.is_some());
-        let leavers: Vec<CombatantId> = leavers.iter().copied().filter(grouped).unique().collect();
+        let leavers: Vec<CombatantId> = leavers.iter().copied().filter(grouped).distinct().collect();
         // Someone whose only company is hidden must not learn that they were in a group.
         let seen =
             |id: &&CombatantId| self.find(**id).is_some_and(|c| c.hidden || self.mates(c).any(|mate| !mate.hidden));
@@ -160,7 +161,7 @@ impl Fight {
         }
         let seen = GroupSizes::of(self.seen_by(Viewer::Table));
         let wrong = self.all().filter_map(|c| c.group).filter(|label| label.is_secret() == seen.has_several(*label));
-        for old in wrong.unique().collect_vec() {
+        for old in wrong.distinct().collect_vec() {
             let new = self.free_label(if old.is_secret() { GroupLabel::FIRST } else { GroupLabel::FIRST_SECRET });
             self.each_mut(|c| c.group == Some(old)).for_each(|c| c.group = Some(new));
             let name = self.scene.group_names.remove(&old);
@@ -185,6 +186,9 @@ impl Fight {
     }
 
     fn part(&mut self, leavers: &[CombatantId], news: &mut Log) -> Result<(), Refusal> {
+        if leavers.iter().all(|id| self.find(*id).is_some_and(|c| c.group.is_none())) {
+            return Ok(());
+        }
         for id in leavers {
             let staying =
                 self.threats(self.get(*id)?).map(|threat| threat.id).filter(|threat| !leavers.contains(threat));
@@ -237,7 +241,7 @@ impl Fight {
 
 /// Which labels have one member, and which more, as sets of bits. There is a bit for each label up to ZZ.
 #[derive(Default)]
-struct GroupSizes {
+pub struct GroupSizes {
     any: [u64; 11],
     several: [u64; 11],
 }
@@ -245,14 +249,17 @@ struct GroupSizes {
 impl GroupSizes {
     fn of<'a>(members: impl Iterator<Item = &'a Combatant>) -> GroupSizes {
         let mut sizes = GroupSizes::default();
-        for (word, bit) in members.filter_map(|c| c.group).map(GroupSizes::place) {
-            sizes.several[word] |= sizes.any[word] & bit;
-            sizes.any[word] |= bit;
-        }
+        members.filter_map(|c| c.group).for_each(|label| sizes.add(label));
         sizes
     }
 
-    fn has_any(&self, label: GroupLabel) -> bool {
+    pub fn add(&mut self, label: GroupLabel) {
+        let (word, bit) = GroupSizes::place(label);
+        self.several[word] |= self.any[word] & bit;
+        self.any[word] |= bit;
+    }
+
+    pub fn has_any(&self, label: GroupLabel) -> bool {
         let (word, bit) = GroupSizes::place(label);
         self.any[word] & bit != 0
     }

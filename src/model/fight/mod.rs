@@ -5,6 +5,7 @@ pub mod change;
 pub mod clumping;
 pub mod fog;
 pub mod groups;
+mod memo;
 pub mod monograms;
 pub mod names;
 pub mod numbering;
@@ -20,12 +21,13 @@ use std::{collections::BTreeMap, sync::Arc};
 use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
 
+use self::memo::Memo;
 use super::{Action, Name, is_default};
 use crate::{
     data::GameId,
     model::{
-        Board, Combatant, CombatantId, FightId, GroupLabel, Order, Refusal, Settings, StepId, UserId, Viewer,
-        WaitingSave, Zone,
+        Board, Combatant, CombatantId, FightId, GroupLabel, Order, Refusal, Settings, StepId, TurnSoFar, UserId,
+        Viewer, WaitingSave, Zone,
     },
     sorting::sort_on,
 };
@@ -40,6 +42,7 @@ pub struct Fight {
     /// In order of id. Shared, so that a copy of a fight is cheap and a change is quick to find.
     combatants: Vec<Arc<Combatant>>,
     ground: board::MapCache,
+    memo: Memo,
     /// The server's own spells that are on these sheets. The app looks them up; they are not stored with the fight.
     pub homebrew: Vec<Arc<Action>>,
     /// The fight has ended, and its heroes are being played by themselves: no foes, no map, no turns. It is not stored.
@@ -105,6 +108,7 @@ impl Fight {
             ledger,
             combatants: combatants.into_iter().map(Arc::new).collect(),
             ground: Default::default(),
+            memo: Memo::default(),
             homebrew: Vec::new(),
             between_fights: false,
         }
@@ -124,11 +128,16 @@ impl Fight {
     pub fn replace_with(&mut self, other: Fight, last_id: u32) {
         self.ledger.last_id = self.ledger.last_id.max(last_id);
         self.scene = Scene { gms: std::mem::take(&mut self.scene.gms), epoch: self.next_id(), ..other.scene };
-        (self.combatants, self.ground) = (other.combatants, other.ground);
+        (self.combatants, self.ground, self.memo) = (other.combatants, other.ground, Memo::default());
     }
 
+    #[inline]
     pub fn all(&self) -> impl Iterator<Item = &Combatant> + Clone {
         self.combatants.iter().map(Arc::as_ref)
+    }
+
+    pub fn count(&self) -> usize {
+        self.combatants.len()
     }
 
     pub fn living(&self) -> impl Iterator<Item = &Combatant> + Clone {
@@ -148,31 +157,52 @@ impl Fight {
         self.living().any(|combatant| !combatant.hidden)
     }
 
+    #[inline]
     pub fn find(&self, id: CombatantId) -> Option<&Combatant> {
         self.position(id).ok().map(|at| self.combatants[at].as_ref())
     }
 
+    #[inline]
     pub fn get(&self, id: CombatantId) -> Result<&Combatant, Refusal> {
-        self.find(id).ok_or(Refusal::Gone)
+        let Some(combatant) = self.find(id) else { return Err(Refusal::Gone) };
+        Ok(combatant)
     }
 
     pub fn get_mut(&mut self, id: CombatantId) -> Result<&mut Combatant, Refusal> {
         let at = self.position(id).map_err(|_| Refusal::Gone)?;
-        Ok(Arc::make_mut(&mut self.combatants[at]))
+        Ok(self.edit(at))
     }
 
     /// Changes one combatant if it passes a test, and otherwise leaves it shared.
     pub fn get_mut_if(&mut self, id: CombatantId, test: impl FnOnce(&Combatant) -> bool) -> Option<&mut Combatant> {
         let at = self.position(id).ok().filter(|at| test(&self.combatants[*at]))?;
-        Some(Arc::make_mut(&mut self.combatants[at]))
+        Some(self.edit(at))
     }
 
     /// Changes those who pass a test, and leaves the rest shared.
     pub fn each_mut(&mut self, test: impl Fn(&Combatant) -> bool) -> impl Iterator<Item = &mut Combatant> {
-        self.combatants.iter_mut().filter(move |combatant| test(combatant)).map(Arc::make_mut)
+        let memo = &mut self.memo;
+        self.combatants.iter_mut().enumerate().filter(move |(_, combatant)| test(combatant)).map(|(at, combatant)| {
+            memo.note_change(at);
+            Arc::make_mut(combatant)
+        })
+    }
+
+    /// What someone has done this turn, on which no invariant depends.
+    pub fn turn_mut(&mut self, id: CombatantId) -> Result<&mut TurnSoFar, Refusal> {
+        let at = self.position(id).map_err(|_| Refusal::Gone)?;
+        Ok(&mut Arc::make_mut(&mut self.combatants[at]).turn)
+    }
+
+    /// A copy of all that a [`receipt::Receipt`] looks at.
+    pub fn for_receipt(&self) -> Fight {
+        let scene =
+            Scene { zones: self.scene.zones.clone(), group_names: self.scene.group_names.clone(), ..Scene::default() };
+        Fight { scene, combatants: self.combatants.clone(), ..Fight::default() }
     }
 
     /// Whether turns are being taken.
+    #[inline]
     pub fn has_turns(&self) -> bool {
         self.scene.order.is_running() && !self.between_fights
     }
@@ -194,11 +224,24 @@ impl Fight {
         if self.is_gm(user) { Viewer::Gm } else { Viewer::Player(user) }
     }
 
+    #[inline]
     fn position(&self, id: CombatantId) -> Result<usize, usize> {
+        // Those who came before the first blow are numbered with no gaps.
+        let guess = self.combatants.first().map_or(0, |first| id.0.wrapping_sub(first.id.0) as usize);
+        if self.combatants.get(guess).is_some_and(|it| it.id == id) { Ok(guess) } else { self.search(id) }
+    }
+
+    fn search(&self, id: CombatantId) -> Result<usize, usize> {
         self.combatants.binary_search_by_key(&id, |combatant| combatant.id)
     }
 
+    fn edit(&mut self, at: usize) -> &mut Combatant {
+        self.memo.note_change(at);
+        Arc::make_mut(&mut self.combatants[at])
+    }
+
     fn put(&mut self, id: CombatantId, mut combatant: Option<Arc<Combatant>>) {
+        self.memo = Memo::default();
         if let Some(newcomer) = combatant.as_mut().filter(|c| c.game != self.scene.rules) {
             Arc::make_mut(newcomer).game = self.scene.rules;
         }

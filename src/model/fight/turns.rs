@@ -1,9 +1,6 @@
 //! The order of turns.
 
-use std::{
-    cmp::Ordering,
-    collections::{BTreeMap, HashSet},
-};
+use std::{cmp::Ordering, collections::BTreeMap};
 
 use serde::{Deserialize, Serialize};
 
@@ -61,6 +58,7 @@ impl Order {
         self.round > 0
     }
 
+    #[inline]
     pub fn now(&self) -> Option<&Turn> {
         self.turns.get(self.current).filter(|_| self.is_running())
     }
@@ -111,7 +109,7 @@ impl Order {
     }
 
     /// Everyone who has a place in the order.
-    pub fn placed(&self) -> HashSet<CombatantId> {
+    pub fn placed(&self) -> Vec<CombatantId> {
         self.turns.iter().flat_map(|turn| &turn.members).copied().collect()
     }
 
@@ -157,6 +155,11 @@ impl Fight {
 
     /// Whose turn it is.
     pub fn acting(&self, viewer: Viewer) -> Vec<&Combatant> {
-        self.scene.order.now().map(|turn| self.members(turn, viewer)).unwrap_or_default()
+        self.each_acting(viewer).collect()
+    }
+
+    pub fn each_acting(&self, viewer: Viewer) -> impl Iterator<Item = &Combatant> {
+        let members = self.scene.order.now().map_or(&[][..], |turn| &turn.members);
+        members.iter().filter_map(|id| self.find(*id)).filter(move |c| !c.is_dead() && viewer.sees_combatant(c))
     }
 }

@@ -89,7 +89,7 @@ pub fn offers(perspective: Perspective, mut card: Card, cast: &Cast) -> Card {
         };
         // A second reaction or bonus action is still there under Amend…, as nothing is ever blocked.
         let fits = |it: &InForce| {
-            it.effect.cost.is_none_or(|cost| !it.owner.turn.used.contains(&cost))
+            it.effect.cost.is_none_or(|cost| !it.owner.turn.used.has(cost))
                 && cast
                     .check_amendment(fight, at, &Amendment::React { by: Some(it.owner.id), with: it.id().into() })
                     .is_ok()

@@ -86,7 +86,7 @@ pub fn left(combatant: &Combatant) -> Option<String> {
     let counters = counters.map(|it| format!("{} {}/{}", it.name, it.left, it.most));
     let slots = combatant.slots().map(|left| spell::slots_left(&left));
     let recharging =
-        combatant.sheet.actions.iter().filter(|action| action.recharge.is_some()).map(Action::recharge_name).unique();
+        combatant.sheet.actions.iter().filter(|action| action.recharge.is_some()).map(|it| it.recharge_name()).unique();
     let recharging = recharging
         .map(|name| format!("{name} {}", if combatant.spent.actions.contains(name) { "spent" } else { "ready" }));
     Some(dotted(counters.chain(slots).chain(recharging))).filter(|line| !line.is_empty())
@@ -181,7 +181,7 @@ pub fn whole(game: &dyn Game, sheet: &Sheet) -> Vec<String> {
     let lists = lists.into_iter().filter(|(_, names)| !names.is_empty());
     let lists = lists.map(|(heading, names)| format!("{}: {}", bold(heading), names.join(", ")));
     let numbers = summary(&Sheet { actions: Vec::new(), ..sheet.clone() });
-    [numbers].into_iter().chain(sheet.actions.iter().map(action)).chain(lists).collect()
+    [numbers].into_iter().chain(sheet.actions.iter().map(|it| action(it))).chain(lists).collect()
 }
 
 /// The names of what a class has given, for the card on which a hero joins.

@@ -124,8 +124,8 @@ fn state(perspective: Perspective, combatant: &Combatant) -> String {
 
 /// `used action and bonus action`.
 pub fn used(combatant: &Combatant) -> Option<String> {
-    let used = &combatant.turn.used;
-    (!used.is_empty()).then(|| format!("used their {}", used.iter().join(" and ")))
+    let used = combatant.turn.used.iter().join(" and ");
+    (!used.is_empty()).then(|| format!("used their {used}"))
 }
 
 /// `owes a save against Fireball, and 2 more`.

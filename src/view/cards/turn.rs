@@ -129,7 +129,7 @@ pub fn follow(mut card: Card, before: &Fight, perspective: Perspective, has_move
     let room = (actions::MOST_BUTTONS + 5).saturating_sub(card.buttons.len());
     match (hero, fight.scene.order.now()) {
         (Some(hero), Some(turn)) => {
-            let has_attacks = !hero.turn.used.contains(&Cost::Action) || hero.turn.attacks > 0;
+            let has_attacks = !hero.turn.used.has(Cost::Action) || hero.turn.attacks > 0;
             card.buttons
                 .extend(has_attacks.then(|| actions::attack_buttons(perspective)).into_iter().flatten().take(room));
             card.lines(status::used(hero).map(|used| small(format!("{} has {used}.", hero.name))))

@@ -175,7 +175,7 @@ impl Add {
         }
 
         let mut sheet: Arc<Sheet> = found.map(|found| found.record.sheet).unwrap_or_default();
-        batch.remarks = self.stats.apply(Arc::make_mut(&mut sheet), session.engine.game())?;
+        batch.remarks = self.stats.apply(Sheet::edit(&mut sheet), session.engine.game())?;
         // Under fog it gets its number once it is seen, which may be at once.
         let is_hidden = self.role.hidden == Some(true);
         let fogged = !is_hidden && session.fight().has_fog() && side != Side::Party && self.role.player.is_none();
@@ -210,7 +210,7 @@ impl Add {
             batch.notes.push("a saved character's hit points are not rolled".to_owned());
         }
         if !self.stats.is_empty() {
-            self.stats.apply(Arc::make_mut(&mut record.sheet), session.engine.game())?;
+            self.stats.apply(Sheet::edit(&mut record.sheet), session.engine.game())?;
             (record.id, record.health) = (None, record.health.filter(|_| self.stats.hp.is_none()));
         }
         let name: Name = name.parse()?;

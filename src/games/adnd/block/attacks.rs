@@ -80,6 +80,6 @@ fn named(text: &str, block: &mut StatBlock) -> bool {
     let rest = text[read_to..].trim_matches([' ', ',', '.']);
     block.unread.extend((read_to > 0 && !rest.is_empty()).then(|| format!("attacks {rest}")));
     routines::arm_with(&mut block.sheet, routine);
-    block.sheet.actions.extend(others);
+    block.sheet.actions.extend(others.into_iter().map(Into::into));
     read_to > 0
 }

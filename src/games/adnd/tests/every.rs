@@ -44,9 +44,9 @@ fn check_use(arena: &TestFight, user: &str, listed: &Action) {
 
     let mut engine = Engine::new(arena.fight.clone(), Dice::new(Highest));
     let intent =
-        Intent { action: listed.clone(), caster: Some(arena.id(user)), level: Some(LEVEL), ..Intent::default() };
+        Intent { action: listed.clone().into(), caster: Some(arena.id(user)), level: Some(LEVEL), ..Intent::default() };
     let cast = engine.cast_at(intent, &[id]).unwrap_or_else(|why| panic!("{name}: {why}"));
-    let struck = cast.resolution().unwrap().results.first().map_or(&cast.action, |result| result.action(&cast));
+    let struck = cast.resolution().unwrap().results.first().map_or(&*cast.action, |result| result.action(&cast));
     let (action, fight) =
         (if listed.one_of.is_empty() { &listed.at(None, LEVEL).unwrap() } else { struck }, &engine.fight);
     let target = fight.get(if listed.is_aimed() { id } else { arena.id(user) }).unwrap();
@@ -103,7 +103,7 @@ fn every_spell_and_monster_does_what_its_entry_says() {
         let auras = sheet.features.iter().filter_map(|it| {
             Some(Action { name: it.name.to_string(), targets: Some(1.into()), ..*it.action.clone()? })
         });
-        for action in sheet.actions.iter().cloned().chain(auras) {
+        for action in sheet.actions.iter().map(|it| Action::clone(it)).chain(auras) {
             assert_eq!(game.check_spell(action.clone()).as_ref(), Ok(&action), "{name}");
             check_use(&arena, name, &action);
         }

@@ -41,9 +41,9 @@ impl Reading<'_> {
             1 => weapon.clone(),
             _ => Action { name: format!("{} {number}", weapon.name), ..weapon.clone() },
         };
-        let is_free = |it: &Action| actions.iter().all(|known| known.name != it.name || known == it);
+        let is_free = |it: &Action| actions.iter().all(|known| known.name != it.name || **known == *it);
         let weapon = (1..=Sheet::MAX_ACTIONS).map(named).find(is_free).unwrap_or_else(|| weapon.clone());
-        let name = weapon.name.clone();
+        let (name, weapon) = (weapon.name.clone(), weapon.into());
         actions.extend((!actions.contains(&weapon) && actions.len() <= Sheet::MAX_ACTIONS).then_some(weapon));
         name
     }

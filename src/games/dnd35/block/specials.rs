@@ -87,7 +87,7 @@ impl Reading<'_> {
             _ => breath.recharge = Some(SOON),
         }
         if breath.save.is_some() && breath.damage.is_some() {
-            self.block.sheet.actions.push(breath);
+            self.block.sheet.actions.push(breath.into());
             self.applied.push("breath weapon".to_owned());
         }
     }

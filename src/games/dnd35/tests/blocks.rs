@@ -35,7 +35,7 @@ fn read(text: &str) -> Vec<StatBlock> {
 
 fn summary(sheet: &Sheet) -> String {
     let weapon = |it: &Action| format!("{} {:?} {}", it.name, it.to_hit.unwrap_or(0), it.damage.iter().format(""));
-    let (saves, actions) = (sheet.saves.values().join("/"), sheet.actions.iter().map(weapon).join(", "));
+    let (saves, actions) = (sheet.saves.values().join("/"), sheet.actions.iter().map(|it| weapon(it)).join(", "));
     format!(
         "hp {:?}, ac {:?}, {saves}; {actions}; {}",
         sheet.hp.unwrap(),

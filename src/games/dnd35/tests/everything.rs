@@ -53,8 +53,12 @@ fn check(label: &str, user: &Sheet, action: &Action, passes: bool) {
     let arena = staged(user.clone(), action, if passes { 99 } else { -99 });
     let mut engine = Engine::new(arena.fight.clone(), Dice::new(Steady));
     let target = arena.id(if action.is_aimed() { "Target" } else { "User" });
-    let intent =
-        Intent { action: action.clone(), caster: Some(arena.id("User")), level: Some(LEVEL), ..Intent::default() };
+    let intent = Intent {
+        action: action.clone().into(),
+        caster: Some(arena.id("User")),
+        level: Some(LEVEL),
+        ..Intent::default()
+    };
     let targets = Vec::from_iter(action.is_aimed().then_some(target));
     let cast = engine.cast_at(intent, &targets).unwrap_or_else(|why| panic!("{label}: {why}"));
     engine.settle_fully().unwrap();
@@ -139,7 +143,7 @@ fn every_monster_does_what_its_record_says() {
         }
         // Its features would add to what the record says. They have tests of their own.
         let user = Sheet { hp: sheet.hp, actions: sheet.actions.clone(), ..Sheet::default() };
-        for action in &sheet.actions {
+        for action in sheet.actions.iter().map(AsRef::<Action>::as_ref) {
             let label = format!("{name}: {}", action.name);
             assert_eq!(game.vocabulary().spell(action.clone()).as_ref(), Ok(action), "{label}");
             let action = Action { instead: None, ..action.clone() };

@@ -58,7 +58,7 @@ fn metamagic() {
     assert_eq!(fireball("maximized", &[1]), 42);
     assert_eq!(fireball("maximized, empowered", &threes), 42 + 10);
     let widened = scene().try_cast("Mialee", "Fireball", "Orc", "widened", &threes).unwrap();
-    assert_eq!(widened.action.area.unwrap().size.to_string(), "40 ft");
+    assert_eq!(widened.action.area.as_ref().unwrap().size.to_string(), "40 ft");
     assert_eq!(scene().try_cast("Mialee", "Slow", "Orc", "extended", &[1]).unwrap().action.rounds, Some(14));
     for (spell, situation) in [("Slow", "empowered"), ("Magic Missile", "widened"), ("Fireball", "charging")] {
         assert!(scene().try_cast("Mialee", spell, "Orc", situation, &[]).is_err(), "{spell}");
@@ -98,7 +98,7 @@ fn a_limit_on_distance_binds_only_those_who_are_spread_out() {
         let mut arena = scene().heroes("A, B, C", "").grouped(layout);
         let intent = Intent { spacing: Some(spacing), ..arena.intent("Mialee", "Haste") };
         let aiming = Aiming { intent, named: arena.ids("party"), ..Aiming::default() };
-        arena.play(&[], |engine| engine.prepare(AS_GM, aiming)).action.area.map(|area| area.size.to_string())
+        arena.play(&[], |engine| engine.prepare(AS_GM, aiming)).action.area.as_ref().map(|area| area.size.to_string())
     };
     assert_eq!(most(Spacing::Normal, "A + B"), None);
     assert_eq!(most(Spacing::Spread, "A + B"), Some("15 ft".into()));

@@ -306,12 +306,9 @@ impl Draft<'_> {
             let masters = |it: &InForce| it.effect.has(Property::MastersWeapons);
             let masteries =
                 hero.own_features().find(masters).and_then(|it| it.figure(Variable::Given, Figures::default()));
-            self.sheet.actions = gear.attacks(&Wielder {
-                hero: &hero,
-                fight: &fight,
-                training,
-                masteries: masteries.map_or(0, |it| it.most() as usize),
-            })?;
+            let masteries = masteries.map_or(0, |it| it.most() as usize);
+            let attacks = gear.attacks(&Wielder { hero: &hero, fight: &fight, training, masteries })?;
+            self.sheet.actions = attacks.into_iter().map(Into::into).collect();
         }
         Ok(())
     }

@@ -34,7 +34,7 @@ fn records(rules: GameId) -> Vec<(String, Sheet, Action)> {
         sheet
             .actions
             .iter()
-            .map(move |action| (format!("{rules} {name}: {}", action.name), sheet.clone(), action.clone()))
+            .map(move |action| (format!("{rules} {name}: {}", action.name), sheet.clone(), Action::clone(action)))
     });
     spells.chain(actions).collect()
 }
@@ -78,9 +78,14 @@ fn check(label: &str, rules: GameId, sheet: &Sheet, listed: &Action, hits: bool,
 
     let mut engine = Engine::new(arena.fight, Dice::new(Loaded { d20: 10, high }));
     let cast = if listed.attack.is_some() && !listed.is_spell() {
-        engine.attack(GM, vec![SingleAttack { attacker: user, target, weapon: listed.clone() }], Vec::new(), None)
+        engine.attack(
+            GM,
+            vec![SingleAttack { attacker: user, target, weapon: listed.clone().into() }],
+            Vec::new(),
+            None,
+        )
     } else {
-        let intent = Intent { action: listed.clone(), caster: Some(user), ..Intent::default() };
+        let intent = Intent { action: listed.clone().into(), caster: Some(user), ..Intent::default() };
         let mut cast = engine.aimed(intent).expect(label);
         let crowd = engine.targeting().target_choices(&cast, Viewer::Gm, fails).crowd;
         assert!(crowd.holds(target) && crowd.best().iter().all(|aim| crowd.accepts(aim)), "{label}");
@@ -190,7 +195,7 @@ fn every_sheet_is_sound_and_its_names_resolve() {
                 assert_eq!(game.check_trait(given.clone()).as_ref(), Ok(given), "{name}");
             }
             for attack in &sheet.multiattack {
-                assert!(sheet.action(attack).is_some_and(Action::is_a_strike), "{name}: {attack}");
+                assert!(sheet.action(attack).is_some_and(|it| it.is_a_strike()), "{name}: {attack}");
             }
             for action in &sheet.spells {
                 assert!(book.spells().get(action).is_some() && sheet.dc.is_some(), "{name}: {action}");

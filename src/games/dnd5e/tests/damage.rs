@@ -225,7 +225,10 @@ fn the_caster_chooses_a_damage_type_where_the_spell_allows() {
     let mut arena = TestFight::under(GameId::Dnd2024).heroes("Ted", "dc = 15");
     let mut damage = |action, kind: &str| {
         let intent = Intent { damage_type: kind.parse().ok(), slot: Some(3), ..arena.intent("Ted", action) };
-        arena.attempt(&[], |engine| engine.aimed(intent)).ok().map(|cast| cast.action.damage.unwrap().to_string())
+        arena
+            .attempt(&[], |engine| engine.aimed(intent))
+            .ok()
+            .map(|cast| cast.action.damage.as_ref().unwrap().to_string())
     };
     assert_eq!(damage("Chromatic Orb", "").unwrap(), "5d8 acid");
     assert_eq!(damage("Chromatic Orb", "Cold").unwrap(), "5d8 cold");

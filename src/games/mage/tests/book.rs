@@ -52,7 +52,12 @@ fn every_spell_foe_and_weapon_does_what_its_data_says() {
     for (name, sheet) in book.monsters().iter() {
         let (retyped, _) = arena.typed(Sheet::default(), &sheet.traits.to_string()).unwrap();
         assert_eq!((retyped.hp, &retyped.traits), (sheet.hp, &sheet.traits), "{name}");
-        for action in sheet.actions.iter().chain(sheet.spells.iter().map(|spell| book.spells().get(spell).unwrap().1)) {
+        for action in sheet
+            .actions
+            .iter()
+            .map(AsRef::as_ref)
+            .chain(sheet.spells.iter().map(|spell| book.spells().get(spell).unwrap().1))
+        {
             assert_eq!(arena.game().vocabulary().spell(action.clone()).as_ref(), Ok(action), "{name}");
             use_on_post(sheet, action, pool_of(sheet, action));
         }

@@ -78,5 +78,5 @@ fn mana_is_spent_and_no_rest_returns_it() {
     let cast = Move::Use(Box::new(Aiming { intent, named: arena.ids("Thug"), ..Aiming::default() }));
     refused(arena.attempt(&[], |engine| engine.play(cast, Authority::default()).map(drop)), "Mana");
     let uncounted = arena.try_cast("Thug", "Thunderbolt (aggravated)", "Arctos", "pool 1", &[1]).unwrap();
-    assert_eq!(uncounted.action.gm.unwrap(), "It costs 1 Mana.");
+    assert_eq!(uncounted.action.gm.as_ref().unwrap(), "It costs 1 Mana.");
 }

@@ -18,7 +18,7 @@ fn scene() -> TestFight {
 /// Each target's pool: a number, or 0 for a chance die.
 fn pools(arena: &TestFight, action: &str, targets: &str, situation: &str) -> Result<Vec<u32>, Refusal> {
     let mut intent = arena.intent("Arctos", action);
-    intent.action = arena.game().check_spell(intent.action)?;
+    intent.action = arena.game().check_spell(std::sync::Arc::unwrap_or_clone(intent.action))?.into();
     intent.situation = arena.game().vocabulary().situation(situation)?;
     let cast = Engine::new(arena.fight.clone(), Dice::new(Seeded::new(1))).cast_at(intent, &arena.ids(targets))?;
     Ok(workings(&cast).iter().map(|working| pool_in(working)).collect())
