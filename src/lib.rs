@@ -22,7 +22,7 @@ pub mod autopilot;
 pub mod data;
 #[doc(hidden)]
 pub mod dice;
-mod distinct;
+
 #[doc(hidden)]
 pub mod engine;
 #[doc(hidden)]
@@ -35,13 +35,15 @@ pub mod grid;
 pub mod import;
 mod json;
 #[doc(hidden)]
+pub mod lists;
+#[doc(hidden)]
 pub mod mapfile;
 #[doc(hidden)]
 pub mod model;
 #[cfg(feature = "sandbox")]
 #[doc(hidden)]
 pub mod sandbox;
-mod sorting;
+
 #[doc(hidden)]
 pub mod store;
 #[doc(hidden)]

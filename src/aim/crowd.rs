@@ -1,14 +1,14 @@
 //! The one-spared-group rule, and the aims worth offering under it.
 
-use std::{cmp::Reverse, collections::BTreeSet};
+use std::cmp::Reverse;
 
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::search::{Goal, search, worth};
 use crate::{
+    lists::{ListSet, Sorting, sort_on},
     model::{CombatantId, GroupLabel},
-    sorting::Sorting,
 };
 
 /// How many aims a card offers.
@@ -71,9 +71,10 @@ impl Aim {
 
 impl Crowd {
     pub fn new(candidates: impl IntoIterator<Item = Candidate>, limit: Limit) -> Crowd {
-        let by_group = candidates.into_iter().in_order_of(|c| (c.group.is_none(), c.group, c.id));
-        let groups = by_group.chunk_by(|c| c.group.ok_or(c.id));
-        Crowd { groups: groups.into_iter().map(|(_, members)| members.collect()).collect(), limit }
+        let mut by_group = Vec::from_iter(candidates);
+        sort_on(&mut by_group, |c| (c.group.is_none(), c.group, c.id));
+        let groups = by_group.chunk_by(|a, b| a.group.is_some() && a.group == b.group);
+        Crowd { groups: groups.map(<[_]>::to_vec).collect(), limit }
     }
 
     pub fn limit(&self) -> Limit {
@@ -90,7 +91,7 @@ impl Crowd {
 
     /// The aim that hits exactly these, if the rule allows it.
     pub fn judge(&self, named: &[CombatantId]) -> Result<Aim, Fault> {
-        let named: BTreeSet<CombatantId> = named.iter().copied().collect();
+        let named: ListSet<CombatantId> = named.iter().copied().collect();
         match self.judge_piece(&named) {
             Ok(()) => Ok(Aim(vec![named.into_iter().collect()])),
             Err(fault) if self.limit.pieces == 1 => Err(fault),
@@ -130,7 +131,7 @@ impl Crowd {
 
     /// The nearest legal aims: those that add the fewest targets, then those that drop the fewest.
     pub fn repairs(&self, named: &[CombatantId]) -> Vec<Aim> {
-        let named: BTreeSet<CombatantId> = named.iter().copied().collect();
+        let named: ListSet<CombatantId> = named.iter().copied().collect();
         // To add nobody needlessly is to fill every partly hit group but one.
         let partial = self.partly_hit(&named);
         let filled = (0..partial.len()).filter_map(|spared| {
@@ -147,7 +148,7 @@ impl Crowd {
 
     /// The same choice as [`Crowd::best`], among sets that a map allows. With `insisted`, hitting more of the
     /// `wanted` comes before all else. Returns places in `sets`.
-    pub fn choose(&self, sets: &[Vec<CombatantId>], mut wanted: BTreeSet<CombatantId>, insisted: bool) -> Vec<usize> {
+    pub fn choose(&self, sets: &[Vec<CombatantId>], mut wanted: ListSet<CombatantId>, insisted: bool) -> Vec<usize> {
         let worths = sets.iter().map(|set| worth(self, Goal::Harm, set)).collect_vec();
         let merit = |at: &usize| {
             let kept = sets[*at].iter().filter(|id| insisted && wanted.contains(id)).count();
@@ -166,7 +167,7 @@ impl Crowd {
         chosen
     }
 
-    fn judge_piece(&self, named: &BTreeSet<CombatantId>) -> Result<(), Fault> {
+    fn judge_piece(&self, named: &ListSet<CombatantId>) -> Result<(), Fault> {
         match self.partly_hit(named) {
             _ if named.len() > self.limit.count => Err(Fault::TooMany { named: named.len() }),
             groups if groups.len() > 1 => {
@@ -176,7 +177,7 @@ impl Crowd {
         }
     }
 
-    fn partly_hit(&self, named: &BTreeSet<CombatantId>) -> Vec<&Vec<Candidate>> {
+    fn partly_hit(&self, named: &ListSet<CombatantId>) -> Vec<&Vec<Candidate>> {
         self.groups
             .iter()
             .filter(|members| !members.iter().map(|member| named.contains(&member.id)).all_equal())
@@ -184,7 +185,7 @@ impl Crowd {
     }
 
     /// Aims in falling order, each of which hits someone in `wanted` whom the earlier ones miss.
-    fn varied(&self, goal: Goal, mut wanted: BTreeSet<CombatantId>) -> Vec<Aim> {
+    fn varied(&self, goal: Goal, mut wanted: ListSet<CombatantId>) -> Vec<Aim> {
         let next = || {
             let aim = self.aim(goal, Some(&wanted))?;
             for id in aim.targets() {
@@ -196,7 +197,7 @@ impl Crowd {
     }
 
     /// Each piece is the best for those whom the earlier pieces left.
-    fn aim(&self, goal: Goal, mut wanted: Option<&BTreeSet<CombatantId>>) -> Option<Aim> {
+    fn aim(&self, goal: Goal, mut wanted: Option<&ListSet<CombatantId>>) -> Option<Aim> {
         let mut pieces: Vec<Vec<CombatantId>> = Vec::new();
         let mut rest = std::borrow::Cow::Borrowed(self);
         while pieces.len() < self.limit.pieces {

@@ -3,14 +3,14 @@
 //! It is a knapsack over groups: each is taken whole, left out or, once only, taken in part. The best part of each
 //! size is found by sorting, so the work is proportional to the candidates times the count.
 
-use std::{cmp::Reverse, collections::BTreeSet, ops::Add};
+use std::{cmp::Reverse, ops::Add};
 
-use itertools::Itertools;
+use smallvec::SmallVec;
 
 use super::crowd::{Candidate, Crowd, Stake};
 use crate::{
+    lists::{ListSet, sort_on},
     model::{CombatantId, MAX_COMBATANTS},
-    sorting::Sorting,
 };
 
 #[derive(Debug, Clone, Copy)]
@@ -20,7 +20,7 @@ pub(super) enum Goal<'a> {
     /// The same, with no friend hit.
     Safety,
     /// As many of these as can be, and nobody else.
-    Keep(&'a BTreeSet<CombatantId>),
+    Keep(&'a ListSet<CombatantId>),
 }
 
 /// What an aim is worth. It is a sum over the targets, which is what lets the search work group by group.
@@ -42,6 +42,8 @@ struct Choice {
     state: State,
 }
 
+type Singles = SmallVec<[Choice; 4]>;
+
 /// All that later groups need to know of the choices so far.
 #[derive(Clone, Copy, Default)]
 struct State {
@@ -57,20 +59,29 @@ struct State {
 struct Members([u64; MAX_COMBATANTS.div_ceil(64)]);
 
 /// The best legal aim that hits one of `wanted`; without those, the best that is better than hitting nobody.
-pub(super) fn search(crowd: &Crowd, goal: Goal, wanted: Option<&BTreeSet<CombatantId>>) -> Option<Vec<CombatantId>> {
+pub(super) fn search(crowd: &Crowd, goal: Goal, wanted: Option<&ListSet<CombatantId>>) -> Option<Vec<CombatantId>> {
     let count = crowd.limit.count.min(crowd.candidates().count());
     let wards = crowd.limit.wards.min(count);
-    let slot = |s: State| ((s.size * (wards + 1) + s.wards) * 2 + usize::from(s.partial)) * 2 + usize::from(s.wanted);
-
-    let mut best: Vec<Option<Choice>> = vec![None; (count + 1) * (wards + 1) * 4];
+    let sorts = if wanted.is_some() { 2 } else { 1 };
+    let slot =
+        |s: State| ((s.size * (wards + 1) + s.wards) * 2 + usize::from(s.partial)) * sorts + usize::from(s.wanted);
+    let mut best: Vec<Option<Choice>> = vec![None; (count + 1) * (wards + 1) * 2 * sorts];
     best[0] = Some(Choice::default());
-    let mut first = 0;
+    let (mut next, mut choices) = (0, Vec::with_capacity(2 * count));
     for members in &crowd.groups {
+        let first = next;
+        next += members.len();
+        let is_asked_for = wanted.is_some() || matches!(goal, Goal::Keep(_));
+        if !is_asked_for && members.iter().all(|c| c.stake != Stake::Foe && c.harm <= 0) {
+            continue;
+        }
         // A friend is a better target than a neutral only while wards last, so each number of wards is tried.
         let has = |stake| members.iter().filter(|c| c.stake == stake).count();
         let most = if has(Stake::Neutral) > 0 { has(Stake::Ward).min(wards) } else { 0 };
-        let choices = (0..=most).flat_map(|warded| choices(members, first, goal, wanted, count, warded)).collect_vec();
-        first += members.len();
+        choices.clear();
+        for warded in 0..=most {
+            add_choices(&mut choices, members, ranked_singles(members, first, goal, wanted, warded), count);
+        }
         // Every choice moves to a later slot, so going backwards never takes a group twice.
         for at in (0..best.len()).rev() {
             let Some(so_far) = best[at] else { continue };
@@ -103,16 +114,15 @@ pub(super) fn worth(crowd: &Crowd, goal: Goal, targets: &[CombatantId]) -> Worth
     worth
 }
 
-/// The whole group and its best part of each size; and those parts again, made to hold someone wanted. The first
-/// `warded` friends who can be protected are ranked as if they were.
-fn choices(
+/// Each member as a choice by itself, the best first. The first `warded` friends who can be protected are ranked as if
+/// they were.
+fn ranked_singles(
     members: &[Candidate],
     first: usize,
     goal: Goal,
-    wanted: Option<&BTreeSet<CombatantId>>,
-    count: usize,
+    wanted: Option<&ListSet<CombatantId>>,
     mut warded: usize,
-) -> Vec<Choice> {
+) -> Singles {
     let allowed =
         members.iter().zip(first..).filter(|(c, _)| !matches!(goal, Goal::Keep(named) if !named.contains(&c.id)));
     let singles = allowed.map(|(candidate, at)| Choice {
@@ -125,26 +135,29 @@ fn choices(
             wanted: wanted.is_some_and(|wanted| wanted.contains(&candidate.id)),
         },
     });
-    let ranked = singles.map(|single| {
+    let mut singles: Singles = singles.collect();
+    sort_on(&mut singles, |single| {
         let free = single.state.wards.min(warded);
         warded -= free;
-        (Worth { friends: single.worth.friends - free as i32, ..single.worth }, single)
+        Reverse((Worth { friends: single.worth.friends - free as i32, ..single.worth }, single.state.wards))
     });
-    let ranked = ranked.in_order_of(|(worth, single)| Reverse((*worth, single.state.wards)));
-    let mut singles = ranked.map(|(_, single)| single).collect_vec();
-    let parts = |singles: &[Choice]| {
-        let sums = singles.iter().take(count).scan(Choice::default(), |sum, single| {
-            *sum = *sum + *single;
-            Some(Choice { state: State { partial: sum.state.size < members.len(), ..sum.state }, ..*sum })
-        });
-        sums.collect_vec()
+    singles
+}
+
+/// The whole group and its best part of each size; and those parts again, made to hold someone wanted.
+fn add_choices(choices: &mut Vec<Choice>, members: &[Candidate], mut singles: Singles, count: usize) {
+    let mut add_parts = |singles: &[Choice]| {
+        let mut sum = Choice::default();
+        for single in singles.iter().take(count) {
+            sum = sum + *single;
+            choices.push(Choice { state: State { partial: sum.state.size < members.len(), ..sum.state }, ..sum });
+        }
     };
-    let mut choices = parts(&singles);
+    add_parts(&singles);
     if let Some(at @ 1..) = singles.iter().position(|single| single.state.wanted) {
         singles[..=at].rotate_right(1);
-        choices.extend(parts(&singles[..at]));
+        add_parts(&singles[..at]);
     }
-    choices
 }
 
 impl Worth {

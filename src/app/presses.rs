@@ -1,7 +1,5 @@
 //! Buttons, menus and forms, each sent to what it means.
 
-use std::collections::BTreeMap;
-
 use super::{
     Answer, Reply, Request, Session,
     combat::{
@@ -31,6 +29,7 @@ use crate::{
         roster::editing::correct_trait,
     },
     engine::{Counterer, Destination},
+    lists::ListMap,
     model::{CastId, CombatantId, Refusal, effect::FeatureUse},
     refuse,
     view::{Card, Control, Press, cards::help},
@@ -47,7 +46,7 @@ pub struct Pressed {
 pub enum Input {
     Button,
     Picked(Vec<u32>),
-    Filled(BTreeMap<String, String>),
+    Filled(ListMap<String, String>),
 }
 
 impl Input {

@@ -12,8 +12,8 @@ use crate::{
     app::combat::casting::ESCAPE,
     dice::DamageType,
     import::SpellForm,
+    lists::Sorting,
     model::{Combatant, Guard, Refusal, Shape, Sheet, Skill, Tactics, key},
-    sorting::Sorting,
     store::EntryKind,
     view::cards::actions::MULTIATTACK,
 };
@@ -107,8 +107,8 @@ pub(crate) async fn suggest(
     let own = own.in_order_of(|(key, _)| !key.starts_with(&wanted)).map(|(_, name)| name);
     let book = session.engine.game().book();
     let built_in = match topic {
-        Topic::Spell => book.spells().matching(item).into_iter().map(|(name, _)| name).collect(),
-        Topic::Monster | Topic::Creature => book.monsters().matching(item).into_iter().map(|(name, _)| name).collect(),
+        Topic::Spell => book.spells().matching(item).take(MOST).collect(),
+        Topic::Monster | Topic::Creature => book.monsters().matching(item).take(MOST).collect(),
         _ => Vec::new(),
     };
     let names = own.chain(built_in.into_iter().map(str::to_owned)).collect_vec();

@@ -16,8 +16,8 @@ use crate::{
     aim::{Aim, Candidate, Crowd, Limit, Stake, Tally},
     dice::Roller,
     engine::{Cast, Dice, Occasion, Stage, Targeting, Targets},
+    lists::Sorting,
     model::{CombatantId, Rank, Side, Tactics, Viewer},
-    sorting::Sorting,
 };
 
 /// Harm to a friend counts for more than the same harm to an enemy.

@@ -23,8 +23,8 @@ pub use worth::sway;
 
 use crate::{
     engine::{Authority, Cast, Engine, Move},
+    lists::sort_on,
     model::{Combatant, CombatantId, Fight, Life, Monsters, Refusal, Rolls, Side, Viewer},
-    sorting::sort_on,
 };
 
 pub struct Autopilot<'a> {

@@ -271,6 +271,8 @@ fn share_won(band: &[(usize, &str)], is_random: bool, runs: u64) -> f64 {
                     true => Autopilot::new(&mut engine, estimates, Charge::Only(charge.clone())).act(id),
                     false => play_simply(&mut engine, id, is_random.then_some(&mut *random)),
                 }
+                // Both sides strike at whoever leaves their reach.
+                Autopilot::new(&mut engine, estimates, Charge::Everyone).take_opportunities();
             }
             _ = engine.play(Move::EndTurn, Authority::default());
         }

@@ -1,11 +1,12 @@
 //! Counting what came of the runs. The counts are whole numbers, so their order makes no difference to the sums.
 
-use std::collections::BTreeMap;
-
 use serde::Serialize;
 
 use super::{Rating, Run};
-use crate::model::{CombatantId, Fight, Life, Side};
+use crate::{
+    lists::ListMap,
+    model::{CombatantId, Fight, Life, Side},
+};
 
 #[derive(Debug, Clone, PartialEq, Serialize)]
 pub struct Forecast {
@@ -41,8 +42,8 @@ pub struct Tally {
     wins: u64,
     draws: u64,
     /// How many runs took each number of rounds.
-    rounds: BTreeMap<u32, u64>,
-    counts: BTreeMap<CombatantId, Counts>,
+    rounds: ListMap<u32, u64>,
+    counts: ListMap<CombatantId, Counts>,
 }
 
 #[derive(Default, Clone, Copy)]
@@ -59,7 +60,7 @@ impl Tally {
         self.runs += 1;
         self.wins += u64::from(run.winner == Some(Side::Party));
         self.draws += u64::from(run.winner.is_none());
-        *self.rounds.entry(run.rounds).or_default() += 1;
+        *self.rounds.get_or_default(run.rounds) += 1;
         for (before, after) in start.all().filter_map(|before| Some((before, run.fight.find(before.id)?))) {
             let slots = after
                 .spent
@@ -67,7 +68,7 @@ impl Tally {
                 .iter()
                 .zip(before.spent.slots)
                 .map(|(after, before)| u64::from(after.saturating_sub(before)));
-            self.counts.entry(before.id).or_default().add(Counts {
+            self.counts.get_or_default(before.id).add(Counts {
                 drops: run.dropped.contains(&before.id).into(),
                 deaths: (after.health.life == Life::Dead).into(),
                 hp_lost: before.true_health().current().saturating_sub(after.true_health().current()).into(),
@@ -79,8 +80,8 @@ impl Tally {
 
     pub fn join(mut self, other: Tally) -> Tally {
         (self.runs, self.wins, self.draws) = (self.runs + other.runs, self.wins + other.wins, self.draws + other.draws);
-        other.rounds.into_iter().for_each(|(rounds, runs)| *self.rounds.entry(rounds).or_default() += runs);
-        other.counts.into_iter().for_each(|(id, counts)| self.counts.entry(id).or_default().add(counts));
+        other.rounds.into_iter().for_each(|(rounds, runs)| *self.rounds.get_or_default(rounds) += runs);
+        other.counts.into_iter().for_each(|(id, counts)| self.counts.get_or_default(id).add(counts));
         self
     }
 

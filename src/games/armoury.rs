@@ -1,27 +1,28 @@
 //! The weapons that a game knows by name.
 
-use std::{collections::BTreeMap, sync::OnceLock};
+use std::sync::OnceLock;
 
 use itertools::Itertools;
 use serde::Deserialize;
 
 use crate::{
     data::{DataFile, GameId},
+    lists::ListMap,
     model::{Action, key},
 };
 
 /// One game's weapons, parsed when they are first needed.
 pub struct Armoury {
     game: GameId,
-    by_words: OnceLock<BTreeMap<String, Action>>,
+    by_words: OnceLock<ListMap<String, Action>>,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(deny_unknown_fields)]
 struct File {
-    weapons: BTreeMap<String, Action>,
+    weapons: ListMap<String, Action>,
     /// Each weapon's other names.
-    also: BTreeMap<String, Vec<String>>,
+    also: ListMap<String, Vec<String>>,
 }
 
 impl Armoury {
@@ -44,7 +45,7 @@ impl Armoury {
         })
     }
 
-    pub fn all(&self) -> &BTreeMap<String, Action> {
+    pub fn all(&self) -> &ListMap<String, Action> {
         self.by_words.get_or_init(|| {
             let File { weapons, also } = self.game.weapons().map(DataFile::parse).unwrap_or_default();
             let names = weapons.keys().map(|name| (name, name));

@@ -1,6 +1,6 @@
 //! What each game calls things, and checking what users type against that.
 
-use std::{collections::BTreeMap, ops::RangeInclusive};
+use std::ops::RangeInclusive;
 
 use itertools::Itertools;
 
@@ -8,6 +8,7 @@ use super::{Situation, Stat, Tag};
 use crate::{
     data::GameId,
     engine::CastValues,
+    lists::ListMap,
     model::{
         Action, Condition, Feature, Guard, Name, OnSave, Refusal, Save, Trait, effect::EffectTable, key, nearest,
         parse_saves,
@@ -109,7 +110,7 @@ impl Vocabulary {
     }
 
     /// Reads a list of this game's saves, each with its number.
-    pub fn read_saves(&self, text: &str) -> Result<BTreeMap<Save, i32>, Refusal> {
+    pub fn read_saves(&self, text: &str) -> Result<ListMap<Save, i32>, Refusal> {
         let Ok(saves) = parse_saves(text) else {
             let example =
                 self.saves.iter().zip([2, 3]).map(|(save, n)| format!("{save} +{n}").to_lowercase()).join(", ");

@@ -122,7 +122,7 @@ impl Draft {
     pub(super) fn fill_from_abilities(&mut self) {
         for (ability, modifier) in self.modifiers.clone() {
             if !self.doubts(&save_field(ability)) && !self.doubts("saves") {
-                self.sheet.saves.entry(ability).or_insert(modifier);
+                self.sheet.saves.get_or(ability, modifier);
             }
         }
         if !self.doubts("initiative") {

@@ -1,13 +1,13 @@
 //! The built-in tables, found by name.
 
-use std::{collections::BTreeMap, sync::OnceLock};
+use std::sync::OnceLock;
 
 use itertools::Itertools;
 
 use super::{Action, Sheet, key, singulars};
 use crate::{
     data::{DataFile, GameId},
-    sorting::Sorting,
+    lists::ListMap,
 };
 
 /// One game's tables, each parsed when it is first needed.
@@ -21,8 +21,8 @@ pub struct Book {
 #[derive(Default, serde::Deserialize)]
 #[serde(default, deny_unknown_fields)]
 struct OtherNames {
-    spells: BTreeMap<String, Vec<String>>,
-    monsters: BTreeMap<String, Vec<String>>,
+    spells: ListMap<String, Vec<String>>,
+    monsters: ListMap<String, Vec<String>>,
 }
 
 impl Book {
@@ -32,7 +32,7 @@ impl Book {
 
     pub fn spells(&self) -> &NameIndex<Action> {
         self.spells.get_or_init(|| {
-            let table: BTreeMap<String, Action> = self.game.spells().parse();
+            let table: ListMap<String, Action> = self.game.spells().parse();
             let index: NameIndex<Action> =
                 table.into_iter().map(|(name, spell)| (name.clone(), Action { name, ..spell })).collect();
             index.also_called(self.other_names().spells)
@@ -41,7 +41,7 @@ impl Book {
 
     pub fn monsters(&self) -> &NameIndex<Sheet> {
         self.monsters.get_or_init(|| {
-            let table: BTreeMap<String, Sheet> = self.game.monsters().parse();
+            let table: ListMap<String, Sheet> = self.game.monsters().parse();
             NameIndex::from_iter(table).also_called(self.other_names().monsters)
         })
     }
@@ -53,13 +53,13 @@ impl Book {
 
 /// Named things, in the order of their keys.
 pub struct NameIndex<T> {
-    entries: BTreeMap<String, (String, T)>,
+    entries: ListMap<String, (String, T)>,
     /// From the key of another name to the entry's own.
-    others: BTreeMap<String, String>,
+    others: ListMap<String, String>,
 }
 
 impl<T> NameIndex<T> {
-    fn also_called(self, names: BTreeMap<String, Vec<String>>) -> NameIndex<T> {
+    fn also_called(self, names: ListMap<String, Vec<String>>) -> NameIndex<T> {
         let others = names.iter().flat_map(|(own, others)| others.iter().map(|other| (key(other), key(own))));
         NameIndex { others: others.collect(), ..self }
     }
@@ -75,6 +75,11 @@ impl<T> NameIndex<T> {
         self.iter().map(|(name, _)| name)
     }
 
+    /// The name that an entry is listed under, from that or another of its names.
+    pub fn listed_name(&self, name: &str) -> Option<&str> {
+        self.entry(&key(name)).map(|(name, _)| name.as_str())
+    }
+
     /// The entry with this full name, in the singular or the plural.
     pub fn get(&self, name: &str) -> Option<(&str, &T)> {
         let wanted = key(name);
@@ -83,22 +88,24 @@ impl<T> NameIndex<T> {
     }
 
     /// The entries that `typed` could be: those that start with it, then those with a word that does.
-    pub fn matching(&self, typed: &str) -> Vec<(&str, &T)> {
+    pub fn matching(&self, typed: &str) -> impl Iterator<Item = &str> + use<'_, T> {
         let typed = key(typed);
         let (word, squeezed) = (format!(" {typed}"), typed.replace(' ', ""));
-        let starts = |key: &str| {
-            let mut letters = key.chars().filter(|c| *c != ' ');
-            squeezed.chars().all(|c| letters.next() == Some(c))
+        let starts = move |key: &str| {
+            let mut letters = key.bytes().filter(|c| *c != b' ');
+            squeezed.bytes().all(|c| letters.next() == Some(c))
         };
-        let keys = self.entries.keys().chain(self.others.keys()).filter(|key| starts(key) || key.contains(&word));
-        let found = keys.in_order_of(|key| !starts(key)).filter_map(|key| self.entry(key));
-        found.map(|(name, entry)| (name.as_str(), entry)).unique_by(|(name, _)| *name).collect()
+        let keys = || self.entries.keys().chain(self.others.keys());
+        let leading = starts.clone();
+        let (first, later) =
+            (keys().filter(move |key| leading(key)), keys().filter(move |key| key.contains(&word) && !starts(key)));
+        first.chain(later).filter_map(|key| self.entry(key)).map(|(name, _)| name.as_str()).unique()
     }
 }
 
 impl<T> FromIterator<(String, T)> for NameIndex<T> {
     fn from_iter<I: IntoIterator<Item = (String, T)>>(entries: I) -> Self {
         let entries = entries.into_iter().map(|(name, entry)| (key(&name), (name, entry))).collect();
-        NameIndex { entries, others: BTreeMap::new() }
+        NameIndex { entries, others: ListMap::new() }
     }
 }

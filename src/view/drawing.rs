@@ -14,8 +14,8 @@ use crate::{
     engine::Engine,
     forecast::Forecast,
     grid::{Field, MapSize, Point, Region, Segment, Space, Square},
+    lists::Sorting,
     model::{Cause, Combatant, CombatantId, Life, Side, Size},
-    sorting::Sorting,
 };
 
 pub enum Drawing {
@@ -144,11 +144,9 @@ impl Drawing {
                     "{}, with each hero's chance to drop and to die",
                     crate::view::cards::forecast::headline(&forecast)
                 );
-                File { name: "forecast.png".into(), bytes: picture::forecast(&forecast)?, alt: Some(alt) }
+                File::picture("forecast.png", picture::forecast(&forecast)?, alt)
             }
-            Drawing::Melee(melee) => {
-                File { name: "melee.png".into(), bytes: picture::melee(&melee)?, alt: Some(melee.alt_text()) }
-            }
+            Drawing::Melee(melee) => File::picture("melee.png", picture::melee(&melee)?, melee.alt_text()),
             Drawing::Map(MapDrawing {
                 title,
                 field,
@@ -176,11 +174,7 @@ impl Drawing {
                     planes,
                     whole,
                 };
-                File {
-                    name: format!("map.{}", scene.extension()),
-                    bytes: picture::map(&scene)?,
-                    alt: Some(scene.alt_text()),
-                }
+                File::picture(format!("map.{}", scene.extension()), picture::map(&scene)?, scene.alt_text())
             }
         })
     }

@@ -5,8 +5,8 @@ use itertools::Itertools;
 use crate::{
     engine::Game,
     games::game_of,
+    lists::Sorting,
     model::{Combatant, CombatantId, Fight, Health, Life, Name, Participant, RollDetail, Secret, Viewer},
-    sorting::Sorting,
 };
 
 #[derive(Clone, Copy)]

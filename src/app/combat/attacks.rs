@@ -1,7 +1,5 @@
 //! `/attack`: from what was typed to a list of attacks.
 
-use std::collections::BTreeSet;
-
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 use strum::{Display, EnumIter, EnumString};
@@ -14,9 +12,9 @@ use crate::{
     },
     dice::Expr,
     engine::{AttackMove, Move, TypedWeapon, WeaponChoice, legal_actions},
+    lists::{ListSet, Sorting},
     model::{Combatant, CombatantId, Life, key},
     refuse,
-    sorting::Sorting,
 };
 
 pub use crate::engine::WeaponStyle;
@@ -104,7 +102,7 @@ impl Request for Attack {
 pub(crate) fn ask_target(session: &mut Session, band: &[CombatantId], with: &str) -> Answer {
     let (fight, leader) = (session.fight(), session.fight().get(band[0])?);
     let moves = band.iter().filter_map(|id| fight.find(*id)).flat_map(|c| legal_actions(fight, c, session.authority()));
-    let (mut attackers, mut targets) = (BTreeSet::new(), BTreeSet::new());
+    let (mut attackers, mut targets) = (ListSet::new(), ListSet::new());
     for chosen in moves.filter(|chosen| actions::name_of(leader, chosen) == Some(with)) {
         if let Move::Attack(attack) = chosen {
             attackers.extend(attack.attackers);

@@ -11,9 +11,9 @@ use crate::{
         Answer, Reply, Request, Session, combat::attacks::Attack, fight::history::bring_back, session::record::turn_of,
     },
     engine::{InitiativeMove, Move, is_legal, legal_actions, opportunity_attack},
+    lists::sort_on,
     model::{Combatant, CombatantId, Event, EventKind, FeatureId, Fight, Life, Name, Refusal, Viewer, name_mark},
     refuse,
-    sorting::sort_on,
     view::{
         Card,
         cards::{

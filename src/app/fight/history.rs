@@ -5,6 +5,7 @@ use itertools::Itertools;
 use crate::{
     app::{Answer, Reply, Request, Session, maps::board::load_map, roster::characters::remember_heroes},
     engine::Cast,
+    lists::ListMap,
     model::{Change, Refusal, StepId},
     refuse,
     store::{Reverse, Step, Write},
@@ -122,7 +123,7 @@ fn may_reverse(session: &Session, Step { summary, .. }: &Step) -> Result<(), Ref
 
 /// Reverses each action in turn, leaving in its place what reverses that. Returns the casts that came back.
 async fn reverse_steps(session: &mut Session, actions: &[Step]) -> Answer<Vec<Cast>> {
-    let mut rows = std::collections::BTreeMap::new();
+    let mut rows = ListMap::new();
     for action in actions {
         let Reverse::V1 { change, casts } = session.store.reverse(session.engine.fight.id, action.id).await?;
         let from = session.fight().clone();

@@ -1,7 +1,7 @@
 //! Prepared encounters: the GM's side of a fight, saved to be started with one command.
 
 use crate::model::Side;
-use std::collections::{BTreeMap, HashSet};
+use std::collections::HashSet;
 
 use itertools::Itertools;
 
@@ -15,9 +15,9 @@ use crate::{
     },
     games::game_of,
     import::{self, Format},
+    lists::{ListMap, Sorting},
     model::{Board, Combatant, CombatantId, Name, Viewer, key},
     refuse,
-    sorting::Sorting,
     store::{Listing, Place, Store, Write},
     view::{Card, Press, cards::status, drawing::Focus},
 };
@@ -156,7 +156,7 @@ fn stage(session: &mut Session, mut encounter: Exported) -> Answer<()> {
         session.engine.fight.scene.board = Some(Board { map: id, ..board });
         session.engine.fight.lay(Some(map.into()));
     }
-    let mut ids = BTreeMap::new();
+    let mut ids = ListMap::new();
     for (kind, batch) in saved.batches() {
         for monster in &batch {
             let Combatant { name, side, sheet, hidden, fogged, standing, at, .. } = (*monster).clone();

@@ -10,7 +10,7 @@ use crate::{
     model::key,
     refuse,
     store::{Creature, Listing, StoreError},
-    view::Card,
+    view::{Card, File},
     workload::{MIB, Reservation},
 };
 
@@ -75,12 +75,13 @@ impl Request for Files {
 }
 
 /// A private card with the first file, then a card for each other file.
-pub(crate) fn with_files(first: Card, files: Vec<(String, Vec<u8>)>) -> Vec<Card> {
+pub(crate) fn with_files(first: Card, files: Vec<impl Into<File>>) -> Vec<Card> {
     let total = files.len();
     let mut cards = vec![first.private(true)];
-    for ((name, bytes), number) in files.into_iter().zip(1..) {
+    for (file, number) in files.into_iter().zip(1..) {
         let card = if number == 1 { cards.remove(0) } else { Card::default().private(true) };
-        cards.push(card.lines((total > 1).then(|| format!("File {number} of {total}."))).file(name, bytes));
+        let card = card.lines((total > 1).then(|| format!("File {number} of {total}.")));
+        cards.push(Card { file: Some(file.into()), ..card });
     }
     cards
 }

@@ -30,14 +30,9 @@ pub(crate) async fn find_name(session: &mut Session, typed: &str, user: Option<&
     let own: NameIndex<()> = features.map(|it| it.title().to_owned()).map(|name| (name, ())).collect();
     let spells = spell_names(session, sheet).await?;
     let known = typed.parse().ok().and_then(|feature| session.engine.effect_table().feature(feature));
-    let matching = [own.matching(typed), spells.matching(typed)]
-        .concat()
-        .into_iter()
-        .map(|(name, ())| name)
-        .unique()
-        .collect_vec();
+    let matching = own.matching(typed).chain(spells.matching(typed)).unique().collect_vec();
     match (&matching[..], known, user) {
-        (_, Some(feature), Some(user)) if own.matching(typed).is_empty() => {
+        (_, Some(feature), Some(user)) if own.matching(typed).next().is_none() => {
             Err(Refusal::NoSuchFeature(user.name.clone(), feature.name.to_string()).into())
         }
         ([], Some(feature), None) => {

@@ -9,5 +9,3 @@ pub mod importing;
 mod report;
 pub mod spellbook;
 pub mod stocking;
-
-pub(crate) use report::REPORT_FILE;

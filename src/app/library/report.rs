@@ -4,9 +4,9 @@ use itertools::Itertools;
 
 use crate::{
     import::{Problem, Wounds},
-    sorting::Sorting,
+    lists::Sorting,
     store::{Creature, Listing},
-    view::{bold, count},
+    view::{File, bold, count},
 };
 
 /// A report of more lines or more characters than these is summed up, and attached in full.
@@ -14,11 +14,11 @@ const MOST_LINES: usize = 8;
 const MOST_TEXT: usize = 1_500;
 const SHOWN_IN_A_SUMMARY: usize = 4;
 
-pub(crate) const REPORT_FILE: &str = "not-read.txt";
+const REPORT_FILE: &str = "not-read.txt";
 
 pub(crate) struct Report {
     pub lines: Vec<String>,
-    pub file: Option<(String, Vec<u8>)>,
+    pub file: Option<File>,
 }
 
 impl Report {
@@ -40,7 +40,10 @@ impl Report {
         let gravest = problems.iter().in_order_of(|problem| (!problem.is_a_skip(), problem.is_minor()));
         let lines = heading.into_iter().chain([format!("{sorts}. The attached {REPORT_FILE} has them all.")]);
         let lines = lines.chain(gravest.take(SHOWN_IN_A_SUMMARY).map(item)).collect();
-        Report { lines, file: Some((REPORT_FILE.into(), whole.into_bytes())) }
+        Report {
+            lines,
+            file: Some(File { name: REPORT_FILE.into(), bytes: whole.into_bytes(), alt: None, holds_data: false }),
+        }
     }
 }
 

@@ -208,7 +208,7 @@ impl Plan {
         let card = Card::new(format!("Imported into {title}")).line(format!("{next} Importing again updates them."));
         let Report { lines, file } = Report::of(&self.problems);
         let card = card.lines(shared).lines(own).lines(summary.details).lines(lines).lines(summary.names);
-        with_files(card, self.replaced.finish("replaced").into_iter().chain(file).collect())
+        with_files(card, self.replaced.finish("replaced").into_iter().map(Into::into).chain(file).collect())
     }
 }
 

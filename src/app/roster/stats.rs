@@ -1,13 +1,12 @@
 //! The options that describe a creature, shared by `/join`, `/add`, `/summon` and `/edit`.
 
-use std::collections::BTreeMap;
-
 use itertools::Itertools;
 
 use crate::{
     app::{Answer, Session, library::finding::library_place},
     engine::Game,
     games::Stat,
+    lists::ListMap,
     model::{
         Build, ClassLevel, CombatantId, Feature, FeatureId, Name, Refusal, Save, Sheet, Size, Skill, Training, Trait,
         Traits, Unreadable, bounded, effect::Effect, key, nearest, parse_saves,
@@ -286,7 +285,7 @@ impl HeroOptions {
         build.species = self.species.clone().or(build.species.take());
         build.typed.abilities.extend(self.abilities.as_deref().map(read_abilities).transpose()?.into_iter().flatten());
         if let Some(text) = &self.skills {
-            let (mut trained, mut fixed) = (BTreeMap::new(), BTreeMap::new());
+            let (mut trained, mut fixed) = (ListMap::new(), ListMap::new());
             for item in items(text, &[',', ';']) {
                 let text = item.to_lowercase().replace(['(', ')'], " ");
                 let (name, last) = text.trim().rsplit_once(' ').unwrap_or((&text, ""));
@@ -328,7 +327,7 @@ fn read_class(item: &str) -> Result<ClassLevel, Refusal> {
 }
 
 /// `str 16, dex 12`, or six numbers in the usual order.
-fn read_abilities(text: &str) -> Result<BTreeMap<Save, u8>, Refusal> {
+fn read_abilities(text: &str) -> Result<ListMap<Save, u8>, Refusal> {
     let numbers: Result<Vec<i32>, _> =
         text.split([' ', ',', '/']).filter(|word| !word.is_empty()).map(str::parse).collect();
     let scores = match (numbers, parse_saves(text)) {

@@ -28,8 +28,8 @@ impl Recipient for Caller {
     }
 }
 
-/// The card of a request that both writes and gives a file, as a deletion does. An import's report holds no data.
+/// The card of a request that both writes and gives a file, as a deletion does.
 pub(crate) fn only_copy<'r>(session: &Session, reply: &'r Reply) -> Option<&'r Card> {
-    let holds_data = |card: &Card| card.file.as_ref().is_some_and(|file| file.name != crate::app::library::REPORT_FILE);
+    let holds_data = |card: &Card| card.file.as_ref().is_some_and(|file| file.holds_data);
     reply.card().filter(|card| holds_data(card) && !session.writes.is_empty())
 }

@@ -10,7 +10,7 @@ use smallvec::SmallVec;
 use crate::dice::Roller;
 use crate::dice::tree::die::{Again, Die, Scoring};
 use crate::dice::tree::pool::{End, Pool};
-use crate::sorting::sort_on;
+use crate::lists::sort_on;
 
 /// A pool with more dice than this shows only its total.
 const MAX_DICE_SHOWN: u32 = 40;

@@ -8,7 +8,7 @@ use super::pool::Pool;
 use super::sum::{Operator, Sign, Sum, Term, Value};
 use crate::{
     dice::{DamageType, DiceError},
-    sorting::sort_on,
+    lists::sort_on,
 };
 
 /// Dice as a player or a book writes them, such as `2d6+3 fire + 1d8 cold` or `1d4 per level (max 10d4)`.

@@ -6,11 +6,11 @@ use itertools::Itertools;
 
 use crate::{
     engine::{Cast, Engine, Targeting, points},
+    lists::Sorting,
     model::{
         Action, ActiveCondition, Arrival, Cause, Combatant, CombatantId, Concentration, DamageTally, EventKind,
         Recruit, Refusal, Shapes, Sheet, Spot, Timer, key, singular,
     },
-    sorting::Sorting,
 };
 
 /// How many names a refusal offers.

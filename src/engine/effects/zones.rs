@@ -40,7 +40,7 @@ impl Engine {
             None => caught.iter().copied().collect(),
         });
         if !self.fight.has_map() {
-            zone.spared = &self.fight.with_mates(zone.inside.clone()) - &zone.inside;
+            zone.spared = self.fight.with_mates(zone.inside.clone()).difference(&zone.inside).copied().collect();
         }
         let zones = &mut self.fight.scene.zones;
         // An aura that is used again is still one aura.
@@ -128,7 +128,7 @@ impl Engine {
             .zones
             .iter_mut()
             .filter(|zone| zone.cast == origin)
-            .for_each(|zone| zone.struck.extend(&targets));
+            .for_each(|zone| zone.struck.extend(targets.iter().copied()));
 
         let unrolled = self.fight.scene.settings.rolls == Rolls::Table;
         let mut resolution = Resolution { results: self.results(&cast, &targets)?, unrolled, ..Resolution::default() };

@@ -1,7 +1,5 @@
 //! A spell's area as a template on the field: where it may go, whom it hits, and where it stays.
 
-use std::collections::{BTreeMap, BTreeSet};
-
 use itertools::Itertools;
 
 use super::{geometry, reach::feet_of};
@@ -11,8 +9,8 @@ use crate::{
     engine::{Cast, Engine, Sightline, Targeting},
     games::{Tag, value_of},
     grid::{self, AimError, Conventions, Field, Placement, Segment, Space, Square, Template, TemplateCast, TypedAim},
+    lists::{ListMap, ListSet, Sorting},
     model::{Action, Area, Combatant, CombatantId, Refusal, Shape, Viewer, Zone, ZoneMoment},
-    sorting::Sorting,
 };
 
 /// One area, ready to be placed.
@@ -32,7 +30,7 @@ pub struct Landing {
     pub squares: Vec<Square>,
     /// The line of a wall that has no thickness, and so no squares.
     pub plane: Option<Segment>,
-    pub hits: BTreeMap<CombatantId, Sightline>,
+    pub hits: ListMap<CombatantId, Sightline>,
 }
 
 impl Engine {
@@ -78,7 +76,7 @@ impl<'a> Targeting<'a> {
     }
 
     /// Who is in a lasting area, if it has a place on the map.
-    pub(crate) fn zone_inside(self, zone: &Zone) -> Option<BTreeSet<CombatantId>> {
+    pub(crate) fn zone_inside(self, zone: &Zone) -> Option<ListSet<CombatantId>> {
         Some(self.zone_landing(zone)?.hits.into_keys().collect())
     }
 

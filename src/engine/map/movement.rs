@@ -8,8 +8,8 @@ use super::reach::{ARMS_LENGTH, threat_range};
 use crate::{
     engine::{Engine, Targeting},
     grid::{self, Map, Space, Square},
+    lists::Sorting,
     model::{Board, Combatant, CombatantId, EventKind, Layout, Refusal, Spot, Standing, Viewer},
-    sorting::Sorting,
 };
 
 /// How far a creature must move to be charging.

@@ -5,11 +5,10 @@ use itertools::Itertools;
 use super::Authority;
 use crate::{
     aim::Aim,
-    distinct::Distinct,
     engine::{Aiming, Cast, Engine, Landing, Stage, TargetChoices, Targeting},
     grid::Placement,
+    lists::{Distinct, Sorting},
     model::{Action, Combatant, CombatantId, Obstacle, Refusal, Viewer, ZoneMoment, effect::Property},
-    sorting::Sorting,
 };
 
 /// Where a cast is sent.

@@ -2,9 +2,9 @@
 
 use crate::{
     dice::{DieChange, Expr},
-    distinct::Distinct,
     engine::{Attempt, Cast, Engine, ExtraCondition, Firing, Happening, Payment, TargetResult, Verdict, points},
     games::Tag,
+    lists::Distinct,
     model::{
         Action, ActiveCondition, Cause, CombatantId, Condition, Escape, EventKind, Figures, Life, Refusal,
         RepeatedSave, Skill, Test, Timer, Unreadable,

@@ -1,7 +1,5 @@
 //! One attack or spell on one target: what a game is asked, and what it answers.
 
-use std::collections::BTreeMap;
-
 use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
 use smallvec::SmallVec;
@@ -11,6 +9,7 @@ use crate::{
     engine::{Advantage, Applied, CastValues, Dice, Protection, RollAnswer, RollContext, Verdict},
     games::{Situation, StatName},
     grid::Cover,
+    lists::ListMap,
     model::{
         Action, AttackKind, Combatant, CombatantId, Condition, Detail, FeatureId, Fight, OnSave, Rank, Refusal,
         RollDetail, WeaponProperty,
@@ -59,7 +58,7 @@ pub struct Adjustments {
     pub answers: Vec<RollAnswer>,
     /// The target's answers as the first release stored them, each `"name": true`. Amending moves them to `answers`.
     #[serde(flatten)]
-    pub reactions: BTreeMap<FeatureId, bool>,
+    pub reactions: ListMap<FeatureId, bool>,
     /// What the table rolled with its own dice.
     pub entered: Option<Entered>,
     /// It is an opportunity attack.

@@ -1,6 +1,6 @@
 //! A cast as it is stored: being aimed, then resolved, with all that a reaction needs to resolve it again.
 
-use std::{collections::BTreeMap, sync::Arc};
+use std::sync::Arc;
 
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
@@ -10,10 +10,10 @@ use super::dice_tape::Tape;
 use crate::{
     aim::{Aim, Tally},
     dice::{DamageType, Roll},
-    distinct::Distinct,
     engine::{Adjustments, Authority, Dice, Engine, Game, Happening, Outcome, Sightline, Targeting, Verdict},
     games::{Situation, Tag, value_of},
     grid::Placement,
+    lists::{Distinct, ListMap},
     model::{
         Action, Area, Arrival, AttackKind, CastId, Cause, Combatant, CombatantId, Condition, Detail, Event, EventKind,
         FeatureId, GroupLabel, Life, Participant, Receipt, Refusal, RollDetail, Save, Shape, Spacing, UserId,
@@ -129,7 +129,7 @@ pub struct Aiming {
     pub placed: Option<Placement>,
     /// Where that placement finds each target.
     #[serde(skip)]
-    pub sightlines: BTreeMap<CombatantId, Sightline>,
+    pub sightlines: ListMap<CombatantId, Sightline>,
 }
 
 /// A placement, whom it promised to hit, and the stored map that it was on. Older rows lack the map.

@@ -7,18 +7,17 @@ use itertools::Itertools;
 use super::attempt::points;
 use crate::{
     dice::{Expr, Roll, Roller},
-    distinct::Distinct,
     engine::{
         Adjustments, Attempt, Cast, CastValues, Engine, Happening, Occasion, Outcome, Resolution, Stage, TargetOrder,
         TargetResult, Verdict,
     },
     games::Tag,
+    lists::{Distinct, Sorting},
     model::{
         Action, ActiveCondition, BackRankReason, Cause, Combatant, CombatantId, Concentration, Event, EventKind, Note,
         OnSave, Participant, Receipt, Refusal, RollDetail, Rolls, Standing, Test, Timer, UserId, ZoneMoment,
         effect::{Cost, FeatureUse, Occurrence, Property},
     },
-    sorting::Sorting,
 };
 
 impl Engine {

@@ -3,8 +3,6 @@
 pub mod aim_odds;
 pub mod target_odds;
 
-use std::collections::BTreeMap;
-
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
@@ -12,14 +10,13 @@ use super::{Adjustments, Attempt, Cast, CastValues, DamageSource, Engine, Game, 
 use crate::{
     aim::{Aim, Candidate, Crowd, Limit, Stake, Tally},
     dice::Expr,
-    distinct::Distinct,
     games::{Tag, game_of},
+    lists::{Distinct, ListMap, Sorting},
     model::{
         Action, Combatant, CombatantId, FeatureId, Fight, GroupLabel, Participant, Refusal, Side, Spacing, Viewer,
         effect::{Filter, Modifier, Protects, Topics},
         is_default,
     },
-    sorting::Sorting,
 };
 
 /// The questions that come before a move: who can be reached, hit or protected, and at what odds. It changes nothing.
@@ -83,7 +80,7 @@ pub struct Protection {
 pub struct TargetChoices {
     pub crowd: Crowd,
     /// Only for those whose numbers the viewer may know.
-    pub odds_by_target: BTreeMap<CombatantId, TargetOdds>,
+    pub odds_by_target: ListMap<CombatantId, TargetOdds>,
 }
 
 impl Engine {
@@ -119,7 +116,7 @@ impl Targeting<'_> {
         let caster_rolls = action.attack.is_some() || self.game().rolls_to_cast();
         let foreseen = !caster_rolls || caster.is_none_or(|caster| viewer.knows(&self.fight.who(caster)));
 
-        let mut odds_by_target = BTreeMap::new();
+        let mut odds_by_target = ListMap::new();
         let candidates = self.fight.seen_by(viewer).filter(|target| self.can_pick(cast, target)).map(|target| {
             let known = viewer.knows(&self.fight.who(target));
             let protected = protection.filter(|_| chosen.is_some_and(|chosen| chosen.contains(&target.id)));

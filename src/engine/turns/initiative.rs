@@ -6,13 +6,12 @@ use itertools::{Itertools, izip};
 
 use crate::{
     dice::Roller,
-    distinct::Distinct,
     engine::{Engine, Happening},
+    lists::{Distinct, Sorting},
     model::{
         Combatant, CombatantId, Detail, EventKind, Name, Progress, Refusal, RollDetail, Turn, Viewer,
         effect::Occurrence,
     },
-    sorting::Sorting,
 };
 
 /// Values that were set by hand could leave no roll free of a tie.

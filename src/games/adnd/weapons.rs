@@ -1,6 +1,6 @@
 //! What a weapon's name, and the damage typed for it, say of it.
 
-use std::{collections::BTreeMap, sync::LazyLock};
+use std::sync::LazyLock;
 
 use serde::Deserialize;
 use serde_with::{DisplayFromStr, serde_as};
@@ -10,6 +10,7 @@ use crate::{
     dice::Expr,
     engine::TypedWeapon,
     games::Tag,
+    lists::ListMap,
     model::{Action, AttackKind, Refusal, key},
     refuse,
 };
@@ -31,7 +32,7 @@ struct Listed {
     also: Vec<String>,
 }
 
-static TABLE: LazyLock<BTreeMap<String, Listed>> = LazyLock::new(|| crate::data::WEAPONS_ADND.parse());
+static TABLE: LazyLock<ListMap<String, Listed>> = LazyLock::new(|| crate::data::WEAPONS_ADND.parse());
 
 /// The weapon whose name is the longest to end a name's first words: a Silver Long Sword +1 of Doom is a long sword.
 fn listed(name: &str) -> Option<&'static Listed> {

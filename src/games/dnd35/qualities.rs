@@ -1,6 +1,6 @@
 //! What a blow is made of, and what that lets it through: silver, cold iron, magic, an alignment, an edge.
 
-use std::{collections::BTreeMap, fmt, str::FromStr, sync::LazyLock};
+use std::{fmt, str::FromStr, sync::LazyLock};
 
 use itertools::Itertools;
 use serde_with::DeserializeFromStr;
@@ -10,6 +10,7 @@ use crate::{
     dice::{DamageType, Expr},
     engine::Attempt,
     games::{Stat, Tag},
+    lists::ListMap,
     model::{Action, Combatant, effect::RuleKind, effect::Topics, key},
 };
 
@@ -61,7 +62,7 @@ pub enum Bypass {
 /// The lowest enhancement bonus that makes a weapon epic.
 const EPIC: u32 = 6;
 
-static WEAPON_WORDS: LazyLock<BTreeMap<String, Vec<Quality>>> = LazyLock::new(|| crate::data::WEAPONS_35.parse());
+static WEAPON_WORDS: LazyLock<ListMap<String, Vec<Quality>>> = LazyLock::new(|| crate::data::WEAPONS_35.parse());
 
 impl Qualities {
     fn all(listed: Vec<Quality>) -> Qualities {

@@ -8,11 +8,11 @@ use crate::{
     dice::{DamageType, Expr, Roll, Roller},
     engine::{Applied, Attempt, D20Roll, DamageSource, Dice, Outcome, Parts, RollContext, by_type, parts, points},
     games::Tag,
+    lists::sort_on,
     model::{
         Combatant, Detail, FeatureId, Guard, Note, Refusal, RollDetail,
         effect::{Effect, Modifier, Quantity, Topics},
     },
-    sorting::sort_on,
 };
 
 /// One roll of an attack's damage.

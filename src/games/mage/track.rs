@@ -8,8 +8,8 @@ use super::{attempts::successes, pool::D10Pool, stats};
 use crate::{
     dice::DamageType,
     engine::{Dice, Happening},
+    lists::Sorting,
     model::{Combatant, Health, Life, RollDetail, Save, SevereWounds, effect::Property},
-    sorting::Sorting,
 };
 
 /// How many boxes there are, and how many hold each kind of wound.

@@ -12,7 +12,7 @@ use crate::{
             square::Layer,
         },
     },
-    sorting::{Sorting, sort_on},
+    lists::{Sorting, sort_on},
 };
 
 /// A creature to be placed.

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use crate::{
     grid::{Compass, Conventions, Feet, Field, Space, Square, geometry::square::Layer},
-    sorting::Sorting,
+    lists::Sorting,
 };
 
 impl Field {

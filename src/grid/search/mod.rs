@@ -15,7 +15,7 @@ use super::{
         placement::{Anchor, Heading},
     },
 };
-use crate::sorting::Sorting;
+use crate::lists::Sorting;
 
 /// A legal placement, and exactly whom casting it catches.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -11,7 +11,7 @@ use crate::{
         geometry::plane::{Rect, units},
         templates::{area::Reached, legality::Lookout, placement::Site},
     },
-    sorting::Sorting,
+    lists::Sorting,
 };
 
 /// How many of the fullest single pieces are grown.

@@ -11,7 +11,7 @@ use crate::{
         AimError, Centring, Compass, Feet, Placement, Point, Space, Square, TemplateCast, TemplateShape,
         geometry::plane::{Rect, SQUARE, units},
     },
-    sorting::Sorting,
+    lists::Sorting,
 };
 
 /// Where a user asked for an area to go.

@@ -6,7 +6,7 @@ use crate::{
         Compass, Cones, Cubes, Lines, Map, Point, Space, TemplateCast, TemplateShape,
         geometry::plane::{HALF, Rect, SQUARE, units, whole_squares},
     },
-    sorting::Sorting,
+    lists::Sorting,
 };
 
 impl TemplateCast<'_> {

@@ -11,8 +11,8 @@ use crate::{
         draft::{Draft, Field},
         prose::Section,
     },
+    lists::Sorting,
     model::{Guard, Skill},
-    sorting::Sorting,
 };
 
 const LISTS: [(&str, Section); 8] = [

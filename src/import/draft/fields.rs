@@ -5,8 +5,8 @@ use itertools::Itertools;
 use super::Draft;
 use crate::{
     import::{abilities, clipped, number, prose},
+    lists::Sorting,
     model::{Guard, Save, Skill},
-    sorting::Sorting,
 };
 
 const MAX_FIELD: usize = 600;

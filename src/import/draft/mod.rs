@@ -7,7 +7,7 @@ mod hero;
 mod talents;
 mod vetting;
 
-use std::{collections::BTreeMap, fmt::Display};
+use std::fmt::Display;
 
 pub use fields::Field;
 pub use hero::Hero;
@@ -23,6 +23,7 @@ use super::{
 use crate::{
     engine::Game,
     games::{Stat, game_of},
+    lists::ListMap,
     model::{
         Action, Feature, MAX_HP, Name, Refusal, Save, Sheet, Trait,
         effect::{Effect, EffectTable},
@@ -59,7 +60,7 @@ pub struct Draft {
     pub complete: bool,
     /// Its format gives all six abilities, so a save that can't be worked out is asked for.
     pub expects_saves: bool,
-    pub modifiers: BTreeMap<Save, i32>,
+    pub modifiers: ListMap<Save, i32>,
     pub hero: Hero,
     passages: Vec<Passage>,
     faults: Vec<Fault>,
@@ -82,7 +83,7 @@ impl Draft {
             sheet: Sheet::default(),
             complete: false,
             expects_saves: false,
-            modifiers: BTreeMap::new(),
+            modifiers: ListMap::new(),
             hero: Hero::default(),
             passages: Vec::new(),
             faults: Vec::new(),
@@ -109,7 +110,8 @@ impl Draft {
         let lost = sheet.actions.extract_if(.., |own| is_it(&own.name)).count()
             + sheet.features.extract_if(.., |own| is_it(&own.name)).count()
             + sheet.notes.extract_if(.., |own| is_it(own)).count()
-            + sheet.manual.extract_if(.., |own, _| is_it(own)).count();
+            + sheet.manual.keys().filter(|own| is_it(own)).count();
+        sheet.manual.retain(|own, _| !is_it(own));
         let named = sheet.traits.features().find(|own| is_it(own.id.name()));
         named.is_some_and(|own| sheet.traits.remove(&own.to_string())) || had_routine || lost > 0
     }

@@ -8,8 +8,8 @@ use crate::{
         clipped,
         draft::{Draft, note},
     },
+    lists::Sorting,
     model::{Name, effect::Effect},
-    sorting::Sorting,
 };
 
 const TH: &str = "(?:st|nd|rd|th)";

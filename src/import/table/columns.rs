@@ -9,8 +9,8 @@ use super::{Cells, Row};
 use crate::{
     engine::Game,
     import::{ImportError, SpellField, clipped, draft::Field, number, prose::Section},
+    lists::{Sorting, sort_on},
     model::{Feature, Guard, Save, key},
-    sorting::{Sorting, sort_on},
 };
 
 /// How many rows of titles and notes may stand above the header.

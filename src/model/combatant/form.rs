@@ -77,12 +77,13 @@ impl Combatant {
 /// The mind's abilities and the features stay, and of each save and skill the better.
 fn keep_mind(form: &mut Sheet, own: &Sheet) {
     for ability in [Save::Int, Save::Wis, Save::Cha] {
-        form.abilities.extend(own.abilities.get_key_value(&ability));
+        form.abilities.extend(own.abilities.get(&ability).map(|score| (ability, *score)));
         form.saves.insert(ability, own.save(ability).max(form.save(ability)));
     }
     for (skill, bonus) in &own.skills {
         let in_form = bonus - own.modifier(skill.ability()) + form.modifier(skill.ability());
-        form.skills.entry(*skill).and_modify(|beast| *beast = in_form.max(*beast)).or_insert(in_form);
+        let best = form.skills.get_or(*skill, in_form);
+        *best = in_form.max(*best);
     }
     let kept = own.traits.iter().filter(|it| matches!(it, Trait::Feature(_) | Trait::Stat(_)));
     kept.cloned().for_each(|it| form.traits.insert(it));

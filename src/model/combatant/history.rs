@@ -1,12 +1,11 @@
 //! What has passed between a combatant and the others in this fight, as far as tactics and morale go by it.
 
-use std::collections::BTreeSet;
-
 use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
 
 use crate::{
     dice::DamageType,
+    lists::ListSet,
     model::{Combatant, CombatantId, Condition, Side, Tactics, is_default},
 };
 
@@ -26,7 +25,7 @@ pub struct History {
     pub spells_cast: Vec<String>,
     /// What it has checked its morale for.
     #[serde(skip_serializing_if = "is_default")]
-    pub shocks: BTreeSet<Shock>,
+    pub shocks: ListSet<Shock>,
     #[serde(skip_serializing_if = "is_default")]
     pub nerve: Nerve,
 }

@@ -1,15 +1,16 @@
 //! What a combatant has used up: slots, uses, and the parts of its turn.
 
-use std::collections::{BTreeMap, BTreeSet};
-
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::Combatant;
-use crate::model::{
-    Action, FeatureId, InForce, Sheet,
-    effect::{Costs, Property, Refill, RuleKind, Spends, Topics, Uses},
-    is_default,
+use crate::{
+    lists::{ListMap, ListSet},
+    model::{
+        Action, FeatureId, InForce, Sheet,
+        effect::{Costs, Property, Refill, RuleKind, Spends, Topics, Uses},
+        is_default,
+    },
 };
 
 /// What has been used up since the last rest.
@@ -20,10 +21,10 @@ pub struct Spent {
     #[serde(skip_serializing_if = "is_default")]
     pub slots: [u8; 9],
     #[serde(flatten)]
-    pub uses: BTreeMap<FeatureId, u8>,
+    pub uses: ListMap<FeatureId, u8>,
     /// Actions that wait for a recharge.
     #[serde(skip_serializing_if = "is_default")]
-    pub actions: BTreeSet<String>,
+    pub actions: ListSet<String>,
     /// What the maximum on its sheet has lost until a long rest.
     #[serde(skip_serializing_if = "is_default")]
     pub drained: i32,
@@ -69,7 +70,7 @@ pub struct Counter<'a> {
 impl Spent {
     /// A negative number gives uses back.
     pub fn add_uses(&mut self, feature: FeatureId, uses: i32) {
-        let spent = self.uses.entry(feature).or_default();
+        let spent = self.uses.get_or_default(feature);
         *spent = (i32::from(*spent) + uses).clamp(0, u8::MAX.into()) as u8;
         self.uses.retain(|_, spent| *spent > 0);
     }

@@ -1,12 +1,10 @@
 //! What a player has said of a hero. The rest of the sheet is worked out from it, anew at each change.
 
-use std::collections::BTreeMap;
-
 use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
 
 use super::{sheet::Sheet, skill::Skill};
-use crate::model::is_default;
+use crate::{lists::ListMap, model::is_default};
 
 #[skip_serializing_none]
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -16,7 +14,7 @@ pub struct Build {
     pub classes: Vec<ClassLevel>,
     pub species: Option<String>,
     /// Without them, the class's usual ones.
-    pub skills: Option<BTreeMap<Skill, Training>>,
+    pub skills: Option<ListMap<Skill, Training>>,
     pub gear: Option<Vec<String>>,
     /// The numbers and traits that were typed, which win over those that are worked out.
     #[serde(skip_serializing_if = "is_default")]
@@ -50,7 +48,7 @@ impl Build {
     /// The sides of each hit die, largest first.
     pub fn hit_dice(&self) -> Vec<u8> {
         let mut dice: Vec<u8> = self.classes.iter().flat_map(|class| vec![class.hit_die; class.level.into()]).collect();
-        crate::sorting::sort(&mut dice);
+        crate::lists::sort(&mut dice);
         dice.reverse();
         dice
     }

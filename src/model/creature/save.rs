@@ -1,12 +1,10 @@
 //! The saving throws of every game. Each game names the ones that it uses.
 
-use std::collections::BTreeMap;
-
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 use strum::{Display, EnumString};
 
-use crate::model::Unreadable;
+use crate::{lists::ListMap, model::Unreadable};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, Display, EnumString)]
 #[serde(rename_all = "lowercase")]
@@ -66,12 +64,12 @@ impl Save {
 }
 
 /// Reads `dex +5, con +2`, with or without the punctuation.
-pub fn parse_saves(text: &str) -> Result<BTreeMap<Save, i32>, Unreadable> {
+pub fn parse_saves(text: &str) -> Result<ListMap<Save, i32>, Unreadable> {
     let text = text.replace(['−', '–'], "-");
     let kept = text.chars().filter(|c| !matches!(c, ',' | ';' | ':' | '='));
     let runs = kept.skip_while(|c| c.is_whitespace()).chunk_by(|c| c.is_ascii_digit() || matches!(c, '+' | '-' | ' '));
     let mut runs = runs.into_iter().map(|(_, run)| run.collect::<String>());
-    let mut saves = BTreeMap::new();
+    let mut saves = ListMap::new();
     while let Some(word) = runs.next() {
         let save = Save::read(&word)?;
         let bonus = runs.next().and_then(|number| number.replace(' ', "").parse().ok());
@@ -87,7 +85,7 @@ mod tests {
     #[test]
     fn saves_as_people_type_them() {
         for text in ["dex +5, con -2", "DEX5 con−2", " Dexterity: + 5; Con = -2"] {
-            assert_eq!(parse_saves(text), Ok(BTreeMap::from([(Save::Dex, 5), (Save::Con, -2)])), "{text}");
+            assert_eq!(parse_saves(text), Ok(ListMap::from([(Save::Dex, 5), (Save::Con, -2)])), "{text}");
         }
         assert_eq!(parse_saves("luck +1"), Err(Unreadable::Save("luck".into())));
         assert_eq!(parse_saves("dex, con +1"), Err(Unreadable::SaveBonus("dex".into())));

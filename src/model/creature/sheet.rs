@@ -1,6 +1,6 @@
 //! A creature's numbers, apart from anything that happens to it in a fight.
 
-use std::{collections::BTreeMap, sync::Arc};
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
@@ -10,6 +10,7 @@ use super::digest::Digests;
 use crate::{
     dice::Expr,
     games::Tag,
+    lists::ListMap,
     model::{
         Action, Build, Condition, Health, Name, Portrait, Save, Skill, Tactics, Traits, Unreadable, bounded,
         effect::Effect, is_default, key,
@@ -28,7 +29,7 @@ pub struct Sheet {
     pub hit_dice: Option<Expr>,
     pub ac: Option<i32>,
     #[serde(skip_serializing_if = "is_default")]
-    pub saves: BTreeMap<Save, i32>,
+    pub saves: ListMap<Save, i32>,
     pub init: Option<i32>,
     pub dc: Option<i32>,
     /// The spell attack bonus.
@@ -47,10 +48,10 @@ pub struct Sheet {
     #[serde(skip_serializing_if = "is_default")]
     pub spells: Vec<String>,
     #[serde(skip_serializing_if = "is_default")]
-    pub abilities: BTreeMap<Save, u8>,
+    pub abilities: ListMap<Save, u8>,
     /// Whole bonuses. Any other skill goes by its ability.
     #[serde(skip_serializing_if = "is_default")]
-    pub skills: BTreeMap<Skill, i32>,
+    pub skills: ListMap<Skill, i32>,
     /// In feet: `30, fly 60`.
     pub speed: Option<String>,
     /// The challenge rating, and the experience for defeating it.
@@ -66,7 +67,7 @@ pub struct Sheet {
     pub features: Vec<Effect>,
     /// Rules that change a fight and are left to the GM, by name.
     #[serde(skip_serializing_if = "is_default")]
-    pub manual: BTreeMap<String, String>,
+    pub manual: ListMap<String, String>,
     /// Traits that have no effect here.
     #[serde(skip_serializing_if = "is_default")]
     pub notes: Vec<String>,

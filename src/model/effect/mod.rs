@@ -65,6 +65,8 @@ pub struct Effect {
     /// Gaining the condition again adds 1 to its N.
     #[serde(skip_serializing_if = "is_default")]
     pub stacks: bool,
+    /// For one that stacks and is named by a noun: the word for whoever has it.
+    pub adjective: Option<String>,
 
     #[serde(skip_serializing_if = "is_default")]
     pub everyone: bool,

@@ -1,17 +1,13 @@
 //! The names of conditions and features, turned into numbers as they are read. They are stored as names.
 
-use std::{
-    collections::{BTreeMap, HashMap},
-    fmt,
-    str::FromStr,
-    sync::LazyLock,
-};
+use std::{collections::HashMap, fmt, str::FromStr, sync::LazyLock};
 
 use serde::Deserialize;
 use serde_with::{DeserializeFromStr, SerializeDisplay};
 
 use crate::{
     data::{self, DataFile},
+    lists::ListMap,
     model::{Name, Unreadable, effect::UnreadableRule, key, name_mark},
 };
 
@@ -77,15 +73,15 @@ struct Heading {
 #[derive(Default, Deserialize)]
 #[serde(default)]
 struct Headings {
-    conditions: BTreeMap<String, Heading>,
-    features: BTreeMap<String, Heading>,
+    conditions: ListMap<String, Heading>,
+    features: ListMap<String, Heading>,
 }
 
 static CONDITIONS: LazyLock<Index> = LazyLock::new(|| Index::of(|file| file.conditions));
 static FEATURES: LazyLock<Index> = LazyLock::new(|| Index::of(|file| file.features));
 
 impl Index {
-    fn of(section: fn(Headings) -> BTreeMap<String, Heading>) -> Index {
+    fn of(section: fn(Headings) -> ListMap<String, Heading>) -> Index {
         let mut index = Index::default();
         let files = data::all_effect_files().map(DataFile::parse);
         for (name, heading) in files.flat_map(section) {

@@ -1,12 +1,13 @@
 //! One game's conditions and features, found by number.
 
-use std::{collections::BTreeMap, sync::OnceLock};
+use std::sync::OnceLock;
 
 use serde::{Deserialize, de::IgnoredAny};
 
 use super::{Condition, Effect, Feature, FeatureId, names::ConditionId};
 use crate::{
     data::{DataFile, GameId},
+    lists::ListMap,
     model::CreatureType,
 };
 
@@ -43,9 +44,9 @@ struct EffectFile {
     on_falling: Option<Condition>,
     while_summoned: Option<Condition>,
     no_opportunity_attacks: bool,
-    types: BTreeMap<String, FeatureId>,
-    conditions: BTreeMap<String, Effect>,
-    features: BTreeMap<String, Effect>,
+    types: ListMap<String, FeatureId>,
+    conditions: ListMap<String, Effect>,
+    features: ListMap<String, Effect>,
 }
 
 #[derive(Deserialize)]

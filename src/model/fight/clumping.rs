@@ -30,7 +30,7 @@ impl Fight {
 
     pub fn spend_clump(&mut self, caster: Option<CombatantId>) {
         if self.rolled_clump(caster).is_some() {
-            let spent = self.scene.clumps_spent.entry(caster.unwrap_or_default()).or_default();
+            let spent = self.scene.clumps_spent.get_or_default(caster.unwrap_or_default());
             *spent = spent.saturating_add(1);
         }
     }

@@ -1,15 +1,14 @@
 //! Mêlée groups: who is tussling with whom.
 
-use std::{collections::BTreeMap, fmt, str::FromStr};
+use std::{fmt, str::FromStr};
 
 use itertools::Itertools;
 use serde_with::{DeserializeFromStr, SerializeDisplay};
 
 use super::Fight;
 use crate::{
-    distinct::Distinct,
+    lists::{Distinct, ListMap, Sorting},
     model::{Combatant, CombatantId, EventKind, Log, Name, Rank, Refusal, Standing, Viewer, effect::Property},
-    sorting::Sorting,
 };
 
 /// A, B … Z, AA, AB …
@@ -21,10 +20,10 @@ pub type Layout = Vec<(Option<Name>, Vec<CombatantId>)>;
 
 impl Fight {
     /// The groups that a viewer knows of. One in which they see a single member is no group to them.
-    pub fn groups(&self, viewer: Viewer) -> BTreeMap<GroupLabel, Vec<&Combatant>> {
-        let mut groups: BTreeMap<GroupLabel, Vec<&Combatant>> = BTreeMap::new();
+    pub fn groups(&self, viewer: Viewer) -> ListMap<GroupLabel, Vec<&Combatant>> {
+        let mut groups: ListMap<GroupLabel, Vec<&Combatant>> = ListMap::new();
         for (label, member) in self.seen_by(viewer).filter_map(|member| Some((member.group?, member))) {
-            groups.entry(label).or_default().push(member);
+            groups.get_or_default(label).push(member);
         }
         groups.retain(|_, members| members.len() > 1);
         groups
@@ -116,7 +115,7 @@ impl Fight {
         if let Some(twice) = named().duplicates().next() {
             return Err(Refusal::TwoGroups(self.get(*twice)?.name.clone()));
         }
-        let old: BTreeMap<CombatantId, GroupLabel> = self.all().filter_map(|c| Some((c.id, c.group?))).collect();
+        let old: ListMap<CombatantId, GroupLabel> = self.all().filter_map(|c| Some((c.id, c.group?))).collect();
         let layout: Layout = layout.into_iter().filter(|(_, members)| members.len() > 1).collect();
 
         let mut claims = Vec::new();

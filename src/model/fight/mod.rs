@@ -16,7 +16,7 @@ pub mod settings;
 pub mod turns;
 pub mod zone;
 
-use std::{collections::BTreeMap, sync::Arc};
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
@@ -25,11 +25,11 @@ use self::memo::Memo;
 use super::{Action, Name, is_default};
 use crate::{
     data::GameId,
+    lists::{ListMap, sort_on},
     model::{
         Board, Combatant, CombatantId, FightId, GroupLabel, Order, Refusal, Settings, StepId, TurnSoFar, UserId,
         Viewer, WaitingSave, Zone,
     },
-    sorting::sort_on,
 };
 
 pub const MAX_COMBATANTS: usize = 200;
@@ -66,13 +66,13 @@ pub struct Scene {
     #[serde(skip_serializing_if = "is_default")]
     pub board: Option<Board>,
     #[serde(skip_serializing_if = "is_default")]
-    pub group_names: BTreeMap<GroupLabel, Name>,
+    pub group_names: ListMap<GroupLabel, Name>,
     /// The last number given to each kind of monster, so that none is used twice.
     #[serde(skip_serializing_if = "is_default")]
-    pub numbered: BTreeMap<String, u32>,
+    pub numbered: ListMap<String, u32>,
     /// How many clumping d3s each caster has used up.
     #[serde(skip_serializing_if = "is_default")]
-    pub clumps_spent: BTreeMap<CombatantId, u32>,
+    pub clumps_spent: ListMap<CombatantId, u32>,
     /// The saves that players have yet to roll against casts.
     #[serde(skip_serializing_if = "is_default")]
     pub waiting_saves: Vec<WaitingSave>,

@@ -1,14 +1,15 @@
 //! The few letters that stand for a name on its token, and can be typed for it: `Al` for Alice, `G12` for Goblin 12.
 
-use std::collections::BTreeMap;
-
 use itertools::{Itertools, chain};
 
 use super::{Fight, names::abbreviates};
-use crate::model::{Name, Viewer, key};
+use crate::{
+    lists::ListMap,
+    model::{Name, Viewer, key},
+};
 
 /// The letters of each kind of creature that one viewer knows of.
-pub struct Monograms(BTreeMap<String, String>);
+pub struct Monograms(ListMap<String, String>);
 
 /// A name without its number.
 struct Kind<'a> {
@@ -28,7 +29,7 @@ impl Fight {
 
 impl Monograms {
     pub fn new<'a>(names: impl IntoIterator<Item = &'a Name>) -> Monograms {
-        let mut monograms = Monograms(BTreeMap::new());
+        let mut monograms = Monograms(ListMap::new());
         monograms.add(names);
         monograms
     }
@@ -41,9 +42,9 @@ impl Monograms {
     /// Where the names allow it, no letters could be short for another name.
     fn add<'a>(&mut self, names: impl IntoIterator<Item = &'a Name>) {
         // Sorted, so that nobody's letters change when the same people regroup.
-        let mut stems = BTreeMap::<&str, bool>::new();
+        let mut stems = ListMap::<&str, bool>::new();
         for (stem, number) in names.into_iter().map(Name::split_number) {
-            *stems.entry(stem).or_default() |= number.is_some();
+            *stems.get_or_default(stem) |= number.is_some();
         }
         let kinds =
             stems.into_iter().map(|(stem, is_numbered)| Kind { stem, key: key(stem), is_numbered }).collect_vec();

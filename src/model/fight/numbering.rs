@@ -3,14 +3,14 @@
 //! A hidden combatant's name is provisional. It gives way to anyone in sight who needs it, and is settled by the reveal,
 //! as if the combatant had been added just then. A name that the players have seen is never changed.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::HashSet;
 
 use itertools::Itertools;
 
 use super::Fight;
 use crate::{
+    lists::{ListMap, Sorting},
     model::{Combatant, CombatantId, Name, Refusal, key},
-    sorting::Sorting,
 };
 
 impl Fight {
@@ -40,11 +40,11 @@ impl Fight {
 
     /// Shows hidden combatants to the players. Those that they have never seen take the next names of their kind.
     pub fn reveal(&mut self, ids: &[CombatantId]) -> Result<(), Refusal> {
-        let mut unnamed: BTreeMap<Name, Vec<CombatantId>> = BTreeMap::new();
+        let mut unnamed: ListMap<Name, Vec<CombatantId>> = ListMap::new();
         for combatant in self.each_mut(|c| c.hidden && ids.contains(&c.id)) {
             combatant.fogged = false;
             match combatant.reveals_as.clone() {
-                Some(kind) => unnamed.entry(kind).or_default().push(combatant.id),
+                Some(kind) => unnamed.get_or_default(kind).push(combatant.id),
                 None => combatant.hidden = false,
             }
         }

@@ -1,11 +1,14 @@
 //! The order of turns.
 
-use std::{cmp::Ordering, collections::BTreeMap};
+use std::cmp::Ordering;
 
 use serde::{Deserialize, Serialize};
 
 use super::Fight;
-use crate::model::{Combatant, CombatantId, Moment, Name, Timer, Until, Viewer, is_default};
+use crate::{
+    lists::ListMap,
+    model::{Combatant, CombatantId, Moment, Name, Timer, Until, Viewer, is_default},
+};
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -20,7 +23,7 @@ pub struct Order {
     pub bands: Vec<Vec<CombatantId>>,
     /// How many attacks each has fended off since its last turn, in games where that wears a defence down.
     #[serde(skip_serializing_if = "is_default")]
-    pub defended: BTreeMap<CombatantId, u8>,
+    pub defended: ListMap<CombatantId, u8>,
 }
 
 /// One place in the order: a combatant, a band of like monsters, or an entry such as a lair.

@@ -1,7 +1,5 @@
 //! Lasting areas, and who is in them as groups change.
 
-use std::collections::BTreeSet;
-
 use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
 
@@ -9,6 +7,7 @@ use super::Fight;
 use crate::{
     games::Tag,
     grid::{Placement, Segment},
+    lists::ListSet,
     model::{
         Action, CastId, Combatant, CombatantId, Shape, Side, Timer, Viewer, ZoneMoment, effect::Property, is_default,
     },
@@ -27,16 +26,16 @@ pub struct Zone {
     pub level: u32,
     pub slot: Option<u8>,
     pub timer: Option<Timer>,
-    pub inside: BTreeSet<CombatantId>,
+    pub inside: ListSet<CombatantId>,
     /// Only on a map, as is the wall that a solid area raises.
     pub placement: Option<Placement>,
     pub barrier: Option<Segment>,
     /// Those it has acted on this turn, whom moving in again does not hurt twice.
     #[serde(default, skip_serializing_if = "is_default")]
-    pub struck: BTreeSet<CombatantId>,
+    pub struck: ListSet<CombatantId>,
     /// Without a map: those of its groups whom it does not cover, and how many it can hold.
     #[serde(default, skip_serializing_if = "is_default")]
-    pub spared: BTreeSet<CombatantId>,
+    pub spared: ListSet<CombatantId>,
     pub room: Option<u32>,
 }
 
@@ -101,15 +100,15 @@ impl Fight {
     }
 
     /// Those caught, with everyone in their groups.
-    pub fn with_mates(&self, caught: impl IntoIterator<Item = CombatantId>) -> BTreeSet<CombatantId> {
-        let caught: BTreeSet<CombatantId> = caught.into_iter().collect();
-        let groups: BTreeSet<_> = caught.iter().filter_map(|id| self.find(*id)?.group).collect();
+    pub fn with_mates(&self, caught: impl IntoIterator<Item = CombatantId>) -> ListSet<CombatantId> {
+        let caught: ListSet<CombatantId> = caught.into_iter().collect();
+        let groups: ListSet<_> = caught.iter().filter_map(|id| self.find(*id)?.group).collect();
         let mates = self.all().filter(|c| c.group.is_some_and(|label| groups.contains(&label))).map(|c| c.id);
         mates.chain(caught).collect()
     }
 
     /// Who is in a lasting area once `movers` have changed groups.
-    pub fn inside_after(&self, zone: &Zone, movers: &[CombatantId]) -> BTreeSet<CombatantId> {
+    pub fn inside_after(&self, zone: &Zone, movers: &[CombatantId]) -> ListSet<CombatantId> {
         let source = zone.caster.filter(|_| zone.follows_caster());
         if source.is_some_and(|caster| movers.contains(&caster)) {
             return self.with_mates(source);
@@ -119,7 +118,7 @@ impl Fight {
             let together = |c: &Combatant| c.group.is_some() && self.mates(c).all(|mate| movers.contains(&mate.id));
             !movers.contains(id) || source.is_none() && self.find(*id).is_some_and(together)
         };
-        let mut inside: BTreeSet<CombatantId> = zone.inside.iter().copied().filter(stays).collect();
+        let mut inside: ListSet<CombatantId> = zone.inside.iter().copied().filter(stays).collect();
         if source.is_some() {
             return self.with_mates(inside.into_iter().chain(source));
         }

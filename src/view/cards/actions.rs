@@ -5,12 +5,12 @@ use itertools::Itertools;
 use crate::{
     engine::{Authority, Move, Targeting, WeaponChoice, legal_actions},
     games::Tag,
+    lists::Sorting,
     model::{
         AttackKind, Combatant, CombatantId, Fight, Life, Sheet, Viewer, WeaponProperty,
         effect::{Property, Refill},
         name_mark,
     },
-    sorting::Sorting,
     view::{
         Button, ButtonStyle, Card, Choice, MENU_OPTIONS, Perspective, Press, Tone, small, tappable,
         wording::spell::dotted,

@@ -6,8 +6,8 @@ use super::status;
 use crate::{
     aim::{Aim, Fault},
     engine::{AimOdds, Aiming, Cast, Protection, TargetChoices},
+    lists::Sorting,
     model::{Combatant, CombatantId, Side, Viewer},
-    sorting::Sorting,
     view::{
         Card, Choice, LABEL, Menu, Perspective, Press, Tone, bold, count, small,
         wording::spell::{self, dotted},

@@ -7,8 +7,8 @@ use itertools::Itertools;
 use crate::{
     autopilot::{Step, Stop, Why},
     engine::{Cast, Occasion, legal_amendments},
+    lists::Sorting,
     model::{CombatantId, Event, EventKind, Side},
-    sorting::Sorting,
     view::{
         Button, Card, Choice, MENU_OPTIONS, Perspective, Press, Tone, bold,
         cards::{result, turn},

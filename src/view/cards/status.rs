@@ -3,8 +3,8 @@
 use itertools::Itertools;
 
 use crate::{
+    lists::Sorting,
     model::{Combatant, Nerve, Rank, Settings, Side, Spot, Turn, Viewer, effect::Property},
-    sorting::Sorting,
     view::{
         Card, Choice, Menu, Perspective, Press, bold, cards::marks, following, shorten, tappable,
         wording::spell::dotted,

@@ -3,8 +3,8 @@
 use itertools::Itertools;
 
 use crate::{
+    lists::Sorting,
     model::{Life, Side},
-    sorting::Sorting,
     view::{Card, Perspective, bold, cards::status, count},
 };
 

@@ -5,12 +5,12 @@ use itertools::Itertools;
 use super::status;
 use crate::{
     engine::{Authority, is_legal, opportunity_attack},
+    lists::Sorting,
     model::{
         Combatant, CombatantId, Event, Fight, Turn, Viewer,
         effect::{Cost, Property},
         name_mark,
     },
-    sorting::Sorting,
     view::{
         Button, ButtonStyle, Card, Perspective, Press, RollMode, Tone, WaitingRoll,
         cards::{actions, sheet},

@@ -62,6 +62,20 @@ pub struct File {
     pub bytes: Vec<u8>,
     /// A picture's alt text. With it, the file is shown in the card.
     pub alt: Option<String>,
+    /// It holds a user's own records, which may be in no other place.
+    pub holds_data: bool,
+}
+
+impl From<(String, Vec<u8>)> for File {
+    fn from((name, bytes): (String, Vec<u8>)) -> File {
+        File { name, bytes, alt: None, holds_data: true }
+    }
+}
+
+impl File {
+    pub fn picture(name: impl Into<String>, bytes: Vec<u8>, alt: String) -> File {
+        File { name: name.into(), bytes, alt: Some(alt), holds_data: false }
+    }
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -118,7 +132,7 @@ impl Card {
     }
 
     pub fn file(self, name: impl Into<String>, bytes: Vec<u8>) -> Card {
-        Card { file: Some(File { name: name.into(), bytes, alt: None }), ..self }
+        Card { file: Some((name.into(), bytes).into()), ..self }
     }
 
     pub fn main(mut self, label: impl Into<String>, press: Press) -> Card {

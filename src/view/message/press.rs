@@ -195,7 +195,7 @@ impl Press {
 
 impl Control {
     pub fn encode(self) -> String {
-        serde_json::json!(self).to_string()
+        serde_json::to_string(&self).expect("a press holds only numbers and names")
     }
 
     pub fn decode(id: &str) -> Option<Control> {

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::{MapScene, Melee, Token};
-use crate::{model::Rank, sorting::Sorting};
+use crate::{lists::Sorting, model::Rank};
 
 /// The most characters that Discord takes in a file's description.
 const LONGEST: usize = 1024;

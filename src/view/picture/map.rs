@@ -17,7 +17,7 @@ use super::{
 use crate::{
     dice::DamageType,
     grid::{Field, Point, Segment, Space, Square},
-    sorting::Sorting,
+    lists::Sorting,
 };
 
 /// The most entries for combatants in the key, which must not outgrow the map.

@@ -7,8 +7,8 @@ use super::{
     canvas::{Frame, Pixel},
 };
 use crate::{
+    lists::Sorting,
     model::{Rank, Side},
-    sorting::Sorting,
 };
 
 /// The room for a card's label.

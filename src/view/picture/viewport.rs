@@ -10,7 +10,7 @@ use super::{
 };
 use crate::{
     grid::{MapSize, Space, Square},
-    sorting::Sorting,
+    lists::Sorting,
 };
 
 /// More squares than this across a phone, and the letters on a token can't be read.

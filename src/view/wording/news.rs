@@ -4,8 +4,8 @@ use itertools::Itertools;
 
 use crate::{
     engine::Verdict,
-    model::{Condition, Event, EventKind, Nerve, PendingRoll, Shock},
-    sorting::Sorting,
+    lists::Sorting,
+    model::{Condition, Event, EventKind, Nerve, PendingRoll, Shock, effect::EffectTable},
     view::{
         Perspective, bold, is_small,
         perspective::compress,
@@ -128,12 +128,12 @@ impl Perspective<'_> {
                 dotted([does.to_owned(), format!("morale, as {cause}"), self.working(working, None, who)])
             }
             EventKind::Slots(left) if knows => slots_left(left),
-            EventKind::Gained(condition) if condition.name() == "exhaustion" => "now exhausted".to_owned(),
+            EventKind::Gained(condition) if let Some(word) = self.adjective_of(condition) => format!("now {word}"),
             EventKind::Gained(condition) if let Some(spell) = self.spell_of(condition) => format!("now has {spell}"),
             EventKind::Lost(condition) if let Some(spell) = self.spell_of(condition) => {
                 format!("no longer has {spell}")
             }
-            EventKind::Lost(condition) if condition.name() == "exhaustion" => "less exhausted".to_owned(),
+            EventKind::Lost(condition) if let Some(word) = self.adjective_of(condition) => format!("less {word}"),
             EventKind::Gained(condition) => format!("now {condition}"),
             EventKind::Lost(condition) => format!("no longer {condition}"),
             EventKind::Unaffected(condition) => format!("can't be {condition}"),
@@ -164,7 +164,11 @@ impl Perspective<'_> {
 
     /// The spell that a condition is named for, which makes its name a noun.
     pub fn spell_of(&self, condition: &Condition) -> Option<&'static str> {
-        self.game().book().spells().get(condition.name()).map(|(name, _)| name)
+        self.game().book().spells().listed_name(condition.name())
+    }
+
+    fn adjective_of(&self, condition: &Condition) -> Option<&'static str> {
+        EffectTable::of(self.fight.scene.rules).condition(condition)?.adjective.as_deref()
     }
 
     pub fn owed(&self, owed: &PendingRoll) -> String {

@@ -1,7 +1,5 @@
 //! An export as a person leaves it: in any letter case, and with `1.0` or `"1"` for a number.
 
-use std::collections::BTreeMap;
-
 use itertools::Itertools;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
@@ -12,6 +10,7 @@ use crate::{
     grid::Square,
     import::{ImportError, Outline, tree},
     json,
+    lists::ListMap,
     model::{ActiveCondition, GroupLabel, MAX_COMBATANTS, Name, Rank, Refusal, Save, Side},
     refuse,
 };
@@ -45,17 +44,17 @@ const OF_A_COMBATANT: [Field; 13] = [
     field::<Option<u32>>("max_hp", numbers, COUNT),
     field::<u32>("temp_hp", numbers, COUNT),
     field::<Option<i32>>("ac", numbers, "a whole number"),
-    field::<BTreeMap<Save, i32>>("saves", numbers, r#"like {"dex": 3, "con": -1}"#),
+    field::<ListMap<Save, i32>>("saves", numbers, r#"like {"dex": 3, "con": -1}"#),
     field::<Rank>("rank", word, "front, middle or back"),
     field::<Option<GroupLabel>>("group", capitals, "a letter such as A, or null"),
     field::<Option<Square>>("at", capitals, "a square such as C4, or null"),
     field::<Vec<ActiveCondition>>("conditions", conditions, r#"like [{"name": "prone"}]"#),
     field::<Vec<u8>>("slots", numbers, "like [4, 3, 0]"),
-    field::<BTreeMap<String, UsesLeft>>("uses", uses, r#"like {"Rage": {"left": 2}}"#),
+    field::<ListMap<String, UsesLeft>>("uses", uses, r#"like {"Rage": {"left": 2}}"#),
 ];
 
 /// The members of an object, each as JSON text.
-type Members = BTreeMap<String, String>;
+type Members = ListMap<String, String>;
 
 /// The same file as the bot would have written it, or the first field that is wrong.
 pub fn tidied(file: &Outline) -> Result<String, Refusal> {

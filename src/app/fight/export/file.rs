@@ -1,6 +1,6 @@
 //! The export file. Its fixed keys are the truth, so that a person can edit them; the rest may be left out.
 
-use std::{collections::BTreeMap, sync::Arc};
+use std::sync::Arc;
 
 use base64::prelude::*;
 use itertools::Itertools;
@@ -13,6 +13,7 @@ use crate::{
     games::game_of,
     grid::{Map, Square},
     import::Outline,
+    lists::ListMap,
     mapfile,
     model::{
         ActiveCondition, BackRankReason, Cause, CharacterId, Combatant, CombatantId, Concentration, DamageTally,
@@ -63,7 +64,7 @@ struct Row {
     temp_hp: u32,
     ac: Option<i32>,
     #[serde(default)]
-    saves: BTreeMap<Save, i32>,
+    saves: ListMap<Save, i32>,
     #[serde(default)]
     rank: Rank,
     group: Option<GroupLabel>,
@@ -74,7 +75,7 @@ struct Row {
     #[serde(default)]
     slots: Vec<u8>,
     #[serde(default)]
-    uses: BTreeMap<String, UsesLeft>,
+    uses: ListMap<String, UsesLeft>,
     #[serde(default)]
     more: More,
 }
@@ -142,7 +143,7 @@ impl Exported {
             scene: Scene {
                 gms: Vec::new(),
                 ended: false,
-                clumps_spent: BTreeMap::new(),
+                clumps_spent: ListMap::new(),
                 epoch: 0,
                 ..fight.scene.clone()
             },
@@ -307,7 +308,7 @@ impl Row {
                 concentration: combatant.concentration.clone(),
                 owed: combatant.owed.clone(),
                 spent: combatant.spent.clone(),
-                sheet: Sheet { hp: None, ac: None, saves: BTreeMap::new(), ..(*sheet).clone() },
+                sheet: Sheet { hp: None, ac: None, saves: ListMap::new(), ..(*sheet).clone() },
             },
         }
     }
@@ -351,7 +352,7 @@ impl Row {
 }
 
 /// Makes what a combatant has spent agree with what the file says is left.
-fn set_left(combatant: &mut Combatant, slots: &[u8], uses: &BTreeMap<String, UsesLeft>) -> Result<(), Refusal> {
+fn set_left(combatant: &mut Combatant, slots: &[u8], uses: &ListMap<String, UsesLeft>) -> Result<(), Refusal> {
     let given = combatant.sheet.traits.slots().unwrap_or_default().to_vec();
     for (at, left) in slots.iter().enumerate() {
         let most = given.get(at).copied().unwrap_or(0);

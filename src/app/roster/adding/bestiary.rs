@@ -2,8 +2,8 @@
 
 use crate::{
     app::{Answer, Session, library::finding::library_place},
+    lists::Sorting,
     model::{Name, NameIndex, Sheet, Side, UserId, Viewer, key, singular, singulars},
-    sorting::Sorting,
     store::{Creature, EntryKind, Index, Listing},
 };
 

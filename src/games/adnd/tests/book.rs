@@ -168,7 +168,7 @@ fn a_spell_and_a_monster_go_by_their_other_names() {
     ] {
         assert_eq!(book.spells().get(typed).map(|it| it.0), Some(name));
     }
-    assert_eq!(book.spells().matching("otiluke").iter().map(|it| it.0).collect_vec(), ["Freezing Sphere"]);
+    assert_eq!(book.spells().matching("otiluke").collect_vec(), ["Freezing Sphere"]);
     assert_eq!(book.monsters().get("carrion crawlers").map(|it| it.0), Some("Carcass Creeper"));
 
     let names: toml::Table = GameId::Adnd.other_names().unwrap().parse();

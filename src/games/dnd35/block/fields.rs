@@ -1,10 +1,9 @@
 //! Cutting a text into stat blocks, and each block into its labelled fields and its paragraphs.
 
-use std::collections::BTreeMap;
-
 use strum::Display;
 
 use super::split_outside;
+use crate::lists::ListMap;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Display)]
 pub enum Field {
@@ -96,7 +95,7 @@ const MOST_PARAGRAPHS: usize = 60;
 pub struct Fields {
     pub line: usize,
     pub name: String,
-    values: BTreeMap<Field, String>,
+    values: ListMap<Field, String>,
     /// By their lowercase names: `poison (ex): …`.
     pub paragraphs: Vec<(String, String)>,
     /// What stands among the fields, and belongs to none.
@@ -125,7 +124,7 @@ impl Fields {
     }
 
     fn append(&mut self, field: Field, joint: &str, value: &str) {
-        let whole = self.values.entry(field).or_default();
+        let whole = self.values.get_or_default(field);
         if whole.len() + value.len() <= LONGEST {
             *whole += if whole.is_empty() { "" } else { joint };
             *whole += value;

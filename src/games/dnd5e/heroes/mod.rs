@@ -6,7 +6,7 @@ mod tables;
 
 pub use tables::Tables;
 
-use std::{collections::BTreeMap, sync::Arc};
+use std::sync::Arc;
 
 use gear::Wielder;
 use itertools::Itertools;
@@ -16,6 +16,7 @@ use crate::{
     data::GameId,
     engine::{Applied, RollContext},
     games::Stat,
+    lists::{ListMap, Sorting},
     model::{
         Build, ClassLevel, Combatant, CombatantId, CreatureType, Feature, Fight, Figures, InForce, Refusal, Save,
         Sheet, Side, Skill, Training, Trait, Traits, bounded,
@@ -23,7 +24,6 @@ use crate::{
         key, nearest,
     },
     refuse,
-    sorting::Sorting,
 };
 
 const STANDARD_ARRAY: [u8; 6] = [15, 14, 13, 12, 10, 8];
@@ -94,7 +94,7 @@ impl Tables {
 }
 
 fn reached<T>(by_level: &ByLevel<T>, level: u8) -> impl Iterator<Item = &T> {
-    by_level.range(..=level).map(|(_, gained)| gained)
+    by_level.iter().take_while(move |(from, _)| **from <= level).map(|(_, gained)| gained)
 }
 
 impl Draft<'_> {
@@ -181,21 +181,21 @@ impl Draft<'_> {
             .copied()
             .unique()
             .collect_vec();
-        let mut scores: BTreeMap<Save, u8> = order.iter().copied().zip(STANDARD_ARRAY).collect();
+        let mut scores: ListMap<Save, u8> = order.iter().copied().zip(STANDARD_ARRAY).collect();
         let of_background = order.iter().zip(&[2, 1]).filter(|_| self.tables.edition == GameId::Dnd2024);
         for (ability, bonus) in self.species.iter().flat_map(|species| &species.bonus).chain(of_background) {
-            scores.entry(*ability).and_modify(|score| *score += bonus);
+            scores.get_mut(ability).into_iter().for_each(|score| *score += bonus);
         }
         let improvements =
             self.classes.iter().flat_map(|(class, own)| class.improvements.iter().filter(|level| **level <= own.level));
         for _ in 0..2 * improvements.count() {
             let next = order.iter().find(|ability| scores[ability] < 20);
-            if let Some(ability) = next {
-                scores.entry(*ability).and_modify(|score| *score += 1);
+            if let Some(score) = next.and_then(|ability| scores.get_mut(ability)) {
+                *score += 1;
             }
         }
         let (hero, fight) = (self.hero(), Fight::default());
-        for (ability, score) in &mut scores {
+        for (ability, score) in scores.iter_mut() {
             let raised: i32 = RollContext::plain(&fight)
                 .modifiers(&hero, &[Quantity::Score(*ability)])
                 .iter()
@@ -222,7 +222,7 @@ impl Draft<'_> {
                 .map(|(at, skill)| (*skill, if at < experts { Training::Expert } else { Training::Proficient }))
                 .collect()
         };
-        let trained: BTreeMap<Skill, Training> = self.build.skills.clone().unwrap_or_else(usual);
+        let trained: ListMap<Skill, Training> = self.build.skills.clone().unwrap_or_else(usual);
         if self.build.skills.is_none() && !trained.is_empty() {
             self.assumed.push(format!("the skills {}", trained.keys().join(", ")));
         }

@@ -1,7 +1,5 @@
 //! The classes, species and gear of one edition, as `data/` has them.
 
-use std::collections::BTreeMap;
-
 use itertools::Itertools;
 use serde::Deserialize;
 
@@ -9,6 +7,7 @@ use crate::{
     data::GameId,
     dice::Expr,
     engine::HeroWords,
+    lists::ListMap,
     model::{
         ArmorWeight, ClassLevel, FeatureId, Refusal, Save, Size, Skill, Trait, Traits, WeaponProperty, key, nearest,
     },
@@ -20,9 +19,9 @@ pub struct Tables {
     pub classes: Vec<Class>,
     /// Stands for a class that the books here don't have. It brings nothing.
     pub other_class: Class,
-    pub species: BTreeMap<String, Species>,
-    pub weapons: BTreeMap<String, Weapon>,
-    pub armor: BTreeMap<String, Armor>,
+    pub species: ListMap<String, Species>,
+    pub weapons: ListMap<String, Weapon>,
+    pub armor: ListMap<String, Armor>,
 }
 
 /// The same files have features and conditions, which the effect table reads.
@@ -30,13 +29,13 @@ pub struct Tables {
 #[serde(default)]
 struct File {
     class: Option<Class>,
-    species: BTreeMap<String, Species>,
-    weapons: BTreeMap<String, Weapon>,
-    armor: BTreeMap<String, Armor>,
+    species: ListMap<String, Species>,
+    weapons: ListMap<String, Weapon>,
+    armor: ListMap<String, Armor>,
 }
 
 /// What comes at each level.
-pub type ByLevel<T> = BTreeMap<u8, T>;
+pub type ByLevel<T> = ListMap<u8, T>;
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -99,7 +98,7 @@ pub struct Species {
     pub also: Vec<String>,
     pub size: Option<Size>,
     pub speed: u32,
-    pub bonus: BTreeMap<Save, u8>,
+    pub bonus: ListMap<Save, u8>,
     pub skills: Vec<Skill>,
     pub weapons: Vec<String>,
     pub features: ByLevel<Traits>,
@@ -192,7 +191,7 @@ impl Tables {
 
 /// By its name or another spelling, in the singular or the plural.
 pub fn find<'a, T>(
-    table: &'a BTreeMap<String, T>,
+    table: &'a ListMap<String, T>,
     typed: &str,
     also: fn(&T) -> &Vec<String>,
 ) -> Option<(&'a str, &'a T)> {

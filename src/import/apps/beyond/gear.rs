@@ -10,8 +10,8 @@ use crate::{
         apps::weapon::{Weapon, item_name},
         draft::Draft,
     },
+    lists::Sorting,
     model::{Action, Save, Sheet, WeaponProperty, key},
-    sorting::Sorting,
 };
 
 const MAX_ITEMS: usize = 300;

@@ -17,8 +17,8 @@ use crate::{
         draft::{CreatureRole, Draft},
         prose,
     },
+    lists::Sorting,
     model::{Guard, Save, Size, Skill, key},
-    sorting::Sorting,
 };
 
 /// The site's codes, in the order of `Skill`.

@@ -12,8 +12,8 @@ use crate::{
         draft::Draft,
         form::plain_area,
     },
+    lists::Sorting,
     model::{Action, Area, OnSave, Save, Shape, WeaponProperty},
-    sorting::Sorting,
 };
 
 const MAX_PARTS: usize = 8;

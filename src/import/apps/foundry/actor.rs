@@ -13,8 +13,8 @@ use crate::{
         abilities::{self, ABILITIES, short_name},
         draft::Draft,
     },
+    lists::Sorting,
     model::key,
-    sorting::Sorting,
 };
 
 /// Each number looks through these lists, so they are bounded.

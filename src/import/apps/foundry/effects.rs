@@ -8,7 +8,7 @@ use std::{
 use serde_json::Value;
 
 use super::{Json, data, moved::current};
-use crate::{import::draft::Draft, sorting::Sorting};
+use crate::{import::draft::Draft, lists::Sorting};
 
 /// Each number looks through these, so they are bounded.
 const MAX_CHANGES: usize = 300;

@@ -11,12 +11,12 @@ use crate::{
         draft::{Draft, Talent},
         prose::{self, Passage, Section},
     },
+    lists::Sorting,
     model::{
         Action, Name,
         effect::{Cost, Refill},
         key,
     },
-    sorting::Sorting,
 };
 
 /// A monster's items are read as the passages of a stat block, with the file's own numbers.

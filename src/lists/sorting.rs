@@ -28,7 +28,13 @@ pub trait Sorting: Iterator + Sized {
 impl<I: Iterator> Sorting for I {}
 
 pub fn sort<T: Ord>(items: &mut [T]) {
-    arrange(items.len(), &mut Keyed { keys: items, items: &mut [(); 0] });
+    sort_by(items, &T::cmp);
+}
+
+pub(super) fn sort_by<T>(items: &mut [T], compare: &dyn Fn(&T, &T) -> Ordering) {
+    if items.len() > 1 {
+        arrange(items.len(), &mut Compared { items, compare });
+    }
 }
 
 pub fn sort_on<T, K: Ord>(items: &mut [T], mut key: impl FnMut(&T) -> K) {
@@ -49,7 +55,7 @@ trait Places {
 
 struct Keyed<'a, K, T> {
     keys: &'a mut [K],
-    /// Empty, if the keys are all that there is.
+
     items: &'a mut [T],
 }
 
@@ -60,9 +66,22 @@ impl<K: Ord, T> Places for Keyed<'_, K, T> {
 
     fn swap(&mut self, a: usize, b: usize) {
         self.keys.swap(a, b);
-        if !self.items.is_empty() {
-            self.items.swap(a, b);
-        }
+        self.items.swap(a, b);
+    }
+}
+
+struct Compared<'a, T> {
+    items: &'a mut [T],
+    compare: &'a dyn Fn(&T, &T) -> Ordering,
+}
+
+impl<T> Places for Compared<'_, T> {
+    fn compare(&self, a: usize, b: usize) -> Ordering {
+        (self.compare)(&self.items[a], &self.items[b])
+    }
+
+    fn swap(&mut self, a: usize, b: usize) {
+        self.items.swap(a, b);
     }
 }
 
