@@ -116,6 +116,8 @@ impl Targeting<'_> {
         let caster_rolls = action.attack.is_some() || self.game().rolls_to_cast();
         let foreseen = !caster_rolls || caster.is_none_or(|caster| viewer.knows(&self.fight.who(caster)));
 
+        // Someone whose only company is hidden is in no group, as far as the viewer knows.
+        let groups = if action.hits_everyone() { self.fight.groups(viewer) } else { ListMap::new() };
         let mut odds_by_target = ListMap::new();
         let candidates = self.fight.seen_by(viewer).filter(|target| self.can_pick(cast, target)).map(|target| {
             let known = viewer.knows(&self.fight.who(target));
@@ -164,7 +166,7 @@ impl Targeting<'_> {
             };
             Candidate {
                 id: target.id,
-                group: target.group.filter(|_| action.hits_everyone()),
+                group: target.group.filter(|label| groups.contains_key(label)),
                 stake,
                 harm: (harm * 1000.0) as i64 + need,
             }

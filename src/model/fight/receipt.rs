@@ -26,7 +26,6 @@ pub struct FailedConcentration {
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-#[expect(clippy::large_enum_variant, reason = "nearly every item is a trace, so a box would only add an allocation")]
 enum Item {
     Of(CombatantId, Trace),
     ZoneBegan(CastId),

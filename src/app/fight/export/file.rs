@@ -289,7 +289,7 @@ impl Row {
                 .collect(),
             more: More {
                 id: Some(id),
-                turn: combatant.turn.clone(),
+                turn: combatant.turn,
                 tally: combatant.tally,
                 fogged: combatant.fogged,
                 history: combatant.history.clone(),
