@@ -13,7 +13,7 @@ use crate::{
     dice::Expr,
     engine::{AttackMove, Move, TypedWeapon, WeaponChoice, legal_actions},
     lists::{ListSet, Sorting},
-    model::{Combatant, CombatantId, Life, key},
+    model::{Combatant, CombatantId, Life, Obstacle, Refusal, key},
     refuse,
 };
 
@@ -108,6 +108,9 @@ pub(crate) fn ask_target(session: &mut Session, band: &[CombatantId], with: &str
             attackers.extend(attack.attackers);
             targets.extend(attack.targets);
         }
+    }
+    if !band.iter().filter_map(|id| fight.find(*id)).any(Combatant::can_take_turn) {
+        return Err(Refusal::Obstacle(Obstacle::Unable(leader.name.clone())).into());
     }
     if targets.is_empty() {
         let step = if fight.has_map() { "/move" } else { "/rank" };

@@ -1,5 +1,7 @@
 //! The help: a short card for each topic, and a menu of the others.
 
+use std::sync::LazyLock;
+
 use serde::Deserialize;
 
 use crate::{
@@ -30,7 +32,8 @@ struct Topic {
 
 /// The first topic stands in for one that there is no longer.
 pub fn card(game: &dyn Game, chosen: usize) -> Card {
-    let Help { topics } = data::HELP.parse();
+    static HELP: LazyLock<Help> = LazyLock::new(|| data::HELP.parse());
+    let topics = &HELP.topics;
     let (words, has_classes) = (game.vocabulary(), !game.hero_words().classes.is_empty());
     let topic = topics.get(chosen).unwrap_or(&topics[0]);
     let entries = topic.entries.iter().map(|(typed, does)| (typed.as_str(), does.as_str()));
@@ -38,7 +41,7 @@ pub fn card(game: &dyn Game, chosen: usize) -> Card {
     let lines = entries.flat_map(|(typed, does)| {
         [tappable(typed)].into_iter().chain((!does.is_empty()).then(|| small(tappable(does))))
     });
-    let choices = (0..).zip(&topics).filter(|(_, topic)| has_classes || !topic.needs_classes);
+    let choices = (0..).zip(topics).filter(|(_, topic)| has_classes || !topic.needs_classes);
     let choices = choices.map(|(at, topic)| Choice::new(at, topic.title.replace("{game}", words.title)));
     let card = Card::new(topic.title.replace("{game}", words.title)).private(true).line(tappable(&topic.lead));
     card.lines(lines).menu("More help", Press::Help, choices.collect(), false)
