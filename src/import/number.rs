@@ -49,7 +49,7 @@ pub fn hit_points(text: &str) -> Option<i32> {
 }
 
 /// Twice the average of a sum such as `2d6 + 1d4 - 1`, which is always whole.
-pub fn average(sum: &str) -> Option<i64> {
+pub fn doubled_average(sum: &str) -> Option<i64> {
     let sum = sum.replace(' ', "").replace('-', "+-");
     let twice = |term: &str| match term.split_once('d') {
         Some((count, sides)) => {
@@ -60,9 +60,9 @@ pub fn average(sum: &str) -> Option<i64> {
     sum.split('+').filter(|term| !term.is_empty()).map(twice).sum()
 }
 
-/// Whether a printed number is an [`average`], rounded either way. The books print no average below 1.
-pub fn is_rounded(printed: i64, average: i64) -> bool {
-    (2 * printed - average).abs() <= 1 || printed == 1 && average < 2
+/// Whether a printed number is half a [`doubled_average`], rounded either way. The books print no average below 1.
+pub fn is_rounded(printed: i64, doubled: i64) -> bool {
+    (2 * printed - doubled).abs() <= 1 || printed == 1 && doubled < 2
 }
 
 #[cfg(test)]

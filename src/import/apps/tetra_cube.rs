@@ -129,7 +129,7 @@ fn armour_class(monster: &Value, draft: &Draft) -> Option<String> {
 /// `7 (1d8+3)`.
 fn with_average(dice: &str, bonus: i32) -> String {
     let sum = if bonus == 0 { dice.to_owned() } else { format!("{dice}{bonus:+}") };
-    number::average(&sum).map_or(sum.clone(), |twice| format!("{} ({sum})", (twice / 2).max(1)))
+    number::doubled_average(&sum).map_or(sum.clone(), |twice| format!("{} ({sum})", (twice / 2).max(1)))
 }
 
 /// Text with the numbers that `[STR ATK]`, `[WIS SAVE]` and `[DEX 2D6 + 1]` stand for.

@@ -130,7 +130,7 @@ impl Draft {
         let text = text.to_lowercase();
         let sum = pattern!(r"[0-9]+d[0-9]+(?: ?[-+] ?[0-9]+(?:d[0-9]+)?)*").find(&text);
         let Some((dice, hp)) = sum.map(|sum| sum.as_str()).zip(self.sheet.hp) else { return };
-        match number::average(dice) {
+        match number::doubled_average(dice) {
             Some(mean) if number::is_rounded(hp.into(), mean) => self.sheet.hit_dice = dice.parse().ok(),
             _ => self.fault("hit dice", format!("{hp} is not the average of {dice}, so it always has {hp} HP.")),
         }

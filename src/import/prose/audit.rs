@@ -138,7 +138,7 @@ fn report(field: &str, text: &str, left: Vec<(usize, Figure)>, draft: &mut Draft
 fn check_averages(field: &str, text: &str, draft: &mut Draft) {
     let printed = pattern!(r"(?:^|[^-0-9d])([0-9]{{1,5}}) ?\( ?([0-9]+d[0-9d +-]*(?:plus [0-9d +-]+)*)\)");
     for (_, [average, dice]) in printed.captures_iter(text).map(|found| found.extract()) {
-        let mean = number::average(&dice.replace("plus", "+"));
+        let mean = number::doubled_average(&dice.replace("plus", "+"));
         if !mean.zip(average.parse().ok()).is_some_and(|(mean, average)| number::is_rounded(average, mean)) {
             draft.fault(field, format!("{average} is not the average of {}, so check the dice.", clipped(dice, 40)));
         }
