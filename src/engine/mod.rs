@@ -65,7 +65,8 @@ pub struct Engine {
 }
 
 impl Engine {
-    pub fn new(fight: Fight, dice: Dice) -> Engine {
+    pub fn new(mut fight: Fight, dice: Dice) -> Engine {
+        fight.read_topics();
         Engine { fight, dice, events: Log::default(), triggered: Vec::new(), waiting: Vec::new(), depth: 0 }
     }
 

@@ -44,7 +44,7 @@ async fn undoing_a_blast_restores_all_that_it_took_and_a_second_press_does_nothi
 #[tokio::test]
 async fn a_weapons_button_says_that_its_stunned_owner_cannot_act() {
     let bot = Bot::start().await;
-        bot.play("/fight start\n/add name:goblin init:+30\n/add name:Ann side:party hp:20").await;
+    bot.play("/fight start\n/add name:goblin init:+30\n/add name:Ann side:party hp:20").await;
     let turn = bot.say("/initiative").await;
     bot.play("/condition add who:Goblin name:stunned").await;
     let answer = bot.press("gm", turn.card().unwrap(), "Scimitar").await;

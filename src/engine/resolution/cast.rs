@@ -288,6 +288,7 @@ impl Engine {
     /// Begins a cast. Nothing is spent until it resolves.
     pub fn prepare(&mut self, by: Authority, mut aiming: Aiming) -> Result<Cast, Refusal> {
         self.fight.check_living(&aiming.intent.caster)?;
+        self.fight.read_topics();
         let caster = aiming.intent.caster.map(|id| self.fight.get(id)).transpose()?;
         if caster.is_some_and(|caster| self.targeting().has_lost_its_mark(caster, &aiming.intent.action)) {
             Arc::make_mut(&mut aiming.intent.action).tags.push(Tag::Again);
