@@ -22,7 +22,6 @@ pub mod autopilot;
 pub mod data;
 #[doc(hidden)]
 pub mod dice;
-
 #[doc(hidden)]
 pub mod engine;
 #[doc(hidden)]
@@ -43,7 +42,6 @@ pub mod model;
 #[cfg(feature = "sandbox")]
 #[doc(hidden)]
 pub mod sandbox;
-
 #[doc(hidden)]
 pub mod store;
 #[doc(hidden)]

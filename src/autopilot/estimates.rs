@@ -75,6 +75,7 @@ impl Estimates {
         if let Some(known) = self.answers.get(&look) {
             return *known;
         }
+        // The look holds the sheet's address, so the sheet must be kept.
         self.of_sheet(fight, it);
         *self.answers.entry(look).or_insert(Answers::of(it))
     }

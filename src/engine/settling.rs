@@ -91,9 +91,9 @@ impl Engine {
     }
 
     fn end_orphaned_conditions(&mut self) {
-        let held: Vec<CastId> = self.fight.all().filter_map(|c| Some(c.concentration.as_ref()?.cast)).collect();
-        let orphaned =
-            |active: &ActiveCondition| matches!(active.cause, Cause::Concentration(cast) if !held.contains(&cast));
+        let conditions = self.fight.all().flat_map(|c| &c.conditions);
+        let lapsed: Vec<Cause> = conditions.filter(|it| is_orphaned(&self.fight, it)).map(|it| it.cause).collect();
+        let orphaned = |active: &ActiveCondition| lapsed.contains(&active.cause);
         for id in self.ids_where(|c| c.conditions.iter().any(orphaned)) {
             self.end_conditions(id, orphaned);
         }

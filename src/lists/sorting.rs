@@ -55,7 +55,6 @@ trait Places {
 
 struct Keyed<'a, K, T> {
     keys: &'a mut [K],
-
     items: &'a mut [T],
 }
 

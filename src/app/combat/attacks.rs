@@ -101,16 +101,17 @@ impl Request for Attack {
 /// Asks whom to attack, of those whom any of the band can: enemies first, and the nearest before the rest.
 pub(crate) fn ask_target(session: &mut Session, band: &[CombatantId], with: &str) -> Answer {
     let (fight, leader) = (session.fight(), session.fight().get(band[0])?);
-    let moves = band.iter().filter_map(|id| fight.find(*id)).flat_map(|c| legal_actions(fight, c, session.authority()));
+    let members = band.iter().filter_map(|id| fight.find(*id));
+    if !members.clone().any(Combatant::can_take_turn) {
+        return Err(Refusal::Obstacle(Obstacle::Unable(leader.name.clone())).into());
+    }
+    let moves = members.flat_map(|c| legal_actions(fight, c, session.authority()));
     let (mut attackers, mut targets) = (ListSet::new(), ListSet::new());
     for chosen in moves.filter(|chosen| actions::name_of(leader, chosen) == Some(with)) {
         if let Move::Attack(attack) = chosen {
             attackers.extend(attack.attackers);
             targets.extend(attack.targets);
         }
-    }
-    if !band.iter().filter_map(|id| fight.find(*id)).any(Combatant::can_take_turn) {
-        return Err(Refusal::Obstacle(Obstacle::Unable(leader.name.clone())).into());
     }
     if targets.is_empty() {
         let step = if fight.has_map() { "/move" } else { "/rank" };

@@ -11,7 +11,8 @@ use crate::{
 impl Targeting<'_> {
     /// Works them into the action itself, so that its odds, its roll and its card all have them.
     pub(crate) fn boost(self, caster: &Combatant, action: &mut Action, values: &mut CastValues) -> Result<(), Refusal> {
-        if !caster.may_have(Topics::BOOSTS) && action.special.is_none() && !self.fight.may_have(Topics::SHARED) {
+        let with_action = RollContext { action: Some(action), ..RollContext::plain(self.fight) };
+        if !with_action.may_find(caster, Topics::BOOSTS) {
             return Ok(());
         }
         let listed = action.clone();

@@ -123,8 +123,7 @@ impl<'a> RollContext<'a> {
         let lends = |c: &&Combatant| {
             c.side == bearer.side && c.id != bearer.id && c.may_have(Topics::SHARED) && (!c.hidden || bearer.hidden)
         };
-        let mut found = Vec::new();
-        self.effects_of(bearer, topics).for_each(|from| self.gather(bearer, from, wanted, &mut found));
+        let mut found = self.modifiers_among(bearer, self.effects_of(bearer, topics), wanted);
         if self.fight.may_have(Topics::SHARED) {
             for from in self.fight.living().filter(lends).flat_map(|ally| ally.in_force_about(Topics::SHARED)) {
                 self.gather(bearer, from, wanted, &mut found);

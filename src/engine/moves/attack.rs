@@ -204,7 +204,6 @@ impl AttackMove {
                 return Err(Refusal::TooManyAttacks(MOST_ATTACKS));
             }
             // All the attacks on one target come together, so that the attacker changes group as seldom as can be.
-
             for (at, weapon) in routine.iter().cycle().take(total).enumerate() {
                 singles.push(SingleAttack {
                     attacker: *id,

@@ -254,7 +254,7 @@ impl<'a> Attempt<'a> {
     /// What lets the target take less from a save for half damage.
     pub fn half_damage_rules(&self) -> Vec<Applied<'a>> {
         let save = self.action.save.filter(|_| self.action.on_save == OnSave::Half);
-        self.context().modifiers_about(self.target, Topics::EVASION, |modifier| {
+        self.context().modifiers_about(self.target, Topics::HALF_DAMAGE, |modifier| {
             matches!(modifier, Modifier::NoDamageOnPass(own) | Modifier::HalfDamageOnFail(own) if Some(*own) == save)
         })
     }

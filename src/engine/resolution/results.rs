@@ -386,12 +386,8 @@ impl Engine {
     }
 
     pub(crate) fn spend_slot(&mut self, id: CombatantId, level: u8) -> Result<(), Refusal> {
-        let (index, caster) = (usize::from(level) - 1, self.fight.get(id)?);
-        let given = caster.sheet.traits.slots().and_then(|slots| slots.get(index));
-        if let Some(left @ 1..) =
-            given.zip(caster.spent.slots.get(index)).map(|(given, spent)| given.saturating_sub(*spent))
-        {
-            self.fight.get_mut(id)?.spent.slots[index] += 1;
+        if let Some(left @ 1..) = self.fight.get(id)?.slots_at(level) {
+            self.fight.get_mut(id)?.spent.slots[usize::from(level) - 1] += 1;
             self.tell(id, EventKind::SlotsLeft { level, left: left - 1 });
         }
         Ok(())

@@ -160,12 +160,15 @@ impl Combatant {
         Some(given.zip(self.spent.slots).map(|(given, spent)| given.saturating_sub(spent)).collect())
     }
 
+    /// The same for one level.
+    pub fn slots_at(&self, level: u8) -> Option<u8> {
+        let (given, at) = (self.sheet.traits.slots()?, usize::from(level).checked_sub(1)?);
+        Some(given.get(at).zip(self.spent.slots.get(at)).map_or(0, |(given, spent)| given.saturating_sub(*spent)))
+    }
+
     /// False only if slots are counted and none of this level is left. A class without slots has none.
     pub fn has_slot(&self, level: u8) -> bool {
-        let Some(at) = usize::from(level).checked_sub(1) else { return true };
-        let is_left =
-            |given: &[u8]| given.get(at).zip(self.spent.slots.get(at)).is_some_and(|(given, spent)| given > spent);
-        self.sheet.traits.slots().map_or(!self.sheet.has_class(), is_left)
+        level == 0 || self.slots_at(level).map_or(!self.sheet.has_class(), |left| left > 0)
     }
 
     /// Gives back the slots that a short rest does.

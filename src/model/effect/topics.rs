@@ -24,7 +24,7 @@ impl Topics {
     /// Modifiers to the kind of harm that a blow does.
     pub const BLOWS: Topics = Topics(1 << 122);
     /// Modifiers to what a save for half damage leaves.
-    pub const EVASION: Topics = Topics(1 << 121);
+    pub const HALF_DAMAGE: Topics = Topics(1 << 121);
     pub const ENDURANCE: Topics = Topics(1 << 120);
     pub const PROTECTION: Topics = Topics(1 << 119);
     /// Modifiers that are worked into a spell before it is aimed.
@@ -88,7 +88,7 @@ impl From<&Modifier> for Topics {
         match modifier {
             Unaffected | Ward(_) | DecoysByD20 | DecoysByD6 => Topics::DIVERSIONS,
             HalfOnMiss | IgnoreResistance | CountsAsMagical | DealsType(_) => Topics::BLOWS,
-            NoDamageOnPass(_) | HalfDamageOnFail(_) => Topics::EVASION,
+            NoDamageOnPass(_) | HalfDamageOnFail(_) => Topics::HALF_DAMAGE,
             Endure { .. } => Topics::ENDURANCE,
             Protects(_) => Topics::PROTECTION,
             HalfOnPass => Topics::BOOSTS,
