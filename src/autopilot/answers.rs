@@ -4,7 +4,7 @@
 
 use itertools::Itertools;
 
-use super::{Autopilot, Why, repertoire::may_answer_with, worth::sway};
+use super::{Autopilot, Why, knowledge, repertoire::may_answer_with, worth::sway};
 use crate::{
     dice::Roller,
     engine::{Amendment, AttackMove, Cast, Counterer, Dice, Engine, Move},
@@ -148,6 +148,13 @@ impl Autopilot<'_> {
     fn swing(&mut self, then: &Fight, side: Side, answerer: CombatantId) -> (f64, f64) {
         let (now, mut swing) = (&self.engine.fight, (0.0, 0.0));
         for (old, new) in now.differences(then).filter_map(|(old, new)| old.zip(new)) {
+            let guesser = now.find(answerer).filter(|it| knowledge::must_guess(now, it, old));
+            let foreseen = guesser.map(|guesser| {
+                let guessed = self.estimates.as_known(now, guesser, old).into_owned();
+                let health = knowledge::foreseen_health(guessed.health, old.health, new.health);
+                (Combatant { sheet: guessed.sheet.clone(), health, ..new.clone() }, guessed)
+            });
+            let (new, old) = foreseen.as_ref().map_or((new, old), |(new, old)| (new, old));
             let sign = if old.side == side { 1.0 } else { -1.0 };
             let hit_points = |c: &Combatant| f64::from(c.true_health().current()) + f64::from(c.health.temp);
             // What an answer gives its owner for the rest of the round is no reason to make it.

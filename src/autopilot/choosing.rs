@@ -280,7 +280,7 @@ impl<'a, 's> Chooser<'a, 's> {
             (Targets::Creatures(aim), hit)
         };
         if action.pool.is_some() {
-            hit = self.within_pool(aimed, &hit);
+            hit = self.within_pool(ability, aimed, &hit);
         }
         let gains = || gains.iter().filter(|(seen, _)| hit.contains(&seen.it.id));
         let why = match aimed.is_hostile {
@@ -293,11 +293,14 @@ impl<'a, 's> Chooser<'a, 's> {
     }
 
     /// Those whom an average roll of the pool would take in, the weakest first.
-    fn within_pool(&self, aimed: &Aimed, hit: &[CombatantId]) -> Vec<CombatantId> {
-        let Survey { fight, actor, .. } = *self.survey;
-        let mut left = worth::mean(&aimed.action.pool);
-        let awake = hit.iter().filter_map(|id| fight.find(*id)).filter(|c| c.is_able());
-        let costs = awake.map(|c| (worth::known_hp(fight, actor, c), c.id)).in_order();
+    fn within_pool(&mut self, ability: &Ability, aimed: &Aimed, hit: &[CombatantId]) -> Vec<CombatantId> {
+        let (survey, mut left) = (self.survey, worth::mean(&aimed.action.pool));
+        let awake = survey.seen.iter().filter(|seen| hit.contains(&seen.it.id) && seen.it.is_able());
+        let cost = |seen: &Seen| {
+            let case = self.case(seen);
+            Some((self.estimates.prospect(survey, ability, seen, case)?.hp, seen.it.id))
+        };
+        let costs = awake.filter_map(cost).in_order();
         let fits = |(hp, _): &(i32, CombatantId)| {
             left -= f64::from(*hp);
             left >= 0.0

@@ -1,14 +1,14 @@
 //! Odds take far longer to work out than a blow takes to roll, so each is kept for as long as its case looks the same.
 
-use std::sync::Arc;
+use std::{borrow::Cow, sync::Arc};
 
 use foldhash::HashMap;
 
 use super::{
-    looks,
+    knowledge, looks,
     repertoire::{Ability, Answers, Kind, Repertoire},
     survey::{Seen, Survey},
-    worth::{self, Use, Worth, as_known},
+    worth::{self, Use, Worth},
 };
 use crate::{
     engine::{AttackMove, Authority, CastValues, Targeting},
@@ -22,6 +22,7 @@ pub struct Estimates {
     sheets: HashMap<usize, OfSheet>,
     repertoires: HashMap<u64, Arc<Repertoire>>,
     answers: HashMap<u64, Answers>,
+    known_sheets: HashMap<u64, Arc<Sheet>>,
     cases: HashMap<u64, Case>,
     /// For each case, by the number of the ability.
     prospects: Vec<Vec<Option<Option<Prospect>>>>,
@@ -46,6 +47,8 @@ pub struct Case(usize);
 pub struct Prospect {
     pub worth: Worth,
     pub is_melee: bool,
+    /// The target's, as far as the actor knows.
+    pub hp: i32,
 }
 
 impl Estimates {
@@ -78,6 +81,27 @@ impl Estimates {
         // The look holds the sheet's address, so the sheet must be kept.
         self.of_sheet(fight, it);
         *self.answers.entry(look).or_insert(Answers::of(it))
+    }
+
+    /// A target as an actor takes it to be. Allies know all about each other.
+    pub(super) fn as_known<'a>(
+        &mut self,
+        fight: &Fight,
+        actor: &Combatant,
+        target: &'a Combatant,
+    ) -> Cow<'a, Combatant> {
+        if actor.side == target.side {
+            return Cow::Borrowed(target);
+        }
+        // The look holds the sheets' addresses, so the sheets must be kept.
+        for it in [actor, target] {
+            self.of_sheet(fight, it);
+        }
+        let known = self.known_sheets.entry(looks::of_known_sheet(fight, actor, target));
+        let sheet = known.or_insert_with(|| Arc::new(knowledge::sheet(fight, actor, target))).clone();
+        let is_guessed = knowledge::must_guess(fight, actor, target);
+        let health = if is_guessed { knowledge::guessed_health(target, &sheet) } else { target.health };
+        Cow::Owned(Combatant { sheet, health, ..target.clone() })
     }
 
     /// Whether anyone could ever answer a move that they have no part in.
@@ -115,7 +139,8 @@ impl Estimates {
 
     #[cold]
     fn learn(&mut self, survey: &Survey, ability: &Ability, target: &Combatant, case: Case) -> Option<Prospect> {
-        let prospect = work_out(survey, ability, target, self.threat(survey.fight, target));
+        let as_known = self.as_known(survey.fight, survey.actor, target);
+        let prospect = work_out(survey, ability, target, &as_known, self.threat(survey.fight, &as_known));
         let known = &mut self.prospects[case.0];
         known.resize(known.len().max(ability.number + 1), None);
         known[ability.number] = Some(prospect);
@@ -133,9 +158,16 @@ impl Estimates {
     }
 }
 
-fn work_out(survey: &Survey, ability: &Ability, target: &Combatant, threat: f64) -> Option<Prospect> {
+/// What is legal goes by the real target, and what it is worth by the one that is `known`.
+fn work_out(
+    survey: &Survey,
+    ability: &Ability,
+    target: &Combatant,
+    known: &Combatant,
+    threat: f64,
+) -> Option<Prospect> {
     let Survey { fight, actor, .. } = *survey;
-    let targeting = Targeting { fight };
+    let (targeting, hp) = (Targeting { fight }, known.health.hp);
     match &ability.kind {
         Kind::Attacks(attack) => {
             let attack = AttackMove { targets: vec![target.id], ..attack.clone() };
@@ -144,16 +176,16 @@ fn work_out(survey: &Survey, ability: &Ability, target: &Combatant, threat: f64)
             if !targeting.can_strike(actor, target, weapons()) {
                 return None;
             }
-            let (known, values) = (as_known(fight, actor, target), CastValues::default());
+            let values = CastValues::default();
             let each =
-                weapons().map(|weapon| Use { fight, actor, target: &known, threat, values: &values }.harm(weapon));
+                weapons().map(|weapon| Use { fight, actor, target: known, threat, values: &values }.harm(weapon));
             // What is left of a routine goes to the next enemy, so only each blow is capped by the target's hit points.
             let add = |sum: Worth, blow: Worth| Worth {
                 harm: sum.harm + blow.harm,
                 drops: 1.0 - (1.0 - sum.drops) * (1.0 - blow.drops),
             };
             let is_melee = weapons().any(|weapon| weapon.attack == Some(AttackKind::Melee));
-            Some(Prospect { worth: each.fold(Worth::default(), add), is_melee })
+            Some(Prospect { worth: each.fold(Worth::default(), add), is_melee, hp })
         }
         Kind::Aimed(aimed) => {
             let action = &aimed.action;
@@ -161,10 +193,10 @@ fn work_out(survey: &Survey, ability: &Ability, target: &Combatant, threat: f64)
                 return None;
             }
             targeting.check_attempt(action, &aimed.values, actor, target).ok()?;
-            let known = as_known(fight, actor, target);
-            let on_target = Use { fight, actor, target: &known, threat, values: &aimed.values };
+
+            let on_target = Use { fight, actor, target: known, threat, values: &aimed.values };
             let worth = if aimed.is_hostile { on_target.harm(action) } else { on_target.help(action) };
-            Some(Prospect { worth, is_melee: action.attack == Some(AttackKind::Melee) })
+            Some(Prospect { worth, is_melee: action.attack == Some(AttackKind::Melee), hp })
         }
         Kind::Switch(..) | Kind::AnotherAction(_) => None,
     }

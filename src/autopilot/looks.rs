@@ -8,10 +8,10 @@ use std::{
 use foldhash::quality::FixedState;
 
 use super::{
+    knowledge::must_guess,
     survey::{Seen, Survey},
-    worth::known_hp,
 };
-use crate::model::{Combatant, effect::Topics};
+use crate::model::{Combatant, Fight, effect::Topics};
 
 /// For the moves that it has ready.
 pub fn of_owner(it: &Combatant) -> u64 {
@@ -29,8 +29,8 @@ pub fn of_owner(it: &Combatant) -> u64 {
     hasher.finish()
 }
 
-/// For the odds on one target, but for the auras around it. The fewer the cases, the fewer odds are worked out, so a
-/// circumstance counts only if some rule goes by it.
+/// For the odds on one target. The fewer the cases, the fewer odds are worked out, so a circumstance counts only if some
+/// rule goes by it.
 pub fn of_case(survey: &Survey, seen: &Seen) -> u64 {
     let (Survey { fight, actor, .. }, target) = (survey, seen.it);
     let (topics, mut hasher) = (survey.topics | target.topics(), FixedState::default().build_hasher());
@@ -44,13 +44,38 @@ pub fn of_case(survey: &Survey, seen: &Seen) -> u64 {
         (topics.meets(Topics::ROUND) && fight.scene.order.round <= 1).into(),
         (topics.meets(Topics::COMPANY) && seen.is_flanked).into(),
     ];
-    let health = (known_hp(fight, actor, target), target.health.temp);
-    (survey.look, of_state(target), u64::from_le_bytes(circumstances), health).hash(&mut hasher);
-    let (met, is_placed) = (&target.history, fight.has_map());
-    if !met.damage_met.is_empty() || !met.conditions_met.is_empty() || is_placed {
-        (&met.damage_met, &met.conditions_met, is_placed.then_some(target.id)).hash(&mut hasher);
+    (survey.look, of_state(target), u64::from_le_bytes(circumstances)).hash(&mut hasher);
+    hash_what_is_known(fight, actor, target, &mut hasher);
+    if !must_guess(fight, actor, target) {
+        (target.health.hp, target.health.temp).hash(&mut hasher);
+    }
+    if fight.has_map() {
+        target.id.hash(&mut hasher);
+    }
+    for lender in &survey.lenders {
+        let is_near = |it: &Combatant| (it.id == lender.id, it.group.is_some() && it.group == lender.group);
+        (of_state(lender), is_near(actor), is_near(target)).hash(&mut hasher);
     }
     hasher.finish()
+}
+
+/// For the sheet that an actor takes a target to have.
+pub fn of_known_sheet(fight: &Fight, actor: &Combatant, target: &Combatant) -> u64 {
+    let mut hasher = FixedState::default().build_hasher();
+    [actor, target].map(|it| Arc::as_ptr(&it.sheet).addr()).hash(&mut hasher);
+    hash_what_is_known(fight, actor, target, &mut hasher);
+    hasher.finish()
+}
+
+#[inline]
+fn hash_what_is_known(fight: &Fight, actor: &Combatant, target: &Combatant, hasher: &mut impl Hasher) {
+    if must_guess(fight, actor, target) {
+        target.name.trim_end_matches(|it: char| it.is_ascii_digit()).hash(hasher);
+    }
+    let met = &target.history;
+    if !met.damage_met.is_empty() || !met.conditions_met.is_empty() {
+        (&met.damage_met, &met.conditions_met).hash(hasher);
+    }
 }
 
 /// For the odds of whatever it does.

@@ -3,6 +3,7 @@
 mod answers;
 mod choosing;
 mod estimates;
+mod knowledge;
 mod looks;
 mod repertoire;
 mod survey;

@@ -11,6 +11,8 @@ pub struct Survey<'a> {
     pub actor: &'a Combatant,
     /// Everyone alive and in sight, the actor among them, in order of id.
     pub seen: Vec<Seen<'a>>,
+    /// Those of them with rules that hold for their allies too.
+    pub lenders: Vec<&'a Combatant>,
     pub is_threatened: bool,
     /// Stands for all about the actor that odds depend on.
     pub look: u64,
@@ -55,8 +57,12 @@ impl<'a> Survey<'a> {
             seen.is_flanked = seen.it.group.is_some_and(|group| flanked.has_any(group));
             seen.attackers = seen.attackers.max(seen.is_flanked.into());
         }
-        let topics = actor.topics() | game_of(fight.scene.rules).circumstances();
-        Survey { fight, actor, seen, is_threatened, look: looks::of_actor(actor, topics), topics }
+        let (mut lenders, mut topics) = (Vec::new(), actor.topics() | game_of(fight.scene.rules).circumstances());
+        if fight.may_have(Topics::SHARED) {
+            lenders.extend(seen.iter().map(|seen| seen.it).filter(|it| it.may_have(Topics::SHARED)));
+            topics = lenders.iter().fold(topics, |all, lender| all | lender.topics());
+        }
+        Survey { fight, actor, seen, lenders, is_threatened, look: looks::of_actor(actor, topics), topics }
     }
 
     pub fn enemies(&self) -> impl Iterator<Item = &Seen<'a>> {

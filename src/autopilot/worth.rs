@@ -7,7 +7,7 @@ use crate::{
     engine::{Adjustments, Attempt, CastValues, TargetOdds, Targeting},
     games::Tag,
     model::{
-        Action, Against, Combatant, Fight, Guard, Life, Side, Trait, Traits, VisibleHealth, ZoneMoment,
+        Action, Combatant, Fight, Guard, Life, VisibleHealth, ZoneMoment,
         effect::{Consequence, Effect, Modifier, Property, Quantity, Rule, RuleKind},
     },
 };
@@ -199,36 +199,4 @@ fn turns(action: &Action, fails: f64) -> f64 {
 
 pub fn mean(dice: &Option<Expr>) -> f64 {
     dice.as_ref().and_then(|dice| dice.mean().ok()).map_or(0.0, |mean| mean.max(0.0))
-}
-
-/// The hit points that an actor takes a target to have. A hero goes by how hurt a foe looks, if its numbers are secret.
-pub fn known_hp(fight: &Fight, actor: &Combatant, target: &Combatant) -> i32 {
-    let max = target.sheet.hp.filter(|_| actor.side == Side::Party && fight.is_secret(target)).map(|max| max as i32);
-    match (max, target.health.vigour(target.sheet.hp)) {
-        (Some(max), VisibleHealth::Hurt) => max * 3 / 4,
-        (Some(max), VisibleHealth::Bloodied) => (max / 3).max(1),
-        _ => target.health.hp,
-    }
-}
-
-/// A target without the defences on its sheet that nobody has met yet.
-pub fn as_known<'a>(fight: &Fight, actor: &Combatant, target: &'a Combatant) -> Cow<'a, Combatant> {
-    let is_known = |it: &&Trait| match it {
-        Trait::Defence(defence) if let Against::Type(kind) = defence.against => {
-            target.history.damage_met.iter().any(|met| met.is(kind))
-        }
-        Trait::Defence(_) => !target.history.damage_met.is_empty(),
-        Trait::Proof(condition) => target.history.conditions_met.contains(condition),
-        _ => true,
-    };
-    let (mut known, hp) = (Cow::Borrowed(target), known_hp(fight, actor, target));
-    if actor.side != target.side && !target.sheet.traits.iter().all(|it| is_known(&it)) {
-        let mut traits = Traits::default();
-        target.sheet.traits.iter().filter(is_known).for_each(|it| traits.insert(it.clone()));
-        known.to_mut().sheet_mut().traits = traits;
-    }
-    if hp != target.health.hp {
-        known.to_mut().health.hp = hp;
-    }
-    known
 }
