@@ -13,7 +13,6 @@ use crate::{
         Action, Book, Build, Combatant, Condition, Fight, Healing, Health, Life, Refusal, RollDetail, Save, Sheet,
         Test, Trait, effect::Topics,
     },
-    refuse,
 };
 
 /// How many rounds there are in a unit of time, in a game with so many to the minute.
@@ -86,7 +85,7 @@ pub trait InputRules {
 
     /// Works out a hero's sheet, in games that have classes. It also returns what was assumed, in words for the card.
     fn build_hero(&self, _build: &mut Build) -> Result<(Sheet, Vec<String>), Refusal> {
-        refuse!("{} has no classes here. Give the numbers with hp:, ac:, saves: and stats:.", self.vocabulary().title)
+        Err(Refusal::NoClasses(self.vocabulary().title))
     }
 
     /// The names that a hero can be made of.
@@ -282,6 +281,11 @@ pub trait TurnRules {
 
     /// Rolls initiative, and shows the arithmetic.
     fn initiative(&self, fight: &Fight, combatant: &Combatant, dice: &mut Dice) -> (i32, Vec<RollDetail>);
+
+    /// Whether a creature of this sort can lose its nerve at all.
+    fn feels_fear(&self, sheet: &Sheet) -> bool {
+        crate::games::feels_fear(sheet)
+    }
 
     /// Whether a monster keeps its nerve, and the arithmetic.
     fn morale(&self, _fight: &Fight, monster: &Combatant, dice: &mut Dice) -> (bool, Vec<RollDetail>) {

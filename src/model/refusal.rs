@@ -98,6 +98,7 @@ pub enum Refusal {
     NothingToEscape(Name),
     NoHitDice(Name),
     NoChecks(&'static str),
+    NoClasses(&'static str),
     AlreadyHas(Name, Condition),
 
     // Amending.

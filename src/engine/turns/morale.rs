@@ -3,18 +3,17 @@
 use itertools::Itertools;
 
 use crate::{
-    engine::Engine,
-    games::StatName,
+    engine::{Engine, Game},
     model::{
-        Combatant, CombatantId, CreatureType, EventKind, Fight, Health, Life, Morale, Nerve, Refusal, Save, Shock,
-        Side, VisibleHealth, effect::Property,
+        Combatant, CombatantId, EventKind, Fight, Health, Life, Morale, Nerve, Refusal, Shock, Side, VisibleHealth,
+        effect::Property,
     },
 };
 
 impl Engine {
     pub(super) fn check_morale(&mut self, id: CombatantId) -> Result<(), Refusal> {
         let monster = self.fight.get(id)?;
-        if self.fight.scene.settings.morale == Morale::Off || !can_lose_heart(monster) {
+        if self.fight.scene.settings.morale == Morale::Off || !can_lose_heart(self.game(), monster) {
             return Ok(());
         }
         let new =
@@ -39,11 +38,8 @@ impl Engine {
     }
 }
 
-fn can_lose_heart(it: &Combatant) -> bool {
-    let (traits, wits) = (&it.sheet.traits, it.sheet.abilities.get(&Save::Int).copied());
-    let is_mindless = wits == Some(1) || traits.is(CreatureType::Undead) && wits.is_none_or(|score| score <= 6);
-    let feels_nothing = is_mindless || traits.is(CreatureType::Construct) || traits.is(CreatureType::Ooze);
-    let is_fearless = it.is(Property::Fearless) || feels_nothing && traits.number(StatName::Morale).is_none();
+fn can_lose_heart(game: &dyn Game, it: &Combatant) -> bool {
+    let is_fearless = it.is(Property::Fearless) || !game.feels_fear(&it.sheet);
     it.side == Side::Foes && it.player.is_none() && !it.conjured && it.is_able() && !is_fearless
 }
 

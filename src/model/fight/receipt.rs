@@ -56,6 +56,7 @@ enum Trace {
     /// What was added to the damage that it has dealt and taken.
     Tally(DamageTally),
     Side(Side, Side),
+    LastHurtBy(Option<CombatantId>, Option<CombatantId>),
     /// Its group, the group's name, and who else was in it.
     Parted(GroupLabel, Option<Name>, Vec<CombatantId>),
 }
@@ -140,8 +141,8 @@ impl Trace {
             hidden,
             side,
             tally,
+            history,
             turn: _,
-            history: _,
             group: _,
             failed_check: _,
             id: _,
@@ -185,6 +186,9 @@ impl Trace {
             }),
             (old.hidden != *hidden).then_some(Trace::Hidden(old.hidden)),
             (old.side != *side).then_some(Trace::Side(old.side, *side)),
+            // The rest of its history has been seen by all, and stands.
+            (old.history.last_hurt_by != history.last_hurt_by)
+                .then_some(Trace::LastHurtBy(old.history.last_hurt_by, history.last_hurt_by)),
         ];
         changes.into_iter().flatten().for_each(note);
     }
@@ -238,9 +242,12 @@ impl Trace {
             }
             Trace::Hidden(before) => combatant.hidden = before,
             Trace::Side(before, after) if combatant.side == after => combatant.side = before,
+            Trace::LastHurtBy(before, after) if combatant.history.last_hurt_by == after => {
+                combatant.history.last_hurt_by = before
+            }
             // Something later has overtaken these.
             Trace::Lost(_) | Trace::Standing(..) | Trace::Sheet(..) | Trace::Moved(..) | Trace::Side(..) => {}
-            Trace::Parted(..) => {}
+            Trace::LastHurtBy(..) | Trace::Parted(..) => {}
         }
     }
 }

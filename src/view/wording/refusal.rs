@@ -120,6 +120,7 @@ impl fmt::Display for Refusal {
             NoHitDice(name) => {
                 say!("{name} has no class, and so no hit dice. Give one with /edit class:, or heal with /hp.")
             }
+            NoClasses(game) => say!("{game} has no classes here. Give the numbers with hp:, ac:, saves: and stats:."),
             NoChecks(game) => say!("{game} has no skill checks here. Use /roll."),
             AlreadyHas(name, condition) if condition.is_label() => {
                 say!("{name} has {condition} switched on already, so nothing changed.")

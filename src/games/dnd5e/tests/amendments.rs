@@ -74,6 +74,16 @@ fn shield_turns_a_hit_by_less_than_five_into_a_miss() {
 }
 
 #[test]
+fn a_blow_that_is_turned_aside_leaves_no_grudge() {
+    let mut arena = skirmish();
+    arena.attack("Orc 2", AXE, "Alice", &[15, 1]);
+    let mut cast = arena.attack("Orc 1", AXE, "Alice", &[15, 1]);
+    assert_eq!(arena.get("Alice").history.last_hurt_by, Some(arena.id("Orc 1")));
+    arena.amend(&mut cast, 0, reaction("shield"), &[]);
+    assert_eq!(arena.get("Alice").history.last_hurt_by, Some(arena.id("Orc 2")));
+}
+
+#[test]
 fn shield_holds_until_its_casters_next_turn() {
     let mut arena = skirmish().ordered("Orc 1, Alice, Bob, Ted, Orc 2");
     let mut cast = arena.attack("Orc 1", AXE, "Alice, Alice, Alice", &[15, 1, 16, 2, 17, 3]);
