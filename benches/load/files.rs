@@ -8,18 +8,20 @@ use serde_json::{Value, json};
 use tussle::import::MAX_BYTES;
 
 const ENTRIES: usize = 2_000;
+const ENTRIES_IN_A_LIBRARY: usize = 20_000;
 /// About as many as one entry may hold before it is refused as too large.
 const MOST_ITEMS: usize = 10_000;
 
 /// The name of each file to import, and its content.
-pub fn imports() -> Result<[(&'static str, Vec<u8>); 7]> {
+pub fn imports() -> Result<[(&'static str, Vec<u8>); 8]> {
     Ok([
         ("5etools.json", filled(|size| json!({ "monster": each(|name| five_tools(name, size)) }).to_string())),
         ("foundry.json", filled(|size| json!(each(|name| foundry(name, size))).to_string())),
-        ("library.json", filled(library)),
+        ("library.json", filled(|size| library(ENTRIES, size))),
         ("table.csv", filled(|size| table(size).iter().map(|row| row.join(",")).join("\n"))),
         ("blocks.txt", filled(|size| each(|name| stat_block(name, size)).concat())),
         ("table.xlsx", workbook(&table(39))?),
+        ("whole-library.json", filled(|size| library(ENTRIES_IN_A_LIBRARY, size))),
         ("one-actor.json", foundry("Hoarder", MOST_ITEMS).to_string().into_bytes()),
     ])
 }
@@ -59,11 +61,12 @@ fn foundry(name: &str, items: usize) -> Value {
     json!({ "name": name, "type": "npc", "system": game, "items": vec![item; items] })
 }
 
-fn library(actions: usize) -> String {
+fn library(entries: usize, actions: usize) -> String {
     let action =
         |at| json!({ "name": format!("Claw {at}"), "attack": "melee", "to_hit": 6, "damage": "2d6+3 slashing" });
     let sheet = json!({ "hp": 30, "ac": 12, "actions": (0..actions).map(action).collect_vec() });
-    let entries = each(|name| json!({ "kind": "monster", "name": name, "sheet": sheet }));
+    let entry = |number| json!({ "kind": "monster", "name": format!("Beast {number}x"), "sheet": sheet });
+    let entries = (0..entries).map(entry).collect_vec();
     json!({ "format": "tussle-library", "version": 1, "entries": entries }).to_string()
 }
 

@@ -42,12 +42,15 @@ impl Expr {
         if has_slash && damage.parts().iter().any(|part| lists_damages(&part.sum)) {
             return Err(two_damages());
         }
-        let is_plain_zero =
-            damage.parts().iter().flat_map(|part| &part.sum.terms).all(|term| term.value == Value::Number(0));
-        if !is_plain_zero && !damage.can_be_positive()? {
-            return Err(DiceError::NeverPositive(excerpt(text)));
-        }
+        damage.check_as_damage(text)?;
         if plain == text { Ok(damage) } else { damage.simplified() }
+    }
+
+    /// Refuses an amount that is never above 0, unless it is a plain 0. `text` is how it was written.
+    pub fn check_as_damage(&self, text: &str) -> Result<(), DiceError> {
+        let is_plain_zero =
+            self.parts().iter().flat_map(|part| &part.sum.terms).all(|term| term.value == Value::Number(0));
+        if is_plain_zero || self.can_be_positive()? { Ok(()) } else { Err(DiceError::NeverPositive(excerpt(text))) }
     }
 
     /// Text that [`Expr::parse_damage`] takes for arithmetic, even where it would ask about the usual spelling.

@@ -102,6 +102,19 @@ fn foundry_dice_keep_their_own_meaning() {
 }
 
 #[test]
+fn foundry_damage_that_is_never_positive_is_reported() {
+    let mut file = foundry_wizard();
+    file["items"][5]["system"]["damage"]["parts"][0][0] = json!("1d4 - 9");
+    let import = imported(&file.to_string());
+    assert!(import.entries[0].sheet().unwrap().action("Puff").is_none_or(|puff| puff.damage.is_none()));
+    assert!(
+        problems(&import).iter().any(|it| it.contains("Puff damage") && it.contains("1d4-9")),
+        "{:?}",
+        problems(&import)
+    );
+}
+
+#[test]
 fn a_foundry_die_with_no_faces_leaves_its_bonus() {
     let mut file = foundry_wizard();
     file["items"][4]["system"]["damage"]["base"] =

@@ -56,7 +56,11 @@ impl<'a> Activities<'a> {
             if has_any || activity.is("damage.includeBase") && !self.parts(activity).is_empty() {
                 draft.worked_out(&format!("{name} damage"), dice.as_ref());
             }
-            dice
+            let Some(Err(error)) = dice.as_ref().map(|dice| dice.check_as_damage(&dice.to_string())) else {
+                return dice;
+            };
+            draft.fault(&format!("{name} damage"), error.to_string());
+            None
         };
         let (of_attack, of_save) = (attack.and_then(&mut damage), save.and_then(&mut damage));
         if let Some(save) = save {
