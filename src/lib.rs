@@ -6,10 +6,14 @@
 /// A regular expression that is compiled once.
 macro_rules! pattern {
     ($($format:tt)*) => {{
-        static PATTERN: std::sync::LazyLock<regex::Regex> =
-            std::sync::LazyLock::new(|| regex::Regex::new(&format!($($format)*)).expect("the pattern is valid"));
-        &*PATTERN
+                static PATTERN: std::sync::OnceLock<regex::Regex> = std::sync::OnceLock::new();
+        $crate::compiled(&PATTERN, || format!($($format)*))
     }};
+}
+
+/// Apart from the macro, or this would be built again for each of some three hundred patterns.
+fn compiled(pattern: &std::sync::OnceLock<regex::Regex>, source: fn() -> String) -> &regex::Regex {
+    pattern.get_or_init(|| regex::Regex::new(&source()).expect("the pattern is valid"))
 }
 
 #[doc(hidden)]

@@ -12,20 +12,29 @@ pub trait Sorting: Iterator + Sized {
     where
         Self::Item: Ord,
     {
-        let mut items = Vec::from_iter(self);
+        let mut items = gather(self);
         sort(&mut items);
         items.into_iter()
     }
 
     /// Each key is worked out once.
     fn in_order_of<K: Ord>(self, key: impl FnMut(&Self::Item) -> K) -> IntoIter<Self::Item> {
-        let mut items = Vec::from_iter(self);
+        let mut items = gather(self);
         sort_on(&mut items, key);
         items.into_iter()
     }
 }
 
 impl<I: Iterator> Sorting for I {}
+
+/// `collect` would compile each iterator's `next` twice over, and its `size_hint` too.
+fn gather<T>(items: impl Iterator<Item = T>) -> Vec<T> {
+    let mut list = Vec::new();
+    for item in items {
+        list.push(item);
+    }
+    list
+}
 
 pub fn sort<T: Ord>(items: &mut [T]) {
     sort_by(items, &T::cmp);

@@ -15,7 +15,7 @@ use crate::{
 };
 
 /// The bytes of fights that are kept.
-const CAPACITY: usize = 12 * MIB;
+const CAPACITY: usize = 8 * MIB;
 
 pub(super) struct Cache {
     /// Only those that are held or waited for.

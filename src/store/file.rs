@@ -38,6 +38,8 @@ pub fn settings(url: &str) -> Result<SqliteConnectOptions, StoreError> {
         // A checkpoint holds up the commit that causes it. At the usual 1,000 pages, that is one cast in a hundred.
         .pragma("wal_autocheckpoint", "4000")
         .pragma("journal_size_limit", "33554432")
+        // The system caches the file too.
+        .pragma("cache_size", "-1024")
         .statement_cache_capacity(48))
 }
 

@@ -20,29 +20,31 @@ use crate::model::GuildId;
 const THREADS_PER_SERVER: usize = 4;
 /// The longest that a command may keep an async worker to itself.
 const TOO_LONG: Duration = Duration::from_millis(25);
-/// How long a server's commands stay off the workers after one took too long.
-const KEPT_OFF: Duration = Duration::from_secs(10 * 60);
+/// A server's commands stay off the workers for so many times as long as one kept a worker. A fixed time would long
+/// outlast a hiccup of the machine's, or the first reading of a game's books.
+const KEPT_OFF: u32 = 50;
 
 pub struct Threads {
     lines: Lines,
-    /// When each server last held up a worker.
+    /// When each server that has held up a worker may use one again.
     slow_servers: Mutex<HashMap<GuildId, Instant>>,
 }
 
 impl Threads {
     /// Runs `work`, which must not wait for a channel's lock: its holder may be waiting for a thread.
     pub async fn run<T: Send + 'static>(&self, server: GuildId, slow: bool, mut work: BoxFuture<'static, T>) -> T {
-        if slow || self.slow_servers().get(&server).is_some_and(|when| when.elapsed() < KEPT_OFF) {
+        if slow || self.slow_servers().get(&server).is_some_and(|until| Instant::now() < *until) {
             let (turn, runtime) = (self.lines.turn(server).await, Handle::current());
             return off_thread(turn, move || runtime.block_on(work)).await;
         }
         poll_fn(|context| {
             let start = Instant::now();
             let progress = work.as_mut().poll(context);
-            if start.elapsed() > TOO_LONG {
+            let end = Instant::now();
+            if end - start > TOO_LONG {
                 let mut servers = self.slow_servers();
-                servers.retain(|_, when| when.elapsed() < KEPT_OFF);
-                servers.insert(server, start);
+                servers.retain(|_, until| end < *until);
+                servers.insert(server, end + (end - start) * KEPT_OFF);
             }
             progress
         })
@@ -80,11 +82,13 @@ mod tests {
     }
 
     #[tokio::test]
-    async fn a_server_that_held_up_a_worker_is_kept_off_it() {
+    async fn a_server_that_held_up_a_worker_is_kept_off_it_for_a_while() {
         let threads = Threads::default();
         threads.run(GuildId(1), false, async { thread::sleep(2 * TOO_LONG) }.boxed()).await;
         assert!(!runs_here(&threads, 1, false).await);
         assert!(runs_here(&threads, 2, false).await);
+        threads.slow_servers().insert(GuildId(1), Instant::now());
+        assert!(runs_here(&threads, 1, false).await);
     }
 
     #[tokio::test]
