@@ -88,6 +88,11 @@ pub trait InputRules {
         Err(Refusal::NoClasses(self.vocabulary().title))
     }
 
+    /// What a monster rolls for its hit points, in place of the average.
+    fn hit_dice(&self, sheet: &Sheet) -> Option<crate::dice::Expr> {
+        sheet.hit_dice.clone()
+    }
+
     /// The names that a hero can be made of.
     fn hero_words(&self) -> HeroWords {
         HeroWords::default()

@@ -20,9 +20,10 @@ pub use effects::{Applied, Happening, RollAnswer, RollContext};
 pub use game::{CastingRules, DyingRules, Game, HeroWords, InputRules, MapRules, RollRules, TurnRules, rounds_in};
 pub use map::{Geometry, Landing, Placer, conventions};
 pub use moves::{
-    AttackMove, Authority, Counterer, Destination, GameCheck, InitiativeMove, MOST_ATTACKS, Move, Played, Targets,
-    TypedWeapon, WeaponChoice, WeaponStyle, Weapons, feature_moves, is_legal, legal_actions, legal_amendments,
-    legal_moves, legal_travel, opportunity_attack, ready_actions,
+    Arrivals, Assignment, AttackMove, Authority, BoardMove, Counterer, Destination, GameCheck, InitiativeMove,
+    MOST_ATTACKS, Move, NewMaximum, Played, RosterMove, SheetMove, StartingHp, TableMove, Targets, TypedWeapon,
+    WeaponChoice, WeaponStyle, Weapons, feature_moves, is_legal, legal_actions, legal_amendments, legal_moves,
+    legal_travel, opportunity_attack, ready_actions,
 };
 pub use resolution::{
     attack::SingleAttack,

@@ -28,6 +28,8 @@ pub enum Refusal {
     Dead(Name),
     Full,
     NameTaken(Name),
+    /// The name of the form.
+    InAnotherForm(Name, String),
 
     // Groups and ranks.
     TwoGroups(Name),
@@ -126,6 +128,7 @@ pub enum Refusal {
     // Maps. Distances are in feet.
     NoMap,
     MapTooSmall,
+    TooManyAlterations(usize),
     OffMap {
         mover: Name,
         square: Square,

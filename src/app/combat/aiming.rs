@@ -8,7 +8,7 @@ use crate::{
         Answer, Reply, Session,
         maps::placing::{offer_places, places_for_gm, start_placing},
     },
-    engine::{Aiming, Authority, Cast, Move, Stage, TargetChoices, Targets},
+    engine::{Aiming, Authority, Cast, Move, SheetMove, Stage, TargetChoices, Targets},
     grid,
     model::{CastId, CombatantId, FeatureId, Refusal, Viewer},
     refuse,
@@ -224,9 +224,7 @@ pub(crate) fn learn_spell(session: &mut Session, caster: CombatantId, name: &Str
         && !known.sheet.spells.contains(name)
         && known.sheet.action(name).is_none()
     {
-        let spells = &mut session.engine.fight.get_mut(caster)?.sheet_mut().spells;
-        spells.insert(0, name.clone());
-        spells.truncate(4 * MENU_OPTIONS);
+        session.change_sheet(caster, SheetMove::NoteSpell(name.clone()))?;
     }
     Ok(())
 }

@@ -6,6 +6,7 @@ use strum::{Display, EnumIter, EnumString};
 use crate::{
     app::{Answer, Request, Session},
     data::GameId,
+    engine::{Move, TableMove},
     model::{Fight, FightId, FoeStats, Monsters, Morale, Ranks, Refusal, Rolls, Scene, Settings, Spacing, UserId},
     refuse,
     view::{
@@ -103,7 +104,7 @@ impl Request for ChangeSettings {
             return Ok(Card::new("The settings, unchanged").lines(lines).private(true).into());
         }
         session.need_gm("change the settings")?;
-        session.engine.fight.scene.settings = new;
+        session.play(Move::Table(TableMove::Settings(new)))?;
         let changed = status::settings(old).into_iter().zip(status::settings(new)).filter(|(old, new)| old != new);
         let title = dotted(changed.map(|((name, old), (_, new))| format!("{name}: {old} → {new}")));
         session.record_news(title)
@@ -116,7 +117,7 @@ impl Request for NameGm {
         if !session.call.manager {
             session.need_gm("name a GM, as can a member with Manage Server")?;
         }
-        let gms = &mut session.engine.fight.scene.gms;
+        let mut gms = session.fight().scene.gms.clone();
         match (self.action, gms.contains(&self.user)) {
             (GmAction::Add, true) => refuse!("They are a GM already, so nothing changed."),
             (GmAction::Add, false) if gms.len() >= MOST_GMS => {
@@ -126,9 +127,10 @@ impl Request for NameGm {
             (GmAction::Remove, false) => refuse!("They are not a GM, so nothing changed."),
             (GmAction::Remove, true) if gms.len() == 1 => refuse!("A fight needs a GM. Use action:transfer instead."),
             (GmAction::Remove, true) => gms.retain(|gm| *gm != self.user),
-            (GmAction::Transfer, _) => *gms = vec![self.user],
+            (GmAction::Transfer, _) => gms = vec![self.user],
         }
         let line = format!("GM: {}", gms.iter().copied().map(mention).join(", "));
+        session.play(Move::Table(TableMove::Gms(gms)))?;
         session.record(|_, _| Card::default().line(&line))
     }
 }
@@ -139,8 +141,7 @@ impl Request for EndFight {
         if !session.call.manager {
             session.need_gm("end the fight")?;
         }
-        let fight = &mut session.engine.fight;
-        (fight.scene.ended, fight.scene.ended_at) = (true, Some(fight.next_id()));
+        session.play(Move::Table(TableMove::EndFight))?;
         session.record(|perspective, _| summary::card(perspective))
     }
 }

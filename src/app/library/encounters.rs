@@ -1,6 +1,5 @@
 //! Prepared encounters: the GM's side of a fight, saved to be started with one command.
 
-use crate::model::Side;
 use std::collections::HashSet;
 
 use itertools::Itertools;
@@ -11,12 +10,13 @@ use crate::{
         Answer, Reply, Request, Session,
         fight::export::{Exported, export_fight, restore},
         maps::{board::store_map, pictures::illustrate},
-        roster::editing::{admit_newcomers, tell_renames},
+        roster::editing::tell_renames,
     },
+    engine::RosterMove,
     games::game_of,
     import::{self, Format},
-    lists::{ListMap, Sorting},
-    model::{Board, Combatant, CombatantId, Name, Viewer, key},
+    lists::Sorting,
+    model::{Combatant, Name, key},
     refuse,
     store::{Listing, Place, Store, Write},
     view::{Card, Press, cards::status, drawing::Focus},
@@ -146,43 +146,14 @@ impl Request for StartEncounter {
 /// Adds an encounter to the running fight. Its map, if it has one, takes the place of any other.
 fn stage(session: &mut Session, mut encounter: Exported) -> Answer<()> {
     let map = encounter.take_map()?;
-    let (saved, _) = encounter.into_fight()?;
+    let (mut saved, _) = encounter.into_fight()?;
     if game_of(saved.scene.rules).vocabulary().title != session.engine.game().vocabulary().title {
         refuse!("That encounter is for {}, and this fight is not. /fight end it first.", saved.scene.rules);
     }
-    if let Some(((map, picture), board)) = map.zip(saved.scene.board.clone()) {
-        let id = store_map(session, &map, picture)?;
-        session.engine.detach();
-        session.engine.fight.scene.board = Some(Board { map: id, ..board });
-        session.engine.fight.lay(Some(map.into()));
+    if let Some(((map, picture), board)) = map.zip(saved.scene.board.as_mut()) {
+        board.map = store_map(session, &map, picture)?;
+        saved.lay(Some(map.into()));
     }
-    let mut ids = ListMap::new();
-    for (kind, batch) in saved.batches() {
-        for monster in &batch {
-            let Combatant { name, side, sheet, hidden, fogged, standing, at, .. } = (*monster).clone();
-            let fogged = fogged || !hidden && session.fight().has_fog() && side != Side::Party;
-            let new = Combatant {
-                hidden: hidden || fogged,
-                fogged,
-                standing,
-                at,
-                ..Combatant::new(CombatantId::default(), name, side, sheet)
-            };
-            ids.insert(monster.id, session.engine.fight.admit(new)?);
-        }
-        session.engine.fight.number(&batch.iter().map(|monster| ids[&monster.id]).collect_vec(), &kind)?;
-    }
-    let renamed = |members: &[CombatantId]| members.iter().filter_map(|id| ids.get(id).copied()).collect_vec();
-    for (label, members) in saved.groups(Viewer::Gm) {
-        let members = renamed(&members.iter().map(|c| c.id).collect_vec());
-        session.engine.fight.engage(&members, members[0], &mut Default::default())?;
-        let named = session.fight().get(members[0])?.group.zip(saved.scene.group_names.get(&label).cloned());
-        session.engine.fight.scene.group_names.extend(named);
-    }
-    session.engine.fight.scene.order.bands.extend(saved.scene.order.bands.iter().map(|band| renamed(band)));
-    for turn in &saved.scene.order.turns {
-        turn.entry.iter().for_each(|entry| session.engine.place_entry(entry.clone(), turn.value));
-    }
-    session.engine.settle_map()?;
-    Ok(admit_newcomers(session)?)
+    session.change_roster(RosterMove::Stage(Box::new(saved)))?;
+    Ok(session.change_roster(RosterMove::Welcome).map(drop)?)
 }

@@ -4,12 +4,8 @@ use itertools::Itertools;
 
 use super::access::{Access, Shelf};
 use crate::{
-    app::{
-        Answer, Request, Session,
-        lookup::spell_entry_card,
-        roster::features::{own_sheet, whose},
-    },
-    engine::Intent,
+    app::{Answer, Request, Session, lookup::spell_entry_card, roster::features::whose},
+    engine::{Intent, SheetMove},
     import::SpellForm,
     store::Write,
     view::{Card, bold},
@@ -45,7 +41,7 @@ impl Request for DefineSpell {
         }
         if !Access::of(session).edits_shared {
             let id = whose(session, None, |c| !c.conjured).await?[0];
-            own_sheet(session.engine.fight.get_mut(id)?)?.learn(spell);
+            session.change_sheet(id, SheetMove::Learn(spell.into()))?;
             let card = card.line(format!(
                 "It is on the sheet of {}. Define it again to change it.",
                 session.fight().get(id)?.name

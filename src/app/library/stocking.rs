@@ -14,8 +14,9 @@ use crate::{
     app::{
         Answer, Reply, Request, Session,
         fight::export::Exported,
-        roster::{characters, editing::report_edit},
+        roster::{characters, editing::report_edits},
     },
+    engine::SheetMove,
     import::{self, Encounter, Entry, Format, Import, Problem, Wounds},
     model::{CharacterId, Name, Sheet, key},
     refuse,
@@ -156,7 +157,7 @@ impl Plan {
         let was = old.as_ref().map(|old| old.record.clone()).unwrap_or_default();
         let sheet = characters::with_own_rules(&was.sheet, sheet);
         let Wounds { health, spent } = wounds.unwrap_or_else(|| Wounds {
-            health: was.health.map(|health| characters::rescaled(health, &was.sheet, &sheet)),
+            health: was.health.map(|health| health.under_new_sheet(&was.sheet, &sheet)),
             spent: was.spent.clone(),
         });
         let id = was.id.clone().unwrap_or_else(|| CharacterId::new(self.interaction, self.own));
@@ -223,10 +224,9 @@ impl Request for Stock {
                 continue;
             };
             is_hero_changed = true;
-            let hero = session.engine.fight.get_mut(old.id)?;
-            (hero.health, hero.sheet) =
-                (characters::rescaled(old.health, &old.sheet, &character.sheet), character.sheet.clone());
-            report_edit(session, &old)?;
+            let mark = session.engine.events.len();
+            session.change_sheet(old.id, SheetMove::Replace(character.sheet.clone()))?;
+            report_edits(session, &[old], mark)?;
         }
         let mut card = self.cards.remove(0);
         if self.may_be_misplaced && !session.in_fight() {

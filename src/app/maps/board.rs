@@ -7,6 +7,7 @@ use itertools::Itertools;
 use super::{doors::is_witnessed, pictures::illustrate};
 use crate::{
     app::{Answer, App, Request, Session, Upload},
+    engine::{BoardMove, Move},
     grid::{Barrier, Map, Segment, Square},
     mapfile::{self, Limits, MapFile, Megapixels},
     model::{Board, GuildId, Refusal, key},
@@ -14,9 +15,6 @@ use crate::{
     store::Write,
     view::{Card, cards::status, drawing::Focus, tappable},
 };
-
-/// Alterations are copied into each undo step.
-const MOST_ALTERATIONS: usize = 500;
 
 pub struct Attach {
     file: MapFile,
@@ -85,10 +83,7 @@ impl Request for Attach {
         let MapFile { map, background, notes } = self.file;
         let size = map.size();
         let id = store_map(session, &map, background)?;
-        session.engine.attach(id, Arc::new(map))?;
-        if let Some(is_on) = self.fog {
-            edit_board(session, "attach a map")?.explored = is_on.then(Default::default);
-        }
+        session.play(Move::Board(BoardMove::Attach { id, map: Arc::new(map), fog: self.fog }))?;
         let title = format!("A map of {} × {} squares is attached", size.columns, size.rows);
         let hint = "Geometry now decides who is hit. /move changes squares, and /map detach goes back to groups.";
         record_board(session, Card::new(title).line(hint).lines(notes), true)
@@ -97,8 +92,8 @@ impl Request for Attach {
 
 impl Request for Detach {
     async fn handle(self, session: &mut Session) -> Answer {
-        edit_board(session, "detach the map")?;
-        session.engine.detach();
+        board_to_change(session, "detach the map")?;
+        session.play(Move::Board(BoardMove::Detach))?;
         session.record(|perspective, _| {
             Card::new("The map is detached, and the fight goes on by groups").lines(status::groups(perspective))
         })
@@ -107,11 +102,10 @@ impl Request for Detach {
 
 impl Request for SetFog {
     async fn handle(self, session: &mut Session) -> Answer {
-        let explored = &mut edit_board(session, "turn the fog on or off")?.explored;
-        if explored.is_some() == self.0 {
+        if board_to_change(session, "turn the fog on or off")?.explored.is_some() == self.0 {
             refuse!("The fog is {} already, so nothing changed.", if self.0 { "on" } else { "off" });
         }
-        *explored = self.0.then(Default::default);
+        session.play(Move::Board(BoardMove::Fog(self.0)))?;
         let card = match self.0 {
             true => Card::new("The fog is on").line(tappable(
                 "Players see only what the party sees or has seen. The GM sees it all with /map show private:True.",
@@ -124,10 +118,9 @@ impl Request for SetFog {
 
 impl Request for ToggleWall {
     async fn handle(self, session: &mut Session) -> Answer {
-        edit_board(session, "build and break walls")?;
+        board_to_change(session, "build and break walls")?;
         let (at, to) = (read_square(session, &self.at)?, self.to.map(|to| read_square(session, &to)).transpose()?);
-        let (map, field) =
-            session.fight().map().cloned().zip(session.fight().field().cloned()).ok_or(Refusal::NoMap)?;
+        let field = session.fight().field().cloned().ok_or(Refusal::NoMap)?;
         let size = field.size();
         if !size.contains(at) && to.is_none()
             || [at].into_iter().chain(to).any(|end| end.column > size.columns || end.row > size.rows)
@@ -142,14 +135,7 @@ impl Request for ToggleWall {
         let thin = field.wall_near(at).filter(|near| to.is_none() && near.square() == at);
         let standing = field.walls().contains(&wall).then_some(wall).or(thin);
         session.in_private = !is_witnessed(session.fight(), standing.unwrap_or(wall));
-        let alterations = &mut edit_board(session, "build and break walls")?.alterations;
-        match standing {
-            Some(wall) => alterations.remove_wall(&map, wall),
-            None => alterations.add_wall(&map, wall),
-        }
-        if alterations.count() > MOST_ALTERATIONS {
-            refuse!("A map takes {MOST_ALTERATIONS} changes at most. Attach a new file instead.");
-        }
+        session.play(Move::Board(standing.map_or(BoardMove::BuildWall(wall), BoardMove::BreakWall)))?;
         let title =
             if standing.is_some() { format!("The wall {place} is gone") } else { format!("A wall rises {place}") };
         record_board(session, Card::new(title), false)
@@ -166,7 +152,8 @@ impl Request for SetOptions {
         }
         let title =
             format!("Shapes on the map: {}", if options.is_empty() { "as usual".into() } else { options.join(", ") });
-        edit_board(session, "choose how shapes lie on squares")?.options = options;
+        board_to_change(session, "choose how shapes lie on squares")?;
+        session.play(Move::Board(BoardMove::Options(options)))?;
         session.record_news(title)
     }
 }
@@ -197,10 +184,10 @@ pub(crate) fn need_no_map(session: &Session) -> Result<(), Refusal> {
     Ok(())
 }
 
-fn edit_board<'a>(session: &'a mut Session, to: &str) -> Result<&'a mut Board, Refusal> {
+fn board_to_change<'a>(session: &'a Session, to: &str) -> Result<&'a Board, Refusal> {
     session.need_fight()?;
     session.need_gm(to)?;
-    session.engine.fight.scene.board.as_mut().ok_or(Refusal::NoMap)
+    session.fight().scene.board.as_ref().ok_or(Refusal::NoMap)
 }
 
 pub(super) fn read_square(session: &Session, text: &str) -> Result<Square, Refusal> {

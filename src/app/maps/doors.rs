@@ -5,6 +5,7 @@ use itertools::Itertools;
 use super::board::{read_square, record_board};
 use crate::{
     app::{Answer, Request, Session},
+    engine::{BoardMove, Move},
     grid::{Barrier, Door, Field},
     model::{Combatant, Fight, Refusal},
     refuse,
@@ -69,7 +70,7 @@ pub(crate) fn is_witnessed(fight: &Fight, barrier: Barrier) -> bool {
 
 fn toggle(session: &mut Session, door: Door) -> Answer {
     session.in_private = !is_witnessed(session.fight(), door.barrier);
-    session.engine.fight.scene.board.as_mut().ok_or(Refusal::NoMap)?.alterations.toggle(door);
+    session.play(Move::Board(BoardMove::ToggleDoor(door)))?;
     let title = format!("The door at {} {}", door.barrier.square(), if door.open { "closes" } else { "opens" });
     record_board(session, Card::new(title), false)
 }

@@ -2,6 +2,7 @@
 
 use crate::{
     app::{Answer, Session, library::finding::library_place},
+    engine::RosterMove,
     model::{CharacterId, Combatant, CombatantId, Fight, GuildId, Health, Life, Refusal, Sheet, UserId, is_default},
     refuse,
     store::{Creature, EntryKind, Listing, Place, Revision, StoreError, Write},
@@ -93,14 +94,6 @@ pub(crate) fn refresh(hero: &mut Combatant, character: Creature) {
     hero.conditions.iter_mut().flat_map(|active| &mut active.timer).for_each(|timer| timer.of = hero.id);
 }
 
-/// Health under a new sheet: the unhurt stay unhurt, and the wounded keep their hit points.
-pub(crate) fn rescaled(health: Health, old: &Sheet, new: &Sheet) -> Health {
-    match old.hp {
-        Some(max) if health.current() < max => Health { hp: health.hp.min(Health::full(new.hp).hp), ..health },
-        _ => Health { temp: health.temp, ..Health::full(new.hp) },
-    }
-}
-
 /// A character as imported anew, with the features that its player has given rules here.
 pub(crate) fn with_own_rules(old: &Sheet, mut new: Sheet) -> Sheet {
     let is_from_a_program = new.build.as_ref().is_some_and(|build| build.imported);
@@ -147,7 +140,9 @@ pub(crate) async fn relink(session: &mut Session, old: &Combatant) -> Answer<()>
         Some(Listing { record, .. })
             if !is_saved && is_default(&*hero.sheet) && playing(session.fight(), player, &record).is_none() =>
         {
-            Ok(embody(session.engine.fight.get_mut(hero.id)?, record)?)
+            let mut saved = Box::new(hero);
+            embody(&mut saved, record)?;
+            Ok(session.change_roster(RosterMove::Replace(saved)).map(drop)?)
         }
         Some(Listing { name, .. }) if player == session.call.user => refuse!(
             "You have another saved character called {name}, so nothing changed. /join name:{name} brings them. To use \

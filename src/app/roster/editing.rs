@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::{characters, portraits};
+use super::characters;
 use crate::{
     app::{
         Answer, Request, Session, Stats,
@@ -11,10 +11,9 @@ use crate::{
             stats::{Remarks, nearest_feature},
         },
     },
-    engine::Engine,
+    engine::{Assignment, Move, RosterMove, SheetMove},
     model::{
-        Combatant, CombatantId, Event, EventKind, FeatureId, Fight, Health, Life, Name, Participant, Portrait, Refusal,
-        Side, Tactics, UserId,
+        Combatant, CombatantId, Event, EventKind, FeatureId, Participant, Portrait, Refusal, Side, Tactics, UserId, key,
     },
     refuse,
     view::{Card, cards::sheet, mention},
@@ -57,18 +56,21 @@ impl Request for Edit {
             self.stats.tactics = Some(Tactics::Hates(hated.name.clone()).to_string());
         }
         let olds: Vec<Combatant> = ids.iter().map(|id| session.fight().get(*id).cloned()).try_collect()?;
-        self.role.apply(&mut session.engine.fight, &ids)?;
-        session.engine.settle_map()?;
-        let mut remarks = Remarks::default();
+        self.role.assign(session, &ids)?;
+        let (mut remarks, mut changes) = (Remarks::default(), Vec::new());
         for old in &olds {
-            remarks = apply_stats(&mut session.engine, old.id, &self.stats)?;
-            if self.portrait.is_some() {
-                portraits::set(session, old.id, self.portrait.clone())?;
-            }
-            characters::relink(session, old).await?;
-            report_edit(session, old)?;
+            let edit;
+            (edit, remarks) = self.stats.edit(&old.sheet, session.engine.game())?;
+            changes.push((old.id, edit));
+            changes.extend(self.portrait.clone().map(|portrait| (old.id, SheetMove::Portrait(Some(portrait)))));
         }
-        admit_newcomers(session)?;
+        let mark = session.engine.events.len();
+        session.play(Move::Sheets(changes))?;
+        for old in &olds {
+            characters::relink(session, old).await?;
+        }
+        report_edits(session, &olds, mark)?;
+        session.change_roster(RosterMove::Welcome)?;
         if session.engine.events.is_empty()
             && olds.iter().all(|old| session.fight().find(old.id).is_some_and(|new| new.sheet == old.sheet))
         {
@@ -89,63 +91,30 @@ impl Request for Edit {
 impl Request for Remove {
     async fn handle(self, session: &mut Session) -> Answer {
         session.need_fight()?;
-        let entry = self.0.parse::<Name>().ok().filter(|name| session.is_gm() && session.fight().named(name).is_none());
-        let title = match entry {
-            Some(entry) if session.engine.remove_entry(&entry) => format!("{entry} is out of the order"),
-            _ => {
-                let ids = session.naming(session.names().with_dead().list(&self.0)?);
-                session.need_own(&ids)?;
-                ids.iter().for_each(|id| session.engine.tell(*id, EventKind::Removed));
-                ids.iter().for_each(|id| session.engine.fight.dismiss(*id));
-                String::new()
-            }
-        };
-        session.engine.settle();
-        session.engine.pass_empty_turn()?;
-        session.record_news(title)
+        let (fight, typed) = (session.fight(), key(&self.0));
+        let entry = fight.scene.order.turns.iter().flat_map(|turn| &turn.entry).find(|entry| entry.key() == typed);
+        if let Some(entry) = entry.filter(|entry| session.is_gm() && fight.named(entry).is_none()).cloned() {
+            session.change_roster(RosterMove::RemoveEntry(entry.clone()))?;
+            return session.record_news(format!("{entry} is out of the order"));
+        }
+        let ids = session.naming(session.names().with_dead().list(&self.0)?);
+        session.need_own(&ids)?;
+        session.change_roster(RosterMove::Remove(ids))?;
+        session.record_news("")
     }
 }
 
 impl Role {
-    fn apply(&self, fight: &mut Fight, ids: &[CombatantId]) -> Result<(), Refusal> {
-        let has_fog = fight.has_fog();
-        // Naming a GM hands a character back to them.
-        let player = self.player.map(|player| Some(player).filter(|player| !fight.is_gm(*player)));
-        for combatant in fight.each_mut(|c| ids.contains(&c.id)) {
-            let player = player.unwrap_or(combatant.player);
-            combatant.main &= player == combatant.player;
-            (combatant.player, combatant.side) = (player, self.side.unwrap_or(combatant.side));
-            combatant.hidden |= self.hidden == Some(true);
-            // Under fog, the GM lets it be seen, and it is the party that must see it.
-            combatant.fogged = self.hidden.map_or(combatant.fogged, |hidden| !hidden && has_fog && combatant.hidden);
-        }
-        if let Some(called) = &self.called {
-            ids.iter().try_for_each(|id| fight.rename(*id, called.parse()?))?;
-        }
-        if self.hidden == Some(false) && !has_fog { fight.reveal(ids) } else { Ok(()) }
+    fn assign(&self, session: &mut Session, ids: &[CombatantId]) -> Result<(), Refusal> {
+        let to = Assignment {
+            side: self.side,
+            name: self.called.as_deref().map(str::parse).transpose()?,
+            hidden: self.hidden,
+            // Naming a GM hands a character back to them.
+            player: self.player.map(|player| Some(player).filter(|player| !session.fight().is_gm(*player))),
+        };
+        session.change_roster(RosterMove::Assign { who: ids.to_vec(), to }).map(drop)
     }
-}
-/// A new maximum leaves the wounds as they are, unless it comes from `hp:` or `max_hp:`.
-pub(crate) fn apply_stats(engine: &mut Engine, id: CombatantId, stats: &Stats) -> Result<Remarks, Refusal> {
-    let game = engine.game();
-    let combatant = engine.fight.get_mut(id)?;
-    let (old_max, shifted) = (combatant.sheet.hp, combatant.spent.raised - combatant.spent.drained);
-    let remarks = stats.apply(combatant.sheet_mut(), game)?;
-    if stats.hp.or(stats.max_hp).is_some() {
-        (combatant.spent.raised, combatant.spent.drained) = (0, 0);
-    } else if combatant.sheet.build.is_some() && !stats.is_empty() {
-        combatant.sheet_mut().hp = combatant.sheet.hp.map(|max| max.saturating_add_signed(shifted).max(1));
-    }
-    let (full, health) = (Health::full(combatant.sheet.hp), &mut combatant.health);
-    match (stats.hp, old_max) {
-        (Some(_), _) => *health = Health::full(stats.hp),
-        (None, None) if full.hp > 0 => health.hp = (full.hp + health.hp).max(1),
-        (None, Some(old)) if stats.max_hp.is_none() && health.life == Life::Up => {
-            health.hp = (health.hp + full.hp - old as i32).max(health.hp.min(1))
-        }
-        (None, _) => health.hp = health.hp.min(full.hp),
-    }
-    Ok(remarks)
 }
 
 /// The button under an unknown trait: the feature that it is most like takes its place.
@@ -182,28 +151,21 @@ pub(crate) fn tell_renames(session: &mut Session) -> Option<Card> {
     is_wanted.then_some(card)
 }
 
-/// Gives latecomers their place in the order, and every player a main character.
-pub(crate) fn admit_newcomers(session: &mut Session) -> Result<(), Refusal> {
-    for player in session.fight().all().filter_map(|c| c.player).unique().collect_vec() {
-        if !session.fight().all().any(|c| c.main && c.player == Some(player)) {
-            let first = session.engine.fight.each_mut(|c| c.player == Some(player) && !c.conjured).next();
-            first.into_iter().for_each(|first| first.main = true);
+/// Tells of each field in which combatants now differ from `olds`, ahead of the events from `mark` on that it caused.
+pub(crate) fn report_edits(session: &mut Session, olds: &[Combatant], mark: usize) -> Result<(), Refusal> {
+    let consequences = session.engine.events.split_off(mark);
+    for old in olds {
+        let new = session.fight().get(old.id)?;
+        let changes = editable(old).into_iter().zip(editable(new)).filter(|(old, new)| old != new).collect_vec();
+        let who = session.fight().who(new);
+        for ((field, was, numeric), (_, now, _)) in changes {
+            // The table hears of a reveal, but not of what was there before it.
+            let who = Participant { hidden: who.hidden || old.hidden && field != "hidden", ..who.clone() };
+            let what = EventKind::Edited { field: field.to_owned(), old: was, new: now, numeric };
+            session.engine.events.push(Event { who, what });
         }
     }
-    if session.fight().scene.order.is_running() { session.engine.roll_for_latecomers() } else { Ok(()) }
-}
-
-/// Tells of each field in which a combatant now differs from `old`.
-pub(crate) fn report_edit(session: &mut Session, old: &Combatant) -> Result<(), Refusal> {
-    let new = session.fight().get(old.id)?;
-    let changes = editable(old).into_iter().zip(editable(new)).filter(|(old, new)| old != new).collect_vec();
-    let who = session.fight().who(new);
-    for ((field, was, numeric), (_, now, _)) in changes {
-        // The table hears of a reveal, but not of what was there before it.
-        let who = Participant { hidden: who.hidden || old.hidden && field != "hidden", ..who.clone() };
-        let what = EventKind::Edited { field: field.to_owned(), old: was, new: now, numeric };
-        session.engine.events.push(Event { who, what });
-    }
+    session.engine.events.extend(consequences);
     Ok(())
 }
 

@@ -6,9 +6,9 @@ use itertools::Itertools;
 
 use crate::{
     app::{Answer, Request, Session, library::finding::library_place},
-    engine::{Game, Move},
+    engine::{Game, Move, SheetMove},
     model::{
-        Combatant, CombatantId, FeatureId, Refusal, Sheet, Traits,
+        Combatant, CombatantId, FeatureId, Refusal, Traits,
         effect::{Consequence, Cost, Effect, Variable},
         key,
     },
@@ -124,13 +124,8 @@ impl Request for DefineFeature {
                 .into());
         }
         let id = whose_one(session, self.who.as_deref(), |c| !c.conjured).await?;
-        let owner = session.engine.fight.get_mut(id)?;
-        if let Some(pool) = feature.spends.as_ref().filter(|spends| owner.counter(spends.of.id).is_none()) {
-            return Err(Refusal::NoSuchFeature(owner.name.clone(), pool.of.to_string()).into());
-        }
         let name = feature.name.clone();
-        own_sheet(owner)?.define(feature);
-        owner.sheet.check()?;
+        session.change_sheet(id, SheetMove::Define(Box::new(feature)))?;
         session.record(|perspective, _| {
             let owner = perspective.fight.find(id);
             let feature = owner.filter(|owner| perspective.knows(owner)).and_then(|owner| owner.feature(name.id));
@@ -148,16 +143,6 @@ impl Request for DefineFeature {
             );
             Card::new(title).lines(feature.and_then(|it| sheet::explain(perspective.game(), it))).lines(how)
         })
-    }
-}
-
-/// What is put on a form would go with it.
-pub(crate) fn own_sheet(owner: &mut Combatant) -> Result<&mut Sheet, Refusal> {
-    match &owner.sheet.beneath {
-        Some(beneath) => {
-            refuse!("{} is a {} just now. End that form first, with /condition remove.", owner.name, beneath.form)
-        }
-        None => Ok(owner.sheet_mut()),
     }
 }
 
@@ -263,8 +248,9 @@ impl Request for DeleteFeature {
         }
         let has_it = |c: &Combatant| c.sheet.features.iter().any(|own| own.name.id == id);
         let who = whose_one(session, self.who.as_deref(), has_it).await?;
-        let owner = session.engine.fight.get_mut(who)?;
-        let Some(gone) = own_sheet(owner)?.features.extract_if(.., |own| own.name.id == id).last() else {
+        let owner = session.fight().get(who)?;
+        let own = owner.true_sheet().features.iter().chain(&owner.sheet.features).find(|own| own.name.id == id);
+        let Some(gone) = own.cloned() else {
             refuse!(
                 "{} has no feature of their own called “{}”. /edit traits:no {} takes away one of the game's.",
                 owner.name,
@@ -272,8 +258,7 @@ impl Request for DeleteFeature {
                 self.name
             )
         };
-        owner.spent.uses.remove(&id);
-        session.engine.end_conditions(who, |active| Some(&active.condition) == gone.sign());
+        session.change_sheet(who, SheetMove::Forget(id))?;
         session.record(|perspective, events| {
             let is_open = perspective.fight.find(who).is_some_and(|owner| perspective.knows(owner));
             Card::new(format!(

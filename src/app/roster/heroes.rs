@@ -8,11 +8,11 @@ use strum::{Display, EnumIter, EnumString};
 use super::{
     adding::Bestiary,
     characters,
-    editing::{admit_newcomers, apply_stats, report_edit, tell_renames},
+    editing::{report_edits, tell_renames},
 };
 use crate::{
     app::{Answer, Request, Session, Stats, combat::groups::set_rank, library::finding::library_place, presses::Input},
-    engine::Move,
+    engine::{Move, RosterMove, SheetMove},
     model::{CharacterId, Combatant, CombatantId, EventKind, Name, Rank, Refusal, Sheet, Side, Viewer, key, nearest},
     refuse,
     store::{Creature, EntryKind, Listing, Revision, Write},
@@ -117,21 +117,22 @@ impl Join {
         let old = session.fight().get(id)?.clone();
         let is_saved = character.record.id.is_some();
         let saved_sheet = (is_saved && !is_linked).then(|| character.record.sheet.clone());
-        let hero = session.engine.fight.get_mut(id)?;
+        let mark = session.engine.events.len();
         let file = file.map(|sheet| Sheet { portrait: old.true_sheet().portrait.clone(), ..sheet });
         if let Some(sheet) = file.map(Arc::new).or(saved_sheet).filter(|sheet| *sheet != old.sheet) {
-            (hero.health, hero.sheet) = (characters::rescaled(old.health, &old.sheet, &sheet), sheet);
+            session.change_sheet(id, SheetMove::Replace(sheet))?;
         }
-        hero.saved = character.record.id.clone().or(Some(CharacterId::new(session.call.id, 0)));
-        let remarks = apply_stats(&mut session.engine, id, &self.stats)?;
+        session.engine.fight.get_mut(id)?.saved =
+            character.record.id.clone().or(Some(CharacterId::new(session.call.id, 0)));
+        let (edit, remarks) = self.stats.edit(&session.fight().get(id)?.sheet, session.engine.game())?;
+        session.change_sheet(id, edit)?;
         if is_saved || present.is_some() {
-            report_edit(session, &old)?;
+            report_edits(session, &[old], mark)?;
         }
-        let own = session.engine.fight.each_mut(|c| c.player == Some(user) && c.main != (c.id == id));
-        own.for_each(|c| c.main = c.id == id);
+        session.change_roster(RosterMove::MakeMain(id))?;
         session.named.push(id);
         self.rank.map_or(Ok(()), |rank| set_rank(session, &[id], rank, None))?;
-        admit_newcomers(session)?;
+        session.change_roster(RosterMove::Welcome)?;
         tell_renames(session);
 
         let hero = session.fight().get(id)?.clone();
@@ -150,12 +151,10 @@ impl Join {
     fn enter(&self, character: &Listing<Creature>, session: &mut Session) -> Result<CombatantId, Refusal> {
         let (name, mut record) = (character.name.parse::<Name>()?, character.record.clone());
         record.health = record.health.filter(|_| self.stats.hp.is_none());
-        let mut hero = Combatant::new(CombatantId::default(), name.clone(), Side::Party, Arc::default());
+        let mut hero = Combatant::new(CombatantId::default(), name, Side::Party, Arc::default());
         hero.player = Some(session.call.user);
         characters::embody(&mut hero, record)?;
-        // A hero is never numbered, even among monsters of that name.
-        let id = session.engine.fight.admit(hero)?;
-        session.engine.fight.rename(id, name).map(|()| id)
+        session.change_roster(RosterMove::Enter(Box::new(hero)))?.pop().ok_or(Refusal::Gone)
     }
 }
 

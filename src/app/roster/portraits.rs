@@ -2,8 +2,9 @@
 
 use crate::{
     app::{Answer, App, Session, Upload},
+    engine::SheetMove,
     mapfile::{self, Limits, Megapixels},
-    model::{CombatantId, EventKind, GuildId, Portrait, Refusal, Sheet},
+    model::{CombatantId, GuildId, Portrait, Refusal},
     refuse,
 };
 
@@ -17,24 +18,12 @@ impl App {
     }
 }
 
-pub(crate) fn set(session: &mut Session, id: CombatantId, portrait: Option<Portrait>) -> Result<(), Refusal> {
-    let event = EventKind::Portrait(portrait.is_some());
-    let sheet = session.engine.fight.get_mut(id)?.sheet_mut();
-    let own = match &mut sheet.beneath {
-        Some(beneath) => Sheet::edit(&mut beneath.sheet),
-        None => sheet,
-    };
-    own.portrait = portrait;
-    session.engine.tell(id, event);
-    Ok(())
-}
-
 pub(crate) fn remove(session: &mut Session, id: CombatantId) -> Answer {
     session.need_own(&[id])?;
     if session.fight().get(id)?.true_sheet().portrait.is_none() {
         refuse!("They have no portrait, so nothing changed. /edit portrait: gives one.");
     }
     session.named.push(id);
-    set(session, id, None)?;
+    session.change_sheet(id, SheetMove::Portrait(None))?;
     session.record_news("")
 }

@@ -5,10 +5,11 @@ use std::sync::Arc;
 use itertools::Itertools;
 use serde::Deserialize;
 
-use super::{adding::Add, characters, editing::admit_newcomers};
+use super::{adding::Add, characters};
 use crate::{
     app::{Answer, First, HeroOptions, Request, Session, Stats},
     data::{self, GameId},
+    engine::{Arrivals, Assignment, RosterMove, StartingHp},
     model::{CombatantId, Name, Recruit, Refusal, Sheet, Side},
     refuse,
     view::{Card, Press, bold, cards::sheet, mention, small},
@@ -66,14 +67,11 @@ pub(crate) fn add_party(session: &mut Session) -> Answer {
         }
         let stats = Stats { stats, hero: HeroOptions { class, ..HeroOptions::default() }, ..Stats::default() };
         stats.apply(&mut sheet, session.engine.game())?;
-        ids.extend(session.engine.fight.recruit(Recruit {
-            name,
-            count: 1,
-            side: Side::Party,
-            sheet: Arc::new(sheet),
-        })?);
+        let recruit = Recruit { name, count: 1, side: Side::Party, sheet: Arc::new(sheet) };
+        let hero = Arrivals { recruit, hp: StartingHp::Full, player: None, hidden: false, conjured: false };
+        ids.extend(session.change_roster(RosterMove::Recruit(hero))?);
     }
-    admit_newcomers(session)?;
+    session.change_roster(RosterMove::Welcome)?;
     session.record(|perspective, events| {
         let heroes = ids.iter().filter_map(|id| perspective.fight.find(*id)).collect_vec();
         let lines = heroes.iter().flat_map(|hero| [bold(&hero.name), small(sheet::summary(&hero.sheet))]);
@@ -113,8 +111,9 @@ pub(crate) async fn adopt(session: &mut Session, id: CombatantId) -> Answer {
     if old.player.is_some() {
         refuse!("{} has a player already. Take another hero, or /join with your own.", old.name);
     }
-    session.engine.fight.get_mut(id)?.player = Some(user);
+    let to = Assignment { player: Some(Some(user)), ..Assignment::default() };
+    session.change_roster(RosterMove::Assign { who: vec![id], to })?;
     characters::relink(session, &old).await?;
-    admit_newcomers(session)?;
+    session.change_roster(RosterMove::Welcome)?;
     session.record(|_, _| Card::default().line(format!("{} plays {}.", mention(user), bold(&old.name))))
 }

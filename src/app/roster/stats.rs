@@ -1,10 +1,12 @@
 //! The options that describe a creature, shared by `/join`, `/add`, `/summon` and `/edit`.
 
+use std::sync::Arc;
+
 use itertools::Itertools;
 
 use crate::{
     app::{Answer, Session, library::finding::library_place},
-    engine::Game,
+    engine::{Game, NewMaximum, SheetMove},
     games::Stat,
     lists::ListMap,
     model::{
@@ -68,6 +70,19 @@ impl Stats {
             self.library.extend(session.store.entry(place, Some(&key(&item))).await?.map(|listing| listing.record));
         }
         Ok(())
+    }
+
+    /// The move that lays them over a combatant's sheet.
+    pub(crate) fn edit(&self, sheet: &Arc<Sheet>, game: &dyn Game) -> Result<(SheetMove, Remarks), Refusal> {
+        let mut sheet = sheet.clone();
+        let remarks = self.apply(Sheet::edit(&mut sheet), game)?;
+        let maximum = match (self.hp, self.max_hp) {
+            (Some(hp), _) => NewMaximum::GivenWithHp(hp),
+            (None, Some(_)) => NewMaximum::Given,
+            (None, None) if sheet.build.is_some() && !self.is_empty() => NewMaximum::Rebuilt,
+            (None, None) => NewMaximum::Incidental,
+        };
+        Ok((SheetMove::Edit(sheet, maximum), remarks))
     }
 
     /// Lays them over a sheet. Saves and traits are added to those it has; `no evasion` and `none` take traits away.

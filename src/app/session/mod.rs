@@ -13,7 +13,7 @@ use itertools::Itertools;
 
 use super::{Answer, App, Call, Reply, SharedDice, library::finding::library_place};
 use crate::{
-    engine::{Authority, Cast, Dice, Engine, Move, Played},
+    engine::{Authority, Cast, Dice, Engine, Move, Played, RosterMove, SheetMove},
     model::{CastId, Combatant, CombatantId, Fight, NameResolver, Refusal, Viewer, key},
     refuse,
     store::{Commit, EntryKind, Hold, Store, Write},
@@ -91,7 +91,16 @@ impl Session {
         self.engine.play(chosen, self.authority())
     }
 
-    /// The same, for a move that leaves a cast.
+    /// The same, for a change to who is in the fight. Returns those who have come in.
+    pub(crate) fn change_roster(&mut self, change: RosterMove) -> Result<Vec<CombatantId>, Refusal> {
+        Ok(self.play(Move::Roster(change))?.arrived)
+    }
+
+    pub(crate) fn change_sheet(&mut self, who: CombatantId, change: SheetMove) -> Result<(), Refusal> {
+        self.play(Move::Sheets(vec![(who, change)])).map(drop)
+    }
+
+    /// Plays a move that leaves a cast.
     pub(crate) fn play_cast(&mut self, chosen: Move) -> Result<Cast, Refusal> {
         self.play(chosen)?.cast.ok_or(Refusal::Gone)
     }

@@ -5,6 +5,7 @@ mod cast;
 mod check;
 mod counter;
 mod legal;
+mod setup;
 #[cfg(test)]
 mod tests;
 mod travel;
@@ -15,6 +16,7 @@ pub use cast::Targets;
 pub use check::GameCheck;
 pub use counter::Counterer;
 pub use legal::{feature_moves, is_legal, legal_actions, legal_amendments, legal_moves, legal_travel, ready_actions};
+pub use setup::{Arrivals, Assignment, BoardMove, NewMaximum, RosterMove, SheetMove, StartingHp, TableMove};
 pub use travel::Destination;
 pub use upkeep::InitiativeMove;
 
@@ -131,6 +133,10 @@ pub enum Move {
     Initiative(InitiativeMove),
     EndTurn,
     EndRound,
+    Roster(RosterMove),
+    Sheets(Vec<(CombatantId, SheetMove)>),
+    Board(BoardMove),
+    Table(TableMove),
 }
 
 /// Who makes a move, and whether the rules that a GM may waive are waived.
@@ -147,6 +153,8 @@ pub struct Played {
     pub cast: Option<Cast>,
     /// The dice of a change of hit points.
     pub roll: Option<Roll>,
+    /// Those whom it brought into the fight.
+    pub arrived: Vec<CombatantId>,
 }
 
 impl Engine {
@@ -171,7 +179,7 @@ impl Engine {
         played
     }
 
-    /// Restores the fight's invariants, on the map too. Whoever changes the roster or the map calls it too.
+    /// Restores the fight's invariants, on the map too.  Whoever restores a stored fight calls it too.
     pub fn conclude(&mut self) -> Result<(), Refusal> {
         self.settle_fully()?;
         self.fight.scene.order.tidy();
@@ -179,7 +187,7 @@ impl Engine {
     }
 
     fn dispatch(&mut self, chosen: Move, by: Authority) -> Result<Played, Refusal> {
-        let with = |cast| Played { cast: Some(cast), roll: None };
+        let with = |cast| Played { cast: Some(cast), ..Played::default() };
         let done = |()| Played::default();
         match chosen {
             Move::Use(aiming) => self.use_action(*aiming, by).map(with),
@@ -210,7 +218,9 @@ impl Engine {
                 self.call_for(by.user, &who, test, CastValues { dc, situation, ..CastValues::default() }).map(with)
             }
             Move::Check { who, check, dc } => self.make_check(by.user, &who, *check, dc).map(with),
-            Move::ChangeHp { who, change } => Ok(Played { cast: None, roll: Some(self.change_hp(&who, &change)?) }),
+            Move::ChangeHp { who, change } => {
+                Ok(Played { roll: Some(self.change_hp(&who, &change)?), ..Played::default() })
+            }
             Move::AddCondition { who, condition, rounds, repeat } => {
                 self.add_condition(&who, &condition, rounds, repeat).map(done)
             }
@@ -229,6 +239,13 @@ impl Engine {
             Move::Initiative(chosen) => self.initiative(chosen).map(done),
             Move::EndTurn => self.next_turn().map(done),
             Move::EndRound => self.next_round().map(done),
+            Move::Roster(change) => Ok(Played { arrived: self.change_roster(change)?, ..Played::default() }),
+            Move::Sheets(changes) => changes.into_iter().try_for_each(|(who, it)| self.change_sheet(who, it)).map(done),
+            Move::Board(change) => self.change_board(change).map(done),
+            Move::Table(change) => {
+                self.change_table(change);
+                Ok(Played::default())
+            }
         }
     }
 }

@@ -43,13 +43,10 @@ impl Engine {
     }
 
     /// Passes the turn on if everyone in it has been removed.
-    pub fn pass_empty_turn(&mut self) -> Result<bool, Refusal> {
+    pub(crate) fn pass_empty_turn(&mut self) -> Result<(), Refusal> {
+        self.settle();
         let empty = self.fight.scene.order.now().is_some_and(|turn| turn.members.is_empty() && turn.entry.is_none());
-        let passes = empty && self.check_someone_acts().is_ok();
-        if passes {
-            self.next_turn()?;
-        }
-        Ok(passes)
+        if empty && self.check_someone_acts().is_ok() { self.next_turn() } else { Ok(()) }
     }
 
     pub(crate) fn check_someone_acts(&self) -> Result<(), Refusal> {

@@ -48,6 +48,11 @@ pub struct Adnd;
 static BOOK: Book = Book::new(GameId::Adnd);
 
 impl InputRules for Adnd {
+    /// AD&D writes `hd 4+1`, and every monster's die is a d8.
+    fn hit_dice(&self, sheet: &Sheet) -> Option<crate::dice::Expr> {
+        sheet.hit_dice.clone().or_else(|| super::classic::HitDice::given(sheet)?.in_d8s())
+    }
+
     fn book(&self) -> &Book {
         &BOOK
     }

@@ -100,6 +100,14 @@ impl Health {
         }
     }
 
+    /// The unhurt stay unhurt, and the wounded keep their hit points.
+    pub fn under_new_sheet(self, old: &crate::model::Sheet, new: &crate::model::Sheet) -> Health {
+        match old.hp {
+            Some(max) if self.current() < max => Health { hp: self.hp.min(Health::full(new.hp).hp), ..self },
+            _ => Health { temp: self.temp, ..Health::full(new.hp) },
+        }
+    }
+
     /// Takes damage from temporary hit points first, and returns what got past them.
     pub fn lose(&mut self, damage: u32) -> u32 {
         let through = damage.saturating_sub(self.temp);

@@ -33,6 +33,10 @@ impl fmt::Display for Refusal {
                 "{name} is dead or out of the fight. If that is a mistake, use /undo or give them hit points with /hp."
             ),
             Full => say!("A fight holds {MAX_COMBATANTS} combatants at most. /remove some first."),
+            InAnotherForm(name, form) => {
+                say!("{name} is a {form} just now. End that form first, with /condition remove.")
+            }
+            TooManyAlterations(most) => say!("A map takes {most} changes at most. Attach a new file instead."),
             NameTaken(name) => say!("{name} is already in this fight. Choose another name."),
 
             TwoGroups(name) => say!("{name} is named in two groups. Keep them in one."),

@@ -3,10 +3,11 @@
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
-use super::{Add, Batch, Bestiary, RolledHp};
+use super::{Add, Batch, Bestiary};
 use crate::{
     app::{Answer, Session, roster::editing::tell_renames},
-    model::{CombatantId, Health, Life, Name, is_default},
+    engine::RosterMove,
+    model::{CombatantId, is_default},
     refuse,
     store::Write,
     view::{Card, Press, QuestionId, Tone},
@@ -79,23 +80,10 @@ impl Guess {
 
         let was = session.naming(ids.clone());
         let was = session.perspective(session.is_private()).names_of(&was);
-        let mut taken = Vec::new();
-        for blank in session.engine.fight.each_mut(|c| ids.contains(&c.id)) {
-            blank.sheet = found.record.sheet.clone();
-            taken.push(blank.health);
-        }
-        let rolled = guess.rolled.then(|| RolledHp::roll(&mut session.engine, &ids)).transpose()?;
-        for (creature, taken) in session.engine.fight.each_mut(|c| ids.contains(&c.id)).zip(taken) {
-            // Without a maximum, hit points count down from zero.
-            let hp = Health::full(creature.sheet.hp).hp.saturating_add(taken.hp);
-            let fallen = if creature.is_hero() { Life::Stable } else { Life::Dead };
-            let life = if hp <= 0 && creature.sheet.hp.is_some() { fallen } else { taken.life };
-            creature.health = Health { hp, life, ..taken };
-        }
-        if !guess.keeps_name {
-            session.engine.fight.number(&ids, &found.name.parse::<Name>()?)?;
-        }
-        let (aside, batch) = (tell_renames(session), Batch { ids, rolled, ..Batch::default() });
+        let name = (!guess.keeps_name).then(|| found.name.parse()).transpose()?;
+        let (sheet, rolls_hp) = (found.record.sheet, guess.rolled);
+        session.change_roster(RosterMove::Identify { who: ids.clone(), sheet, name, rolls_hp })?;
+        let (aside, batch) = (tell_renames(session), Batch { ids, is_rolled: rolls_hp, ..Batch::default() });
         let mut reply = session.record(|perspective, events| {
             Card::new(format!("In place of {was}")).line(batch.line(perspective)).lines(perspective.news(events))
         })?;

@@ -2,23 +2,23 @@
 
 mod bestiary;
 pub(crate) mod guesses;
-mod hit_points;
 mod list;
 
 use std::sync::Arc;
 
 use guesses::Guess;
-use hit_points::RolledHp;
 use itertools::Itertools;
 use list::{Count, Item};
 
 use super::{
     characters,
-    editing::{Role, admit_newcomers, tell_renames},
+    editing::{Role, tell_renames},
 };
 use crate::{
     app::{Answer, Request, Session, Stats, combat::groups::set_rank, roster::stats::Remarks},
-    model::{Combatant, CombatantId, Health, Name, Rank, Recruit, Refusal, Sheet, Side, UserId, singular},
+    engine::{Arrivals, RosterMove, StartingHp},
+    games::game_of,
+    model::{Combatant, CombatantId, Name, Rank, Recruit, Refusal, Sheet, Side, UserId, singular},
     refuse,
     store::{Creature, Listing},
     view::{
@@ -50,7 +50,8 @@ struct Batch {
     ids: Vec<CombatantId>,
     notes: Vec<String>,
     remarks: Remarks,
-    rolled: Option<RolledHp>,
+    /// They were to roll their hit points.
+    is_rolled: bool,
     /// The name that brought nothing but blanks.
     unknown: Option<String>,
 }
@@ -87,9 +88,6 @@ impl Add {
         let mut batches = Vec::new();
         for item in items {
             let batch = self.batch(session, &bestiary, item, conjured).await?;
-            if batch.ids.len() > 1 {
-                session.engine.fight.scene.order.bands.push(batch.ids.clone());
-            }
             self.rank
                 .filter(|_| !batch.ids.is_empty())
                 .map_or(Ok(()), |rank| set_rank(session, &batch.ids, rank, None))?;
@@ -105,10 +103,9 @@ impl Add {
             .all()
             .find(|c| conjured && !c.conjured && c.player == Some(session.call.user) && c.concentration.is_some());
         if let Some(holder) = holder.map(|holder| holder.id) {
-            session.engine.adopt_summoned(holder, &session.named)?;
+            session.change_roster(RosterMove::Bind { who: session.named.clone(), caster: holder })?;
         }
-        session.engine.settle_map()?;
-        admit_newcomers(session)?;
+        session.change_roster(RosterMove::Welcome)?;
         let aside = tell_renames(session);
         let blanks = batches.iter().filter_map(|batch| Some((batch.unknown.as_deref()?, &batch.ids[..])));
         let guesses = Guess::offer(session, &bestiary, blanks, &self)?;
@@ -176,15 +173,11 @@ impl Add {
 
         let mut sheet: Arc<Sheet> = found.map(|found| found.record.sheet).unwrap_or_default();
         batch.remarks = self.stats.apply(Sheet::edit(&mut sheet), session.engine.game())?;
-        // Under fog it gets its number once it is seen, which may be at once.
-        let is_hidden = self.role.hidden == Some(true);
-        let fogged = !is_hidden && session.fight().has_fog() && side != Side::Party && self.role.player.is_none();
-        batch.ids = session.engine.fight.recruit_as(Recruit { name, count, side, sheet }, is_hidden || fogged)?;
-        for combatant in session.engine.fight.each_mut(|c| batch.ids.contains(&c.id)) {
-            (combatant.player, combatant.conjured, combatant.fogged) = (self.role.player, conjured, fogged);
-            combatant.health = Health::full(self.stats.hp.or(combatant.sheet.hp));
-        }
-        batch.rolled = self.rolled.then(|| RolledHp::roll(&mut session.engine, &batch.ids)).transpose()?;
+        let hp =
+            if self.rolled { StartingHp::Rolled } else { self.stats.hp.map_or(StartingHp::Full, StartingHp::Given) };
+        let (recruit, hidden) = (Recruit { name, count, side, sheet }, self.role.hidden == Some(true));
+        let arrivals = Arrivals { recruit, hp, player: self.role.player, hidden, conjured };
+        (batch.ids, batch.is_rolled) = (session.change_roster(RosterMove::Recruit(arrivals))?, self.rolled);
         batch.ids.iter().try_for_each(|id| characters::save_new(session, *id))?;
         Ok(batch)
     }
@@ -213,12 +206,10 @@ impl Add {
             self.stats.apply(Sheet::edit(&mut record.sheet), session.engine.game())?;
             (record.id, record.health) = (None, record.health.filter(|_| self.stats.hp.is_none()));
         }
-        let name: Name = name.parse()?;
-        let mut hero = Combatant::new(CombatantId::default(), name.clone(), side, Arc::default());
+        let mut hero = Combatant::new(CombatantId::default(), name.parse()?, side, Arc::default());
         (hero.player, hero.hidden) = (Some(player), self.role.hidden == Some(true));
         characters::embody(&mut hero, record)?;
-        batch.ids = vec![session.engine.fight.admit(hero)?];
-        session.engine.fight.rename(batch.ids[0], name)?;
+        batch.ids = session.change_roster(RosterMove::Enter(Box::new(hero)))?;
         Ok(batch)
     }
 }
@@ -230,9 +221,17 @@ impl Batch {
         };
         let side = (first.side != Side::Foes).then(|| first.side.to_string());
         let squares = self.ids.iter().filter_map(|id| perspective.fight.find(*id)?.at).map(status::spot).join(", ");
-        let rolled = self.rolled.as_ref().map(|rolled| rolled.describe(perspective.knows(first)));
-        let numbers = perspective.knows(first).then(|| match self.rolled {
-            Some(RolledHp::Each(..)) => sheet::summary(&Sheet { hp: None, ..(*first.sheet).clone() }),
+        let hit_dice = game_of(first.game).hit_dice(&first.sheet).filter(|_| self.is_rolled);
+        let rolled = self.is_rolled.then(|| match &hit_dice {
+            Some(dice) if perspective.knows(first) => {
+                let mut totals = self.ids.iter().filter_map(|id| perspective.fight.find(*id)?.sheet.hp);
+                format!("HP {} ({dice} each)", totals.join(", "))
+            }
+            Some(_) => "hit points rolled".to_owned(),
+            None => "no hit dice, so hit points were not rolled".to_owned(),
+        });
+        let numbers = perspective.knows(first).then(|| match hit_dice {
+            Some(_) => sheet::summary(&Sheet { hp: None, ..(*first.sheet).clone() }),
             _ if first.saved.is_some() => sheet::numbers(first),
             _ => sheet::summary(&first.sheet),
         });

@@ -203,3 +203,16 @@ fn every_sheet_is_sound_and_its_names_resolve() {
         }
     }
 }
+
+#[test]
+fn every_built_in_monster_has_hit_dice_whose_average_is_its_hit_points() {
+    for rules in [GameId::Dnd5e, GameId::Dnd2024] {
+        for (name, sheet) in game_of(rules).book().monsters().iter() {
+            let written = sheet.hit_dice.as_ref().unwrap().to_string();
+            let (count, rest) = written.split_once('d').unwrap();
+            let (sides, plus) = rest.split_at(rest.find(['+', '-']).unwrap_or(rest.len()));
+            let [count, sides, plus] = [count, sides, plus].map(|number| number.parse().unwrap_or(0));
+            assert_eq!(Some(count * (sides + 1) / 2 + plus), sheet.hp.map(i64::from), "{name}");
+        }
+    }
+}

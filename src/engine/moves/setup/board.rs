@@ -1,0 +1,60 @@
+//! Attaching a map, and changing it.
+
+use std::sync::Arc;
+
+use crate::{
+    engine::Engine,
+    grid::{Barrier, Door, Map},
+    model::{Board, Refusal},
+};
+
+/// Alterations are copied into each undo step.
+const MOST_ALTERATIONS: usize = 500;
+
+#[derive(Debug, Clone)]
+pub enum BoardMove {
+    /// `id` is the number that the map is stored under. Without `fog`, the fog stays as it was.
+    Attach {
+        id: u32,
+        map: Arc<Map>,
+        fog: Option<bool>,
+    },
+    Detach,
+    Fog(bool),
+    ToggleDoor(Door),
+    BuildWall(Barrier),
+    BreakWall(Barrier),
+    /// Some of the game's ways to lay shapes on squares.
+    Options(Vec<String>),
+}
+
+impl Engine {
+    pub(in crate::engine) fn change_board(&mut self, chosen: BoardMove) -> Result<(), Refusal> {
+        match chosen {
+            BoardMove::Attach { id, map, fog } => {
+                self.attach(id, map)?;
+                return fog.map_or(Ok(()), |is_on| self.change_board(BoardMove::Fog(is_on)));
+            }
+            BoardMove::Detach => self.detach(),
+            BoardMove::Fog(is_on) => self.board()?.explored = is_on.then(Default::default),
+            BoardMove::ToggleDoor(door) => self.board()?.alterations.toggle(door),
+            BoardMove::BuildWall(wall) | BoardMove::BreakWall(wall) => {
+                let map = self.fight.map().cloned().ok_or(Refusal::NoMap)?;
+                let alterations = &mut self.board()?.alterations;
+                match chosen {
+                    BoardMove::BuildWall(_) => alterations.add_wall(&map, wall),
+                    _ => alterations.remove_wall(&map, wall),
+                }
+                if alterations.count() > MOST_ALTERATIONS {
+                    return Err(Refusal::TooManyAlterations(MOST_ALTERATIONS));
+                }
+            }
+            BoardMove::Options(options) => self.board()?.options = options,
+        }
+        Ok(())
+    }
+
+    fn board(&mut self) -> Result<&mut Board, Refusal> {
+        self.fight.scene.board.as_mut().ok_or(Refusal::NoMap)
+    }
+}
