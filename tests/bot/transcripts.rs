@@ -34,6 +34,7 @@ transcripts! {
     dnd35,
     dnd35_fight,
     dragon,
+    encounters,
     features,
     fog,
     lair,

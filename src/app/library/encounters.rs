@@ -70,6 +70,8 @@ impl Request for SaveEncounter {
         let name: Name = self.name.parse()?;
         let mut fight = session.fight().clone();
         let heroes = fight.all().filter(|c| c.player.is_some() || c.conjured).map(|c| c.id).collect_vec();
+        let entrance = fight.all().filter(|c| c.is_hero()).find_map(|c| c.at).map(|at| at.square);
+        fight.scene.board.iter_mut().for_each(|board| board.entrance = entrance.or(board.entrance));
         heroes.into_iter().for_each(|id| fight.dismiss(id));
         if fight.all().next().is_none() && !fight.has_map() {
             refuse!("There is nothing here but players' characters. /add the monsters first.");
@@ -130,10 +132,12 @@ impl Request for StartEncounter {
         if !session.in_fight() {
             return restore(session, record.renumbered()?);
         }
-        stage(session, record)?;
+        let is_moved = stage(session, record).await?;
         let aside = tell_renames(session);
         let mut reply = session.record(|perspective, _| {
-            Card { title: name.clone(), ..status::words(perspective) }.main("Join", Press::Join)
+            let moved =
+                is_moved.then(|| "Its map takes the place of the last one, and everyone has a new square.".into());
+            Card { title: name.clone(), ..status::words(perspective) }.lines(moved).main("Join", Press::Join)
         })?;
         if session.fight().has_map() {
             illustrate(session, false, Focus::default());
@@ -143,9 +147,17 @@ impl Request for StartEncounter {
     }
 }
 
-/// Adds an encounter to the running fight. Its map, if it has one, takes the place of any other.
-fn stage(session: &mut Session, mut encounter: Exported) -> Answer<()> {
-    let map = encounter.take_map()?;
+/// Adds an encounter to the running fight, and returns whether its map has taken the place of another.
+async fn stage(session: &mut Session, mut encounter: Exported) -> Answer<bool> {
+    let (mut map, attached) = (encounter.take_map()?, session.fight().scene.board.as_ref().map(|board| board.map));
+    // On the map that is attached already, everyone stays where they are, and so do the doors and the fog.
+    if let Some(((layout, picture), id)) = map.as_ref().zip(attached)
+        && session.fight().map().is_some_and(|own| **own == *layout)
+        && session.store.map_picture(session.engine.fight.id, id).await? == *picture
+    {
+        map = None;
+    }
+    let replaces_map = map.is_some() && attached.is_some();
     let (mut saved, _) = encounter.into_fight()?;
     if game_of(saved.scene.rules).vocabulary().title != session.engine.game().vocabulary().title {
         refuse!("That encounter is for {}, and this fight is not. /fight end it first.", saved.scene.rules);
@@ -155,5 +167,6 @@ fn stage(session: &mut Session, mut encounter: Exported) -> Answer<()> {
         saved.lay(Some(map.into()));
     }
     session.change_roster(RosterMove::Stage(Box::new(saved)))?;
-    Ok(session.change_roster(RosterMove::Welcome).map(drop)?)
+    session.change_roster(RosterMove::Welcome)?;
+    Ok(replaces_map)
 }

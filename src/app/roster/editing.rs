@@ -13,10 +13,11 @@ use crate::{
     },
     engine::{Assignment, Move, RosterMove, SheetMove},
     model::{
-        Combatant, CombatantId, Event, EventKind, FeatureId, Participant, Portrait, Refusal, Side, Tactics, UserId, key,
+        Combatant, CombatantId, Event, EventKind, FeatureId, Name, Participant, Portrait, Refusal, Side, Tactics,
+        UserId, key,
     },
     refuse,
-    view::{Card, cards::sheet, mention},
+    view::{Card, cards::sheet, mention, wording::spell::dotted},
 };
 
 pub struct Edit {
@@ -41,7 +42,12 @@ impl Request for Edit {
     async fn handle(mut self, session: &mut Session) -> Answer {
         session.open_between_fights(Some(&self.who)).await?;
         self.stats.look_up(session).await?;
-        let ids = session.own_list(&self.who)?;
+        let mut ids = session.own_list(&self.who)?;
+        let mut left_out = session.names().with_hidden().list(&self.who)?;
+        if self.role.hidden.is_some() {
+            ids = session.naming(std::mem::take(&mut left_out));
+        }
+        left_out.retain(|id| !ids.contains(id));
         if self.stats.is_empty() && self.role == Role::default() && self.portrait.is_none() {
             return Ok(sheets(session, &ids).into());
         }
@@ -81,6 +87,11 @@ impl Request for Edit {
             remarks.add_to(Card::default().lines(perspective.news(events)), perspective, &ids)
         })?;
         reply.more.extend(aside);
+        if !left_out.is_empty() {
+            let names = session.perspective(true).names_of(&left_out);
+            let note = format!("The hidden were left out: {names}. Name them to change them too.");
+            reply.more.push(Card::default().line(note).private(true));
+        }
         if self.portrait.is_some() && session.in_fight() && !session.fight().between_fights {
             crate::app::maps::pictures::illustrate(session, session.is_private(), Default::default());
         }
@@ -91,16 +102,23 @@ impl Request for Edit {
 impl Request for Remove {
     async fn handle(self, session: &mut Session) -> Answer {
         session.need_fight()?;
-        let (fight, typed) = (session.fight(), key(&self.0));
-        let entry = fight.scene.order.turns.iter().flat_map(|turn| &turn.entry).find(|entry| entry.key() == typed);
-        if let Some(entry) = entry.filter(|entry| session.is_gm() && fight.named(entry).is_none()).cloned() {
-            session.change_roster(RosterMove::RemoveEntry(entry.clone()))?;
-            return session.record_news(format!("{entry} is out of the order"));
+        let fight = session.fight();
+        let entry_called = |typed: &str| {
+            let mut entries = fight.scene.order.turns.iter().flat_map(|turn| &turn.entry);
+            entries.find(|it| it.key() == key(typed) && session.is_gm() && fight.named(it).is_none()).cloned()
+        };
+        let items = if entry_called(&self.0).is_some() { vec![&*self.0] } else { self.0.split(',').collect() };
+        let entries = items.iter().filter_map(|item| entry_called(item)).unique_by(Name::key).collect_vec();
+        let others = items.iter().filter(|item| entry_called(item).is_none()).join(",");
+        if entries.is_empty() || !others.trim().is_empty() {
+            let ids = session.naming(session.names().with_dead().list(&others)?);
+            session.need_own(&ids)?;
+            session.change_roster(RosterMove::Remove(ids))?;
         }
-        let ids = session.naming(session.names().with_dead().list(&self.0)?);
-        session.need_own(&ids)?;
-        session.change_roster(RosterMove::Remove(ids))?;
-        session.record_news("")
+        for entry in &entries {
+            session.change_roster(RosterMove::RemoveEntry(entry.clone()))?;
+        }
+        session.record_news(dotted(entries.iter().map(|entry| format!("{entry} is out of the order"))))
     }
 }
 

@@ -9,7 +9,7 @@ use crate::{
     engine::{Engine, Targeting},
     grid::{self, Map, Space, Square},
     lists::Sorting,
-    model::{Board, Combatant, CombatantId, EventKind, Layout, Refusal, Spot, Standing, Viewer},
+    model::{Board, Combatant, CombatantId, EventKind, Layout, Refusal, Side, Spot, Standing, Viewer},
 };
 
 /// How far a creature must move to be charging.
@@ -121,7 +121,10 @@ impl Engine {
         let recruit = |c: &&Combatant| grid::Footprint { side: c.squares_wide(), team: c.side as u8 };
         let recruits = lots.iter().map(|lot| lot.iter().map(recruit).collect()).collect_vec();
         let party_first = self.targeting().placed(viewer).into_iter().in_order_of(|(c, _)| c.side);
-        let taken = party_first.map(|(_, space)| space).filter(|at| at.is_within(field.size()));
+        let has_entered = self.fight.seen_by(viewer).any(|c| c.side == Side::Party && c.at.is_some());
+        let entrance = self.fight.scene.board.as_ref().and_then(|board| board.entrance).filter(|_| !has_entered);
+        let taken = entrance.map(Space::from).into_iter().chain(party_first.map(|(_, space)| space));
+        let taken = taken.filter(|at| at.is_within(field.size()));
         let spaces = field.deploy(&recruits, &taken.collect_vec()).map_err(|_| Refusal::MapTooSmall)?;
         let ids = lots.concat().into_iter().map(|c| c.id).collect_vec();
         for (id, space) in ids.into_iter().zip(spaces.concat()) {

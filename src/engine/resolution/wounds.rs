@@ -93,7 +93,7 @@ impl Engine {
         let (game, mark, target) = (self.game(), self.events.len(), self.fight.get_mut(id)?);
         let (mut before, stood) = (target.health, target.health.life == Life::Up);
         // What goes past a drop is not counted.
-        let felt = target.sheet.hp.map_or(damage, |_| damage.min(before.current() + before.temp));
+        let mut felt = target.sheet.hp.map_or(damage, |_| damage.min(before.current() + before.temp));
         let mut through = target.health.lose(damage);
         target.tally.taken = target.tally.taken.saturating_add(felt);
         target.history.last_hurt_by =
@@ -104,6 +104,8 @@ impl Engine {
             let target = self.fight.get_mut(id)?;
             before = target.health;
             through = target.health.lose(left_over);
+            let carried_over = left_over.min(before.current() + before.temp);
+            (felt, target.tally.taken) = (felt + carried_over, target.tally.taken.saturating_add(carried_over));
         }
         let target = self.fight.get(id)?;
         if let Some(wounded) = game.wound(&self.fight, target, before, through, happening) {

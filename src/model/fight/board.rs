@@ -23,6 +23,9 @@ pub struct Board {
     /// While the fog is on, the squares that the party has seen.
     #[serde(skip_serializing_if = "is_default")]
     pub explored: Option<Region>,
+    /// Where the party stood when this was saved as an encounter, and so where the next one comes in.
+    #[serde(skip_serializing_if = "is_default")]
+    pub entrance: Option<Square>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]

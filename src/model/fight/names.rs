@@ -15,6 +15,7 @@ pub struct NameResolver<'a> {
     user: UserId,
     entries: Vec<Entry<'a>>,
     with_dead: bool,
+    with_hidden: bool,
     /// The key of each entry's monogram, once one is needed.
     monograms: OnceCell<Vec<String>>,
 }
@@ -33,12 +34,24 @@ impl<'a> NameResolver<'a> {
             let (stem, number) = combatant.name.split_number();
             Entry { combatant, key: combatant.name.key(), stem: key(stem), number }
         });
-        NameResolver { fight, user, entries: entries.collect(), with_dead: false, monograms: OnceCell::new() }
+        NameResolver {
+            fight,
+            user,
+            entries: entries.collect(),
+            with_dead: false,
+            with_hidden: false,
+            monograms: OnceCell::new(),
+        }
     }
 
-    /// Lets `goblins` and `all` take in the dead.
+    /// Lets `goblins` and `all` take in the dead, and the hidden too.
     pub fn with_dead(self) -> Self {
-        NameResolver { with_dead: true, ..self }
+        NameResolver { with_dead: true, ..self.with_hidden() }
+    }
+
+    /// Lets them take in the GM's hidden creatures beside those in sight.
+    pub fn with_hidden(self) -> Self {
+        NameResolver { with_hidden: true, ..self }
     }
 
     /// Everyone in a list, once each.
@@ -127,7 +140,7 @@ impl<'a> NameResolver<'a> {
         if let Some(mut many) = self.collective(&typed).or(self.range(item)?) {
             many.retain(|c| self.with_dead || !c.is_dead());
             // A word such as `foes` never brings the GM's hidden creatures into a public answer.
-            if many.iter().any(|c| !c.hidden) && !self.with_dead {
+            if many.iter().any(|c| !c.hidden) && !self.with_hidden {
                 many.retain(|c| !c.hidden);
             }
             let ids: Vec<CombatantId> = many.iter().map(|c| c.id).collect();

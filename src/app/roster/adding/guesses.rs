@@ -85,7 +85,8 @@ impl Guess {
         session.change_roster(RosterMove::Identify { who: ids.clone(), sheet, name, rolls_hp })?;
         let (aside, batch) = (tell_renames(session), Batch { ids, is_rolled: rolls_hp, ..Batch::default() });
         let mut reply = session.record(|perspective, events| {
-            Card::new(format!("In place of {was}")).line(batch.line(perspective)).lines(perspective.news(events))
+            let title = if guess.keeps_name { format!("Stats for {was}") } else { format!("In place of {was}") };
+            Card::new(title).line(batch.line(perspective)).lines(perspective.news(events))
         })?;
         reply.more.extend(aside);
         Ok(reply)

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use crate::{
     engine::Engine,
     grid::{Barrier, Door, Map},
-    model::{Board, Refusal},
+    model::{Board, Refusal, Viewer},
 };
 
 /// Alterations are copied into each undo step.
@@ -40,6 +40,12 @@ impl Engine {
             BoardMove::ToggleDoor(door) => self.board()?.alterations.toggle(door),
             BoardMove::BuildWall(wall) | BoardMove::BreakWall(wall) => {
                 let map = self.fight.map().cloned().ok_or(Refusal::NoMap)?;
+                if let BoardMove::BuildWall(Barrier::Square(square)) = chosen {
+                    let placed = self.targeting().placed(Viewer::Gm);
+                    if let Some((inside, _)) = placed.iter().find(|(_, space)| space.overlaps(square.into())) {
+                        return Err(Refusal::Occupied(inside.name.clone(), square));
+                    }
+                }
                 let alterations = &mut self.board()?.alterations;
                 match chosen {
                     BoardMove::BuildWall(_) => alterations.add_wall(&map, wall),

@@ -163,11 +163,13 @@ impl Engine {
             self.fight.scene.board.clone_from(&encounter.scene.board);
             self.fight.lay(Some(map.clone()));
         }
+        let taken = self.targeting().placed(Viewer::Table).into_iter().map(|(_, space)| space).collect_vec();
         let mut ids = ListMap::new();
         for (kind, batch) in encounter.batches() {
             for monster in &batch {
                 let Combatant { name, side, sheet, hidden, fogged, standing, at, .. } = (*monster).clone();
                 let fogged = fogged || !hidden && self.fight.has_fog() && side != Side::Party;
+                let at = at.filter(|at| taken.iter().all(|space| !space.overlaps(monster.space_at(*at))));
                 let fresh = Combatant::new(CombatantId::default(), name, side, sheet);
                 let id = self.fight.admit(Combatant { hidden: hidden || fogged, fogged, standing, at, ..fresh })?;
                 ids.insert(monster.id, id);
