@@ -164,7 +164,8 @@ impl Request for Pressed {
             Press::Spells(leader) => list_spells(session, leader),
             Press::Dodge(leader) => activate(session, leader, "dodge".parse()?),
             Press::Activate(leader, feature) => activate(session, leader, feature),
-            Press::Stand(leader) => shake_off(session, leader),
+            Press::Stand(leader) => shake_off(session, leader, None),
+            Press::ShakeOff(leader, mark) => shake_off(session, leader, Some(mark)),
 
             Press::Choose(draft, id) => answer_question(session, draft, Some(vec![id])).await,
             Press::Chosen(draft) => answer_question(session, draft, Some(ids)).await,

@@ -2,7 +2,7 @@
 
 use crate::{
     games::game_of,
-    model::{Against, Combatant, Fight, Health, Life, Sheet, Side, Trait, Traits, VisibleHealth},
+    model::{Against, Combatant, Defence, Fight, Health, Life, Sheet, Side, Trait, Traits, VisibleHealth},
 };
 
 /// Whether an actor has to guess at a target's numbers.
@@ -15,11 +15,15 @@ pub fn must_guess(fight: &Fight, actor: &Combatant, target: &Combatant) -> bool 
 pub fn sheet(fight: &Fight, actor: &Combatant, target: &Combatant) -> Sheet {
     let real = &*target.sheet;
     let taken_for = if must_guess(fight, actor, target) { &guess(fight, actor, target) } else { real };
+    let is_met = |defence: &Defence| match defence.against {
+        Against::Type(kind) => target.history.damage_met.iter().any(|met| met.is(kind)),
+        Against::Spells | Against::All => !target.history.damage_met.is_empty(),
+    };
+    // One plain weapon that fails shows that all would.
+    let stops_plain_weapons = |defence: &Defence| defence.magical == Some(false);
+    let plain_weapon_failed = real.traits.defences().any(|it| stops_plain_weapons(&it) && is_met(&it));
     let is_plain_to_see = |it: &&Trait| match it {
-        Trait::Defence(defence) if let Against::Type(kind) = defence.against => {
-            target.history.damage_met.iter().any(|met| met.is(kind))
-        }
-        Trait::Defence(_) => !target.history.damage_met.is_empty(),
+        Trait::Defence(defence) => is_met(defence) || plain_weapon_failed && stops_plain_weapons(defence),
         Trait::Proof(condition) => target.history.conditions_met.contains(condition),
         Trait::Kind(_) => true,
         Trait::Feature(_) | Trait::Stat(_) => false,

@@ -174,6 +174,35 @@ fn odds_are_worked_out_anew_inside_an_aura() {
 }
 
 #[test]
+fn one_plain_weapon_that_fails_shows_that_all_would() {
+    let test = TestFight::new().with("Ann", 1, Side::Party, hero(GameId::Dnd5e, "fighter 1"));
+    let mut test = test.monsters(1, "Werewolf").grouped("Ann + Werewolf").ordered("Ann, Werewolf");
+    test.edit("Werewolf").history.damage_met.push(crate::dice::DamageType::Slashing);
+    assert_eq!(play(&mut test, 1), ["Ann: (no attack that would do harm)"]);
+}
+
+#[test]
+fn a_known_backlash_tips_the_choice_to_a_shot() {
+    let sheet = "hp = 50, actions = [{ name = 'Axe', attack = 'melee', reach = 5, to_hit = 9, damage = '8 force' }, \
+                 { name = 'Bow', attack = 'ranged', range = 80, to_hit = 9, damage = '6 force' }]";
+    for (kind, weapon) in [("Ogre", "Axe"), ("Fire Elemental", "Bow")] {
+        let mut test = TestFight::new().heroes("Ann", sheet).monsters(1, kind).ordered(&format!("Ann, {kind}"));
+        assert!(play(&mut test, 1)[0].contains(weapon), "{kind}");
+    }
+}
+
+#[test]
+fn putting_out_a_fire_takes_the_action_and_must_be_worth_it() {
+    for (kind, douses) in [("Goblin", true), ("Frost Giant", false)] {
+        let mut test = TestFight::new().heroes("Ann", DUMMY).monsters(1, kind).ordered(&format!("{kind}, Ann"));
+        let fires = ["ablaze", "prone"].map(|it| ActiveCondition::new(it.parse().unwrap(), Cause::Direct));
+        test.edit(kind).conditions.extend(fires);
+        let has_attacked = play(&mut test, 1).iter().any(|told| told.contains("on Ann"));
+        assert_eq!((test.conditions(kind).as_str(), has_attacked), if douses { ("", false) } else { ("ablaze", true) });
+    }
+}
+
+#[test]
 fn the_hidden_are_ignored_and_with_nobody_in_reach_it_dodges() {
     let mut test = TestFight::new().heroes("Ann, Spy", DUMMY).monsters(1, "Wolf").ordered("Wolf, Ann, Spy");
     test.edit("Spy").hidden = true;
@@ -251,7 +280,9 @@ fn every_monster_fights_to_the_end_with_no_refusal_and_no_idle_turn() {
                 .ordered("It, Ann, Bob");
             let is_armed = sheet.weapons().any(|it| it.damage.is_some() && it.requires.is_empty() && it.cost.is_none());
             let told = play(&mut test.clone(), seed);
-            if is_armed && told.iter().all(|told| told.ends_with("(nobody in reach)")) {
+            if is_armed
+                && told.iter().all(|told| told.ends_with("(nobody in reach)") || told.ends_with("would do harm)"))
+            {
                 faults.push(format!("{game} {name} is idle"));
             }
             let run = Simulation::new(test.fight, seed).unwrap().run(0, &mut Estimates::default());

@@ -10,13 +10,15 @@ use super::{
     choosing::{Chooser, Plan},
     repertoire::{Ability, Aimed, Kind, Part, Repertoire},
     survey::Survey,
-    worth::sway,
+    worth::{HORIZON, damage_to, sway},
 };
 use crate::{
     engine::{Aiming, AttackMove, Cast, Move, Targeting, Targets, WeaponChoice},
     games::Tag,
     model::{
-        Cause, Combatant, CombatantId, Fight, Life, Viewer,
+        Cause, Combatant, CombatantId, Condition, Fight, Life, Viewer,
+        effect::Effect,
+        effect::Whom,
         effect::{Cost, Property},
     },
 };
@@ -36,12 +38,10 @@ impl Autopilot<'_> {
     pub(super) fn act(&mut self, id: CombatantId) {
         let Ok(turn) = self.engine.fight.turn_mut(id) else { return };
         turn.played = true;
+        self.shake_off(id);
+        let Some(turn) = self.fight().find(id).filter(|c| c.can_take_turn()).map(|c| c.turn) else { return };
         let (has_action, has_bonus_action) =
             (!turn.used.has(Cost::Action) || turn.attacks > 0, !turn.used.has(Cost::BonusAction));
-        let Some(actor) = self.fight().find(id).filter(|c| c.can_take_turn()) else { return };
-        if actor.conditions().any(|it| it.effect.ended_by.is_some() && sway(it.effect) < 0.0) {
-            _ = self.play(Move::ShakeOff(vec![id]), id, Why::GetsFree);
-        }
         self.approach(id);
         let Some(repertoire) = self.repertoire(id) else { return };
         let progress = &mut Progress { repertoire, has_attacked: !has_action, has_spent_a_slot: false };
@@ -66,6 +66,23 @@ impl Autopilot<'_> {
         {
             self.refresh(id, progress);
             self.take_action(id, progress);
+        }
+    }
+
+    /// Ends what hampers it. If that takes its action, the harm to come must outweigh a turn's blows.
+    fn shake_off(&mut self, id: CombatantId) {
+        let (fight, estimates) = (&self.engine.fight, &mut *self.estimates);
+        let Some(actor) = fight.find(id).filter(|c| !c.conditions.is_empty() && c.can_take_turn()) else { return };
+        let mut has_action = !actor.turn.used.has(Cost::Action);
+        let is_worth_it = |(_, effect): &(&Condition, &Effect)| match effect.cost {
+            None => sway(effect) < 0.0,
+            Some(_) => {
+                let burns = damage_to(effect, Whom::Owner, |_| true);
+                HORIZON * burns > estimates.threat(fight, actor) && std::mem::take(&mut has_action)
+            }
+        };
+        for condition in actor.endable().filter(is_worth_it).map(|(it, _)| it.clone()).unique().collect_vec() {
+            _ = self.play(Move::ShakeOff { who: vec![id], condition }, id, Why::Hampered);
         }
     }
 
@@ -98,10 +115,21 @@ impl Autopilot<'_> {
             // On a map, that has taken its action.
             self.refresh(id, progress);
             _ = self.fight().has_map() || acts(self, progress);
-        } else if let Some(feature) = progress.repertoire.guard {
-            _ = self.play(Move::Activate { who: vec![id], feature }, id, Why::NobodyInReach);
+        } else {
+            self.stand_by(id, &progress.repertoire);
         }
         self.refresh(id, progress);
+    }
+
+    /// Guards itself, in a game that has a way to, and says why it does no more.
+    fn stand_by(&mut self, id: CombatantId, repertoire: &Repertoire) {
+        let (fight, is_unarmed) = (self.fight(), repertoire.of_part(Part::Action).is_empty());
+        let is_engaged = fight.find(id).is_some_and(|c| fight.threats(c).any(|threat| !threat.hidden));
+        let why = if is_unarmed || is_engaged { Why::NothingUseful } else { Why::NobodyInReach };
+        match repertoire.guard {
+            Some(feature) => _ = self.play(Move::Activate { who: vec![id], feature }, id, why),
+            None => self.note(Some((id, why)), None, self.engine.events.len()),
+        }
     }
 
     fn refresh(&mut self, id: CombatantId, progress: &mut Progress) {

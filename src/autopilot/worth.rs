@@ -7,8 +7,8 @@ use crate::{
     engine::{Adjustments, Attempt, CastValues, TargetOdds, Targeting},
     games::Tag,
     model::{
-        Action, Combatant, Fight, Guard, Life, VisibleHealth, ZoneMoment,
-        effect::{Consequence, Effect, Modifier, Property, Quantity, Rule, RuleKind},
+        Action, AttackKind, Combatant, Fight, Guard, Life, VisibleHealth, ZoneMoment,
+        effect::{Consequence, Damage, Deed, Effect, Modifier, Occurrence, Property, Quantity, Rule, RuleKind, Whom},
     },
 };
 
@@ -70,6 +70,16 @@ fn sway_of(rule: &Rule) -> f64 {
     }
 }
 
+/// The mean damage that an effect's triggers deal to someone, at the moments that `counts`.
+pub fn damage_to(effect: &Effect, whom: Whom, counts: fn(Occurrence) -> bool) -> f64 {
+    let rules = effect.rules.iter().filter(|rule| matches!(rule.kind, RuleKind::Trigger(on, _) if counts(on)));
+    let mean_of = |deed: &Deed| match &deed.what {
+        Consequence::Take(Damage(amount, _)) if deed.on == whom => mean(&amount.value(|_| Some(3.into())).expr().ok()),
+        _ => 0.0,
+    };
+    rules.flat_map(Rule::deeds).map(mean_of).sum()
+}
+
 /// One use of an action, with all that the odds need.
 #[derive(Clone, Copy)]
 pub struct Use<'a> {
@@ -104,7 +114,16 @@ impl Use<'_> {
             .map_or(f64::MAX, |_| f64::from(self.target.health.current() + self.target.health.temp));
         // Whoever is down has no hit points to lose, and is still harmed.
         let harm = if self.target.health.life == Life::Up { (damage + lost).min(left.max(1.0)) } else { first.damage };
-        Worth { harm, drops: first.drops.unwrap_or(0.0) }
+        // It never counts for more than half, or two such creatures would stand and look at each other.
+        let backlash = (first.fails * self.backlash(action)).min(harm / 2.0);
+        Worth { harm: harm - backlash, drops: first.drops.unwrap_or(0.0) }
+    }
+
+    /// What the target does to whoever hits it in mêlée.
+    fn backlash(self, action: &Action) -> f64 {
+        let effects = self.target.in_force_about(Occurrence::IsHit.into());
+        let each = effects.map(|it| damage_to(it.effect, Whom::Other, |on| on == Occurrence::IsHit));
+        if action.attack == Some(AttackKind::Melee) { each.sum() } else { 0.0 }
     }
 
     pub fn help(self, action: &Action) -> Worth {

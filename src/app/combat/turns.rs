@@ -319,8 +319,11 @@ pub(crate) fn activate(session: &mut Session, leader: CombatantId, feature: Feat
     session.record_news("")
 }
 
-pub(crate) fn shake_off(session: &mut Session, leader: CombatantId) -> Answer {
+pub(crate) fn shake_off(session: &mut Session, leader: CombatantId, mark: Option<u32>) -> Answer {
     let who = band_of(session, leader)?;
-    session.play(Move::ShakeOff(who))?;
+    let endable = who.iter().filter_map(|id| session.fight().find(*id)).flat_map(Combatant::endable);
+    let meant = endable.map(|(it, _)| it).find(|it| mark.is_none_or(|mark| mark == name_mark(it.name()))).cloned();
+    let condition = meant.ok_or_else(|| Refusal::NoSuchCondition(session.fight().names(&who)))?;
+    session.play(Move::ShakeOff { who, condition })?;
     session.record_news("")
 }

@@ -60,7 +60,9 @@ pub fn ready_actions(fight: &Fight, actor: &Combatant, by: Authority) -> Vec<Mov
         moves.extend(feature_move(targeting, feature, by));
     }
     moves.extend(actor.conditions.iter().any(|it| it.escape.is_some()).then_some(Move::Escape(actor.id)));
-    moves.extend(actor.conditions().any(|it| it.effect.ended_by.is_some()).then(|| Move::ShakeOff(vec![actor.id])));
+    for (condition, _) in actor.endable() {
+        moves.push(Move::ShakeOff { who: vec![actor.id], condition: condition.clone() });
+    }
     moves
 }
 /// The ways to use one feature: its attacks on each enemy in reach, its action, or the feature by itself.

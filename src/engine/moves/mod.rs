@@ -64,8 +64,11 @@ pub enum Move {
         cast: Box<Cast>,
         entries: Vec<(usize, Entered)>,
     },
-    /// Ends the conditions that last until their bearer ends them.
-    ShakeOff(Vec<CombatantId>),
+    /// Ends a condition that lasts until its bearer ends it, for those who have it.
+    ShakeOff {
+        who: Vec<CombatantId>,
+        condition: Condition,
+    },
     Travel {
         who: Vec<CombatantId>,
         to: Destination,
@@ -198,7 +201,7 @@ impl Engine {
             Move::SetUses { who, counter, left } => self.set_uses(who, counter, left).map(done),
             Move::SetSlots { who, level, left } => self.set_slots(who, level, left).map(done),
             Move::Enter { mut cast, entries } => self.enter_results(&mut cast, &entries).map(|()| with(*cast)),
-            Move::ShakeOff(who) => self.shake_off(&who).map(done),
+            Move::ShakeOff { who, condition } => self.shake_off(&who, &condition).map(done),
             Move::Travel { who, to } => self.travel(&who, to, by).map(done),
             Move::Regroup(layout) => self.regroup(layout).map(done),
             Move::Amend { mut cast, results, amendment } => {

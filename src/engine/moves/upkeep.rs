@@ -5,7 +5,7 @@ use crate::{
     engine::Engine,
     model::{
         ActiveCondition, Cause, Combatant, CombatantId, Condition, EventKind, Name, Obstacle, Refusal, RepeatedSave,
-        Timer, Viewer, effect::FeatureUse,
+        Timer, Viewer, effect::Effect, effect::FeatureUse,
     },
 };
 
@@ -49,14 +49,18 @@ impl Engine {
         Ok(())
     }
 
-    pub(super) fn shake_off(&mut self, who: &[CombatantId]) -> Result<(), Refusal> {
-        let table = self.effect_table();
-        let can_end =
-            |active: &ActiveCondition| table.condition(&active.condition).is_some_and(|it| it.ended_by.is_some());
-        match who.iter().filter(|id| self.end_conditions(**id, can_end)).count() {
-            0 => Err(Refusal::NoSuchCondition(self.fight.names(who))),
-            _ => Ok(()),
+    pub(super) fn shake_off(&mut self, who: &[CombatantId], condition: &Condition) -> Result<(), Refusal> {
+        let can_end = |c: &Combatant| who.contains(&c.id) && c.endable().any(|(own, _)| own == condition);
+        let bearers = self.ids_where(can_end);
+        if bearers.is_empty() {
+            return Err(Refusal::NoSuchCondition(self.fight.names(who)));
         }
+        let cost = self.effect_table().condition(condition).and_then(|it| it.cost);
+        for id in bearers {
+            self.note_cost(id, cost)?;
+            self.end_conditions(id, |active| active.condition == *condition);
+        }
+        Ok(())
     }
 
     pub(super) fn add_condition(
@@ -135,6 +139,13 @@ impl Engine {
 }
 
 impl Combatant {
+    /// The conditions that last until it ends them, each with its rules.
+    pub fn endable(&self) -> impl Iterator<Item = (&Condition, &'static Effect)> {
+        let table = self.effect_table();
+        let all = self.conditions.iter().filter_map(|it| Some((&it.condition, table.condition(&it.condition)?)));
+        all.filter(|(_, effect)| effect.ended_by.is_some())
+    }
+
     /// Whether it can use a feature now. A GM may overrule any count.
     pub fn check_use(&self, usage: FeatureUse, by: Authority) -> Result<(), Refusal> {
         match self.usable_feature(usage) {

@@ -135,9 +135,8 @@ fn band_moves<'a>(perspective: Perspective<'a>, band: &[&'a Combatant]) -> Optio
     let leader = able.clone().next()?;
     // Leaving a foe's spent breath off the card would tell the table when it recharges. The GM may use it anyway.
     let by = Authority { overrules: !perspective.knows(leader), ..Authority::default() };
-    let unlike = able.unique_by(|c| {
-        (c.at.map(|at| at.square), c.standing.rank as u8, c.conditions().any(|it| it.effect.ended_by.is_some()))
-    });
+    let unlike = able
+        .unique_by(|c| (c.at.map(|at| at.square), c.standing.rank as u8, c.endable().map(|(it, _)| it).collect_vec()));
     Some((leader, unlike.take(MOST_SAMPLED).flat_map(|c| legal_actions(perspective.fight, c, by)).collect()))
 }
 
@@ -148,9 +147,9 @@ fn offers(perspective: Perspective, leader: &Combatant, moves: &[Move]) -> Vec<O
             |label: &str, press| Offer { name: label.to_owned(), button: quiet(label, press), place: Place::Urgent };
         let name = match chosen {
             Move::Escape(who) => return Some(urgent("Escape", Press::Escape(*who))),
-            Move::ShakeOff(who) => {
-                let label = perspective.fight.find(who[0])?.conditions().find_map(|it| it.effect.ended_by.as_ref())?;
-                return Some(urgent(label, Press::Stand(leader.id)));
+            Move::ShakeOff { condition, .. } => {
+                let label = leader.effect_table().condition(condition)?.ended_by.as_ref()?;
+                return Some(urgent(label, Press::ShakeOff(leader.id, name_mark(condition.name()))));
             }
             _ => name_of(leader, chosen)?,
         };
@@ -166,7 +165,10 @@ fn offers(perspective: Perspective, leader: &Combatant, moves: &[Move]) -> Vec<O
         };
         Some(Offer { name: name.to_owned(), button, place })
     };
-    let unlike = moves.iter().unique_by(|chosen| (name_of(leader, chosen), std::mem::discriminant(*chosen)));
+    let unlike = moves.iter().unique_by(|chosen| {
+        let ended = if let Move::ShakeOff { condition, .. } = chosen { Some(condition.name()) } else { None };
+        (name_of(leader, chosen).or(ended), std::mem::discriminant(*chosen))
+    });
     unlike.filter_map(offer).in_order_of(|offer| offer.place).collect()
 }
 

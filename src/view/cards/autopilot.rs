@@ -49,6 +49,9 @@ fn lines(perspective: Perspective, step: &Step, events: &[Event]) -> Vec<String>
         }
     }
     told.extend(perspective.news(events[step.events.clone()].iter().filter(is_news)));
+    if told.is_empty() && matches!(step.choice, Some((_, Why::NobodyInReach | Why::NothingUseful))) {
+        told.extend(step.choice.map(|(who, _)| format!("{} does nothing", perspective.names_of(&[who]))));
+    }
     // The blows have their own marks, so the line above them says only who acts and why.
     let Some((who, why)) = step.choice.filter(|_| !told.is_empty()) else { return told };
     let name = perspective.names_of(&[who]);
@@ -113,6 +116,8 @@ impl fmt::Display for Why {
             Why::FriendIsDown => "a friend is down",
             Why::HelpsMost => "helps most",
             Why::GetsFree => "to get free",
+            Why::Hampered => "to be rid of it",
+            Why::NothingUseful => "no attack that would do harm",
             Why::ClosesIn => "closes in",
             Why::NobodyInReach => "nobody in reach",
             Why::Opportunity => "opportunity attack",

@@ -99,7 +99,10 @@ pub enum Press {
     /// No longer posted: it is now a [`Press::Activate`].
     Dodge(CombatantId),
     Activate(CombatantId, FeatureId),
+    /// No longer posted: a [`Press::ShakeOff`] of the first condition that it could be.
     Stand(CombatantId),
+    /// Ends a condition, by the mark of its name.
+    ShakeOff(CombatantId, u32),
 
     Choose(QuestionId, CombatantId),
     Chosen(QuestionId),
