@@ -7,7 +7,7 @@ use itertools::Itertools;
 use super::{Autopilot, Why, knowledge, repertoire::may_answer_with, worth::sway};
 use crate::{
     dice::Roller,
-    engine::{Amendment, AttackMove, Cast, Counterer, Dice, Engine, Move},
+    engine::{Amendment, AttackMove, Cast, Counterer, Dice, Engine, Move, Stage, Verdict},
     model::{
         Combatant, CombatantId, Fight, InForce, Life, Side, Viewer,
         effect::{Cost, Modifier, Refill},
@@ -120,7 +120,8 @@ impl Autopilot<'_> {
         let Some(side) = self.fight().find(who).map(|c| c.side) else { return };
         let mut trial = Engine::without_log(self.fight().clone(), Dice::new(Middling));
         trial.events.keep_briefly(true);
-        let Ok(tried) = trial.play(answer(cast), self.by) else { return };
+        let guessed = self.as_guessed(cast, who);
+        let Ok(tried) = trial.play(answer(guessed.as_ref().unwrap_or(cast)), self.by) else { return };
         let (hit_points, turns) = self.swing(&trial.fight, side, who);
         let pays = match price {
             Price::HitPoints(price) => hit_points + turns >= price,
@@ -132,7 +133,7 @@ impl Autopilot<'_> {
             return;
         }
         // With no new dice to roll and no card to show, the trial is as good as the real thing.
-        let played = if trial.dice.rolled() || self.engine.events.is_read() {
+        let played = if trial.dice.rolled() || guessed.is_some() || self.engine.events.is_read() {
             self.engine.play(answer(cast), self.by)
         } else {
             self.engine.fight = trial.fight;
@@ -142,6 +143,29 @@ impl Autopilot<'_> {
             Ok(played) => played.cast.into_iter().for_each(|answered| *cast = answered),
             Err(refusal) => self.refusals.push(refusal),
         }
+    }
+
+    /// The cast with each miss and each passed save as near as the answerer guesses it was, if that is another cast.
+    fn as_guessed(&mut self, cast: &Cast, answerer: CombatantId) -> Option<Cast> {
+        let (fight, mut guessed) = (&self.engine.fight, None);
+        let answerer = fight.find(answerer)?;
+        for (at, result) in cast.resolution()?.results.iter().enumerate() {
+            let target = fight.find(result.target.id).filter(|it| knowledge::must_guess(fight, answerer, it));
+            let Some((real, verdict)) = target.zip(result.verdict()) else { continue };
+            let known = self.estimates.as_known(fight, answerer, real);
+            let (to_attack, to_save) = match (verdict, result.action(cast).save) {
+                (Verdict::Missed, _) => (real.sheet.ac.unwrap_or(10) - known.sheet.ac.unwrap_or(10), 0),
+                (Verdict::Passed, Some(save)) => (0, known.sheet.save(save) - real.sheet.save(save)),
+                _ => (0, 0),
+            };
+            if (to_attack, to_save) != (0, 0)
+                && let Stage::Resolved(done) = &mut guessed.get_or_insert_with(|| cast.clone()).stage
+            {
+                done.results[at].adjustments.attack += to_attack;
+                done.results[at].adjustments.save += to_save;
+            }
+        }
+        guessed
     }
 
     /// How much better off a side would be: in hit points, and in the worth of turns that are kept or taken away.

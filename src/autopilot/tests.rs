@@ -156,6 +156,24 @@ fn a_hero_chooses_alike_whatever_the_foes_secret_numbers() {
 }
 
 #[test]
+fn a_die_is_spent_on_a_miss_by_the_ac_that_is_guessed() {
+    let sheet = "hp = 30, actions = [{ name = 'Axe', attack = 'melee', reach = 5, to_hit = 0, damage = '9' }], \
+                 features = [{ name = 'Knack', uses = '1 per long rest', offered = true, rules = '+10 to attacks' }]";
+    let is_spent = |ac, foe_stats| {
+        let mut test = TestFight::new().heroes("Ann", sheet).monsters(1, "Ogre").ordered("Ann, Ogre");
+        (test.edit("Ogre").sheet_mut().ac, test.fight.scene.settings.foe_stats) = (Some(ac), foe_stats);
+        let mut cast =
+            test.attack("Ann", "name = 'Axe', attack = 'melee', reach = 5, to_hit = 0, damage = '9'", "Ogre", &[5]);
+        let mut engine = Engine::new(test.fight.clone(), Dice::new(Seeded::new(1)));
+        Autopilot::new(&mut engine, &mut Estimates::default(), Charge::Everyone).answer(&mut cast);
+        test.fight = engine.fight;
+        test.uses_left("Ann", "Knack") == 0
+    };
+    assert!(is_spent(11, FoeStats::Open) && !is_spent(30, FoeStats::Open));
+    assert!(is_spent(11, FoeStats::Hidden) && is_spent(30, FoeStats::Hidden));
+}
+
+#[test]
 fn a_hero_goes_by_the_book_and_by_how_hurt_a_foe_looks() {
     let test = TestFight::new().with("Ann", 1, Side::Party, hero(GameId::Dnd5e, "fighter 3"));
     let mut test = test.monsters(2, "Orc").ordered("Ann, Orc 1, Orc 2");
