@@ -131,7 +131,8 @@ impl Request for Pressed {
             }
             Press::Answer(cast, at, by, id, slot) => {
                 let with = FeatureUse { id, slot: Some(slot).filter(|slot| *slot > 0), points: None };
-                session.cast(cast).await.and_then(|cast| answer(session, cast, at, by, with))
+                let cast = session.cast(cast).await?;
+                answer(session, cast, at, by, with).await
             }
             Press::Enter(cast, first, entry) => enter(session, cast, first, entry, input).await,
             Press::Roll(due, how) => {

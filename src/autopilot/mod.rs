@@ -33,6 +33,8 @@ pub struct Autopilot<'a> {
     estimates: &'a mut Estimates,
     by: Authority,
     charge: Charge,
+    /// What was done after the last turn has left rolls to the players.
+    awaits_rolls: bool,
     /// All that it has done, unless the engine keeps no log.
     pub steps: Vec<Step>,
     /// The moves that it chose and the engine refused. There should be none.
@@ -73,6 +75,7 @@ pub enum Why {
     GetsFree,
     Hampered,
     ClosesIn,
+    Dashes,
     NobodyInReach,
     NothingUseful,
     Opportunity,
@@ -107,7 +110,7 @@ impl<'a> Autopilot<'a> {
     pub fn new(engine: &'a mut Engine, estimates: &'a mut Estimates, charge: Charge) -> Autopilot<'a> {
         let user = engine.fight.scene.gms.first().copied().unwrap_or_default();
         let by = Authority { user, overrules: false };
-        Autopilot { engine, estimates, by, charge, steps: Vec::new(), refusals: Vec::new() }
+        Autopilot { engine, estimates, by, charge, awaits_rolls: false, steps: Vec::new(), refusals: Vec::new() }
     }
 
     pub fn fight(&self) -> &Fight {
@@ -144,6 +147,9 @@ impl<'a> Autopilot<'a> {
                 return Some(Stop::Decided(winner));
             }
             if self.fight().find(id).is_some_and(|c| self.plays(c) && !c.turn.played) {
+                if self.awaits_rolls {
+                    return Some(Stop::Saves);
+                }
                 let asked = (self.fight().scene.settings.rolls != Rolls::Auto).then(|| self.rolls_asked());
                 self.act(id);
                 if asked.is_some_and(|asked| self.rolls_asked() > asked) {
@@ -162,7 +168,9 @@ impl<'a> Autopilot<'a> {
 
     /// Ends the present turn, after any legendary actions.
     pub fn end_turn(&mut self) -> Result<(), Refusal> {
+        let asked = (self.fight().scene.settings.rolls != Rolls::Auto).then(|| self.rolls_asked());
         self.act_after_turn();
+        self.awaits_rolls |= asked.is_some_and(|asked| self.rolls_asked() > asked);
         let start = self.engine.events.len();
         self.engine.play(Move::EndTurn, self.by)?;
         self.note(None, None, start);

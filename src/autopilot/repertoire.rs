@@ -12,6 +12,7 @@ use crate::{
     games::Tag,
     model::{
         Action, Combatant, Fight, InForce, ZoneMoment,
+        effect::Property,
         effect::{Consequence, Cost, Effect, FeatureUse, Refill, Scope, Spends},
     },
 };
@@ -257,5 +258,11 @@ pub fn unplayed(fight: &Fight, owner: &Combatant) -> Vec<String> {
         }
         _ => None,
     });
-    names.chain(owner.sheet.manual.keys().cloned()).unique().collect()
+    let is_unarmed = owner.sheet.actions.is_empty() && owner.sheet.spells.is_empty();
+    let limits = [
+        (is_unarmed, "attacking, as it has no weapon or spell"),
+        (owner.is(Property::SurvivesAtZero), "rising from 0 HP once the rest of its side is down"),
+    ];
+    let limits = limits.into_iter().filter(|(holds, _)| *holds).map(|(_, words)| words.to_owned());
+    limits.chain(names).chain(owner.sheet.manual.keys().cloned()).unique().collect()
 }

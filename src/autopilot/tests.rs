@@ -221,6 +221,35 @@ fn putting_out_a_fire_takes_the_action_and_must_be_worth_it() {
 }
 
 #[test]
+fn the_swallowed_are_struck_by_nobody_and_strike_only_what_holds_them() {
+    let test = TestFight::new().with("Ann", 1, Side::Party, hero(GameId::Dnd5e, "fighter 9")).heroes("Bob", DUMMY);
+    let mut test = test.monsters(1, "Behir").monsters(1, "Goblin").ordered("Goblin, Ann, Behir, Bob");
+    let inside = ActiveCondition::new("swallowed".parse().unwrap(), Cause::Direct);
+    let inside = ActiveCondition { grip: Some(test.id("Behir")), ..inside };
+    test.edit("Ann").conditions.push(inside);
+    let mut test = with_tactics(test, "Goblin", "hates Ann");
+    assert!(play(&mut test, 1)[0].contains("on Bob"));
+    assert!(play(&mut test, 1)[0].contains("on Behir"));
+}
+
+#[test]
+fn a_feature_for_melee_is_not_spent_before_a_spell() {
+    for (spells, is_spent) in [(&["Guiding Bolt"][..], false), (&[], true)] {
+        let mut test = TestFight::new().heroes("Ann", DUMMY).monsters(1, "Priest").ordered("Priest, Ann");
+        test.edit("Priest").sheet_mut().spells = spells.iter().map(ToString::to_string).collect();
+        assert_eq!(play(&mut test, 1).contains(&"Priest: (helps most)".to_owned()), is_spent);
+    }
+}
+
+#[test]
+fn a_vampire_does_not_fight_as_mist() {
+    let test = TestFight::under(GameId::Dnd2024).heroes("Ann", DUMMY).monsters(1, "Vampire");
+    let mut test = test.ordered("Vampire, Ann");
+    play(&mut test, 1);
+    assert_eq!(test.conditions("Vampire"), "");
+}
+
+#[test]
 fn the_hidden_are_ignored_and_with_nobody_in_reach_it_dodges() {
     let mut test = TestFight::new().heroes("Ann, Spy", DUMMY).monsters(1, "Wolf").ordered("Wolf, Ann, Spy");
     test.edit("Spy").hidden = true;
@@ -257,6 +286,23 @@ fn legendary_actions_follow_other_turns_and_resistance_is_kept_for_what_disables
 }
 
 #[test]
+fn it_waits_for_the_saves_against_a_legendary_action() {
+    let test = TestFight::new().heroes("Ann", DUMMY).monsters(1, "Adult Red Dragon");
+    let mut test = test.grouped("Ann + Adult Red Dragon").ordered("Ann, Adult Red Dragon");
+    let dragon = test.edit("Adult Red Dragon").sheet_mut();
+    dragon.features.retain(|it| it.strikes.is_empty());
+    dragon.actions.retain(|it| it.spends.is_none() || it.save.is_some());
+    test.edit("Ann").player = Some(UserId(7));
+    (test.fight.scene.settings.rolls, test.fight.scene.settings.monsters) = (Rolls::Ask, Monsters::Auto);
+    let (mut engine, estimates) = (Engine::new(test.fight, Dice::new(Seeded::new(1))), &mut Estimates::default());
+    let mut pilot = Autopilot::new(&mut engine, estimates, Charge::Only(Vec::new()));
+    pilot.end_turn().unwrap();
+    assert_eq!(pilot.play_on(), Stop::Saves);
+    let reasons = pilot.steps.iter().filter_map(|step| step.choice).map(|(_, why)| why);
+    assert_eq!(reasons.collect_vec(), [Why::AfterAnothersTurn]);
+}
+
+#[test]
 fn monsters_lose_heart_only_with_morale_on() {
     for (morale, kind, flees) in
         [(Morale::On, "Goblin", true), (Morale::Off, "Goblin", false), (Morale::On, "Zombie", false)]
@@ -279,7 +325,7 @@ fn on_a_map_it_walks_round_a_wall_at_its_speed() {
     for (who, square) in [("Ann", "A1"), ("Zombie", "C1")] {
         test.edit(who).at = Some(Spot { square: square.parse().unwrap(), height: 0 });
     }
-    assert_eq!(play(&mut test, 1), ["Zombie: (closes in)", "Zombie: (closes in)"]);
+    assert_eq!(play(&mut test, 1), ["Zombie: (closes in)", "Zombie: (dashes)"]);
     // Eight steps of 5 feet: five down, two across the gap, and one up.
     assert_eq!(test.get("Zombie").at.unwrap().square.to_string(), "A5");
     play(&mut test, 1);

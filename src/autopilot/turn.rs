@@ -18,6 +18,9 @@ use crate::{
     model::{
         Cause, Combatant, CombatantId, Condition, Fight, Life, Viewer,
         effect::Effect,
+        effect::FeatureUse,
+        effect::Filter,
+        effect::Rule,
         effect::Whom,
         effect::{Cost, Property},
     },
@@ -178,6 +181,11 @@ impl Autopilot<'_> {
         else {
             return false;
         };
+        if let Kind::Switch(feature, _) = plan.ability.kind
+            && self.would_waste(id, feature, &repertoire)
+        {
+            return false;
+        }
         progress.has_spent_a_slot |= takes_slot(plan.ability);
         progress.has_attacked |= matches!(plan.ability.kind, Kind::Attacks(_));
         let why = if plan.ability.part == Part::AfterAnothersTurn { Why::AfterAnothersTurn } else { plan.why };
@@ -196,6 +204,16 @@ impl Autopilot<'_> {
         self.engine.events.keep_briefly(false);
         self.refresh(id, progress);
         is_done
+    }
+
+    /// Whether a feature helps only in mêlée, and no blow will follow it in this turn.
+    fn would_waste(&mut self, id: CombatantId, feature: FeatureUse, repertoire: &Repertoire) -> bool {
+        let Some(actor) = self.fight().find(id) else { return true };
+        let given = actor.feature(feature.id).and_then(|it| actor.effect_table().condition(it.effect.sign()?));
+        let needs_melee = |rule: &Rule| rule.filters.iter().any(|filter| *filter == Filter::Melee);
+        let has_acted = actor.turn.used.has(Cost::Action);
+        given.is_some_and(|it| it.rules.iter().next().is_some() && it.rules.iter().all(needs_melee))
+            && (has_acted || self.plan(id, repertoire.of_part(Part::Action), |_| true).is_none_or(|it| !it.is_melee))
     }
 
     /// Attacks that were held because their target fell go to the next enemy.

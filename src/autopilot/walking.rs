@@ -27,7 +27,7 @@ impl Autopilot<'_> {
         }
         // A shot from here is better than a walk that ends short.
         let walk = walk(fight, actor).filter(|(_, arrives)| *arrives || from_here.is_none());
-        walk.map(|(spot, _)| self.go(id, Destination::Squares(vec![spot])));
+        walk.map(|(spot, _)| self.go(id, Destination::Squares(vec![spot]), Why::ClosesIn));
     }
 
     /// With nobody in reach, comes forward or walks a second time. Returns whether it moved.
@@ -39,11 +39,12 @@ impl Autopilot<'_> {
                 (actor.standing.rank != Rank::Front && can_move(actor)).then_some(Destination::Rank(Rank::Front, None))
             }
         });
-        to.is_some_and(|to| self.go(id, to))
+        let why = if fight.has_map() { Why::Dashes } else { Why::ClosesIn };
+        to.is_some_and(|to| self.go(id, to, why))
     }
 
-    fn go(&mut self, id: CombatantId, to: Destination) -> bool {
-        self.play(Move::Travel { who: vec![id], to }, id, Why::ClosesIn).is_ok()
+    fn go(&mut self, id: CombatantId, to: Destination, why: Why) -> bool {
+        self.play(Move::Travel { who: vec![id], to }, id, why).is_ok()
     }
 }
 

@@ -7,7 +7,8 @@ use crate::{
     dice::Expr,
     engine::RollAnswer,
     model::{
-        AmendFault, Combatant, CombatantId, Detail, EventKind, Fight, Life, PendingRoll, Refusal, RollDetail,
+        ActiveCondition, AmendFault, CastId, Combatant, CombatantId, Detail, EventKind, Fight, Life, PendingRoll,
+        Refusal, RollDetail, Timer,
         effect::{Cost, Effect, FeatureUse, Modifier, Property},
     },
 };
@@ -25,6 +26,8 @@ pub enum Amendment {
         by: Option<CombatantId>,
         with: FeatureUse,
     },
+    /// A lasting reaction of the target's to an earlier cast, which has been paid for and holds for this one too.
+    StillHolds(RollAnswer),
     Halve,
     AddToSave(i32),
     AddToAttack(i32),
@@ -52,13 +55,14 @@ impl Engine {
             Amendment::React { by, with } => {
                 Some(RollAnswer::of(self.fight.get(by.unwrap_or(target))?.usable_feature(with)?, with))
             }
+            Amendment::StillHolds(ref answer) => Some(answer.clone()),
             _ => None,
         };
         let passes_save =
             answer.as_ref().is_some_and(|it| it.effect.modifiers().any(|it| *it == Modifier::PassFailedSave));
 
         // A reaction that lasts holds for the rest of a volley, and for all the missiles that hit together.
-        let lasts = answer.as_ref().is_some_and(|it| it.by == target && it.effect.gives.is_some());
+        let lasts = answer.as_ref().is_some_and(|it| it.by == target && it.lasts());
         let first = if lasts && result.action(cast).attack.is_none() { 0 } else { at };
         let again: Vec<usize> =
             (first..resolution.results.len()).filter(|at| resolution.results[*at].target.id == target).collect();
@@ -70,7 +74,7 @@ impl Engine {
                     adjustments.save += bonus;
                 }
                 Amendment::React { with, .. } if passes_save => adjustments.ruling = Some(Ruling::Feature(with.id)),
-                Amendment::React { .. } => adjustments.answers.extend(answer.clone()),
+                Amendment::React { .. } | Amendment::StillHolds(_) => adjustments.answers.extend(answer.clone()),
                 Amendment::Halve => adjustments.halved = true,
                 Amendment::AddToSave(bonus) => adjustments.save += bonus,
                 Amendment::AddToAttack(bonus) => adjustments.attack += bonus,
@@ -78,17 +82,37 @@ impl Engine {
                 Amendment::Rule(ruling) => self.refund(target, adjustments.ruling.replace(*ruling)),
             }
         }
-        answer.iter().try_for_each(|answer| self.concentrate_on(answer.by, &answer.effect))?;
+        let is_new = matches!(amendment, Amendment::React { .. });
+        answer.iter().filter(|_| is_new).try_for_each(|answer| self.concentrate_on(answer.by, &answer.effect))?;
         let has_triggers = answer.iter().flat_map(|it| it.effect.rules.iter()).any(|rule| !rule.deeds().is_empty());
         self.replay(cast, &mut resolution, &again, has_triggers)?;
         if let (Some(answer), Amendment::React { with, .. }) = (answer, amendment) {
             // Taking the result back may have taken the feature with it, as when its owner's form has ended.
             if self.fight.get(answer.by)?.feature(with.id).is_some() {
-                self.use_feature(answer.by, with)?;
+                self.pay_for_answer(&answer, with, cast.id)?;
             }
             self.strike_in_answer(&answer, &resolution.results[at], cast.by)?;
         }
         cast.stage = Stage::Resolved(resolution);
+        Ok(())
+    }
+
+    /// If its owner's turn has begun since the cast, the reaction is back, and what lasts until then is over.
+    fn pay_for_answer(&mut self, answer: &RollAnswer, with: FeatureUse, to: CastId) -> Result<(), Refusal> {
+        let (id, mark, before) = (answer.by, self.events.len(), self.fight.get(answer.by)?.turn);
+        self.use_feature(id, with)?;
+        if self.fight.has_had_a_turn_since(id, to) {
+            *self.fight.turn_mut(id)? = before;
+            let is_over = |it: &ActiveCondition| {
+                Some(&it.condition) == answer.effect.sign() && it.timer == Some(Timer::rounds(id, 1))
+            };
+            if self.fight.get_mut(id)?.conditions.extract_if(.., |it| is_over(it)).count() > 0 {
+                let told = self.events.split_off(mark).into_iter();
+                self.events.extend(
+                    told.filter(|it| !matches!(&it.what, EventKind::Gained(own) if Some(own) == answer.effect.sign())),
+                );
+            }
+        }
         Ok(())
     }
 
@@ -252,6 +276,18 @@ impl Engine {
 }
 
 impl Cast {
+    /// The first result that a lasting reaction to an earlier cast would change, since it came before that ended.
+    pub fn first_covered_by(&self, fight: &Fight, answer: &RollAnswer, earlier: CastId) -> Option<usize> {
+        let has_ended =
+            fight.has_had_a_turn_since(answer.by, earlier) && !fight.has_had_a_turn_since(answer.by, self.id);
+        let feature = fight.find(answer.by).filter(|_| self.id > earlier && !has_ended)?.with_feature(&answer.effect);
+        let is_covered = |result: &TargetResult| {
+            let has_it = result.adjustments.answers.iter().any(|own| own.effect.name.id == answer.effect.name.id);
+            result.target.id == answer.by && !has_it && self.is_answered_by(fight, result, feature)
+        };
+        self.amendable().ok()?.results.iter().position(is_covered)
+    }
+
     pub fn can_be_countered(&self) -> bool {
         self.action.is_spell() && self.values.repeats.is_none()
     }

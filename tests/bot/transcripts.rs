@@ -39,6 +39,7 @@ transcripts! {
     shapes,
     fog,
     lair,
+    late_reactions,
     library,
     mage,
     mage_fight,

@@ -73,7 +73,9 @@ pub(crate) fn play_on(session: &mut Session, ends_turn: bool) -> Answer<Option<R
         }
         Ok(pilot.play_on())
     })?;
-    if steps.iter().all(|step| step.choice.is_none())
+    let was_open = session.before.as_deref().is_some_and(|before| before.outcome().is_none());
+    if !(was_open && matches!(stop, Stop::Decided(_)))
+        && steps.iter().all(|step| step.choice.is_none())
         && steps.len() <= 1 + steps.iter().filter(|it| it.cast.is_some()).count()
     {
         session.engine.triggered.extend(steps.into_iter().filter_map(|step| step.cast));
@@ -105,8 +107,8 @@ pub(crate) fn take_opportunities(session: &mut Session) -> Answer<()> {
 pub(crate) fn can_resume(session: &Session) -> bool {
     let asks =
         |fight: &crate::model::Fight| !fight.scene.waiting_saves.is_empty() || fight.all().any(|c| !c.owed.is_empty());
-    let has_begun = session.fight().acting(Viewer::Table).iter().any(|c| c.turn.played);
-    is_on(session) && has_begun && !asks(session.fight()) && session.before.as_deref().is_some_and(asks)
+    let is_its_turn = session.fight().acting(Viewer::Table).iter().any(|c| c.turn.played || c.runs_itself());
+    is_on(session) && is_its_turn && !asks(session.fight()) && session.before.as_deref().is_some_and(asks)
 }
 
 fn fly<T>(

@@ -150,7 +150,7 @@ impl CastSpell {
         {
             learn_spell(session, user.id, &spell.name)?;
             if let Some((cast, at)) = latest_answered(session, user.id, with, options).await? {
-                return answer(session, cast, at, user.id, with);
+                return answer(session, cast, at, user.id, with).await;
             }
         }
         if spell.is_weapon() && options.targets.is_none() {

@@ -4,9 +4,10 @@ use crate::{
     app::{
         Answer, Request, Session,
         combat::{
+            amending::latest_casts,
             attacks::{Attack, ask_target},
             casting::{CastOptions, begin_cast},
-            reactions::{answer, latest_casts},
+            reactions::answer,
         },
     },
     engine::{Amendment, Cast, Move, TargetResult},
@@ -41,7 +42,7 @@ pub(crate) async fn use_feature(
     if effect.offered {
         owner.usable_feature(usage)?;
         if let Some((cast, at)) = latest_answered(session, id, usage, options).await? {
-            return answer(session, cast, at, id, usage);
+            return answer(session, cast, at, id, usage).await;
         } else if session.fight().scene.settings.rolls != Rolls::Table {
             refuse!(
                 "{name} answers a roll, and none in this turn fits it. It is a button on the card of any that does."

@@ -1,6 +1,7 @@
 //! The commands of a round. Each reads what was typed into a move.
 
 pub mod aiming;
+mod amending;
 pub mod attacks;
 pub mod autopilot;
 pub mod casting;

@@ -2,6 +2,7 @@
 
 use itertools::Itertools;
 
+use super::amending::{play_amendment, play_reaction, record_amended};
 use crate::{
     app::{Answer, Reply, Session, presses::Input},
     dice::Expr,
@@ -9,17 +10,13 @@ use crate::{
         Adjustments, Advantage, Amendment, Cast, Counterer, Entered, Move, Ruling, TargetResult, legal_amendments,
         points,
     },
-    model::{CastId, Combatant, CombatantId, Refusal, StepId, bounded, effect::FeatureUse},
+    model::{CastId, Combatant, CombatantId, Refusal, bounded, effect::FeatureUse},
     refuse,
-    store::Reverse,
     view::{
         Card, MENU_OPTIONS, Press, Reaction, RollMode, TableRoll, WaitingRoll,
         cards::{amend, entering, result},
     },
 };
-
-/// How far back in a turn a typed reaction looks for its roll.
-const STEPS_TO_ANSWER: u32 = 6;
 
 /// The private panel behind Amend…: the reactions to one result, or a menu of results.
 pub(crate) async fn amend_panel(session: &mut Session, id: CastId, chosen: Option<usize>, page: u8) -> Answer {
@@ -71,31 +68,15 @@ pub(crate) async fn react(session: &mut Session, id: CastId, at: usize, reaction
         }
         (None, None) => amendment(reaction, 0.into(), 0),
     };
-    play_amendment(session, cast, &[at], amendment, &note)
+    play_reaction(session, cast, at, amendment, &note).await
 }
+
 /// Uses an offered feature on a result.
-pub(crate) fn answer(session: &mut Session, cast: Cast, at: usize, by: CombatantId, with: FeatureUse) -> Answer {
+pub(crate) async fn answer(session: &mut Session, cast: Cast, at: usize, by: CombatantId, with: FeatureUse) -> Answer {
     session.need_own(&[by])?;
     session.named.push(by);
     let note = session.fight().get(by)?.feature(with.id).map(|it| it.title().to_owned()).unwrap_or_default();
-    play_amendment(session, cast, &[at], Amendment::React { by: Some(by), with }, &note)
-}
-
-/// The latest casts that still stand, latest first.
-pub(crate) async fn latest_casts(session: &mut Session) -> Answer<Vec<Cast>> {
-    let (fight, mut ids) = (session.fight().id, Vec::new());
-    for step in session.store.latest(fight, StepId(0), STEPS_TO_ANSWER).await? {
-        let Reverse::V1 { casts, .. } = session.store.reverse(fight, step.id).await?;
-        ids.extend(casts.into_iter().rev().map(|(id, _)| id));
-        if step.summary.next {
-            break;
-        }
-    }
-    let mut casts = Vec::new();
-    for id in ids.into_iter().unique().filter(|id| id.0 > session.fight().scene.epoch).collect_vec() {
-        casts.extend(session.store.card::<Cast>(fight, id.0).await?.filter(|cast| cast.amendable().is_ok()));
-    }
-    Ok(casts)
+    play_reaction(session, cast, at, Amendment::React { by: Some(by), with }, &note).await
 }
 
 /// Without `by`, it is the table's word, and costs nobody anything.
@@ -158,7 +139,7 @@ pub(crate) async fn enter(session: &mut Session, id: CastId, first: usize, entry
     };
     let results = entries.iter().map(|(at, _)| *at).collect_vec();
     let cast = session.play_cast(Move::Enter { cast: Box::new(was.clone()), entries })?;
-    record_amended(session, was, cast, &results[..1], "")
+    record_amended(session, was, cast, &results[..1], "", &[])
 }
 
 /// A roll that was left to a player.
@@ -208,24 +189,6 @@ pub(crate) async fn show_table(session: &mut Session, id: CastId) -> Answer {
     Ok(Card { pings: Vec::new(), ..result::card(session.perspective(false), &cast) }.into())
 }
 
-fn play_amendment(session: &mut Session, was: Cast, results: &[usize], amendment: Amendment, note: &str) -> Answer {
-    let cast = session.play_cast(Move::Amend { cast: Box::new(was.clone()), results: results.to_vec(), amendment })?;
-    record_amended(session, was, cast, results, note)
-}
-
-fn record_amended(session: &mut Session, was: Cast, cast: Cast, results: &[usize], note: &str) -> Answer {
-    let pairs = cast.resolution().into_iter().zip(was.resolution()).flat_map(|(a, b)| a.results.iter().zip(&b.results));
-    let changed = pairs.positions(|(now, then)| now != then).collect_vec();
-    session
-        .named
-        .extend(cast.resolution().iter().flat_map(|done| results.iter().map(|at| done.results[*at].target.id)));
-    session.casts.push((cast.clone(), Some(was)));
-    session.record(|perspective, events| {
-        let card = amend::amended(perspective, &cast, &changed, note).lines(perspective.news(events));
-        result::amend_button(perspective, card, &cast)
-    })
-}
-
 /// None until the form that `how` asks for has been filled.
 fn how_rolled(session: &mut Session, how: RollMode, input: &Input) -> Result<Option<(Adjustments, String)>, Refusal> {
     let (mut adjustments, mut note) = (Adjustments::default(), String::new());
@@ -267,6 +230,7 @@ fn may_amend(session: &Session, result: &TargetResult, amendment: &Amendment) ->
         Amendment::AddToAttack(_) => defends || attacks,
         Amendment::Extra(_) => attacks || session.is_gm(),
         Amendment::Rule(_) => session.is_gm(),
+        Amendment::StillHolds(answer) => own(answer.by),
     }
 }
 /// A target whose slots the bot doesn't count has no other way to say so.

@@ -9,7 +9,7 @@ use crate::{
     model::{Change, Refusal, StepId},
     refuse,
     store::{Reverse, Step, Write},
-    view::{Card, Press, Tone, count},
+    view::{Card, Press, Tone, cards::autopilot, cards::result, count},
 };
 
 /// How many actions the log shows, and the most that one press undoes.
@@ -89,8 +89,17 @@ pub(crate) async fn redo(session: &mut Session, wanted: Option<StepId>) -> Answe
 
 pub(crate) async fn bring_back(session: &mut Session, action: Step) -> Answer {
     let actions = [action];
-    let restored = reverse_steps(session, &actions).await?;
-    let card = reversal_card(session, "Redone", &actions).button("Undo", Press::Undo(actions[0].id));
+    let mut restored = reverse_steps(session, &actions).await?;
+    let [Step { id, summary, .. }] = &actions;
+    let mut card = reversal_card(session, "Redone", &actions);
+    // Turns that the bot played come back on one card, as they came.
+    if summary.next && restored.len() > 1 {
+        let perspective = session.perspective(false);
+        let seen = restored.iter().filter(|cast| result::concerns(perspective, cast)).collect_vec();
+        card = autopilot::reactions(perspective, Card::new("Redone").lines(summary.public.clone()), &seen);
+        restored.retain(|cast| !result::card(perspective, cast).pings.is_empty());
+    }
+    let card = card.button("Undo", Press::Undo(*id));
     Ok(Reply { more: session.aftermath(&card, &restored), ..card.into() })
 }
 

@@ -27,6 +27,11 @@ impl RollAnswer {
         effect.counts_as = Some(feature.label().to_owned());
         RollAnswer { by: feature.owner.id, effect: Arc::new(effect) }
     }
+
+    /// Whether it goes on holding after the result that it answers.
+    pub fn lasts(&self) -> bool {
+        self.effect.gives.is_some()
+    }
 }
 
 impl Cast {

@@ -60,10 +60,7 @@ impl Engine {
             let is_entry = self.fight.scene.order.now().is_some_and(|turn| turn.entry.is_some());
             let stops = is_entry || self.fight.each_acting(Viewer::Table).next().is_some();
             self.fight.scene.zones.iter_mut().for_each(|zone| zone.struck.clear());
-            let order = &mut self.fight.scene.order;
-            let turn = order.turns.get_mut(order.current);
-            // A turn that was delayed has started already.
-            if turn.is_some_and(|turn| std::mem::replace(&mut turn.progress, Progress::Begun) != Progress::Begun) {
+            if self.fight.begin_current_turn() {
                 self.pass_moment(Moment::Start)?;
             }
             let unseen = self.fight.each_acting(Viewer::Gm).filter(|c| c.hidden).map(|c| c.id).collect_vec();

@@ -128,6 +128,7 @@ impl Fight {
     pub fn replace_with(&mut self, other: Fight, last_id: u32) {
         self.ledger.last_id = self.ledger.last_id.max(last_id);
         self.scene = Scene { gms: std::mem::take(&mut self.scene.gms), epoch: self.next_id(), ..other.scene };
+        self.scene.order.turns.iter_mut().for_each(|turn| turn.began_after = turn.began_after.min(self.ledger.last_id));
         (self.combatants, self.ground, self.memo) = (other.combatants, other.ground, Memo::default());
     }
 

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::Fight;
 use crate::{
     lists::ListMap,
-    model::{Combatant, CombatantId, Moment, Name, Timer, Until, Viewer, is_default},
+    model::{CastId, Combatant, CombatantId, Moment, Name, Timer, Until, Viewer, is_default},
 };
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -41,6 +41,9 @@ pub struct Turn {
     pub fixed: bool,
     #[serde(skip_serializing_if = "is_default")]
     pub progress: Progress,
+    /// The latest id that had been given out when it last began. A cast with a higher one has come since.
+    #[serde(skip_serializing_if = "is_default")]
+    pub began_after: u32,
 }
 
 /// How far a turn has got in this round. It travels with the turn, so a change of initiative can't skip or repeat it.
@@ -141,6 +144,18 @@ impl Fight {
     pub fn members(&self, turn: &Turn, viewer: Viewer) -> Vec<&Combatant> {
         let members = turn.members.iter().filter_map(|id| self.find(*id));
         members.filter(|c| !c.is_dead() && viewer.sees_combatant(c)).collect()
+    }
+
+    /// Whether a turn of someone's has begun since a cast was made.
+    pub fn has_had_a_turn_since(&self, id: CombatantId, cast: CastId) -> bool {
+        self.scene.order.turn_of(id).is_some_and(|turn| cast.0 <= turn.began_after)
+    }
+
+    /// Marks the current turn as begun, and returns whether it had not been. One that was delayed has.
+    pub(crate) fn begin_current_turn(&mut self) -> bool {
+        let order = &mut self.scene.order;
+        let turn = order.turns.get_mut(order.current).filter(|turn| turn.progress != Progress::Begun);
+        turn.map(|turn| (turn.progress, turn.began_after) = (Progress::Begun, self.ledger.last_id)).is_some()
     }
 
     /// `caster` is whoever gives the effect, and `target` whoever gets it.

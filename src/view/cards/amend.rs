@@ -39,7 +39,7 @@ pub fn buttons(fight: &Fight, cast: &Cast, at: usize, amendment: &Amendment) -> 
         Amendment::Extra(_) => Reaction::Extra,
         Amendment::Rule(Ruling::Fail) => Reaction::Fail,
         Amendment::Rule(_) => Reaction::Pass,
-        Amendment::Roll { .. } => return Vec::new(),
+        Amendment::Roll { .. } | Amendment::StillHolds(_) => return Vec::new(),
     };
     vec![button(label(reaction).to_owned(), Press::React(cast.id, at, reaction))]
 }

@@ -74,7 +74,7 @@ fn ending(stop: Stop) -> Option<String> {
 }
 
 /// Players' features that could answer a blow, and a menu of all that can be amended.
-fn reactions(perspective: Perspective, mut card: Card, casts: &[&Cast]) -> Card {
+pub fn reactions(perspective: Perspective, mut card: Card, casts: &[&Cast]) -> Card {
     let is_players = |id: CombatantId| perspective.fight.find(id).is_some_and(|c| c.player.is_some());
     let offers = casts.iter().flat_map(|cast| {
         let buttons = result::offers(perspective, Card::default(), cast).buttons.into_iter();
@@ -89,7 +89,12 @@ fn reactions(perspective: Perspective, mut card: Card, casts: &[&Cast]) -> Card 
         results > 0 && cast.can_be_countered()
             || (0..results).any(|at| legal_amendments(perspective.fight, cast, at).next().is_some())
     };
-    let label = |cast: &Cast| plain(&result::card(perspective, cast).title);
+    let label = |cast: &Cast| {
+        let (title, done) = (plain(&result::card(perspective, cast).title), cast.resolution());
+        let blows = done.iter().flat_map(|done| &done.results).filter(|it| perspective.sees(&it.target));
+        let weapons = blows.filter(|it| it.outcome.is_some()).filter_map(|it| it.weapon.as_ref()).map(|it| &it.name);
+        [title].into_iter().chain(Some(weapons.dedup().join(", ")).filter(|it| !it.is_empty())).join(": ")
+    };
     let choices =
         casts.iter().filter(can_be_amended).tail(MENU_OPTIONS).map(|cast| Choice::new(cast.id.0, label(cast)));
     card.menu("React to a blow, or amend it", Press::AmendOne, choices.collect(), false)
@@ -119,6 +124,7 @@ impl fmt::Display for Why {
             Why::Hampered => "to be rid of it",
             Why::NothingUseful => "no attack that would do harm",
             Why::ClosesIn => "closes in",
+            Why::Dashes => "dashes",
             Why::NobodyInReach => "nobody in reach",
             Why::Opportunity => "opportunity attack",
             Why::AfterAnothersTurn => "legendary action",

@@ -1,0 +1,100 @@
+//! Playing an amendment, carrying it over to the casts that came after, and recording them all.
+
+use itertools::Itertools;
+
+use crate::{
+    app::{Answer, Session},
+    engine::{Amendment, Cast, Move, TargetResult},
+    lists::Sorting,
+    model::StepId,
+    store::Reverse,
+    view::cards::{amend, result},
+};
+
+/// How far back in a turn a typed reaction looks for its roll.
+const STEPS_TO_ANSWER: u32 = 6;
+
+/// Amends one result. A reaction that lasts also holds for the blows that have been struck since.
+pub(crate) async fn play_reaction(
+    session: &mut Session,
+    was: Cast,
+    at: usize,
+    amendment: Amendment,
+    note: &str,
+) -> Answer {
+    let is_a_reaction = matches!(amendment, Amendment::React { .. });
+    let cast = session.play_cast(Move::Amend { cast: Box::new(was.clone()), results: vec![at], amendment })?;
+    let result = cast.resolution().map(|done| &done.results[at]).filter(|_| is_a_reaction);
+    let lasting =
+        result.and_then(|it| it.adjustments.answers.last().filter(|own| own.by == it.target.id && own.lasts()));
+    let mut later = Vec::new();
+    if let Some(answer) = lasting {
+        for old in latest_casts(session).await?.into_iter().in_order_of(|it| it.id) {
+            let Some(first) = old.first_covered_by(session.fight(), answer, cast.id) else { continue };
+            let amendment = Amendment::StillHolds(answer.clone());
+            let new =
+                session.play_cast(Move::Amend { cast: Box::new(old.clone()), results: vec![first], amendment })?;
+            later.push((new, old));
+        }
+    }
+    record_amended(session, was, cast, &[at], note, &later)
+}
+
+pub(crate) fn play_amendment(
+    session: &mut Session,
+    was: Cast,
+    results: &[usize],
+    amendment: Amendment,
+    note: &str,
+) -> Answer {
+    let cast = session.play_cast(Move::Amend { cast: Box::new(was.clone()), results: results.to_vec(), amendment })?;
+    record_amended(session, was, cast, results, note, &[])
+}
+
+/// `later` holds the other casts that changed with it, each as it is and as it was.
+pub(crate) fn record_amended(
+    session: &mut Session,
+    was: Cast,
+    cast: Cast,
+    results: &[usize],
+    note: &str,
+    later: &[(Cast, Cast)],
+) -> Answer {
+    fn pairs<'a>(now: &'a Cast, then: &'a Cast) -> impl Iterator<Item = (&'a TargetResult, &'a TargetResult)> {
+        now.resolution().into_iter().zip(then.resolution()).flat_map(|(a, b)| a.results.iter().zip(&b.results))
+    }
+    let changed = pairs(&cast, &was).positions(|(now, then)| now != then).collect_vec();
+    session
+        .named
+        .extend(cast.resolution().iter().flat_map(|done| results.iter().map(|at| done.results[*at].target.id)));
+    session.casts.push((cast.clone(), Some(was)));
+    session.casts.extend(later.iter().map(|(now, then)| (now.clone(), Some(then.clone()))));
+    session.record(|perspective, events| {
+        let mut card = amend::amended(perspective, &cast, &changed, note);
+        for (now, then) in later.iter().filter(|(now, _)| result::concerns(perspective, now)) {
+            let turned = pairs(now, then).positions(|(now, then)| now.verdict() != then.verdict()).collect_vec();
+            if !turned.is_empty() {
+                let title = format!("It holds for this too: {}", result::card(perspective, now).title);
+                card = card.line(title).lines(amend::amended(perspective, now, &turned, note).lines);
+            }
+        }
+        result::amend_button(perspective, card.lines(perspective.news(events)), &cast)
+    })
+}
+
+/// The latest casts that still stand, latest first.
+pub(crate) async fn latest_casts(session: &mut Session) -> Answer<Vec<Cast>> {
+    let (fight, mut ids) = (session.fight().id, Vec::new());
+    for step in session.store.latest(fight, StepId(0), STEPS_TO_ANSWER).await? {
+        let Reverse::V1 { casts, .. } = session.store.reverse(fight, step.id).await?;
+        ids.extend(casts.into_iter().rev().map(|(id, _)| id));
+        if step.summary.next {
+            break;
+        }
+    }
+    let mut casts = Vec::new();
+    for id in ids.into_iter().unique().filter(|id| id.0 > session.fight().scene.epoch).collect_vec() {
+        casts.extend(session.store.card::<Cast>(fight, id.0).await?.filter(|cast| cast.amendable().is_ok()));
+    }
+    Ok(casts)
+}
