@@ -8,7 +8,8 @@ use serde_json::{Value, json};
 use tussle::import::MAX_BYTES;
 
 const ENTRIES: usize = 2_000;
-const ENTRIES_IN_A_LIBRARY: usize = 20_000;
+/// As many as a server may share.
+const ENTRIES_IN_A_LIBRARY: usize = 10_000;
 /// About as many as one entry may hold before it is refused as too large.
 const MOST_ITEMS: usize = 10_000;
 

@@ -12,8 +12,7 @@ use crate::{
     games::Tag,
     model::{
         Action, Combatant, Fight, InForce, ZoneMoment,
-        effect::Property,
-        effect::{Consequence, Cost, Effect, FeatureUse, Refill, Scope, Spends},
+        effect::{Consequence, Cost, Effect, FeatureUse, Property, Refill, Scope, Spends},
     },
 };
 

@@ -3,7 +3,10 @@
 use super::looks;
 use crate::{
     games::game_of,
-    model::{Combatant, Fight, GroupSizes, Life, Rank, Viewer, effect::Property, effect::Topics},
+    model::{
+        Combatant, Fight, GroupSizes, Life, Rank, Viewer,
+        effect::{Property, Topics},
+    },
 };
 
 pub struct Survey<'a> {

@@ -17,12 +17,7 @@ use crate::{
     games::Tag,
     model::{
         Cause, Combatant, CombatantId, Condition, Fight, Life, Viewer,
-        effect::Effect,
-        effect::FeatureUse,
-        effect::Filter,
-        effect::Rule,
-        effect::Whom,
-        effect::{Cost, Property},
+        effect::{Cost, Effect, FeatureUse, Filter, Property, Rule, Whom},
     },
 };
 

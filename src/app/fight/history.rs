@@ -9,7 +9,11 @@ use crate::{
     model::{Change, Refusal, StepId},
     refuse,
     store::{Reverse, Step, Write},
-    view::{Card, Press, Tone, cards::autopilot, cards::result, count},
+    view::{
+        Card, Press, Tone,
+        cards::{autopilot, result},
+        count,
+    },
 };
 
 /// How many actions the log shows, and the most that one press undoes.

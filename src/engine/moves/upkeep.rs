@@ -5,7 +5,8 @@ use crate::{
     engine::Engine,
     model::{
         ActiveCondition, Cause, Combatant, CombatantId, Condition, EventKind, Name, Obstacle, Refusal, RepeatedSave,
-        Timer, Viewer, effect::Effect, effect::FeatureUse,
+        Timer, Viewer,
+        effect::{Effect, FeatureUse},
     },
 };
 

@@ -24,11 +24,11 @@ use words::VOCABULARY;
 
 use super::{
     StatBlocks, StatName, Tag, Vocabulary,
-    classic::{self, Riders},
+    classic::{self, HitDice, Riders},
 };
 use crate::{
     data::GameId,
-    dice::{DamageType, Measure, Roller},
+    dice::{DamageType, Expr, Measure, Roller},
     engine::{
         AttackMove, Attempt, CastValues, CastingRules, D20Roll, DamageOdds, DamageSource, Dice, DyingRules, Geometry,
         InitiativeStyle, InputRules, MapRules, Outcome, RollContext, RollRules, TargetOdds, Ties, TurnRules,
@@ -49,8 +49,8 @@ static BOOK: Book = Book::new(GameId::Adnd);
 
 impl InputRules for Adnd {
     /// AD&D writes `hd 4+1`, and every monster's die is a d8.
-    fn hit_dice(&self, sheet: &Sheet) -> Option<crate::dice::Expr> {
-        sheet.hit_dice.clone().or_else(|| super::classic::HitDice::given(sheet)?.in_d8s())
+    fn hit_dice(&self, sheet: &Sheet) -> Option<Expr> {
+        sheet.hit_dice.clone().or_else(|| HitDice::given(sheet)?.in_d8s())
     }
 
     fn book(&self) -> &Book {

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use strum::Display;
 
-use crate::model::is_default;
+use crate::model::{Sheet, is_default};
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Health {
@@ -101,7 +101,7 @@ impl Health {
     }
 
     /// The unhurt stay unhurt, and the wounded keep their hit points.
-    pub fn under_new_sheet(self, old: &crate::model::Sheet, new: &crate::model::Sheet) -> Health {
+    pub fn under_new_sheet(self, old: &Sheet, new: &Sheet) -> Health {
         match old.hp {
             Some(max) if self.current() < max => Health { hp: self.hp.min(Health::full(new.hp).hp), ..self },
             _ => Health { temp: self.temp, ..Health::full(new.hp) },

@@ -1,15 +1,16 @@
 //! Reactions and late rolls: take a result back, change one thing, and resolve it again with the same dice.
 
+mod fitting;
+
 use std::sync::Arc;
 
-use super::{Advantage, Cast, Engine, Occasion, Resolution, Ruling, Stage, TargetResult, Verdict};
+use super::{Advantage, Cast, Engine, Occasion, Resolution, Ruling, Stage, TargetResult};
 use crate::{
     dice::Expr,
     engine::RollAnswer,
     model::{
-        ActiveCondition, AmendFault, CastId, Combatant, CombatantId, Detail, EventKind, Fight, Life, PendingRoll,
-        Refusal, RollDetail, Timer,
-        effect::{Cost, Effect, FeatureUse, Modifier, Property},
+        ActiveCondition, CastId, CombatantId, Detail, EventKind, Life, PendingRoll, Refusal, RollDetail, Timer,
+        effect::{FeatureUse, Modifier},
     },
 };
 
@@ -272,95 +273,5 @@ impl Engine {
         resolution.countered = true;
         cast.stage = Stage::Resolved(Box::new(resolution));
         Ok(())
-    }
-}
-
-impl Cast {
-    /// The first result that a lasting reaction to an earlier cast would change, since it came before that ended.
-    pub fn first_covered_by(&self, fight: &Fight, answer: &RollAnswer, earlier: CastId) -> Option<usize> {
-        let has_ended =
-            fight.has_had_a_turn_since(answer.by, earlier) && !fight.has_had_a_turn_since(answer.by, self.id);
-        let feature = fight.find(answer.by).filter(|_| self.id > earlier && !has_ended)?.with_feature(&answer.effect);
-        let is_covered = |result: &TargetResult| {
-            let has_it = result.adjustments.answers.iter().any(|own| own.effect.name.id == answer.effect.name.id);
-            result.target.id == answer.by && !has_it && self.is_answered_by(fight, result, feature)
-        };
-        self.amendable().ok()?.results.iter().position(is_covered)
-    }
-
-    pub fn can_be_countered(&self) -> bool {
-        self.action.is_spell() && self.values.repeats.is_none()
-    }
-
-    pub fn amendable(&self) -> Result<&Resolution, Refusal> {
-        match self.resolution() {
-            Some(resolution) if resolution.countered => Err(Refusal::Countered),
-            Some(resolution) if !resolution.unrolled => Ok(resolution),
-            _ => Err(Refusal::NothingToAmend),
-        }
-    }
-
-    fn fault_in_answer(
-        &self,
-        fight: &Fight,
-        result: &TargetResult,
-        owner: &Combatant,
-        with: FeatureUse,
-    ) -> Result<Option<AmendFault>, Refusal> {
-        let adjustments = &result.adjustments;
-        let is_it = |answer: &RollAnswer| answer.by == owner.id && answer.effect.name.id == with.id;
-        if adjustments.answers.iter().any(is_it)
-            || owner.id == result.target.id && adjustments.reactions.contains_key(&with.id)
-        {
-            return Ok(Some(AmendFault::AlreadyDone));
-        }
-        let feature = owner.usable_feature(with)?;
-        let is_a_bonus_action = |effect: &Effect| effect.cost == Some(Cost::BonusAction);
-        let has_had_one = adjustments.answers.iter().any(|it| it.by == owner.id && is_a_bonus_action(&it.effect));
-        if has_had_one && is_a_bonus_action(feature.effect) {
-            return Ok(Some(AmendFault::AlreadyDone));
-        }
-        let takes_effort = feature.effect.costs_slot || feature.effect.cost.is_some();
-        let was_unable = if owner.id == result.target.id { adjustments.was_unable } else { !owner.is_able() };
-        let cant_react = feature.effect.cost == Some(Cost::Reaction) && owner.is(Property::CantReact);
-        Ok(match () {
-            () if !feature.effect.offered || !self.is_answered_by(fight, result, feature) => {
-                Some(AmendFault::NothingToReactTo)
-            }
-            () if takes_effort && was_unable || cant_react => Some(AmendFault::Unable),
-            () => None,
-        })
-    }
-
-    /// Why an amendment doesn't fit one of its results, if it doesn't.
-    pub fn check_amendment(&self, fight: &Fight, at: usize, amendment: &Amendment) -> Result<(), Refusal> {
-        let Some(result @ TargetResult { outcome: Some(outcome), .. }) = self.amendable()?.results.get(at) else {
-            return Err(Refusal::NothingToAmend);
-        };
-        let (action, adjustments, target) = (result.action(self), &result.adjustments, fight.get(result.target.id)?);
-        let hit = result.is_hit(self);
-        let fault = match amendment {
-            Amendment::Roll { .. } if !result.is_waiting() => AmendFault::AlreadyRolled,
-            Amendment::React { by, with } => {
-                let owner = by.map_or(Ok(target), |by| fight.get(by))?;
-                let fault = self.fault_in_answer(fight, result, owner, *with)?;
-                return fault.map_or(Ok(()), |fault| Err(Refusal::CantAmend(owner.name.clone(), fault)));
-            }
-            Amendment::Halve if adjustments.halved => AmendFault::AlreadyDone,
-            Amendment::Halve if outcome.damage.is_none_or(|damage| damage == 0) => AmendFault::NoDamage,
-            Amendment::AddToSave(_)
-                if !matches!(outcome.verdict, Verdict::Passed | Verdict::Failed | Verdict::Rolled)
-                    && result.follow_ups().next().is_none() =>
-            {
-                AmendFault::NoSave
-            }
-            Amendment::AddToAttack(_) if action.attack.is_none() => AmendFault::NoAttack,
-            Amendment::Extra(_) if !hit => AmendFault::NotHit,
-            Amendment::Extra(_) if adjustments.extra.len() >= 5 => AmendFault::TooMuchExtra,
-            Amendment::Rule(ruling) if adjustments.ruling == Some(*ruling) => AmendFault::AlreadyDone,
-            Amendment::Rule(_) if action.save.is_none() && action.attack.is_none() => AmendFault::NoRoll,
-            _ => return Ok(()),
-        };
-        Err(Refusal::CantAmend(result.target.name.clone(), fault))
     }
 }
