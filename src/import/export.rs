@@ -5,6 +5,7 @@ use strum::{Display, EnumIter, EnumString};
 
 use super::{
     Entry, MAX_ENTRIES, Wounds,
+    intake::MAX_PARTS,
     library::{FORMAT, MAX_EXPORTED, VERSION},
     table,
 };
@@ -29,6 +30,7 @@ pub struct Export {
     head: String,
     files: Vec<String>,
     in_last_file: usize,
+    parts_in_last_file: usize,
     pub entries: usize,
     /// The names of those that no file could hold.
     pub too_large: Vec<String>,
@@ -43,7 +45,16 @@ impl Export {
             }
             Format::Csv => table::csv_header(system),
         };
-        Export { format, system, head, files: Vec::new(), in_last_file: 0, entries: 0, too_large: Vec::new() }
+        Export {
+            format,
+            system,
+            head,
+            files: Vec::new(),
+            in_last_file: 0,
+            parts_in_last_file: 0,
+            entries: 0,
+            too_large: Vec::new(),
+        }
     }
 
     /// `wounds` marks it as one of the user's own characters.
@@ -56,12 +67,16 @@ impl Export {
             (_, _, Some(wounds)) => json!({ "kind": kind, "name": name, "sheet": sheet, "wounds": wounds }).to_string(),
             (_, _, None) => json!({ "kind": kind, "name": name, "sheet": sheet }).to_string(),
         };
-        self.push(name, &record);
+        self.push(name, &record, entry.parts());
     }
 
     /// `fight` is JSON already, and the export must be too.
     pub fn add_encounter(&mut self, name: &str, shared: bool, fight: &str) {
-        self.push(name, &format!(r#"{{"kind":"encounter","name":{},"shared":{shared},"fight":{fight}}}"#, json!(name)));
+        self.push(
+            name,
+            &format!(r#"{{"kind":"encounter","name":{},"shared":{shared},"fight":{fight}}}"#, json!(name)),
+            0,
+        );
     }
 
     /// The files, each with its name: `library.json`, or `library-1.json` and on.
@@ -75,20 +90,22 @@ impl Export {
         finished.collect()
     }
 
-    fn push(&mut self, name: &str, record: &str) {
+    fn push(&mut self, name: &str, record: &str, parts: usize) {
         // One entry a line is easy to search.
         let (between, most) = if self.format == Format::Json { (",\n", MAX_EXPORTED) } else { ("", MAX_ENTRIES) };
         let fits_after = |text: &str| text.len() + between.len() + record.len() + JSON_END.len() <= MAX_FILE_BYTES;
+        let has_room = self.in_last_file < most && self.parts_in_last_file + parts <= MAX_PARTS;
         match self.files.last_mut() {
-            Some(file) if self.in_last_file < most && fits_after(file) => file.extend([between, record]),
+            Some(file) if has_room && fits_after(file) => file.extend([between, record]),
             _ if !fits_after(&self.head) => return self.too_large.push(name.to_owned()),
             full => {
                 full.into_iter().for_each(|file| file.shrink_to(file.len() + JSON_END.len()));
                 self.files.push(format!("{}{record}", self.head));
-                self.in_last_file = 0;
+                (self.in_last_file, self.parts_in_last_file) = (0, 0);
             }
         }
         self.in_last_file += 1;
+        self.parts_in_last_file += parts;
         self.entries += 1;
     }
 }

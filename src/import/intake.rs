@@ -16,7 +16,9 @@ use crate::{
 
 const MAX_PROBLEMS: usize = 20_000;
 /// Actions and features are what a file's creatures take room for, and a short text can ask for many.
-const MAX_PARTS: usize = MAX_ENTRIES * Sheet::MAX_ACTIONS;
+pub(super) const MAX_PARTS: usize = MAX_ENTRIES * Sheet::MAX_ACTIONS;
+/// Exports were once split by size alone. This is about what 10 MB of bare weapons holds, and what is reserved for it.
+const MAX_EXPORTED_PARTS: usize = 120_000;
 
 /// Something in a file that was not read.
 #[derive(Debug, Clone, PartialEq)]
@@ -92,14 +94,14 @@ impl<'a> Intake<'a> {
 
     /// `place` finds it in the file: `Row 4`, or `Entry 2`.
     pub fn creature(&mut self, place: &str, draft: Draft) {
-        if self.parts > MAX_PARTS && !draft.complete {
+        if self.parts > if draft.complete { MAX_EXPORTED_PARTS } else { MAX_PARTS } {
             return self.problem(format!("{place} was skipped"), "The file has too many actions. Split it.");
         }
         let Finished { entry, faults, wounds } = match draft.finish() {
             Ok(finished) => finished,
             Err(why) => return self.problem(format!("{place} was skipped"), why),
         };
-        self.parts += entry.sheet().map_or(0, |sheet| sheet.actions.len() + sheet.features.len());
+        self.parts += entry.parts();
         let (named, key) = (format!("{place} ({})", entry.name()), key(entry.name()));
         if self.add(&named, entry) {
             self.wounds.extend(wounds.map(|wounds| (key, wounds)));

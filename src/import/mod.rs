@@ -81,6 +81,11 @@ impl Entry {
         }
     }
 
+    /// How many actions and features it has, if it is a creature.
+    fn parts(&self) -> usize {
+        self.sheet().map_or(0, |sheet| sheet.actions.len() + sheet.features.len())
+    }
+
     /// The word for it in an export.
     pub fn kind(&self) -> &'static str {
         match self {

@@ -57,3 +57,19 @@ fn limits() {
     assert_eq!(refusal(&" ".repeat(MAX_BYTES + 1)), ImportError::TooBig);
     assert!(matches!(refusal(&"[".repeat(100_000)), ImportError::Broken("JSON", _)));
 }
+
+#[test]
+fn an_export_is_split_by_its_actions_and_a_file_with_far_more_is_cut_short() {
+    let bare = |at| std::sync::Arc::new(Action { name: format!("A{at}"), ..Action::default() });
+    let sheet = Sheet { actions: (0..Sheet::MAX_ACTIONS).map(bare).collect(), ..Sheet::default() };
+    let names = || (0..3_010).map(|number| format!("Rat {number}x"));
+    let mut export = Export::new(Format::Json, crate::games::game_of(crate::data::GameId::Dnd5e));
+    names().for_each(|name| export.add(&Entry::Monster(name.parse().unwrap(), sheet.clone()), None));
+    let files = export.finish("library").into_iter().map(|(_, bytes)| String::from_utf8(bytes).unwrap());
+    assert_eq!(files.map(|file| file.matches("Rat ").count()).collect::<Vec<_>>(), [2_000, 1_010]);
+
+    let entries = names().map(|name| serde_json::json!({ "kind": "monster", "name": name, "sheet": sheet }));
+    let whole = serde_json::json!({ "format": "tussle-library", "version": 1, "entries": entries.collect::<Vec<_>>() });
+    let import = imported(&whole.to_string());
+    assert_eq!((import.entries.len(), import.problems.iter().filter(|it| it.is_a_skip()).count()), (3_001, 9));
+}
