@@ -11,7 +11,7 @@ use tussle::{
     store::{CommandScope, Store},
 };
 
-use crate::{answer::SeenInteractions, background::tracker::Trackers, connection};
+use crate::{answer::SeenInteractions, background::tracker::Trackers, clock::Clock, connection};
 
 pub type Context<'a> = poise::ApplicationContext<'a, Arc<Bot>, anyhow::Error>;
 pub type Command = poise::Command<Arc<Bot>, anyhow::Error>;
@@ -33,6 +33,7 @@ pub struct Bot {
     pub app: App,
     pub trackers: Trackers,
     pub seen: SeenInteractions,
+    pub clock: Clock,
     pub web: reqwest::Client,
     pub megapixels: Megapixels,
     /// The sandbox's address, if it wants to hear when each interaction is done.
@@ -55,6 +56,7 @@ pub async fn serve(settings: Settings, stop: impl Future<Output = ()>) -> anyhow
         app: App::new(store, settings.seed.map_or_else(Seeded::random, Seeded::new)).with_memory(settings.memory),
         trackers: Trackers::default(),
         seen: SeenInteractions::default(),
+        clock: Clock::default(),
         web: if settings.sandbox { web.no_proxy() } else { web }.build()?,
         megapixels: settings.megapixels,
         patience: settings.patience,

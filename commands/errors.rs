@@ -7,6 +7,7 @@ use poise::serenity_prelude as serenity;
 pub const UNKNOWN_MESSAGE: isize = 10008;
 pub const UNKNOWN_INTERACTION: isize = 10062;
 pub const ALREADY_ANSWERED: isize = 40060;
+pub const MISSING_PERMISSIONS: isize = 50013;
 /// Messages over an hour old have been edited too quickly.
 const EDITS_SLOWED: isize = 30046;
 

@@ -5,6 +5,7 @@ mod autocomplete;
 mod background;
 mod bot;
 mod buttons;
+mod clock;
 mod command_ids;
 mod connection;
 mod errors;

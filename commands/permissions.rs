@@ -13,6 +13,9 @@ const NEEDED: [(Permissions, &str); 5] = [
 ];
 /// serenity has no flag for it and drops the bit from what Discord sends, so it can be asked for but not checked.
 const PIN_MESSAGES: u64 = 1 << 51;
+/// For when Discord has refused a pin.
+pub const CANT_PIN: &str =
+    "⚠ The bot lacks Pin Messages here. Pin the tracker above by hand, or have a server admin allow it.";
 
 pub fn invite_link(application: ApplicationId) -> String {
     let bits = needed().bits() | PIN_MESSAGES;

@@ -1,6 +1,6 @@
 //! Deferring: a first response that only says that the answer will follow.
 
-use std::time::{Duration, SystemTime};
+use std::time::Duration;
 
 use poise::serenity_prelude::{CreateInteractionResponse as Response, CreateInteractionResponseMessage};
 use tussle::view::Card;
@@ -9,8 +9,6 @@ use super::{Responder, delivery::Undelivered};
 
 /// How old an interaction may grow before it is deferred. Discord waits three seconds, some of which the network takes.
 pub const PATIENCE: Duration = Duration::from_secs(2);
-/// The start of 2015, from which Discord's ids count.
-const DISCORD_EPOCH: Duration = Duration::from_secs(1_420_070_400);
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Deferral {
@@ -44,10 +42,4 @@ impl Responder<'_> {
             _ => Deferral::Thinking { private: card.private || !card.pings.is_empty() },
         }
     }
-}
-
-/// How long ago Discord made an id, by this machine's clock.
-pub fn age(id: u64) -> Duration {
-    let made = SystemTime::UNIX_EPOCH + DISCORD_EPOCH + Duration::from_millis(id >> 22);
-    made.elapsed().unwrap_or_default()
 }

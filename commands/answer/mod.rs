@@ -11,7 +11,7 @@ use tussle::app::{Answer, Request};
 
 pub use self::{
     any_request::AnyRequest,
-    deferral::{Deferral, PATIENCE, age},
+    deferral::{Deferral, PATIENCE},
     origin::{Origin, call, command_call},
     responder::{Responder, SeenInteractions},
 };

@@ -27,7 +27,7 @@ use tussle::{
     view::Card,
 };
 
-use super::{Deferral, Origin, age, delivery::Undelivered};
+use super::{Deferral, Origin, delivery::Undelivered};
 use crate::{
     bot::{Bot, Context},
     permissions,
@@ -57,7 +57,7 @@ impl<'a> Responder<'a> {
         Responder {
             bot,
             http,
-            late_at: Instant::now() + bot.patience.saturating_sub(age(origin.id.get())),
+            late_at: Instant::now() + bot.patience.saturating_sub(bot.clock.age(origin.id.get())),
             origin,
             deferred: OnceCell::new(),
             confirmed: AtomicBool::new(false),

@@ -16,9 +16,9 @@ use tokio::{
 use tussle::{app::Tracker, model};
 
 use crate::{
-    answer::age,
     bot::Bot,
-    errors::{UNKNOWN_MESSAGE, code, is_temporary},
+    errors::{MISSING_PERMISSIONS, UNKNOWN_MESSAGE, code, is_temporary},
+    permissions::CANT_PIN,
     reply::Message,
 };
 
@@ -78,13 +78,18 @@ impl Trackers {
         channel: ChannelId,
         done: &str,
         send: impl Fn() -> F,
-    ) {
-        for failures in 1..=TRIES {
+    ) -> serenity::Result<()> {
+        let mut failures = 0;
+        loop {
             self.pace().await;
+            failures += 1;
             match send().await {
-                Ok(()) => return,
                 Err(error) if is_temporary(&error) && failures < TRIES => sleep(DEBOUNCE * 2u32.pow(failures)).await,
-                Err(error) => return tracing::warn!("The tracker in channel {channel} can't be {done}: {error}"),
+                sent => {
+                    return sent.inspect_err(|error| {
+                        tracing::warn!("The tracker in channel {channel} can't be {done}: {error}")
+                    });
+                }
             }
         }
     }
@@ -137,9 +142,9 @@ async fn refresh(bot: &Bot, http: &Http, channel: ChannelId) -> anyhow::Result<(
         match &tracker {
             Some(Tracker { fight, card, ended, .. }) => {
                 match channel.edit_message(http, old, Message::of(card, *fight).edit()).await {
-                    Ok(_) if *ended => trackers.attempt(channel, "unpinned", || channel.unpin(http, old)).await,
+                    Ok(_) if *ended => _ = trackers.attempt(channel, "unpinned", || channel.unpin(http, old)).await,
                     Ok(_) => {
-                        if age(old.get()) >= OLD_MESSAGE {
+                        if bot.clock.age(old.get()) >= OLD_MESSAGE {
                             // The channel stays marked as being refreshed, so changes meanwhile gather into one edit.
                             sleep(OLD_MESSAGE_GAP).await;
                         }
@@ -149,7 +154,7 @@ async fn refresh(bot: &Bot, http: &Http, channel: ChannelId) -> anyhow::Result<(
                     Err(error) => return Err(error.into()),
                 }
             }
-            None => trackers.attempt(channel, "deleted", || channel.delete_message(http, old)).await,
+            None => _ = trackers.attempt(channel, "deleted", || channel.delete_message(http, old)).await,
         }
         store.set_tracker(own, None).await?;
         trackers.pace().await;
@@ -163,9 +168,13 @@ async fn refresh(bot: &Bot, http: &Http, channel: ChannelId) -> anyhow::Result<(
     let posted = channel.send_message(http, message.post().flags(quiet)).await?.id;
     let noted = store.set_tracker(own, Some(posted.into())).await;
     drop(running);
-    match noted {
-        Ok(()) => trackers.attempt(channel, "pinned", || channel.pin(http, posted)).await,
-        Err(_) => trackers.attempt(channel, "deleted", || channel.delete_message(http, posted)).await,
+    if noted.is_err() {
+        _ = trackers.attempt(channel, "deleted", || channel.delete_message(http, posted)).await;
+    } else if let Err(error) = trackers.attempt(channel, "pinned", || channel.pin(http, posted)).await
+        && code(&error) == Some(MISSING_PERMISSIONS)
+    {
+        trackers.pace().await;
+        channel.say(http, CANT_PIN).await.ok();
     }
     Ok(noted?)
 }

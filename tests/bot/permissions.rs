@@ -46,9 +46,11 @@ async fn a_lost_picture_is_posted_as_words_without_attach_files() {
 }
 
 #[tokio::test]
-async fn a_pin_that_is_refused_is_logged() {
+async fn a_pin_that_is_refused_is_logged_and_the_table_is_told() {
     let bot = Bot::logging().await;
     bot.sandbox.deny("side", PinMessages);
     bot.play_in("side", "/fight start\n/add name:Ogre").await;
     eventually("a warning", async || bot.log().contains("can't be pinned")).await;
+    let is_told = async || bot.sandbox.messages("side").iter().any(|it| it.text().contains("lacks Pin Messages"));
+    eventually("the notice", is_told).await;
 }
