@@ -151,7 +151,9 @@ impl Autopilot<'_> {
         let answerer = fight.find(answerer)?;
         for (at, result) in cast.resolution()?.results.iter().enumerate() {
             let target = fight.find(result.target.id).filter(|it| knowledge::must_guess(fight, answerer, it));
-            let Some((real, verdict)) = target.zip(result.verdict()) else { continue };
+            let Some((real, verdict @ (Verdict::Missed | Verdict::Passed))) = target.zip(result.verdict()) else {
+                continue;
+            };
             let known = self.estimates.as_known(fight, answerer, real);
             let (to_attack, to_save) = match (verdict, result.action(cast).save) {
                 (Verdict::Missed, _) => (real.sheet.ac.unwrap_or(10) - known.sheet.ac.unwrap_or(10), 0),

@@ -150,9 +150,7 @@ impl<'a> Autopilot<'a> {
                 if self.awaits_rolls {
                     return Some(Stop::Saves);
                 }
-                let asked = (self.fight().scene.settings.rolls != Rolls::Auto).then(|| self.rolls_asked());
-                self.act(id);
-                if asked.is_some_and(|asked| self.rolls_asked() > asked) {
+                if self.leaves_rolls(|pilot| pilot.act(id)) {
                     return Some(Stop::Saves);
                 }
             }
@@ -168,9 +166,7 @@ impl<'a> Autopilot<'a> {
 
     /// Ends the present turn, after any legendary actions.
     pub fn end_turn(&mut self) -> Result<(), Refusal> {
-        let asked = (self.fight().scene.settings.rolls != Rolls::Auto).then(|| self.rolls_asked());
-        self.act_after_turn();
-        self.awaits_rolls |= asked.is_some_and(|asked| self.rolls_asked() > asked);
+        self.awaits_rolls |= self.leaves_rolls(Self::act_after_turn);
         let start = self.engine.events.len();
         self.engine.play(Move::EndTurn, self.by)?;
         self.note(None, None, start);
@@ -197,8 +193,12 @@ impl<'a> Autopilot<'a> {
             || others.any(|c| !c.is_dead() && (c.can_take_turn() || !c.owed.is_empty() || !anyone_can))
     }
 
-    fn rolls_asked(&self) -> usize {
-        self.fight().scene.waiting_saves.len() + self.fight().all().map(|c| c.owed.len()).sum::<usize>()
+    /// Acts, and returns whether that has asked the players for rolls.
+    fn leaves_rolls(&mut self, act: impl FnOnce(&mut Self)) -> bool {
+        let asked = |fight: &Fight| fight.scene.waiting_saves.len() + fight.all().map(|c| c.owed.len()).sum::<usize>();
+        let before = (self.fight().scene.settings.rolls != Rolls::Auto).then(|| asked(self.fight()));
+        act(self);
+        before.is_some_and(|before| asked(self.fight()) > before)
     }
 
     fn put_most_dangerous_first(&mut self, members: &mut [CombatantId]) {

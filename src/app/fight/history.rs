@@ -95,14 +95,16 @@ pub(crate) async fn bring_back(session: &mut Session, action: Step) -> Answer {
     let actions = [action];
     let mut restored = reverse_steps(session, &actions).await?;
     let [Step { id, summary, .. }] = &actions;
-    let mut card = reversal_card(session, "Redone", &actions);
     // Turns that the bot played come back on one card, as they came.
-    if summary.next && restored.len() > 1 {
+    let card = if summary.next && restored.len() > 1 {
         let perspective = session.perspective(false);
         let seen = restored.iter().filter(|cast| result::concerns(perspective, cast)).collect_vec();
-        card = autopilot::reactions(perspective, Card::new("Redone").lines(summary.public.clone()), &seen);
+        let card = autopilot::reactions(perspective, Card::new("Redone").lines(summary.public.clone()), &seen);
         restored.retain(|cast| !result::card(perspective, cast).pings.is_empty());
-    }
+        card
+    } else {
+        reversal_card(session, "Redone", &actions)
+    };
     let card = card.button("Undo", Press::Undo(*id));
     Ok(Reply { more: session.aftermath(&card, &restored), ..card.into() })
 }

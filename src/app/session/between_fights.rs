@@ -49,10 +49,9 @@ impl Session {
                     self.engine.fight.admit(hero)?
                 }
             };
-            self.engine
-                .fight
-                .each_mut(|c| is_main && c.player == Some(user) && c.main != (c.id == id))
-                .for_each(|c| c.main = c.id == id);
+            if is_main {
+                self.engine.fight.make_main(user, id);
+            }
         }
         if self.fight().all().all(|c| c.saved.is_none()) {
             self.engine.fight = self.before.as_deref().cloned().unwrap_or_default();

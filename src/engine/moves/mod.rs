@@ -182,7 +182,7 @@ impl Engine {
         played
     }
 
-    /// Restores the fight's invariants, on the map too.  Whoever restores a stored fight calls it too.
+    /// Restores the fight's invariants, on the map too. Whoever restores a stored fight calls it too.
     pub fn conclude(&mut self) -> Result<(), Refusal> {
         self.settle_fully()?;
         self.fight.scene.order.tidy();

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::{
     engine::Engine,
-    grid::{Barrier, Door, Map},
+    grid::{Alterations, Barrier, Door, Map},
     model::{Board, Refusal, Viewer},
 };
 
@@ -38,24 +38,27 @@ impl Engine {
             BoardMove::Detach => self.detach(),
             BoardMove::Fog(is_on) => self.board()?.explored = is_on.then(Default::default),
             BoardMove::ToggleDoor(door) => self.board()?.alterations.toggle(door),
-            BoardMove::BuildWall(wall) | BoardMove::BreakWall(wall) => {
-                let map = self.fight.map().cloned().ok_or(Refusal::NoMap)?;
-                if let BoardMove::BuildWall(Barrier::Square(square)) = chosen {
+            BoardMove::BuildWall(wall) => {
+                if let Barrier::Square(square) = wall {
                     let placed = self.targeting().placed(Viewer::Gm);
                     if let Some((inside, _)) = placed.iter().find(|(_, space)| space.overlaps(square.into())) {
                         return Err(Refusal::Occupied(inside.name.clone(), square));
                     }
                 }
-                let alterations = &mut self.board()?.alterations;
-                match chosen {
-                    BoardMove::BuildWall(_) => alterations.add_wall(&map, wall),
-                    _ => alterations.remove_wall(&map, wall),
-                }
-                if alterations.count() > MOST_ALTERATIONS {
-                    return Err(Refusal::TooManyAlterations(MOST_ALTERATIONS));
-                }
+                self.alter(|alterations, map| alterations.add_wall(map, wall))?;
             }
+            BoardMove::BreakWall(wall) => self.alter(|alterations, map| alterations.remove_wall(map, wall))?,
             BoardMove::Options(options) => self.board()?.options = options,
+        }
+        Ok(())
+    }
+
+    fn alter(&mut self, change: impl FnOnce(&mut Alterations, &Map)) -> Result<(), Refusal> {
+        let map = self.fight.map().cloned().ok_or(Refusal::NoMap)?;
+        let alterations = &mut self.board()?.alterations;
+        change(alterations, &map);
+        if alterations.count() > MOST_ALTERATIONS {
+            return Err(Refusal::TooManyAlterations(MOST_ALTERATIONS));
         }
         Ok(())
     }

@@ -75,6 +75,12 @@ pub struct Assignment {
     pub player: Option<Option<UserId>>,
 }
 
+impl Fight {
+    pub fn make_main(&mut self, player: UserId, id: CombatantId) {
+        self.each_mut(|c| c.player == Some(player) && c.main != (c.id == id)).for_each(|c| c.main = c.id == id);
+    }
+}
+
 impl Engine {
     /// Returns those who have come in.
     pub(in crate::engine) fn change_roster(&mut self, chosen: RosterMove) -> Result<Vec<CombatantId>, Refusal> {
@@ -93,8 +99,7 @@ impl Engine {
             RosterMove::Bind { who, caster } => self.adopt_summoned(caster, &who)?,
             RosterMove::Assign { who, to } => self.assign(&who, &to)?,
             RosterMove::MakeMain(id) => {
-                let player = self.fight.get(id)?.player;
-                self.fight.each_mut(|c| c.player == player && c.main != (c.id == id)).for_each(|c| c.main = c.id == id);
+                self.fight.get(id)?.player.into_iter().for_each(|player| self.fight.make_main(player, id));
             }
             RosterMove::Welcome => self.welcome()?,
             RosterMove::Remove(who) => {
