@@ -105,3 +105,11 @@ async fn twin_fights_show_the_same_names() {
     let status = bot.say_in("club/a", "ann: /fight status").await.text();
     assert!(status.contains("Goblin 3") || status.contains("Goblin 1-3"), "{status}");
 }
+
+#[tokio::test]
+async fn a_band_keeps_the_rank_that_it_is_added_in() {
+    let bot = Bot::start().await;
+    bot.play("/fight start").await;
+    let added = bot.say("/add name:3 goblins and an ogre rank:back").await.text();
+    assert_eq!(bot.number("SELECT count(*) FROM combatants WHERE rank = 'back'").await, 4, "{added}");
+}

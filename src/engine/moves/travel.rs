@@ -43,7 +43,7 @@ impl Engine {
                 let leaves_group =
                     |id: &CombatantId| rank == Rank::Back && fight.find(*id).is_some_and(|c| c.group.is_some());
                 let leavers = who.iter().copied().filter(leaves_group).collect();
-                who.iter().try_for_each(|id| fight.set_rank(*id, rank, because, by.overrules, news))?;
+                fight.set_rank(who, rank, because, by.overrules, news)?;
                 leavers
             }
         };

@@ -230,7 +230,7 @@ impl TestFight {
 
     pub fn rank(&mut self, who: &str, rank: Rank, because: Option<BackRankReason>) -> Result<(), Refusal> {
         let id = self.id(who);
-        self.attempt(&[], |engine| engine.fight.set_rank(id, rank, because, false, &mut engine.events))
+        self.attempt(&[], |engine| engine.fight.set_rank(&[id], rank, because, false, &mut engine.events))
     }
 
     pub fn remove(&mut self, who: &str) {

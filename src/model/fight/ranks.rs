@@ -52,28 +52,36 @@ pub enum RankFault {
 }
 
 impl Fight {
-    /// Puts someone in a rank. Only the GM's `decree` gives one that is not earned.
+    /// Puts these in a rank together. Only the GM's `decree` gives one that is not earned.
     pub fn set_rank(
         &mut self,
-        id: CombatantId,
+        who: &[CombatantId],
         rank: Rank,
         because: Option<BackRankReason>,
         decree: bool,
         news: &mut Log,
     ) -> Result<(), Refusal> {
-        self.check_living([&id])?;
+        self.check_living(who)?;
         let because = (rank == Rank::Back).then(|| because.unwrap_or(BackRankReason::Guarded));
-        let since = self.all().map(|c| c.standing.since).max().unwrap_or(0).saturating_add(1);
-        self.get_mut(id)?.standing =
-            if rank == Rank::Front { Standing::default() } else { Standing { rank, because, since, decreed: false } };
-        news.tell(self, id, EventKind::Ranked { rank, because });
-        match self.rank_fault(self.get(id)?) {
-            Some(fault) if !decree => return Err(Refusal::Unearned(self.get(id)?.name.clone(), rank, fault)),
-            Some(_) => self.get_mut(id)?.standing.decreed = true,
-            None => {}
+        for &id in who {
+            let since = self.all().map(|c| c.standing.since).max().unwrap_or(0).saturating_add(1);
+            self.get_mut(id)?.standing = if rank == Rank::Front {
+                Standing::default()
+            } else {
+                Standing { rank, because, since, decreed: false }
+            };
+            news.tell(self, id, EventKind::Ranked { rank, because });
+            if rank == Rank::Back {
+                self.disengage(&[id], news)?;
+            }
         }
-        if rank == Rank::Back {
-            self.disengage(&[id], news)?;
+        // Judged once all have moved, or one could earn it behind another who is leaving the front too.
+        for &id in who.iter().rev() {
+            match self.rank_fault(self.get(id)?) {
+                Some(fault) if !decree => return Err(Refusal::Unearned(self.get(id)?.name.clone(), rank, fault)),
+                Some(_) => self.get_mut(id)?.standing.decreed = true,
+                None => {}
+            }
         }
         Ok(())
     }

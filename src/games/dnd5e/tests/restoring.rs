@@ -31,7 +31,7 @@ fn act(
             casts.push(engine.attack(GM, singles.into(), Vec::new(), None)?);
         }
         5 | 6 => engine.next_turn()?,
-        7 => engine.fight.set_rank(one, [Rank::Middle, Rank::Back][b % 2], None, false, &mut engine.events)?,
+        7 => engine.fight.set_rank(&[one], [Rank::Middle, Rank::Back][b % 2], None, false, &mut engine.events)?,
         8 if ids.len() > 2 => engine.fight.dismiss(one),
         9 => engine.fight.get_mut(one)?.sheet_mut().ac = Some(b as i32),
         10 => engine.roll_next_pending(one, &Adjustments::default())?,
