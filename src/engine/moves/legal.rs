@@ -134,7 +134,9 @@ fn usage(targeting: Targeting, actor: &Combatant, action: Arc<Action>, by: Autho
     let cost = values.slot.filter(|_| values.repeats.is_none() && !values.free);
     intent.slot = cost.and_then(|usual| (usual..=9).find(|level| actor.has_slot(*level)).filter(|left| *left != usual));
     let is_ready = by.overrules || actor.obstacle_to(&action, intent.slot.or(cost)).is_none();
-    is_ready.then(|| Move::Use(Box::new(Aiming { intent, private: actor.hidden, ..Aiming::default() })))
+    let chosen = is_ready.then(|| Move::Use(Box::new(Aiming { intent, private: actor.hidden, ..Aiming::default() })));
+    // Only placing the creatures shows whether the fight and the map have room for them.
+    chosen.filter(|chosen| action.summons.is_none() || is_legal(targeting.fight, chosen.clone(), by))
 }
 
 /// Where these may go together: to each other combatant, apart, or to another rank. On a map, one step.

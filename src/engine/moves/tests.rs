@@ -9,14 +9,15 @@ use crate::{
     data::GameId,
     dice::Seeded,
     engine::{
-        Cast, Dice, Engine, InitiativeMove, Targeting, Targets, legal_amendments, legal_moves, test_fight::typed::*,
+        Arrivals, Assignment, BoardMove, Cast, Dice, Engine, InitiativeMove, NewMaximum, RosterMove, SheetMove,
+        StartingHp, TableMove, Targeting, Targets, legal_amendments, legal_moves, test_fight::typed::*,
     },
     games::game_of,
-    grid::Map,
-    model::{Change, Fight, Refusal, Rolls, Side, Spacing},
+    grid::{Barrier, Map, Square},
+    model::{Change, Combatant, Fight, Recruit, Refusal, Rolls, Settings, Sheet, Side, Spacing, UserId},
 };
 
-const MOVES: usize = 120;
+const MOVES: usize = 150;
 
 /// Three a side, with a weapon of each kind and a share of the game's spells and features.
 fn skirmish(rules: GameId, with_map: bool, rng: &mut ChaCha8Rng) -> Fight {
@@ -75,6 +76,33 @@ fn follow_ups(fight: &Fight, cast: &Cast) -> Vec<Move> {
     aims.into_iter().map(|at| Move::Aim { cast: boxed(), at }).chain(amendments).collect()
 }
 
+/// Changes to the scene, about one combatant. They take no part of a turn, so `legal_moves` does not list them.
+fn setup_moves(fight: &Fight, it: &Combatant, step: usize) -> Vec<Move> {
+    let (who, name) = (vec![it.id], format!("Extra {}", step + 1).parse().unwrap());
+    let recruit = Recruit { name: "Imp".parse().unwrap(), count: 2, side: it.side, sheet: it.true_sheet().clone() };
+    let arrivals = Arrivals { recruit, hp: StartingHp::Given(9), player: None, hidden: it.hidden, conjured: false };
+    let to = Assignment { name: Some(name), hidden: Some(false), player: Some(Some(UserId(7))), side: None };
+    let weaker = Arc::new(Sheet { hp: Some(25), ..Sheet::clone(&it.sheet) });
+    let rolls = if fight.scene.settings.rolls == Rolls::Ask { Rolls::Auto } else { Rolls::Ask };
+    let mut moves = vec![
+        Move::Roster(RosterMove::Assign { who: who.clone(), to }),
+        Move::Roster(RosterMove::MakeMain(it.id)),
+        Move::Roster(RosterMove::Welcome),
+        Move::Sheets(vec![(it.id, SheetMove::Edit(weaker, NewMaximum::Given))]),
+        Move::Table(TableMove::Settings(Settings { rolls, ..fight.scene.settings })),
+    ];
+    let has_room = fight.living().count() < 10 && fight.living().all(|c| !c.conjured);
+    moves.extend(has_room.then_some(Move::Roster(RosterMove::Recruit(arrivals))));
+    moves.extend((fight.living().count() > 4).then_some(Move::Roster(RosterMove::Remove(who))));
+    let wall = Square::new(step as u16 % 8, step as u16 % 6);
+    if fight.has_map() && fight.living().filter_map(Combatant::space).all(|space| !space.overlaps(wall.into())) {
+        moves.extend(
+            [BoardMove::BuildWall, BoardMove::BreakWall].map(|change| Move::Board(change(Barrier::Square(wall)))),
+        );
+    }
+    moves
+}
+
 fn kind(chosen: &Move) -> &'static str {
     chosen.into()
 }
@@ -85,7 +113,7 @@ fn play_at_random(rules: GameId, with_map: bool, seed: u64, kinds: &mut BTreeSet
     for step in 0..MOVES {
         if offered.is_empty() {
             let Some(who) = fight.living().choose(&mut rng) else { return };
-            offered = legal_moves(&fight, who.id);
+            offered = if step % 5 == 4 { setup_moves(&fight, who, step) } else { legal_moves(&fight, who.id) };
         }
         // By kind first, or the many ways to travel would crowd out the rest.
         let Some(wanted) = offered.iter().map(kind).unique().choose(&mut rng) else { continue };
@@ -101,6 +129,7 @@ fn play_at_random(rules: GameId, with_map: bool, seed: u64, kinds: &mut BTreeSet
         let mut undone = engine.fight.clone();
         serde_json::from_str::<Change>(&stored).unwrap().apply(&mut undone);
         undone.ledger = fight.ledger.clone();
+        undone.lay(None);
         assert_eq!(undone, fight, "{what}");
 
         if !matches!(chosen, Move::Amend { .. } | Move::RollOwed { .. }) {
@@ -123,7 +152,7 @@ fn every_legal_move_is_accepted_undone_exactly_and_the_same_without_a_log() {
     for (rules, with_map) in EDITIONS.into_iter().chain(OTHER_GAMES).cartesian_product([false, true]) {
         let mut kinds = BTreeSet::new();
         (0..seeds).for_each(|seed| play_at_random(rules, with_map, seed, &mut kinds));
-        for kind in ["Use", "Aim", "Attack", "Amend", "Travel", "EndTurn"] {
+        for kind in ["Use", "Aim", "Attack", "Amend", "Travel", "EndTurn", "Roster", "Sheets", "Table"] {
             assert!(kinds.contains(kind), "{rules}, map {with_map}: no {kind} among {kinds:?}");
         }
     }
