@@ -218,7 +218,6 @@ impl<'a, 's> Chooser<'a, 's> {
         let (harm, side) =
             (self.estimates.prospect(self.survey, ability, seen, case)?.worth.harm, self.survey.actor.side);
         Some(match seen.it.side {
-            _ if seen.is_shut_off => 0.0,
             own if own == side && harm > 0.0 => -harm * FRIENDLY_FIRE,
             own if own == side => -harm,
             Side::Neutral => -harm.abs(),

@@ -177,15 +177,10 @@ fn work_out(
                 return None;
             }
             let values = CastValues::default();
-            let each =
-                weapons().map(|weapon| Use { fight, actor, target: known, threat, values: &values }.harm(weapon));
-            // What is left of a routine goes to the next enemy, so only each blow is capped by the target's hit points.
-            let add = |sum: Worth, blow: Worth| Worth {
-                harm: sum.harm + blow.harm,
-                drops: 1.0 - (1.0 - sum.drops) * (1.0 - blow.drops),
-            };
+            let worth =
+                Use { fight, actor, target: known, threat, values: &values }.routine(weapons().map(Arc::as_ref));
             let is_melee = weapons().any(|weapon| weapon.attack == Some(AttackKind::Melee));
-            Some(Prospect { worth: each.fold(Worth::default(), add), is_melee, hp })
+            Some(Prospect { worth, is_melee, hp })
         }
         Kind::Aimed(aimed) => {
             let action = &aimed.action;

@@ -25,6 +25,8 @@ pub struct Repertoire {
     abilities: [Vec<Ability>; 4],
     /// What it does when it can do nothing better.
     pub guard: Option<FeatureUse>,
+    /// Some ability of its opens its Multiattack.
+    pub has_opener: bool,
 }
 
 /// The results that it has an offered feature for.
@@ -86,7 +88,8 @@ impl Repertoire {
         for ability in ready.into_iter().filter_map(|ready| Ability::of(fight, owner, ready, names)) {
             abilities[ability.part as usize].push(ability);
         }
-        Repertoire { abilities, guard }
+        let has_opener = abilities.iter().flatten().any(Ability::opens_multiattack);
+        Repertoire { abilities, guard, has_opener }
     }
 
     pub fn of_part(&self, part: Part) -> &[Ability] {
@@ -121,6 +124,13 @@ pub fn may_answer_with(feature: InForce) -> bool {
 }
 
 impl Ability {
+    pub fn is_multiattack(&self) -> bool {
+        matches!(&self.kind, Kind::Attacks(attack) if attack.with == WeaponChoice::Multiattack)
+    }
+
+    pub fn opens_multiattack(&self) -> bool {
+        matches!(&self.kind, Kind::Aimed(aimed) if aimed.action.tagged(Tag::OpensMultiattack))
+    }
     fn of(fight: &Fight, owner: &Combatant, ready: Move, names: &mut Vec<String>) -> Option<Ability> {
         let feature = |usage: Option<FeatureUse>| Some(owner.feature(usage?.id)?.effect);
         let (name, effect, action, kind) = match ready {

@@ -3,10 +3,7 @@
 use super::looks;
 use crate::{
     games::game_of,
-    model::{
-        Combatant, Fight, GroupSizes, Life, Rank, Viewer,
-        effect::{Property, Topics},
-    },
+    model::{Combatant, Fight, GroupSizes, Life, Rank, Viewer, effect::Topics},
 };
 
 pub struct Survey<'a> {
@@ -29,8 +26,7 @@ pub struct Seen<'a> {
     /// Its place in the survey.
     pub at: usize,
     pub is_beside: bool,
-    /// One of the two has been swallowed, and not the actor by it.
-    pub is_shut_off: bool,
+
     /// How many of the actor's friends are attacking it.
     pub attackers: u16,
     /// One of the actor's friends stands in its group.
@@ -40,14 +36,13 @@ pub struct Seen<'a> {
 impl<'a> Survey<'a> {
     pub fn of(fight: &'a Fight, actor: &'a Combatant) -> Survey<'a> {
         let is_friend = |c: &Combatant| c.side == actor.side && c.id != actor.id && c.health.life == Life::Up;
-        let is_enclosed = |c: &Combatant| !c.conditions.is_empty() && c.is(Property::Enclosed);
-        let actor_is_enclosed = is_enclosed(actor);
+
         let (mut seen, mut is_threatened) = (Vec::with_capacity(fight.count()), false);
         for it in fight.seen_by(Viewer::Table).filter(|c| !c.is_dead()) {
             let is_beside = it.group.is_some() && it.group == actor.group;
-            let is_shut_off = it.id != actor.id && (is_enclosed(it) || actor_is_enclosed && !actor.is_held_by(it.id));
+
             is_threatened |= is_beside && it.side.opposes(actor.side) && it.is_able();
-            seen.push(Seen { it, at: seen.len(), is_beside, is_shut_off, attackers: 0, is_flanked: false });
+            seen.push(Seen { it, at: seen.len(), is_beside, attackers: 0, is_flanked: false });
         }
         let mut flanked = GroupSizes::default();
         for at in 0..seen.len() {
@@ -74,9 +69,9 @@ impl<'a> Survey<'a> {
     }
 
     pub fn enemies(&self) -> impl Iterator<Item = &Seen<'a>> {
-        self.seen
-            .iter()
-            .filter(|seen| seen.it.side.opposes(self.actor.side) && !seen.is_shut_off && !seen.it.is_in_hiding())
+        self.seen.iter().filter(|seen| {
+            seen.it.side.opposes(self.actor.side) && !self.actor.is_shut_off_from(seen.it) && !seen.it.is_in_hiding()
+        })
     }
 }
 

@@ -105,6 +105,29 @@ fn a_breath_takes_the_best_aim_and_waits_for_its_recharge() {
 }
 
 #[test]
+fn a_dragon_frightens_before_its_multiattack_and_not_before_its_breath() {
+    let test = TestFight::new().heroes("Ann, Bob", DUMMY).monsters(1, "Adult Red Dragon");
+    let mut test = test.ordered("Adult Red Dragon, Ann, Bob");
+    assert_eq!(play(&mut test.clone(), 1), ["Adult Red Dragon: Fire Breath on Ann, Bob (catches 2)"]);
+    test.edit("Adult Red Dragon").spent.actions.insert("Fire Breath".into());
+    let told = play(&mut test, 1);
+    assert!(told[0].contains("Frightful Presence on Ann, Bob") && told[1].contains("Bite + Claw"), "{told:?}");
+}
+
+#[test]
+fn a_bite_that_needs_a_hold_is_tried_only_with_one() {
+    for is_held in [false, true] {
+        let mut test = TestFight::new().heroes("Ann", DUMMY).monsters(1, "Vampire").ordered("Vampire, Ann");
+        let held = ActiveCondition::new("grappled".parse().unwrap(), Cause::Direct);
+        let holder = Some(test.id("Vampire"));
+        let held = is_held.then_some(ActiveCondition { source: holder, grip: holder, ..held });
+        test.edit("Ann").conditions.extend(held);
+        let told = play(&mut test, 1).remove(0);
+        assert_eq!(told.contains("Unarmed Strike + Bite"), is_held, "{told}");
+    }
+}
+
+#[test]
 fn a_second_wind_is_kept_until_its_owner_is_bloodied() {
     for (hp, is_taken) in [(30, false), (10, true)] {
         let mut test = TestFight::new()

@@ -103,8 +103,8 @@ impl Autopilot<'_> {
         let hold = actor.conditions.iter().find(|it| it.escape.is_some()).map(|it| it.cause);
         let held = || actor.conditions().filter(|it| it.condition().is_some_and(|active| Some(active.cause) == hold));
         let must_escape = hold.is_some() && held().map(|it| sway(it.effect)).sum::<f64>() <= WORTH_ESCAPING;
-        let acts = |pilot: &mut Self, progress: &mut Progress| pilot.try_to(id, progress, Part::Action, |_| true);
-        if !must_escape && acts(self, progress) || self.fight().outcome().is_some() {
+
+        if !must_escape && self.use_best_action(id, progress) || self.fight().outcome().is_some() {
             return;
         }
         if hold.is_some() {
@@ -112,11 +112,24 @@ impl Autopilot<'_> {
         } else if self.close_in(id) {
             // On a map, that has taken its action.
             self.refresh(id, progress);
-            _ = self.fight().has_map() || acts(self, progress);
+            _ = self.fight().has_map() || self.use_best_action(id, progress);
         } else {
             self.stand_by(id, &progress.repertoire);
         }
         self.refresh(id, progress);
+    }
+
+    /// A Multiattack and what opens it are one action, so the choice of either brings both.
+    fn use_best_action(&mut self, id: CombatantId, progress: &mut Progress) -> bool {
+        if progress.repertoire.has_opener {
+            let repertoire = progress.repertoire.clone();
+            let best = self.plan(id, repertoire.of_part(Part::Action), |_| true);
+            if best.is_some_and(|plan| plan.ability.is_multiattack() || plan.ability.opens_multiattack()) {
+                let has_opened = self.try_to(id, progress, Part::Action, Ability::opens_multiattack);
+                return self.try_to(id, progress, Part::Action, Ability::is_multiattack) || has_opened;
+            }
+        }
+        self.try_to(id, progress, Part::Action, |_| true)
     }
 
     /// Guards itself, in a game that has a way to, and says why it does no more.

@@ -7,7 +7,8 @@ use crate::{
     engine::{Adjustments, Attempt, CastValues, TargetOdds, Targeting},
     games::Tag,
     model::{
-        Action, AttackKind, Combatant, Fight, Guard, Life, VisibleHealth, ZoneMoment,
+        Action, ActiveCondition, AttackKind, Cause, Combatant, Condition, Fight, Guard, Life, VisibleHealth,
+        ZoneMoment,
         effect::{Consequence, Damage, Deed, Effect, Modifier, Occurrence, Property, Quantity, Rule, RuleKind, Whom},
     },
 };
@@ -93,6 +94,33 @@ pub struct Use<'a> {
 }
 
 impl Use<'_> {
+    /// What is left of a routine goes to the next enemy, so only each blow is capped by the target's hit points.
+    pub fn routine<'w>(self, weapons: impl Iterator<Item = &'w Action>) -> Worth {
+        let (mut sum, mut hold) = (Worth::default(), None);
+        for weapon in weapons {
+            let (blow, chance) = match hold.filter(|_| !weapon.requires.is_empty() && self.first_part(weapon).is_none())
+            {
+                Some(hold) => self.once_held(hold, weapon),
+                None => (self.harm(weapon), 1.0),
+            };
+            sum.harm += chance * blow.harm;
+            sum.drops = 1.0 - (1.0 - sum.drops) * (1.0 - chance * blow.drops);
+            hold = weapon.escape.as_ref().map(|_| weapon).or(hold);
+        }
+        sum
+    }
+
+    /// The harm of a blow on a target that an earlier one has seized, and the chance that it has.
+    fn once_held(self, hold: &Action, weapon: &Action) -> (Worth, f64) {
+        let (mut target, holder) = (self.target.clone(), Some(self.actor.id));
+        let seized = |it: &Condition| ActiveCondition {
+            source: holder,
+            grip: holder,
+            ..ActiveCondition::new(it.clone(), Cause::Direct)
+        };
+        target.conditions.extend(hold.conditions.iter().filter(|it| !self.target.is_immune_to(it)).map(seized));
+        (Use { target: &target, ..self }.harm(weapon), self.first_part(hold).map_or(0.0, |odds| odds.fails))
+    }
     pub fn harm(self, action: &Action) -> Worth {
         let Some(first) = self.first_part(action) else { return Worth::default() };
         let darts = action.darts.as_ref().and_then(Expr::constant).unwrap_or(1).clamp(1, 100) as f64;
@@ -173,6 +201,7 @@ impl Use<'_> {
         };
         if !action.can_affect(self.target)
             || action.form.is_some()
+            || !attempt.context().action_allows(&action.requires)
             || attempt.has_passed_before()
             || action.tags.iter().any(needs_fewer)
         {

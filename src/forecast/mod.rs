@@ -31,6 +31,7 @@ const BATCH: u32 = 1000;
 pub struct Simulation {
     fight: Fight,
     seed: u64,
+    has_opened_doors: bool,
 }
 
 /// How one run ended.
@@ -44,7 +45,7 @@ pub struct Run {
 }
 
 impl Simulation {
-    /// The hidden take part, and the bot makes every roll.
+    /// The hidden take part, the doors stand open, and the bot makes every roll.
     pub fn new(mut fight: Fight, seed: u64) -> Result<Simulation, Refusal> {
         fight.scene.board.iter_mut().for_each(|board| board.explored = None);
         let hidden = fight.all().filter(|c| c.hidden).map(|c| c.id).collect_vec();
@@ -57,7 +58,8 @@ impl Simulation {
         }
         fight.scene.settings.rolls = Rolls::Auto;
         fight.scene.waiting_saves.clear();
-        Ok(Simulation { fight, seed })
+        let has_opened_doors = open_doors(&mut fight);
+        Ok(Simulation { fight, seed, has_opened_doors })
     }
 
     /// Makes up to so many runs. `goes_on` is asked after each, on whichever thread made it.
@@ -124,15 +126,28 @@ impl Simulation {
                 copies.entry(Arc::as_ptr(&combatant.sheet)).or_insert_with(|| Arc::new(unshared(&combatant.sheet)));
             combatant.sheet = copy.clone();
         }
-        Simulation { fight, seed: self.seed }
+        Simulation { fight, ..*self }
     }
 
     /// Each kind of creature, with the abilities that it never used.
     fn left_out(&self) -> Vec<(String, Vec<String>)> {
         let kinds = self.fight.living().unique_by(|c| c.name.split_number().0);
         let names = kinds.map(|c| (c.name.split_number().0.to_owned(), unplayed(&self.fight, c)));
-        names.filter(|(_, names)| !names.is_empty()).collect()
+        let doors =
+            self.has_opened_doors.then(|| ("The map".to_owned(), vec!["closed doors, which stood open".to_owned()]));
+        doors.into_iter().chain(names.filter(|(_, names)| !names.is_empty())).collect()
     }
+}
+
+/// The bot opens none, so a closed one could keep the sides apart for ever. Returns whether any was closed.
+fn open_doors(fight: &mut Fight) -> bool {
+    let closed =
+        fight.field().into_iter().flat_map(|field| field.doors()).filter(|door| !door.open).copied().collect_vec();
+    if let Some(board) = &mut fight.scene.board {
+        closed.iter().for_each(|door| board.alterations.toggle(*door));
+    }
+    fight.lay(None);
+    !closed.is_empty()
 }
 
 /// A copy with nothing in it that another thread counts references to.

@@ -91,3 +91,22 @@ fn a_fight_that_cannot_end_is_a_draw_or_is_refused() {
 fn it_stops_when_told_and_counts_the_runs_that_it_made() {
     assert_eq!(Simulation::new(standard(), 1).unwrap().forecast(500, 1, || false).runs, 1);
 }
+
+#[test]
+fn a_closed_door_keeps_nobody_apart_and_the_forecast_says_so() {
+    let mut test = TestFight::new().heroes("Ann", &duellist(1, 10)).foes("Cur", &duellist(1, 10));
+    let map = crate::grid::Map::from_text("..#..\n..+..\n..#..").unwrap();
+    test.play(&[], |engine| engine.attach(1, map.into()));
+    for (who, square) in [("Ann", "A1"), ("Cur", "E3")] {
+        test.edit(who).at = Some(crate::model::Spot { square: square.parse().unwrap(), height: 0 });
+    }
+    let forecast = Simulation::new(test.fight, 1).unwrap().forecast(5, 1, || true);
+    assert_eq!((forecast.draws, forecast.not_played[0].0.as_str()), (0.0, "The map"));
+}
+
+#[test]
+fn a_foe_that_could_rise_again_is_named() {
+    let test = TestFight::new().heroes("Ann", &duellist(1, 10)).monsters(1, "Troll");
+    let forecast = Simulation::new(test.fight, 1).unwrap().forecast(1, 1, || true);
+    assert!(matches!(&forecast.not_played[..], [(who, what)] if who == "Troll" && what[0].starts_with("rising")));
+}

@@ -52,6 +52,8 @@ pub enum Refusal {
         by: String,
         target: Name,
     },
+    /// One of the two has been swallowed.
+    ShutOff(Name, Name),
     AttacksSelf(Name),
     MoreTargetsThanAttackers {
         targets: usize,

@@ -63,6 +63,7 @@ impl Request for AddCondition {
                 magical: false,
                 damage: None,
                 worsens: None,
+                immunity: None,
             }),
             None if self.dc.is_some() => refuse!("A repeated save needs save: as well as dc:."),
             None => None,

@@ -7,7 +7,7 @@ use crate::{
     lists::Distinct,
     model::{
         Action, ActiveCondition, Cause, CombatantId, Condition, Escape, EventKind, Figures, Life, Refusal,
-        RepeatedSave, Skill, Test, Timer, Unreadable,
+        RepeatedSave, Skill, Test, Timer,
         effect::{Modifier, Occurrence, Property, Quantity, Variable},
     },
 };
@@ -113,13 +113,9 @@ impl Engine {
             active.repeat = active.repeat.filter(|_| outcome.verdict != Verdict::Passed && !is_worst);
             self.give_condition(id, active)?;
         }
-        if outcome.verdict == Verdict::Passed && action.tagged(Tag::ImmuneAfterPass) && life != Life::Dead {
+        if outcome.verdict == Verdict::Passed && life != Life::Dead {
             let source = result.actor.as_ref().map(|actor| actor.id);
-            let timer = self.game().rounds_in("day").map(|rounds| Timer::rounds(id, rounds));
-            self.give_condition(
-                id,
-                ActiveCondition { source, timer, ..ActiveCondition::new(immunity_to(action)?, Cause::Cast(cast.id)) },
-            )?;
+            self.give_immunity(id, immunity_to(action), source, Cause::Cast(cast.id))?;
         }
         let is_worst =
             |mark: &ExtraCondition| action.worsens.as_ref().is_some_and(|worsens| worsens.to.contains(&mark.condition));
@@ -153,6 +149,18 @@ impl Engine {
             }
         }
         self.change_form(cast, action, id)
+    }
+
+    pub(crate) fn give_immunity(
+        &mut self,
+        id: CombatantId,
+        label: Option<Condition>,
+        source: Option<CombatantId>,
+        cause: Cause,
+    ) -> Result<(), Refusal> {
+        let Some(label) = label else { return Ok(()) };
+        let timer = self.game().rounds_in("day").map(|rounds| Timer::rounds(id, rounds));
+        self.give_condition(id, ActiveCondition { source, timer, ..ActiveCondition::new(label, cause) })
     }
 
     /// The most that the dice can heal, for a target who always gets that.
@@ -189,6 +197,7 @@ impl Engine {
             magical: action.is_magical(),
             damage: action.repeat_damage.clone(),
             worsens: action.worsens.clone(),
+            immunity: immunity_to(action),
         });
         let escape = action.escape.as_deref().map(|escape| Escape {
             dc: escape.dc.or(dc),
@@ -255,7 +264,7 @@ impl Engine {
 impl Attempt<'_> {
     /// Whether the target is proof against the action's save, for having passed it before.
     pub fn has_passed_before(&self) -> bool {
-        let label = self.action.tagged(Tag::ImmuneAfterPass).then(|| immunity_to(self.action).ok()).flatten();
+        let label = immunity_to(self.action);
         self.target
             .conditions
             .iter()
@@ -264,6 +273,6 @@ impl Attempt<'_> {
 }
 
 /// The label of someone who has passed an action's save, and is proof against it from that source.
-fn immunity_to(action: &Action) -> Result<Condition, Unreadable> {
-    format!("immune to {:.50}", action.name).parse()
+fn immunity_to(action: &Action) -> Option<Condition> {
+    action.tagged(Tag::ImmuneAfterPass).then(|| format!("immune to {:.50}", action.name).parse().ok())?
 }

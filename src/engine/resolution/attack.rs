@@ -9,7 +9,7 @@ use crate::{
     engine::{Cast, CastValues, Engine, Occasion, Resolution, Sightline, Stage, TargetResult, Targeting, Verdict},
     games::Situation,
     model::{
-        Action, AttackKind, BackRankReason, Combatant, CombatantId, Life, Rank, Refusal, Rolls, Side, UserId,
+        Action, AttackKind, BackRankReason, Combatant, CombatantId, Fight, Life, Rank, Refusal, Rolls, Side, UserId,
         effect::Property,
     },
 };
@@ -42,8 +42,13 @@ impl Engine {
             self.refill_turn_uses();
             self.fight.each_mut(|c| c.turn.charged).for_each(|c| c.turn.charged = false);
         }
-        let stands = |id: &CombatantId| self.fight.find(*id).is_some_and(|c| c.health.life == Life::Up);
-        let standing: SmallVec<[_; 4]> = singles.iter().map(|single| single.target).filter(stands).collect();
+        let is_open = |fight: &Fight, attacker, target| {
+            let pair = fight.find(attacker).zip(fight.find(target));
+            pair.is_some_and(|(attacker, target)| target.health.life == Life::Up && !attacker.is_shut_off_from(target))
+        };
+        let pairs = singles.iter().map(|single| (single.attacker, single.target));
+        let open: SmallVec<[_; 4]> =
+            pairs.filter(|(attacker, target)| is_open(&self.fight, *attacker, *target)).collect();
         let action = ATTACK.with(Arc::clone);
         let mut cast = self.unaimed(by, Occasion::Attack, action, CastValues { situation, ..CastValues::default() });
         let mut resolution = Box::new(Resolution {
@@ -62,8 +67,9 @@ impl Engine {
                 self.fight.who(victim),
                 self.adjustments_for(victim),
             );
-            // Nobody is finished off by the tail of a command that was typed while they stood.
-            let mut held = victim.is_dead() || victim.health.life != Life::Up && standing.contains(&target);
+            // Nobody is finished off by the tail of a command that was typed while they stood, or struck once swallowed.
+            let mut held =
+                victim.is_dead() || !is_open(&self.fight, attacker, target) && open.contains(&(attacker, target));
             result.adjustments.sightline = self.targeting().sightline(self.fight.get(attacker)?, victim);
             result.adjustments.opportunity =
                 self.targeting().is_opportunity(attacker, target) && weapon.attack == Some(AttackKind::Melee);
@@ -138,6 +144,9 @@ impl Targeting<'_> {
 
     /// Whether the map or else the ranks allow an attack. Anyone in any rank can be shot.
     pub fn check_reach(self, attacker: &Combatant, target: &Combatant, weapon: &Action) -> Result<(), Refusal> {
+        if attacker.is_shut_off_from(target) {
+            return Err(Refusal::ShutOff(attacker.name.clone(), target.name.clone()));
+        }
         if weapon.attack == Some(AttackKind::Melee) && self.is_opportunity(attacker.id, target.id) {
             return Ok(());
         }

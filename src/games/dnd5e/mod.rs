@@ -66,6 +66,7 @@ const VOCABULARY: Vocabulary = Vocabulary {
         "includes caster",
         "leaves 1 hp",
         "no first save",
+        "opens multiattack",
         "ignores cover",
         "kills at 100",
         "needs 150 or fewer",

@@ -38,6 +38,7 @@ keywords! {
         FollowsTarget = "follows its target",
         ImmuneAfterPass = "immune after a pass",
         IgnoresCover = "ignores cover",
+        OpensMultiattack = "opens multiattack",
         /// It is stopped by whatever blocks missiles.
         Missile = "stopped by shield",
 

@@ -81,6 +81,8 @@ pub struct RepeatedSave {
     pub magical: bool,
     pub damage: Option<Expr>,
     pub worsens: Option<Box<Worsening>>,
+    /// The label that a pass earns, which makes its bearer proof against the same source.
+    pub immunity: Option<Condition>,
 }
 
 #[skip_serializing_none]

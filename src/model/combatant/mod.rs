@@ -194,6 +194,22 @@ impl Combatant {
         self.conditions.iter().any(|active| active.grip == Some(holder))
     }
 
+    /// Whether one of the two is inside a creature, and the other neither in there too nor, as a target, that creature.
+    #[inline]
+    pub fn is_shut_off_from(&self, target: &Combatant) -> bool {
+        if self.conditions.is_empty() && target.conditions.is_empty() || self.id == target.id {
+            return false;
+        }
+        match (self.enclosure(), target.enclosure()) {
+            (own, Some(other)) => own.is_none_or(|own| own.grip != other.grip),
+            (own, None) => own.and_then(|own| own.grip).is_some_and(|holder| holder != target.id),
+        }
+    }
+
+    fn enclosure(&self) -> Option<&ActiveCondition> {
+        self.conditions().find(|it| it.effect.has(Property::Enclosed))?.condition()
+    }
+
     pub fn has(&self, condition: &Condition) -> bool {
         self.conditions.iter().any(|active| active.condition == *condition)
     }

@@ -48,7 +48,7 @@ pub enum Property {
     /// Whatever else the same attack did to pin it ends then too.
     #[strum(to_string = "is held until its holder can't act")]
     Held,
-    /// Swallowed or the like. The bot neither strikes at it from outside, nor has it strike out.
+    /// Swallowed or the like. It has total cover from all outside, and can reach only its holder.
     #[strum(to_string = "is inside its holder")]
     Enclosed,
     #[strum(to_string = "stays alive at 0 hp")]

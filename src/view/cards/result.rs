@@ -224,10 +224,10 @@ pub fn lines(perspective: Perspective, cast: &Cast, resolution: &Resolution, res
         let open = actor.is_none_or(|actor| perspective.viewer.knows(actor));
         let rolls = spell::challenge(perspective.game(), result.action(cast), &cast.values, open).into_iter();
         let dice = dotted(rolls.chain(spell::effects(result.action(cast)).into_iter().filter(|_| open)));
-        return vec![dotted([
-            subject,
-            if resolution.unrolled { dice } else { "not made, as one of the two is down".into() },
-        ])];
+        let pair = actor.and_then(|actor| perspective.fight.find(actor.id)).zip(perspective.fight.find(target.id));
+        let is_inside = pair.is_some_and(|(actor, target)| actor.is_shut_off_from(target));
+        let why = format!("not made, as one of the two is {}", if is_inside { "inside a creature" } else { "down" });
+        return vec![dotted([subject, if resolution.unrolled { dice } else { why }])];
     };
     let attacked = result.action(cast).attack.is_some();
     let struck = |verb: &str, noun: &str| match &weapon {

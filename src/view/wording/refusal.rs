@@ -62,6 +62,9 @@ impl fmt::Display for Refusal {
             Pinned { attacker, by, target } => {
                 say!("{attacker} is {by}, and can't close with {target}. Shoot, break free, or use /group join.")
             }
+            ShutOff(actor, target) => {
+                say!("{actor} can't reach {target}, as one is inside a creature. The GM's /hp and /condition can.")
+            }
             OnlyOnAnother(action) => say!("{action} is for someone else. Name another target."),
             WouldBeWasted { feature, manual } => {
                 let step = manual.as_deref().unwrap_or("/sheet shows what it does.");

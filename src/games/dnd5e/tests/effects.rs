@@ -208,8 +208,10 @@ fn a_grapple_ends_with_its_holder_and_takes_its_restraint_along() {
 fn conditions_given_by_hand_each_have_their_own_save() {
     let mut arena = TestFight::new().foes("Orc, Imp", "").ordered("Orc, Imp");
     for (name, save, dc) in [("poisoned", Save::Con, 10), ("frightened", Save::Wis, 18)] {
-        let (who, repeat) =
-            (arena.ids("Orc"), Some(RepeatedSave { save, dc, magical: false, damage: None, worsens: None }));
+        let (who, repeat) = (
+            arena.ids("Orc"),
+            Some(RepeatedSave { save, dc, magical: false, damage: None, worsens: None, immunity: None }),
+        );
         let give = Move::AddCondition { who, condition: name.parse().unwrap(), rounds: None, repeat };
         arena.play(&[], |engine| engine.play(give, AS_GM));
     }
