@@ -1,10 +1,12 @@
 //! The numbers in a rule: `2`, `1d10 + level`, `N`, or `2 (3 from level 9, 4 from level 16)`.
 
+mod grammar;
+
 use std::{fmt, str::FromStr};
 
 use itertools::Itertools;
 use serde_with::{DeserializeFromStr, SerializeDisplay};
-use strum::{AsRefStr, EnumIter, IntoEnumIterator};
+use strum::{AsRefStr, EnumIter};
 
 use super::{UnreadableRule, Value};
 use crate::{dice::DamageType, model::Save};
@@ -108,40 +110,6 @@ impl Factor {
             }
         }
     }
-
-    fn read(text: &str) -> Option<Factor> {
-        let step = |step: &str| {
-            let (value, level) = step.split_once(" from level ")?;
-            Some((level.parse().ok()?, value.trim().parse().ok()?))
-        };
-        let named = Variable::iter().find(|variable| variable.as_ref().eq_ignore_ascii_case(text));
-        let named = named.or_else(|| DamageType::named(text.strip_suffix(" damage")?).map(Variable::DamageOf));
-        if let Some(variable) = named.or_else(|| text.parse().ok().map(Variable::AbilityModifier)) {
-            return Some(Factor::Variable(variable));
-        }
-        let (first, later) = text.strip_suffix(')').and_then(|text| text.split_once(" (")).unwrap_or((text, ""));
-        let later: Vec<(u32, Value)> = later.split_terminator(',').map(step).collect::<Option<_>>()?;
-        later.is_sorted_by(|a, b| a.0 < b.0).then_some(Factor::Listed(first.parse().ok()?, later))
-    }
-}
-
-impl Term {
-    fn read(text: &str) -> Option<Term> {
-        let (negative, text) = text.strip_prefix('-').map_or((false, text), |rest| (true, rest));
-        let halves = [(" / 2 up", Rounding::Up), (" / 2", Rounding::Down)];
-        let halved = halves.into_iter().find_map(|(tail, rounding)| Some((text.strip_suffix(tail)?, Some(rounding))));
-        let (text, halved) = halved.unwrap_or((text, None));
-        let mut factors: Vec<Factor> = text.split(" × ").map(Factor::read).collect::<Option<_>>()?;
-        // The sign of `-1d4+1` belongs to its dice alone.
-        let negative = match &mut factors[..] {
-            [Factor::Listed(only, later)] if negative && later.is_empty() && halved.is_none() => {
-                *only = if only.count == 0 { (-only.flat).into() } else { Value { count: -only.count, ..*only } };
-                false
-            }
-            _ => negative,
-        };
-        Some(Term { negative, factors, halved })
-    }
 }
 
 impl From<Value> for Amount {
@@ -155,19 +123,8 @@ impl FromStr for Amount {
     type Err = UnreadableRule;
 
     fn from_str(typed: &str) -> Result<Amount, UnreadableRule> {
-        let unreadable = || UnreadableRule::Amount(typed.to_owned());
-        let text = typed.to_lowercase().replace(" x ", " × ").replace(" * ", " × ").replace(" - ", " + -");
-        let mut text = text.trim().trim_start_matches('+');
-        let mut bound = |lead: &str| {
-            let Some((rest, value)) = text.strip_suffix(')').and_then(|text| text.rsplit_once(lead)) else {
-                return Ok(None);
-            };
-            text = rest;
-            value.parse().map(Some)
-        };
-        let (most, least) = (bound(" (at most ")?, bound(" (at least ")?);
-        let terms: Vec<Term> = text.split(" + ").map(Term::read).collect::<Option<_>>().ok_or_else(unreadable)?;
-        let sides = terms.iter().flat_map(|term| &term.factors).filter_map(|factor| match factor {
+        let amount = grammar::read(&typed.to_lowercase()).ok_or_else(|| UnreadableRule::Amount(typed.to_owned()))?;
+        let sides = amount.terms.iter().flat_map(|term| &term.factors).filter_map(|factor| match factor {
             Factor::Listed(value, _) if value.count != 0 => Some(Some(value.sides)),
             Factor::Variable(Variable::Die) => Some(None),
             _ => None,
@@ -175,7 +132,7 @@ impl FromStr for Amount {
         if sides.unique().count() > 1 {
             return Err(UnreadableRule::MixedDice(typed.to_owned()));
         }
-        Ok(Amount { terms, least, most })
+        Ok(amount)
     }
 }
 
