@@ -6,7 +6,7 @@ use crate::{
     app::{Answer, Session},
     engine::{Amendment, Cast, Move, TargetResult},
     lists::Sorting,
-    model::StepId,
+    model::{Refusal, StepId},
     store::Reverse,
     view::cards::{amend, result},
 };
@@ -23,7 +23,7 @@ pub(crate) async fn play_reaction(
     note: &str,
 ) -> Answer {
     let is_a_reaction = matches!(amendment, Amendment::React { .. });
-    let cast = session.play_cast(Move::Amend { cast: Box::new(was.clone()), results: vec![at], amendment })?;
+    let cast = amended(session, &was, &[at], amendment)?;
     let result = cast.resolution().map(|done| &done.results[at]).filter(|_| is_a_reaction);
     let lasting =
         result.and_then(|it| it.adjustments.answers.last().filter(|own| own.by == it.target.id && own.lasts()));
@@ -31,10 +31,7 @@ pub(crate) async fn play_reaction(
     if let Some(answer) = lasting {
         for old in latest_casts(session).await?.into_iter().in_order_of(|it| it.id) {
             let Some(first) = old.first_covered_by(session.fight(), answer, cast.id) else { continue };
-            let amendment = Amendment::StillHolds(answer.clone());
-            let new =
-                session.play_cast(Move::Amend { cast: Box::new(old.clone()), results: vec![first], amendment })?;
-            later.push((new, old));
+            later.push((amended(session, &old, &[first], Amendment::StillHolds(answer.clone()))?, old));
         }
     }
     record_amended(session, was, cast, &[at], note, &later)
@@ -47,8 +44,12 @@ pub(crate) fn play_amendment(
     amendment: Amendment,
     note: &str,
 ) -> Answer {
-    let cast = session.play_cast(Move::Amend { cast: Box::new(was.clone()), results: results.to_vec(), amendment })?;
+    let cast = amended(session, &was, results, amendment)?;
     record_amended(session, was, cast, results, note, &[])
+}
+
+fn amended(session: &mut Session, cast: &Cast, results: &[usize], amendment: Amendment) -> Result<Cast, Refusal> {
+    session.play_cast(Move::Amend { cast: Box::new(cast.clone()), results: results.to_vec(), amendment })
 }
 
 /// `later` holds the other casts that changed with it, each as it is and as it was.
