@@ -142,11 +142,12 @@ impl<'a, 's> Chooser<'a, 's> {
             _ if survey.actor.standing.rank == Rank::Front && !survey.actor.is_hero() => 1.2,
             _ => 1.0,
         };
+        let keeps_away = !seen.is_beside && !survey.fight.has_map() && survey.actor.shuns().contains(&seen.it.id);
         let mut best: Option<Blow> = None;
         for ability in abilities {
             let Some(prospect) = self.estimates.prospect(survey, ability, seen, case) else { continue };
             let worth = prospect.worth.harm * ability.thrift * if prospect.is_melee { for_melee } else { for_a_shot };
-            if worth > best.map_or(LEAST_WORTH, |blow| blow.worth) {
+            if worth > best.map_or(LEAST_WORTH, |blow| blow.worth) && !(keeps_away && prospect.is_melee) {
                 best = Some(Blow { ability, prospect, worth });
             }
         }

@@ -45,6 +45,7 @@ pub fn of_case(survey: &Survey, seen: &Seen) -> u64 {
         (topics.meets(Topics::COMPANY) && seen.is_flanked).into(),
     ];
     (survey.look, of_state(target), u64::from_le_bytes(circumstances)).hash(&mut hasher);
+    survey.holds.inspect(|is_inside| is_inside.hash(&mut hasher));
     for (bearer, other) in [(*actor, target), (target, *actor)] {
         for active in &bearer.conditions {
             (active.source == Some(other.id), active.grip == Some(other.id)).hash(&mut hasher);

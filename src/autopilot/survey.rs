@@ -16,6 +16,8 @@ pub struct Survey<'a> {
     pub is_threatened: bool,
     /// Stands for all about the actor that odds depend on.
     pub look: u64,
+    /// Whether the actor holds anyone, and if so whether inside it.
+    pub holds: Option<bool>,
     /// What the actor's rules and the game's are about.
     pub topics: Topics,
 }
@@ -37,11 +39,12 @@ impl<'a> Survey<'a> {
     pub fn of(fight: &'a Fight, actor: &'a Combatant) -> Survey<'a> {
         let is_friend = |c: &Combatant| c.side == actor.side && c.id != actor.id && c.health.life == Life::Up;
 
-        let (mut seen, mut is_threatened) = (Vec::with_capacity(fight.count()), false);
+        let (mut seen, mut is_threatened, mut holds) = (Vec::with_capacity(fight.count()), false, None);
         for it in fight.seen_by(Viewer::Table).filter(|c| !c.is_dead()) {
             let is_beside = it.group.is_some() && it.group == actor.group;
 
             is_threatened |= is_beside && it.side.opposes(actor.side) && it.is_able();
+            holds = holds.max(it.is_held_by(actor.id).then(|| it.carrier().is_some()));
             seen.push(Seen { it, at: seen.len(), is_beside, attackers: 0, is_flanked: false });
         }
         let mut flanked = GroupSizes::default();
@@ -65,7 +68,7 @@ impl<'a> Survey<'a> {
             lenders.extend(seen.iter().map(|seen| seen.it).filter(|it| it.may_have(Topics::SHARED)));
             topics = lenders.iter().fold(topics, |all, lender| all | lender.topics());
         }
-        Survey { fight, actor, seen, lenders, is_threatened, look: looks::of_actor(actor, topics), topics }
+        Survey { fight, actor, seen, lenders, is_threatened, look: looks::of_actor(actor, topics), holds, topics }
     }
 
     pub fn enemies(&self) -> impl Iterator<Item = &Seen<'a>> {

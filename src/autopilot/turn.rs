@@ -73,7 +73,8 @@ impl Autopilot<'_> {
         let Some(actor) = fight.find(id).filter(|c| !c.conditions.is_empty() && c.can_take_turn()) else { return };
         let mut has_action = !actor.turn.used.has(Cost::Action);
         let is_worth_it = |(_, effect): &(&Condition, &Effect)| match effect.cost {
-            None => sway(effect) < 0.0,
+            // What takes no action takes movement, as standing up does.
+            None => sway(effect) < 0.0 && !actor.is(Property::CantMove),
             Some(_) => {
                 let burns = damage_to(effect, Whom::Owner, |_| true);
                 HORIZON * burns > estimates.threat(fight, actor) && std::mem::take(&mut has_action)
@@ -197,10 +198,7 @@ impl Autopilot<'_> {
         progress.has_spent_a_slot |= takes_slot(plan.ability);
         progress.has_attacked |= matches!(plan.ability.kind, Kind::Attacks(_));
         let why = if plan.ability.part == Part::AfterAnothersTurn { Why::AfterAnothersTurn } else { plan.why };
-        let targets = match &plan.at {
-            Targets::Creatures(aim) | Targets::Anyway(aim) => aim.0.concat(),
-            Targets::Placed(_, hit) => hit.clone(),
-        };
+        let targets = plan.at.ids();
         self.expect_answers(id, &targets, matches!(&plan.ability.kind, Kind::Aimed(aimed) if aimed.action.is_spell()));
         let is_done = match &plan.ability.kind {
             Kind::Attacks(attack) => self.attack(id, AttackMove { targets, ..attack.clone() }, why),
@@ -231,8 +229,16 @@ impl Autopilot<'_> {
         for held in results.filter(|it| it.outcome.is_none()).filter_map(|it| it.weapon.as_deref()) {
             let Some((name, repertoire)) = held.name.parse().ok().zip(self.repertoire(id)) else { continue };
             let with = WeaponChoice::Named(name);
-            let plan = self.plan(id, repertoire.all(), |it| matches!(&it.kind, Kind::Attacks(own) if own.with == with));
-            if let Some(Plan { at: Targets::Creatures(aim), .. }) = plan {
+            let is_it = |it: &Ability| match &it.kind {
+                Kind::Attacks(own) => own.with == with,
+                Kind::Aimed(aimed) => aimed.action.name == held.name,
+                Kind::Switch(..) | Kind::AnotherAction(_) => false,
+            };
+            let Some(Plan { ability, at, .. }) = self.plan(id, repertoire.all(), is_it) else { continue };
+            if let Kind::Aimed(aimed) = &ability.kind {
+                self.expect_answers(id, &at.ids(), false);
+                self.cast(id, ability, aimed, at, Why::AttacksLeft);
+            } else if let Targets::Creatures(aim) = at {
                 let attack = AttackMove {
                     attackers: vec![id],
                     targets: aim.targets(),

@@ -2,7 +2,13 @@
 
 use itertools::Itertools;
 
-use super::{Autopilot, Why, choosing::favour, repertoire::Part, survey::Survey, worth::mean};
+use super::{
+    Autopilot, Why,
+    choosing::{Plan, favour},
+    repertoire::{Kind, Part},
+    survey::Survey,
+    worth::mean,
+};
 use crate::{
     engine::{Destination, Move, Targeting},
     grid::Space,
@@ -11,30 +17,45 @@ use crate::{
 
 const USUAL_SPEED: u32 = 30;
 const STEP: u32 = 5;
+/// The speeds that are of no use on a floor.
+const OFF_THE_FLOOR: [&str; 3] = ["swim", "burrow", "climb"];
+
+/// One walk towards the enemy.
+struct Walk {
+    to: Spot,
+    /// It can act from there as it would like to.
+    arrives: bool,
+    has_a_shot: bool,
+}
 
 impl Autopilot<'_> {
-    /// On a map, walks before it acts: into reach if it would rather strike than shoot, or else until it has a shot.
+    /// On a map, walks before it acts: into reach of all its blows if it would rather strike, or else into range.
     pub(super) fn approach(&mut self, id: CombatantId) {
         let Some(repertoire) = self.fight().has_map().then(|| self.repertoire(id)).flatten() else { return };
-        let from_here =
-            self.plan(id, repertoire.of_part(Part::Action), |_| true).map(|plan| (plan.is_melee, plan.worth));
+        let from_here = self.plan(id, repertoire.of_part(Part::Action), |_| true);
         let (fight, estimates) = (&self.engine.fight, &mut *self.estimates);
         let Some(actor) = fight.find(id) else { return };
-        let is_content =
-            |(is_melee, worth)| is_melee || !would_rather_strike(actor) || worth > 1.5 * estimates.threat(fight, actor);
-        if from_here.is_some_and(is_content) {
+        let is_content = |plan: &Plan| match (plan.is_melee, would_rather_strike(actor)) {
+            (true, strikes) => !strikes || plan.ability.is_multiattack() || actor.sheet.multiattack.is_empty(),
+            (false, true) => plan.worth > 1.5 * estimates.threat(fight, actor),
+            (false, false) => !matches!(plan.ability.kind, Kind::Attacks(_)),
+        };
+        if from_here.as_ref().is_some_and(is_content) {
             return;
         }
-        // A shot from here is better than a walk that ends short.
-        let walk = walk(fight, actor).filter(|(_, arrives)| *arrives || from_here.is_none());
-        walk.map(|(spot, _)| self.go(id, Destination::Squares(vec![spot]), Why::ClosesIn));
+        // It gives up no blow for a walk that ends short, and no shot for one that ends out of sight.
+        let is_worth_it =
+            |walk: &Walk| walk.arrives || from_here.as_ref().is_none_or(|it| !it.is_melee && walk.has_a_shot);
+        walk(fight, actor)
+            .filter(is_worth_it)
+            .map(|walk| self.go(id, Destination::Squares(vec![walk.to]), Why::ClosesIn));
     }
 
     /// With nobody in reach, comes forward or walks a second time. Returns whether it moved.
     pub(super) fn close_in(&mut self, id: CombatantId) -> bool {
         let fight = self.fight();
         let to = fight.find(id).and_then(|actor| match fight.has_map() {
-            true => walk(fight, actor).map(|(spot, _)| Destination::Squares(vec![spot])),
+            true => walk(fight, actor).map(|walk| Destination::Squares(vec![walk.to])),
             false => {
                 (actor.standing.rank != Rank::Front && can_move(actor)).then_some(Destination::Rank(Rank::Front, None))
             }
@@ -59,23 +80,35 @@ fn would_rather_strike(it: &Combatant) -> bool {
     *it.tactics() != Tactics::Skirmisher && !is_a_caster && best(AttackKind::Melee) >= best(AttackKind::Ranged)
 }
 
-/// Its best speed, of any kind.
+/// Its best speed on foot or on the wing. One that has neither is taken to be in its element.
 fn speed(it: &Combatant) -> u32 {
-    let numbers = it.sheet.speed.iter().flat_map(|text| text.split(|c: char| !c.is_ascii_digit()));
-    numbers.filter_map(|digits| digits.parse().ok()).max().unwrap_or(USUAL_SPEED)
+    let best = |counts: fn(&&str) -> bool| {
+        let speeds = it.sheet.speed.iter().flat_map(|text| text.split([',', ';'])).filter(counts);
+        speeds.flat_map(|text| text.split(|c: char| !c.is_ascii_digit())).filter_map(|digits| digits.parse().ok()).max()
+    };
+    let on_the_floor = best(|text| OFF_THE_FLOOR.iter().all(|kind| !text.to_lowercase().contains(kind)));
+    on_the_floor.filter(|feet| *feet > 0).or_else(|| best(|_| true)).unwrap_or(USUAL_SPEED)
 }
 
-/// Where one walk towards the enemy ends, and whether it can act from there.
-fn walk(fight: &Fight, actor: &Combatant) -> Option<(Spot, bool)> {
+fn walk(fight: &Fight, actor: &Combatant) -> Option<Walk> {
     let (targeting, survey) = (Targeting { fight }, Survey::of(fight, actor));
-    let (field, from, conventions) =
-        (fight.field()?, actor.space().filter(|_| can_move(actor))?, targeting.conventions());
-    let others = targeting.placed(Viewer::Table).into_iter().filter(|(c, _)| c.id != actor.id).collect_vec();
+    let (field, from, conventions) = (
+        fight.field()?,
+        actor.space().filter(|_| can_move(actor) && actor.carrier().is_none())?,
+        targeting.conventions(),
+    );
+    let others = targeting
+        .placed(Viewer::Table)
+        .into_iter()
+        .filter(|(c, _)| c.id != actor.id && c.carrier().is_none())
+        .collect_vec();
+    let shunned = others.iter().filter(|(c, _)| actor.shuns().contains(&c.id)).map(|(_, at)| *at).collect_vec();
     let is_free = |space: Space| others.iter().all(|(_, at)| !at.overlaps(space));
     // Under fog it keeps to the squares that the party has seen, so that its way tells nothing of the rest.
     let is_known = |square| fight.shows_square(square, Viewer::Table);
     let blocks = |space: Space| {
         !field.squares_of(space).all(is_known)
+            || shunned.iter().any(|at| conventions.distance(space, *at) < conventions.distance(from, *at))
             || others.iter().any(|(c, at)| c.side.opposes(actor.side) && c.is_able() && at.overlaps(space))
     };
 
@@ -92,7 +125,7 @@ fn walk(fight: &Fight, actor: &Combatant) -> Option<(Spot, bool)> {
     let standing = survey.enemies().filter(|seen| seen.is_up()).collect_vec();
     let favoured =
         standing.iter().copied().filter(|seen| favour(&survey, actor.tactics(), seen).is_some()).collect_vec();
-    let way = [favoured, standing].into_iter().filter(|goals| !goals.is_empty()).find_map(|goals| {
+    let way = [&favoured, &standing].into_iter().filter(|goals| !goals.is_empty()).find_map(|goals| {
         let goals = goals.iter().filter_map(|seen| seen.it.space()).collect_vec();
         field.way_to(from, blocks, |here| goals.iter().any(|there| can_act(here, *there)) && is_free(here))
     })?;
@@ -103,5 +136,7 @@ fn walk(fight: &Fight, actor: &Combatant) -> Option<(Spot, bool)> {
         field.walk_within(&conventions, from.square(), spot.square, is_known).is_some_and(|feet| feet <= speed(actor))
     };
     let spot = spots.rev().find(|spot| is_free(actor.space_at(*spot)) && is_near(spot))?;
-    Some((spot, way.last() == Some(&spot.square)))
+    let has_a_shot =
+        standing.iter().filter_map(|seen| seen.it.space()).any(|at| field.line_of_effect(actor.space_at(spot), at));
+    Some(Walk { to: spot, arrives: way.last() == Some(&spot.square), has_a_shot })
 }

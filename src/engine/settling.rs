@@ -50,6 +50,7 @@ impl Engine {
         let has_ties = self.fight.all().any(|c| c.conditions.iter().any(hangs_on_another));
         if has_ties {
             self.loosen_grips();
+            self.carry_the_swallowed();
             self.end_orphaned_conditions();
             changed = self.fight.all().map(|c| c.id).collect();
         }
@@ -87,6 +88,18 @@ impl Engine {
         hurt.conditions.extend(fell.map(|condition| ActiveCondition::new(condition, Cause::Direct)));
         if let Some(hampered) = due.filter(|_| !is_senseless) {
             self.tell(id, EventKind::Gained(hampered));
+        }
+    }
+
+    /// Whoever is inside a creature is wherever it is.
+    fn carry_the_swallowed(&mut self) {
+        let carried: Vec<_> = self.fight.living().filter_map(|c| Some((c.id, c.carrier()?))).collect();
+        for (id, carrier) in carried {
+            match self.fight.find(carrier).and_then(|it| it.at) {
+                Some(at) => self.fight.each_mut(|c| c.id == id && c.at != Some(at)).for_each(|c| c.at = Some(at)),
+                // It fails only for the dead, who hold nobody.
+                None => _ = self.fight.engage(&[id], carrier, &mut self.events),
+            }
         }
     }
 

@@ -37,6 +37,8 @@ pub enum Refusal {
     JoinsBackRank(Name),
     Unearned(Name, Rank, RankFault),
     NoGroupsOnMap,
+    /// It is inside a creature.
+    Carried(Name),
 
     // Attacks.
     MeleeFromBack(Name),

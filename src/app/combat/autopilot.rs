@@ -51,7 +51,7 @@ impl Request for PlayTurn {
             &named.iter().copied().filter(|id| !session.fight().find(*id).is_some_and(is_anyones)).collect_vec(),
         )?;
         if session.fight().outcome().is_some() {
-            refuse!("One side has nobody standing, so there is nothing to play. /next passes the turn.");
+            refuse!("One side has nobody standing in sight, so there is nothing to play. /next passes the turn.");
         }
         let (steps, stop) = fly(session, named, |pilot| Ok(pilot.play_on()))?;
         if steps.is_empty() {

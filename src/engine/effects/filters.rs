@@ -95,6 +95,7 @@ impl RollContext<'_> {
                 from.figure(Variable::Level, self.figures()).is_some_and(|level| level.most() >= *least)
             }
             Filter::Grappling => self.fight.living().any(|held| held.is_held_by(from.owner.id)),
+            Filter::Full => self.fight.living().any(|held| held.carrier() == Some(from.owner.id)),
             Filter::WithAnAlly => self.fight.all().any(|c| c.id != bearer.id && c.side == bearer.side && c.is_able()),
             Filter::ForAnother => bearer.id != from.owner.id,
 

@@ -91,8 +91,11 @@ impl Engine {
             self.fight.get_mut(id)?.at = Some(spot);
         }
         for &(id, _, to) in paths.iter().filter(|_| !decree) {
-            if let Some((other, _)) =
-                self.targeting().placed(Viewer::Table).iter().find(|(c, at)| c.id != id && at.overlaps(to))
+            if let Some((other, _)) = self
+                .targeting()
+                .placed(Viewer::Table)
+                .iter()
+                .find(|(c, at)| c.id != id && c.carrier().is_none() && at.overlaps(to))
             {
                 return Err(Refusal::Occupied(other.name.clone(), to.square()));
             }

@@ -22,6 +22,15 @@ pub enum Targets {
     Placed(Placement, Vec<CombatantId>),
 }
 
+impl Targets {
+    pub fn ids(&self) -> Vec<CombatantId> {
+        match self {
+            Targets::Creatures(aim) | Targets::Anyway(aim) => aim.0.concat(),
+            Targets::Placed(_, hit) => hit.clone(),
+        }
+    }
+}
+
 impl Engine {
     pub(super) fn use_action(&mut self, aiming: Aiming, by: Authority) -> Result<Cast, Refusal> {
         let mut cast = self.prepare(by, aiming)?;

@@ -7,7 +7,10 @@ use std::sync::Arc;
 use itertools::Itertools;
 use strum::IntoEnumIterator;
 
-use super::{Authority, Move, travel::check_joining};
+use super::{
+    Authority, Move,
+    travel::{check_free, check_joining},
+};
 use crate::{
     dice::Seeded,
     engine::{Aiming, Amendment, AttackMove, Cast, Destination, Dice, Engine, Intent, Ruling, Targeting, WeaponChoice},
@@ -141,6 +144,9 @@ fn usage(targeting: Targeting, actor: &Combatant, action: Arc<Action>, by: Autho
 
 /// Where these may go together: to each other combatant, apart, or to another rank. On a map, one step.
 pub fn legal_travel(fight: &Fight, who: &[CombatantId], by: Authority) -> Vec<Destination> {
+    if check_free(fight, who).is_err() {
+        return Vec::new();
+    }
     let movers = who.iter().filter_map(|id| fight.find(*id)).collect_vec();
     let accepted = |to: &Destination| is_legal(fight, Move::Travel { who: who.to_vec(), to: to.clone() }, by);
     if fight.has_map() {

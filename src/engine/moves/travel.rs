@@ -22,6 +22,7 @@ pub enum Destination {
 
 impl Engine {
     pub(super) fn travel(&mut self, who: &[CombatantId], to: Destination, by: Authority) -> Result<(), Refusal> {
+        check_free(&self.fight, who)?;
         let (fight, news) = (&mut self.fight, &mut self.events);
         let moved = match to {
             Destination::Squares(spots) => {
@@ -57,6 +58,13 @@ impl Engine {
         let moved = self.fight.arrange(layout, &mut self.events)?;
         self.moved(&moved)
     }
+}
+
+/// Whoever is inside a creature goes nowhere without it.
+pub(super) fn check_free(fight: &Fight, who: &[CombatantId]) -> Result<(), Refusal> {
+    let is_carried = |c: &&Combatant| c.carrier().is_some_and(|carrier| !who.contains(&carrier));
+    let carried = who.iter().filter_map(|id| fight.find(*id)).find(is_carried);
+    carried.map_or(Ok(()), |it| Err(Refusal::Carried(it.name.clone())))
 }
 
 /// Nobody closes with someone in the back rank, unless that one's own player brings them together.

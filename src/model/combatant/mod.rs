@@ -206,6 +206,16 @@ impl Combatant {
         }
     }
 
+    /// Whom it is inside.
+    pub fn carrier(&self) -> Option<CombatantId> {
+        self.enclosure()?.grip
+    }
+
+    /// Those whom it may come no closer to.
+    pub fn shuns(&self) -> impl Iterator<Item = CombatantId> {
+        self.conditions().filter(|it| it.effect.has(Property::CantApproach)).filter_map(|it| it.condition()?.source)
+    }
+
     fn enclosure(&self) -> Option<&ActiveCondition> {
         self.conditions().find(|it| it.effect.has(Property::Enclosed))?.condition()
     }

@@ -76,6 +76,8 @@ pub enum Filter {
     #[strum(disabled)]
     LevelAtLeast(u32),
     Grappling,
+    /// Somebody is inside it.
+    Full,
     #[strum(serialize = "with an ally")]
     WithAnAlly,
     /// It is judged for an ally, and not for its owner.
@@ -138,7 +140,15 @@ impl Filter {
         !is_about_other
             && !matches!(
                 self,
-                Own(_) | ItsTurn | FirstRound | GivenAtLeast(_) | LevelAtLeast(_) | Grappling | WithAnAlly | ForAnother
+                Own(_)
+                    | ItsTurn
+                    | FirstRound
+                    | GivenAtLeast(_)
+                    | LevelAtLeast(_)
+                    | Grappling
+                    | Full
+                    | WithAnAlly
+                    | ForAnother
             )
     }
 

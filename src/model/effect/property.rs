@@ -27,6 +27,9 @@ pub enum Property {
     NoisyArmor,
     #[strum(to_string = "can't cast spells")]
     CantCast,
+    /// The bot heeds it. Players move as they say.
+    #[strum(to_string = "can't approach its source")]
+    CantApproach,
     #[strum(to_string = "can't regain hp")]
     CantHeal,
     #[strum(to_string = "keeps concentration when damaged")]

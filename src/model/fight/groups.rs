@@ -200,11 +200,12 @@ impl Fight {
 
     /// Lets the enemies whose reach someone leaves take an opportunity attack.
     pub fn provoke(&mut self, leaver: CombatantId, enemies: &[CombatantId], news: &mut Log) {
-        let is_open = self
-            .find(leaver)
-            .is_some_and(|it| !it.is(Property::ProvokesNothing) && !it.effect_table().no_opportunity_attacks);
+        let is_open = self.find(leaver).is_some_and(|it| {
+            !it.is(Property::ProvokesNothing) && !it.effect_table().no_opportunity_attacks && it.carrier().is_none()
+        });
         let able = enemies.iter().filter_map(|id| self.find(*id)).filter(|enemy| {
             is_open
+                && enemy.carrier().is_none()
                 && !enemy.is(Property::CantReact)
                 && !enemy.is(Property::NoOpportunityAttacks)
                 && !enemy.is(Property::CantAttack)

@@ -62,6 +62,7 @@ impl fmt::Display for Refusal {
             Pinned { attacker, by, target } => {
                 say!("{attacker} is {by}, and can't close with {target}. Shoot, break free, or use /group join.")
             }
+            Carried(name) => say!("{name} is inside a creature, and moves with it. /condition remove lets them out."),
             ShutOff(actor, target) => {
                 say!("{actor} can't reach {target}, as one is inside a creature. The GM's /hp and /condition can.")
             }
