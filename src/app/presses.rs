@@ -127,7 +127,7 @@ impl Request for Pressed {
             Press::React(cast, at, reaction) => react(session, cast, at, reaction, input).await,
             Press::Counter(cast) => session.cast(cast).await.and_then(|cast| counter(session, cast, None)),
             Press::Counterspell(cast, who) => {
-                session.cast(cast).await.and_then(|cast| counter(session, cast, Some(Counterer { who, slot: None })))
+                session.cast(cast).await.and_then(|cast| counter(session, cast, Some(Counterer::from(who))))
             }
             Press::Answer(cast, at, by, id, slot) => {
                 let with = FeatureUse { id, slot: Some(slot).filter(|slot| *slot > 0), points: None };

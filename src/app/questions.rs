@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     Answer, Request, Session,
-    combat::{attacks::Attack, casting::CastSpell, groups::join_group},
+    combat::{attacks::Attack, casting::CastSpell, features::feature_named, groups::join_group},
 };
 use crate::{
     model::{Combatant, CombatantId, UserId},
@@ -54,8 +54,16 @@ pub(crate) fn question_card(session: &Session, id: QuestionId, draft: &OpenQuest
     let (card, prompt, many) = match &draft.question {
         Question::Caster(cast) => {
             let card = named(Card::new(format!("Who casts {}?", cast.spell)));
+            let is_their_own = |c: &Combatant| {
+                feature_named(c, &cast.spell).is_some_and(|it| !it.effect.spell)
+                    || c.sheet.action(&cast.spell).is_some()
+            };
             (
-                card.button_if(session.is_gm(), "Nobody", Press::Choose(id, CombatantId::default())),
+                card.button_if(
+                    session.is_gm() && !options().any(is_their_own),
+                    "Nobody",
+                    Press::Choose(id, CombatantId::default()),
+                ),
                 "Someone else",
                 false,
             )

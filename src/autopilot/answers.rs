@@ -67,8 +67,7 @@ impl Autopilot<'_> {
         }
         let counterers = if cast.can_be_countered() { self.engine.targeting().counterers(cast) } else { Vec::new() };
         for who in counterers {
-            let counter =
-                |cast: &Cast| Move::Counter { cast: Box::new(cast.clone()), by: Some(Counterer { who, slot: None }) };
+            let counter = |cast: &Cast| Move::Counter { cast: Box::new(cast.clone()), by: Some(Counterer::from(who)) };
             if self.fight().find(who).is_some_and(|c| self.plays(c) && has_reaction(c)) && cast.amendable().is_ok() {
                 self.answer_if_it_pays(cast, who, Price::HitPoints(COUNTERSPELL_PRICE), counter);
             }

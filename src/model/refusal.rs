@@ -77,6 +77,11 @@ pub enum Refusal {
         slot: u8,
     },
     NoUpcasting(&'static str),
+    TooManyDarts {
+        action: String,
+        named: usize,
+        most: u32,
+    },
     WrongDamageType {
         action: String,
         chosen: DamageType,

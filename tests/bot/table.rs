@@ -230,3 +230,115 @@ async fn a_wound_in_an_older_fight_keeps_a_newly_imported_sheet() {
     let ann = bot.combatant("Ann").await;
     assert_eq!(json!([ann["ac"], ann["hp"]]), json!([19, 17]));
 }
+
+const WIZARD: &str = "/fight start\nann: /join name:Ann class:wizard 9 hp:200\n/add name:Ogre hp:500";
+const ANN_FIRST: &str = "/initiative who:Ann value:30\n/initiative who:ogre value:25\n/initiative";
+
+async fn wizard(then: &str) -> Bot {
+    let bot = Bot::start().await;
+    bot.play(WIZARD).await;
+    bot.play(then).await;
+    bot
+}
+
+#[tokio::test]
+async fn neither_coming_back_nor_delaying_after_acting_gives_a_second_turn() {
+    for then in
+        ["ann: /next\nann: /remove me\nann: /join\n/initiative who:Ann value:20", "/initiative who:Ann value:20"]
+    {
+        let bot = wizard(&format!("{ANN_FIRST}\nann: /cast fire bolt targets:ogre\n{then}")).await;
+        let next = bot.say("/next").await.text();
+        assert!(next.contains("Round 2"), "{then}: {next}");
+    }
+}
+
+#[tokio::test]
+async fn anyone_ends_the_turn_of_someone_who_has_been_hidden() {
+    let bot = wizard(&format!("{ANN_FIRST}\n/next")).await;
+    assert!(is_refusal(&bot.say("ann: /next").await));
+    bot.play("/edit who:ogre hidden:true").await;
+    assert!(bot.say("ann: /next").await.text().contains("Round 2"));
+}
+
+#[tokio::test]
+async fn the_last_card_counts_no_damage_to_the_hidden() {
+    let bot = wizard("/add name:Lurker hp:90 hidden:true\n/group join who:lurker with:ogre").await;
+    bot.play("ann: /cast fireball targets:ogre").await;
+    assert!(bot.hp("Lurker").await < 90);
+    let dealt = format!("dealt {},", 500 - bot.hp("Ogre").await);
+    assert!(bot.say("/fight end").await.text().contains(&dealt), "{dealt}");
+}
+
+#[tokio::test]
+async fn countering_a_form_that_has_broken_keeps_the_wounds_beneath() {
+    let bot = wizard("/add name:Mage\nann: /cast polymorph targets:ogre as:frog dc:30\n/hp ogre -30").await;
+    assert!(bot.say("/cast counterspell caster:mage slot:4").await.text().contains("ountered"));
+    assert_eq!(bot.hp("Ogre").await, 471);
+}
+
+#[tokio::test]
+async fn a_hidden_counterspell_can_be_shown_to_the_table() {
+    let bot = wizard("/add name:Mage hidden:true\nann: /cast fireball targets:ogre").await;
+    let card = bot.say("/cast counterspell caster:mage").await.messages.remove(0);
+    let shown = bot.press("gm", &card, "Show the table").await;
+    assert!(!shown.ephemeral() && shown.text().contains("ountered") && !shown.text().contains("Mage"), "{shown:?}");
+}
+
+#[tokio::test]
+async fn a_counterspell_takes_its_dc_and_never_an_older_spell_for_the_latest() {
+    let bot = Bot::start().await;
+    bot.play("/fight start rules:5e-2024\nbob: /join name:Bob class:paladin 6\n/add name:Mage\n/add name:Ogre hp:500")
+        .await;
+    bot.play("bob: /cast bless targets:Bob").await;
+    assert!(!bot.say("/cast counterspell caster:mage dc:60").await.text().contains("not countered"));
+    bot.play("bob: /cast bless targets:Bob\nbob: /attack targets:ogre to_hit:40 times:3\nbob: /cast divine smite")
+        .await;
+    let answer = bot.say("/cast counterspell caster:mage").await;
+    assert!(is_refusal(&answer) && answer.text().contains("Divine Smite"), "{answer:?}");
+}
+
+#[tokio::test]
+async fn an_option_that_would_be_ignored_is_refused() {
+    let bot = wizard("/add name:Troll").await;
+    for (line, why) in [
+        ("ann: /cast magic missile targets:ogre, troll, ogre, troll", "That is 4 shots"),
+        ("ann: /cast shield targets:ogre", "not aimed at anyone"),
+        ("ann: /cast fire bolt targets:troll slot:3", "takes no slot"),
+        ("/rank Ann middle because:hidden", "back rank"),
+    ] {
+        let answer = bot.say(line).await;
+        assert!(is_refusal(&answer) && answer.text().contains(why), "{line}: {answer:?}");
+    }
+    let once = bot.say("/attack attacker:troll targets:Ann times:1").await.text();
+    assert!(once.contains("Bite") && !once.contains("Claw"), "{once}");
+}
+
+#[tokio::test]
+async fn a_ruling_makes_a_miss_of_an_attack_whose_save_was_passed() {
+    let bot = wizard("/add name:Wight\n/edit who:Ann saves:con +40").await;
+    let card = bot.say("/attack attacker:wight with:life drain targets:Ann to_hit:40").await.messages.remove(0);
+    assert!(bot.hp("Ann").await < 200);
+    let panel = bot.press("gm", &card, "Amend…").await.messages.remove(0);
+    bot.press("gm", &panel, "Rule it a pass or a miss").await;
+    assert_eq!(bot.hp("Ann").await, 200);
+}
+
+#[tokio::test]
+async fn a_feature_is_not_offered_to_nobody() {
+    let bot = wizard("/add name:2 wolves\n/initiative who:wolves value:40\n/initiative").await;
+    for (name, is_offered) in [("grapple", false), ("fireball", true)] {
+        let question = bot.say(&format!("/cast {name}")).await.messages.remove(0);
+        assert!(question.text().contains("Who casts"), "{question:?}");
+        assert_eq!(question.buttons().any(|it| it.label == "Nobody"), is_offered, "{name}");
+    }
+}
+
+#[tokio::test]
+async fn undoing_a_hold_warns_of_what_needed_it() {
+    let bot = wizard("/add name:Giant Toad").await;
+    let bite = bot.say("/attack attacker:toad with:bite targets:Ann to_hit:40").await.messages.remove(0);
+    bot.play("/attack attacker:toad with:swallow targets:Ann to_hit:40").await;
+    let panel = bot.press("gm", &bite, "Amend…").await.messages.remove(0);
+    let amended = bot.press("gm", &panel, "Rule it a pass or a miss").await.text();
+    assert!(amended.contains("Swallow needed that hold"), "{amended}");
+}

@@ -8,7 +8,10 @@ use crate::{
     lists::Sorting,
     model::{Refusal, StepId},
     store::Reverse,
-    view::cards::{amend, result},
+    view::{
+        Card,
+        cards::{amend, result},
+    },
 };
 
 /// How far back in a turn a typed reaction looks for its roll.
@@ -34,7 +37,27 @@ pub(crate) async fn play_reaction(
             later.push((amended(session, &old, &[first], Amendment::StillHolds(answer.clone()))?, old));
         }
     }
-    record_amended(session, was, cast, &[at], note, &later)
+    let unfounded = unfounded(session, &was, &cast, at).await?;
+    let mut reply = record_amended(session, was, cast, &[at], note, &later)?;
+    let warning =
+        |name| format!("⚠ {name} needed that hold, and still stands. The GM can use /condition remove and /hp.");
+    reply.more.extend(unfounded.map(|name| Card::default().line(warning(name)).private(session.is_private())));
+    Ok(reply)
+}
+
+/// The name of a later action that needed the hold which an amendment has just undone. It is not taken back.
+async fn unfounded(session: &mut Session, was: &Cast, now: &Cast, at: usize) -> Answer<Option<String>> {
+    let seizes = |cast: &Cast| {
+        let result = cast.resolution()?.results.get(at).filter(|it| it.action(cast).escape.is_some())?;
+        result.outcome.as_ref().filter(|it| it.takes_hold).map(|_| (result.actor.clone(), result.target.id))
+    };
+    let Some((holder, held)) = seizes(was).filter(|_| seizes(now).is_none()) else { return Ok(None) };
+    let needed_it = |later: &Cast| {
+        let mut results = later.resolution()?.results.iter().filter(|it| it.actor == holder && it.target.id == held);
+        let landed = results.find(|it| it.outcome.as_ref().is_some_and(|it| it.takes_hold))?;
+        Some(landed.action(later)).filter(|action| action.needs_a_hold()).map(|action| action.name.clone())
+    };
+    Ok(latest_casts(session).await?.iter().filter(|later| later.id > now.id).find_map(needed_it))
 }
 
 pub(crate) fn play_amendment(

@@ -141,7 +141,7 @@ impl CastSpell {
             if spell.tagged(Tag::Counters) { latest_spell(session, user.id, options).await? } else { None }
         {
             learn_spell(session, user.id, &spell.name)?;
-            return counter(session, cast, Some(Counterer { who: user.id, slot: options.slot }));
+            return counter(session, cast, Some(Counterer { who: user.id, slot: options.slot, dc: options.dc }));
         }
         let reaction =
             session.engine.effect_table().feature(FeatureId::of(&spell.name)).filter(|it| it.spell && it.offered);
@@ -214,6 +214,9 @@ pub(crate) fn begin_cast(
     if options.amount.is_some() {
         refuse!("{} takes no amount. Leave out amount:, or for a higher level use /cast slot:.", spell.name);
     }
+    if spell.level == Some(0) && options.slot > Some(0) {
+        refuse!("{} is a cantrip, and takes no slot. Leave out slot:.", spell.name);
+    }
     if options.spacing.is_some() || options.count.is_some() {
         session.need_gm("set a cast's spacing or count")?;
     }
@@ -227,10 +230,13 @@ pub(crate) fn begin_cast(
         Some("none" | "nobody") => Some(Vec::new()),
         protect => protect.map(|protect| session.list(protect)).transpose()?,
     };
-    let named = match options.targets.as_deref().filter(|_| intent.action.is_aimed()) {
+    let mut named = match options.targets.as_deref() {
         Some(targets) => session.naming(session.names().sequence(targets)?),
         None => Vec::new(),
     };
+    if !intent.action.is_aimed() && caster.is_some() && named.drain(..).any(|id| Some(id) != caster) {
+        refuse!("{} is not aimed at anyone. Leave out targets:.", intent.action.name);
+    }
     let at = options.at.as_deref();
     if let Some(at) = at.filter(|_| intent.action.summons.is_some() && session.fight().has_map()) {
         intent.arrival = Some(read_place(session, at)?.map_or_else(Arrival::On, |(id, _)| Arrival::Beside(id)));

@@ -109,5 +109,21 @@ pub(crate) async fn latest_spell(
     let is_seen = |cast: &Cast| {
         cast.caster.as_ref().is_some_and(|caster| session.perspective(true).sees(caster) && is_theirs(caster.id))
     };
-    Ok(casts.into_iter().find(|cast| cast.can_be_countered() && is_seen(cast)))
+    for cast in casts {
+        let answers =
+            cast.resolution().into_iter().flat_map(|done| &done.results).flat_map(|it| &it.adjustments.answers);
+        let is_known =
+            |id| session.fight().find(id).is_some_and(|c| session.perspective(true).viewer.sees_combatant(c));
+        if let Some(spell) = answers.filter(|it| it.effect.spell && is_theirs(it.by) && is_known(it.by)).last() {
+            refuse!(
+                "The latest spell, {}, changed a roll, and the bot can't counter that: /undo takes it back. For an \
+                 earlier spell, press Amend… on its card.",
+                spell.effect.name
+            );
+        }
+        if cast.can_be_countered() && is_seen(&cast) {
+            return Ok(Some(cast));
+        }
+    }
+    Ok(None)
 }

@@ -65,6 +65,9 @@ impl Request for LeaveGroup {
 
 impl Request for SetRank {
     async fn handle(self, session: &mut Session) -> Answer {
+        if self.because.is_some() && self.rank != Rank::Back {
+            refuse!("because: says how the back rank is held. Leave it out for the {} rank.", self.rank);
+        }
         let ids = session.own_list(&self.who)?;
         set_rank(session, &ids, self.rank, self.because)?;
         session.record_news("")

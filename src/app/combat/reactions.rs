@@ -94,9 +94,14 @@ pub(crate) fn counter(session: &mut Session, was: Cast, by: Option<Counterer>) -
     let cast = session.play_cast(Move::Counter { cast: Box::new(was.clone()), by })?;
     session.named.extend(cast.caster_id().filter(|_| session.is_gm()).into_iter().chain(by.map(|by| by.who)));
     session.casts.push((cast.clone(), Some(was)));
+    let private = session.is_private();
     session.record(|perspective, events| match cast.amendable() {
         Ok(_) => Card::new(format!("{} is not countered", cast.action.name)).lines(perspective.news(events)),
-        Err(_) => result::card(perspective, &cast).lines(perspective.news(events)),
+        Err(_) => result::card(perspective, &cast).lines(perspective.news(events)).button_if(
+            private,
+            "Show the table",
+            Press::Show(cast.id),
+        ),
     })
 }
 

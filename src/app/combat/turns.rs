@@ -87,7 +87,10 @@ impl Request for Next {
             refuse!("That turn is over, so nothing changed. /next ends the current one.");
         }
         let mut members = fight.scene.order.now().into_iter().flat_map(|turn| &turn.members);
-        if !session.is_gm() && !members.any(|id| session.need_own(&[*id]).is_ok()) {
+        // The table never waits on someone who has been hidden in the middle of their turn.
+        let is_unseen = fight.scene.order.now().is_some_and(|turn| turn.entry.is_none())
+            && fight.acting(Viewer::Gm).iter().map(|c| c.hidden).all_equal_value() == Ok(true);
+        if !session.is_gm() && !is_unseen && !members.any(|id| session.need_own(&[*id]).is_ok()) {
             refuse!("It is not your turn. Its player or the GM can end it.");
         }
         // Passing the turn a second time must not roll anything a second time.

@@ -2,7 +2,7 @@
 
 use super::Amendment;
 use crate::{
-    engine::{Cast, Resolution, RollAnswer, TargetResult, Verdict},
+    engine::{Cast, Resolution, RollAnswer, Ruling, TargetResult, Verdict},
     model::{
         AmendFault, CastId, Combatant, Fight, Refusal,
         effect::{Cost, Effect, FeatureUse, Property},
@@ -20,6 +20,16 @@ impl Cast {
             result.target.id == answer.by && !has_it && self.is_answered_by(fight, result, feature)
         };
         self.amendable().ok()?.results.iter().position(is_covered)
+    }
+
+    /// Where an attack has a save as well, a ruling is about whichever of the two rolls it would change.
+    pub(super) fn ruling_on(&self, result: &TargetResult, ruling: Ruling) -> Ruling {
+        let action = result.action(self);
+        match (ruling, result.verdict().filter(|_| action.attack.is_some() && action.save.is_some())) {
+            (Ruling::Pass, Some(Verdict::Passed | Verdict::Hit | Verdict::Missed)) => Ruling::Miss,
+            (Ruling::Fail, Some(Verdict::Missed)) => Ruling::Hit,
+            _ => ruling,
+        }
     }
 
     pub fn can_be_countered(&self) -> bool {
@@ -91,7 +101,9 @@ impl Cast {
             Amendment::AddToAttack(_) if action.attack.is_none() => AmendFault::NoAttack,
             Amendment::Extra(_) if !hit => AmendFault::NotHit,
             Amendment::Extra(_) if adjustments.extra.len() >= 5 => AmendFault::TooMuchExtra,
-            Amendment::Rule(ruling) if adjustments.ruling == Some(*ruling) => AmendFault::AlreadyDone,
+            Amendment::Rule(ruling) if adjustments.ruling == Some(self.ruling_on(result, *ruling)) => {
+                AmendFault::AlreadyDone
+            }
             Amendment::Rule(_) if action.save.is_none() && action.attack.is_none() => AmendFault::NoRoll,
             _ => return Ok(()),
         };

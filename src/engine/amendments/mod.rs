@@ -52,6 +52,10 @@ impl Engine {
         resolution.results.iter_mut().for_each(|result| self.adopt_old_reactions(result));
         let result = &resolution.results[at];
         let target = result.target.id;
+        let amendment = match amendment {
+            Amendment::Rule(ruling) => Amendment::Rule(cast.ruling_on(result, ruling)),
+            other => other,
+        };
         let answer = match amendment {
             Amendment::React { by, with } => {
                 Some(RollAnswer::of(self.fight.get(by.unwrap_or(target))?.usable_feature(with)?, with))
@@ -142,7 +146,7 @@ impl Engine {
         let id = resolution.results[again[0]].target.id;
         let (present, mark) = (self.fight.clone(), self.events.len());
         let old: Vec<TargetResult> = again.iter().map(|at| resolution.results[*at].clone()).collect();
-        let then = old.iter().rev().find_map(|result| result.receipt.health_of(id));
+        let then = old.iter().rev().find_map(|result| result.receipt.health_of(id, &present));
         let target = self.fight.get_mut(id)?;
         target.health = then.unwrap_or(target.health);
         let made: Vec<_> = again.iter().rev().map(|at| (*at, self.take_back(&mut resolution.results[*at]))).collect();

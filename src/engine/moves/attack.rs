@@ -34,7 +34,7 @@ pub struct AttackMove {
     pub in_order: bool,
     pub with: WeaponChoice,
     pub typed: TypedWeapon,
-    /// How many times each goes through its routine. Without it, a weapon makes what is left of the Attack action.
+    /// How many attacks each makes or, if a routine is named, how many of those. Without it, a weapon makes what is left of the Attack action.
     pub times: Option<u32>,
     /// Added to each attacker's first hit.
     pub extra: Option<Expr>,
@@ -189,6 +189,7 @@ impl AttackMove {
             }
             let counted = targeting.game().attacks(fight, self, attacker, fight.get(*first)?, &routine)?;
             let times = self.times.filter(|_| counted.is_none()).unwrap_or(1);
+            let is_counted_singly = self.times.is_some() && counted.is_none() && self.with == WeaponChoice::Usual;
             let routine = match &routine[..] {
                 _ if let Some(counted) = counted => counted,
                 [weapon] if self.times.is_none() && !matches!(self.with, WeaponChoice::Feature(_)) => {
@@ -199,7 +200,8 @@ impl AttackMove {
                     routine
                 }
             };
-            let total = (routine.len() * times as usize).max(own.len());
+            let each = if is_counted_singly { 1 } else { routine.len() };
+            let total = (each * times as usize).max(own.len());
             if singles.len() + total > MOST_ATTACKS {
                 return Err(Refusal::TooManyAttacks(MOST_ATTACKS));
             }

@@ -37,6 +37,11 @@ impl Engine {
         self.tally(&mut cast);
         let targeting = self.targeting();
         let obstacle = targeting.check_cast(&cast, by)?;
+        let named = cast.aiming().map_or(&[][..], |aiming| &aiming.named);
+        if cast.action.darts.is_some() && named.len() > cast.most_targets() as usize && !named.iter().all_unique() {
+            let (action, most) = (cast.action.name.clone(), cast.most_targets());
+            return Err(Refusal::TooManyDarts { action, named: named.len(), most });
+        }
         // An overruled obstacle is confirmed on the aim card, and a placement is always previewed.
         match targeting.named_aim(&cast).filter(|_| obstacle.is_none() && targeting.placer(&cast).is_none()) {
             Some(aim) => self.complete(cast, &aim),
@@ -117,7 +122,7 @@ impl Targeting<'_> {
         let crowd = (!named.is_empty()).then(|| self.crowd_around(cast, named))?;
         // `all` names the caster too, whom their own cone never hits.
         let mut named = named.iter().copied().filter(|id| crowd.holds(*id)).collect_vec();
-        if cast.action.darts.is_none() || named.len() > cast.most_targets() as usize {
+        if cast.action.darts.is_none() {
             named = named.into_iter().distinct().collect();
         }
         let aim = crowd.judge(&named).ok().filter(|_| !named.is_empty())?;

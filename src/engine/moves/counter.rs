@@ -16,6 +16,14 @@ pub struct Counterer {
     pub who: CombatantId,
     /// Without it, the lowest that is sure to work, or else the lowest.
     pub slot: Option<u8>,
+    /// In place of their own, where the caster saves against it.
+    pub dc: Option<i32>,
+}
+
+impl From<CombatantId> for Counterer {
+    fn from(who: CombatantId) -> Counterer {
+        Counterer { who, slot: None, dc: None }
+    }
 }
 
 impl Targeting<'_> {
@@ -36,10 +44,7 @@ impl Targeting<'_> {
             .and_then(|id| self.fight.find(id))
             .filter(|_| cast.can_be_countered() && cast.amendable().is_ok());
         let others = self.fight.all().filter(|c| caster.is_some_and(|caster| caster.side != c.side)).filter(knows);
-        others
-            .map(|c| c.id)
-            .filter(|who| self.counter_with(cast, Counterer { who: *who, slot: None }).is_ok())
-            .collect()
+        others.map(|c| c.id).filter(|who| self.counter_with(cast, Counterer::from(*who)).is_ok()).collect()
     }
 
     /// The counterspell as they would cast it.
@@ -56,7 +61,8 @@ impl Targeting<'_> {
                 .find(|level| who.has_slot(*level))
                 .filter(|_| who.free_cast(&spell.name).is_none())
         };
-        let intent = Intent { action: spell.clone().into(), slot: by.slot.or_else(lowest), ..Intent::default() };
+        let intent =
+            Intent { action: spell.clone().into(), slot: by.slot.or_else(lowest), dc: by.dc, ..Intent::default() };
         let (action, values) = intent.work_out(self.game(), Some(who), &mut Dice::new(Seeded::new(0)))?;
         // Whoever the spell has felled could still answer it as it was cast.
         let was_able = cast

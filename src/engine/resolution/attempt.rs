@@ -138,6 +138,9 @@ pub struct Sightline {
 pub enum Ruling {
     Pass,
     Fail,
+    /// These two are about an attack that has a save as well.
+    Miss,
+    Hit,
     /// A pass, bought with a use of this feature.
     #[serde(untagged)]
     Feature(FeatureId),
@@ -312,17 +315,21 @@ impl<'a> Attempt<'a> {
         self.adjustments.sightline.map_or(Cover::None, |sightline| sightline.cover)
     }
 
-    /// The GM's word on whether an attack hits. Where there is a save, the word is about that.
+    /// The GM's word on whether an attack hits.
     pub fn ruled_hit(&self) -> Option<bool> {
-        self.adjustments
-            .ruling
-            .filter(|ruling| self.action.save.is_none() && !matches!(ruling, Ruling::Feature(_)))
-            .map(|ruling| ruling == Ruling::Fail)
+        match self.adjustments.ruling? {
+            ruling @ (Ruling::Miss | Ruling::Hit) => Some(ruling == Ruling::Hit),
+            ruling @ (Ruling::Pass | Ruling::Fail) if self.action.save.is_none() => Some(ruling == Ruling::Fail),
+            _ => None,
+        }
     }
 
     /// The GM's word on whether a save is passed.
     pub fn ruled_save(&self) -> Option<bool> {
-        self.adjustments.ruling.map(|ruling| ruling != Ruling::Fail)
+        match self.adjustments.ruling? {
+            Ruling::Miss | Ruling::Hit => None,
+            ruling => Some(ruling != Ruling::Fail),
+        }
     }
 
     /// The shared damage, or else a roll of this attempt's own, which goes into `working`.

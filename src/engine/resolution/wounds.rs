@@ -91,7 +91,7 @@ impl Engine {
     pub fn hurt(&mut self, id: CombatantId, damage: u32, happening: &Happening) -> Result<(), Refusal> {
         let happening = &Happening { target: Some(id), damage: Some(damage), ..*happening };
         let (game, mark, target) = (self.game(), self.events.len(), self.fight.get_mut(id)?);
-        let (mut before, stood) = (target.health, target.health.life == Life::Up);
+        let (mut before, stood, is_hidden) = (target.health, target.health.life == Life::Up, target.hidden);
         // What goes past a drop is not counted.
         let mut felt = target.sheet.hp.map_or(damage, |_| damage.min(before.current() + before.temp));
         let mut through = target.health.lose(damage);
@@ -135,7 +135,9 @@ impl Engine {
         let told = self.events.len().saturating_sub(mark).min(1);
         self.events[mark..].rotate_right(told);
         if damage > 0 {
-            let dealer = happening.actor.and_then(|actor| self.fight.get_mut_if(actor, |c| c.id != id));
+            // The table is shown the totals, so they leave out what was dealt to the hidden.
+            let dealer =
+                happening.actor.filter(|_| !is_hidden).and_then(|by| self.fight.get_mut_if(by, |c| c.id != id));
             dealer.into_iter().for_each(|dealer| dealer.tally.dealt = dealer.tally.dealt.saturating_add(felt));
             self.end_conditions(id, |active| active.ends_on_damage);
             self.fire_triggers(id, Occurrence::IsDamaged, happening)?;

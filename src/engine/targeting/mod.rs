@@ -347,9 +347,14 @@ impl Action {
         self.area.as_ref().is_some_and(|area| !area.chosen)
     }
 
+    pub fn needs_a_hold(&self) -> bool {
+        self.requires.iter().any(|filter| matches!(filter, Filter::OtherHasFromIt(_)))
+    }
+
     fn is_for_others(&self) -> bool {
         self.requires.iter().any(|filter| *filter == Filter::OnAnother)
     }
+
     /// The lesser of what its area holds and what its own text allows.
     pub fn most_targets(&self, tally: Option<Tally>) -> u32 {
         let picks = self.targets.as_ref().or(self.darts.as_ref()).and_then(Expr::constant);

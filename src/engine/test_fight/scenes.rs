@@ -206,7 +206,7 @@ impl Stage {
                 let results = vec![(0..cast.resolution().map_or(0, |done| done.results.len())).find(fits).unwrap_or(0)];
                 Move::Amend { cast, results, amendment }
             }
-            "counters" => Move::Counter { cast: latest()?, by: Some(Counterer { who: id, slot }) },
+            "counters" => Move::Counter { cast: latest()?, by: Some(Counterer { who: id, slot, dc: None }) },
             "saves" | "checks" => {
                 let (name, dc) = text
                     .rsplit_once(' ')

@@ -10,7 +10,7 @@ use crate::{
     lists::{Distinct, Sorting},
     model::{
         Combatant, CombatantId, Detail, EventKind, Name, Progress, Refusal, RollDetail, Turn, Viewer,
-        effect::Occurrence,
+        effect::{Cost, Occurrence},
     },
 };
 
@@ -238,9 +238,13 @@ impl Engine {
     }
 
     fn take_place(&mut self, turn: Turn, ties: Ties) -> Result<(), Refusal> {
-        let order = &mut self.fight.scene.order;
         let first = turn.members[0];
-        let progress = order.turn_of(first).map(|old| old.progress);
+        let members = || turn.members.iter().filter_map(|id| self.fight.find(*id)).filter(|c| !c.is_dead());
+        let has_acted = members().all(|c| c.turn.used.has(Cost::Action));
+        let is_back =
+            members().any(|c| c.saved.as_ref().is_some_and(|it| self.fight.scene.order.departed.contains(it)));
+        let order = &mut self.fight.scene.order;
+        let progress = order.turn_of(first).map(|old| old.progress).or(is_back.then_some(Progress::Over));
         let was_acting = order.now().is_some_and(|now| now.members == turn.members);
         for other in &mut order.turns {
             other.members.retain(|member| !turn.members.contains(member));
@@ -254,11 +258,14 @@ impl Engine {
             None => order.insert(turn, progress),
         }
         // Moving up, or past nobody who waits, keeps the turn. Moving further down is delaying, and it passes on.
+        // Whoever has taken their action has nothing left to delay, so their turn ends.
         if let Some(at) = order.turns.iter().position(|turn| turn.members.contains(&first)).filter(|_| was_acting) {
-            let mut passed = order.turns.iter().take(at).skip(order.current);
-            match passed.any(|turn| turn.progress == Progress::Waiting) {
-                true => self.next_turn()?,
-                false => order.current = at,
+            let passes_on = order.turns.iter().take(at).skip(order.current).any(|it| it.progress == Progress::Waiting);
+            if has_acted || !passes_on {
+                order.current = at;
+            }
+            if passes_on {
+                self.next_turn()?;
             }
         }
         self.fight.scene.order.tidy();

@@ -283,14 +283,14 @@ fn save(attempt: &Attempt, ability: Save, dice: &mut Dice, outcome: &mut Outcome
         Some(Ruling::Feature(feature)) => {
             (true, vec![RollDetail::open(attempt.target.feature(feature).map_or(feature.name(), |it| it.label()))])
         }
-        Some(ruling) => (ruling == Ruling::Pass, vec![RollDetail::open(Note::Ruling)]),
-        None if adjustments.protected.is_some() => (true, vec![RollDetail::open(Note::Protected)]),
-        None if adjustments.waiting && test.certain.is_none() => {
+        _ if let Some(passed) = attempt.ruled_save() => (passed, vec![RollDetail::open(Note::Ruling)]),
+        _ if adjustments.protected.is_some() => (true, vec![RollDetail::open(Note::Protected)]),
+        _ if adjustments.waiting && test.certain.is_none() => {
             outcome.saved(None);
             return false;
         }
-        None if let Some(certain) = test.certain => (certain, test.working(None)),
-        None => {
+        _ if let Some(certain) = test.certain => (certain, test.working(None)),
+        _ => {
             let tested = test.roll_with(adjustments, dice.on("save"));
             is_bad = tested.total + 5 <= test.against;
             (tested.passed, if dice.is_watched() { test.working(Some(&tested)) } else { Vec::new() })

@@ -89,8 +89,16 @@ impl Receipt {
     }
 
     /// How the result left someone, if it touched their health.
-    pub fn health_of(&self, id: CombatantId) -> Option<Health> {
-        self.traces(id).find_map(|trace| if let Trace::Health(_, after) = trace { Some(*after) } else { None })
+    pub fn health_of(&self, id: CombatantId, fight: &Fight) -> Option<Health> {
+        let mut traces = self.traces(id).filter(|_| !self.gave_lost_form(id, fight));
+        traces.find_map(|trace| if let Trace::Health(_, after) = trace { Some(*after) } else { None })
+    }
+
+    /// Whether it gave someone a form with hit points of its own, which they have lost since, along with the form.
+    fn gave_lost_form(&self, id: CombatantId, fight: &Fight) -> bool {
+        let has_own = |sheet: &Sheet| sheet.beneath.as_ref().is_some_and(|beneath| beneath.health.is_some());
+        self.traces(id).any(|trace| matches!(trace, Trace::Sheet(before, after) if !has_own(before) && has_own(after)))
+            && fight.find(id).is_some_and(|c| !has_own(&c.sheet))
     }
 
     /// The concentration check that the result left to someone's player.
@@ -107,9 +115,11 @@ impl Receipt {
 
     /// Reverses each item that nothing later has overtaken.
     pub fn take_back(self, fight: &mut Fight, healing: Healing) {
-        let mut parted = Vec::new();
-        for item in self.0 {
+        let is_spent = |item: &Item| matches!(item, Item::Of(id, Trace::Health(..)) if self.gave_lost_form(*id, fight));
+        let (spent, mut parted) = (self.0.iter().positions(is_spent).collect_vec(), Vec::new());
+        for (at, item) in self.0.into_iter().enumerate() {
             match item {
+                _ if spent.contains(&at) => {}
                 Item::ZoneBegan(cast) => fight.scene.zones.retain(|zone| zone.cast != cast),
                 Item::ZoneEnded(zone) => fight.scene.zones.push(*zone),
                 Item::Of(id, Trace::Parted(label, name, mates)) => parted.push((id, label, name, mates)),

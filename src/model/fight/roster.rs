@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{Fight, MAX_COMBATANTS};
-use crate::model::{Combatant, CombatantId, Name, Refusal, Sheet, Side, key};
+use crate::model::{Combatant, CombatantId, Name, Progress, Refusal, Sheet, Side, key};
 
 /// Some number of like creatures, about to be added.
 #[derive(Debug, Clone)]
@@ -48,6 +48,11 @@ impl Fight {
     /// Takes someone out of the fight. Whatever was timed by their turns is timed by its bearer's or, for an
     /// area, by the next in the order.
     pub fn dismiss(&mut self, id: CombatantId) {
+        let has_acted =
+            self.scene.order.turn_of(id).is_some_and(|turn| matches!(turn.progress, Progress::Begun | Progress::Over));
+        let character = self.find(id).and_then(|c| c.saved.clone());
+        let order = &mut self.scene.order;
+        order.departed.extend(character.filter(|it| has_acted && !order.departed.contains(it)));
         self.put(id, None);
         for bearer in
             self.each_mut(|c| c.conditions.iter().any(|active| active.timer.is_some_and(|timer| timer.of == id)))

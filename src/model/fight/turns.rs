@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::Fight;
 use crate::{
     lists::ListMap,
-    model::{CastId, Combatant, CombatantId, Moment, Name, Timer, Until, Viewer, is_default},
+    model::{CastId, CharacterId, Combatant, CombatantId, Moment, Name, Timer, Until, Viewer, is_default},
 };
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -24,6 +24,9 @@ pub struct Order {
     /// How many attacks each has fended off since its last turn, in games where that wears a defence down.
     #[serde(skip_serializing_if = "is_default")]
     pub defended: ListMap<CombatantId, u8>,
+    /// The saved characters who had a turn in this round and then left, so that coming back gives them no second one.
+    #[serde(skip_serializing_if = "is_default")]
+    pub departed: Vec<CharacterId>,
 }
 
 /// One place in the order: a combatant, a band of like monsters, or an entry such as a lair.
@@ -111,6 +114,7 @@ impl Order {
 
     pub fn start_round(&mut self, round: u32) {
         (self.round, self.current) = (round, 0);
+        self.departed.clear();
         self.turns.iter_mut().for_each(|turn| turn.progress = Progress::Waiting);
     }
 

@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::status;
 use crate::{
-    engine::{Authority, is_legal, opportunity_attack},
+    engine::{Authority, Targeting, is_legal, opportunity_attack},
     lists::Sorting,
     model::{
         Combatant, CombatantId, Event, Fight, Turn, Viewer,
@@ -112,6 +112,7 @@ pub fn follow(mut card: Card, before: &Fight, perspective: Perspective, has_move
     let can_strike = |(attacker, leaver): &(&Combatant, &Combatant)| {
         !attacker.hidden
             && !leaver.hidden
+            && Targeting { fight }.is_opportunity(attacker.id, leaver.id)
             && is_legal(fight, opportunity_attack(attacker.id, leaver.id), Authority::default())
     };
     for (attacker, leaver) in pairs.filter(can_strike).take(MOST_OPPORTUNITIES) {

@@ -63,6 +63,9 @@ impl fmt::Display for Refusal {
                 say!("{attacker} is {by}, and can't close with {target}. Shoot, break free, or use /group join.")
             }
             Carried(name) => say!("{name} is inside a creature, and moves with it. /condition remove lets them out."),
+            TooManyDarts { action, named, most } => {
+                say!("That is {named} shots, and {action} has {most}. Name fewer, or give a higher slot:.")
+            }
             ShutOff(actor, target) => {
                 say!("{actor} can't reach {target}, as one is inside a creature. The GM's /hp and /condition can.")
             }
