@@ -26,7 +26,8 @@ const RUNS: u32 = 2000;
 fn main() -> Result<()> {
     let simulation = Simulation::new(standard_fight()?, 1)?;
     let rate = |threads| best(|| simulation.forecast(RUNS, threads, || true).runs);
-    let (one, two) = (rate(1), rate(2));
+    // In turns, so that a slow spell on the machine does not fall on one of them alone.
+    let (one, two) = (0..SAMPLES).fold((0.0, 0.0), |(one, two), _| (rate(1).max(one), rate(2).max(two)));
     println!("One core: {one:.0} fights a second. Two give {:.2} times as many (target: 1.8).", two / one);
     match peers_rate() {
         Ok(peer) => {

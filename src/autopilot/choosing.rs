@@ -10,6 +10,7 @@ use super::{
     estimates::{Case, Prospect},
     repertoire::{Ability, Aimed, Kind},
     survey::{Seen, Survey},
+    turn::keeps_concentrating,
     worth::{self, HORIZON},
 };
 use crate::{
@@ -119,7 +120,11 @@ impl<'a, 's> Chooser<'a, 's> {
         for seen in enemies {
             let Some(blow) = self.on(abilities, tactics, seen) else { continue };
             let drops = blow.prospect.worth.drops;
-            let appeal = (if drops >= LIKELY { drops } else { 0.0 }, seen.it.concentration.is_some(), blow.worth);
+            let appeal = (
+                if drops >= LIKELY { drops } else { 0.0 },
+                keeps_concentrating(self.survey.fight, seen.it),
+                blow.worth,
+            );
             if best.as_ref().is_none_or(|(.., to_beat)| appeal > *to_beat) {
                 best = Some((blow, seen, appeal));
             }

@@ -172,7 +172,7 @@ impl Ability {
         };
         let spends = effect.and_then(|it| it.spends.as_ref()).or(action.as_ref().and_then(|it| it.spends.as_deref()));
         let part = match (effect.and_then(|it| it.cost).or(action.as_ref().and_then(|it| it.cost)), &kind) {
-            _ if effect.is_some_and(|it| it.everyone) => return None,
+            _ if effect.is_some_and(|it| it.everyone || it.by_hand) => return None,
             _ if owner.is_out_of_turn(spends) => Part::AfterAnothersTurn,
             (Some(Cost::Reaction), _) => return None,
             (Some(Cost::BonusAction), _) => Part::BonusAction,
@@ -263,7 +263,7 @@ pub fn unplayed(fight: &Fight, owner: &Combatant) -> Vec<String> {
                 || heals_itself(effect)
                 || gain(owner, effect) > 0.0
                 || effect.does(&Consequence::RegainAction);
-            (!is_used).then(|| effect.name.to_string())
+            (!is_used || effect.by_hand).then(|| effect.name.to_string())
         }
         _ => None,
     });

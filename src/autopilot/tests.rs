@@ -384,6 +384,36 @@ fn it_advances_as_it_throws_and_does_not_swim_on_a_floor() {
 }
 
 #[test]
+fn it_lets_go_before_it_walks_away() {
+    let mut test = on_open_ground("Wolf", "C2").heroes("Bob", DUMMY);
+    let held = ActiveCondition::new("grappled".parse().unwrap(), Cause::Direct);
+    let held = ActiveCondition { grip: Some(test.id("Wolf")), ..held };
+    test.edit("Ann").conditions.push(held);
+    test.edit("Ann").health = Health { hp: 0, life: Life::Stable, ..Health::full(Some(500)) };
+    test.edit("Bob").at = Some(Spot { square: "H2".parse().unwrap(), height: 0 });
+    let told = play(&mut test, 1);
+    assert!(told.last().unwrap().contains("on Bob") && !test.conditions("Ann").contains("grappled"), "{told:?}");
+}
+
+#[test]
+fn nothing_is_spent_on_the_banished_or_on_a_guard_that_nobody_need_walk_into() {
+    for (spell, condition) in [("Fireball", "banished"), ("Guardian of Faith", "blessed")] {
+        let caster = format!("hp = 50, dc = 15, level = 9, traits = 'slots 0/0/1/1', spells = ['{spell}']");
+        let mut test = TestFight::new().heroes("Ann", &caster).monsters(1, "Ogre").ordered("Ann, Ogre");
+        test.edit("Ogre").conditions.push(ActiveCondition::new(condition.parse().unwrap(), Cause::Direct));
+        assert_eq!(play(&mut test, 1), ["Ann: (nobody in reach)"], "{spell}");
+    }
+}
+
+#[test]
+fn a_feature_that_is_timed_by_its_note_is_left_alone_and_named() {
+    let test = TestFight::under(GameId::Dnd2024).with("Ann", 1, Side::Party, hero(GameId::Dnd2024, "rogue 5"));
+    let mut test = test.foes("Post", DUMMY).ordered("Ann, Post");
+    assert!(unplayed(&test.fight, test.get("Ann")).contains(&"Steady Aim".to_owned()));
+    assert!(play(&mut test, 1)[0].contains("on Post"));
+}
+
+#[test]
 fn the_frightened_come_no_closer() {
     for has_map in [true, false] {
         let mut test = on_open_ground("Zombie", "E2");

@@ -110,6 +110,7 @@ impl Autopilot<'_> {
         }
         if hold.is_some() {
             _ = self.play(Move::Escape(id), id, Why::GetsFree);
+            self.shake_off(id);
         } else if self.close_in(id) {
             // On a map, that has taken its action.
             self.refresh(id, progress);
@@ -295,7 +296,7 @@ fn comes_first(ability: &Ability) -> bool {
 }
 
 /// Whether it concentrates on a spell that is still working, or that it can use again.
-fn keeps_concentrating(fight: &Fight, caster: &Combatant) -> bool {
+pub(super) fn keeps_concentrating(fight: &Fight, caster: &Combatant) -> bool {
     let works = |cast| {
         let bears = |c: &Combatant| {
             c.health.life == Life::Up && c.conditions.iter().any(|it| it.cause == Cause::Concentration(cast))

@@ -37,7 +37,10 @@ impl Autopilot<'_> {
         let Some(actor) = fight.find(id) else { return };
         let is_content = |plan: &Plan| match (plan.is_melee, would_rather_strike(actor)) {
             (true, strikes) => !strikes || plan.ability.is_multiattack() || actor.sheet.multiattack.is_empty(),
-            (false, true) => plan.worth > 1.5 * estimates.threat(fight, actor),
+            (false, true) => {
+                matches!(&plan.ability.kind, Kind::Aimed(aimed) if !aimed.is_hostile)
+                    || plan.worth > 1.5 * estimates.threat(fight, actor)
+            }
             (false, false) => !matches!(plan.ability.kind, Kind::Attacks(_)),
         };
         if from_here.as_ref().is_some_and(is_content) {
@@ -65,7 +68,21 @@ impl Autopilot<'_> {
     }
 
     fn go(&mut self, id: CombatantId, to: Destination, why: Why) -> bool {
+        if self.fight().has_map() {
+            self.let_go(id, why);
+        }
         self.play(Move::Travel { who: vec![id], to }, id, why).is_ok()
+    }
+
+    /// It drags nobody along.
+    fn let_go(&mut self, id: CombatantId, why: Why) {
+        let holds = self.fight().living().filter(|c| c.carrier().is_none()).flat_map(Combatant::conditions);
+        let holds =
+            holds.filter(|it| it.effect.has(Property::Held)).filter_map(|it| Some((it.owner.id, it.condition()?)));
+        let own = holds.filter(|(_, hold)| hold.grip == Some(id)).map(|(held, hold)| (held, hold.condition.clone()));
+        for (held, hold) in own.collect_vec() {
+            _ = self.play(Move::RemoveCondition { who: vec![held], condition: Some(hold) }, id, why);
+        }
     }
 }
 

@@ -203,6 +203,8 @@ impl Use<'_> {
             || action.form.is_some()
             || !attempt.context().action_allows(&action.requires)
             || attempt.has_passed_before()
+            || !attempt.context().modifiers_where(self.target, |it| *it == Modifier::Unaffected).is_empty()
+            || action.lasting.as_ref().is_some_and(|it| it.on == [ZoneMoment::Enter] && !it.while_inside)
             || action.tags.iter().any(needs_fewer)
         {
             return None;

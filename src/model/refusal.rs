@@ -121,6 +121,7 @@ pub enum Refusal {
 
     // Hit points and conditions.
     NoMaximum(Name),
+    TypeWithoutDamage,
     TooManyConditions(usize),
     NoSuchCondition(Vec<Name>),
     ComesFromWounds(Vec<Name>, Condition),

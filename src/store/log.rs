@@ -77,6 +77,15 @@ impl Store {
             .collect())
     }
 
+    /// The same, of the steps whose cards were public.
+    pub async fn latest_public(&self, fight: FightId, most: u32) -> Result<Vec<Step>, StoreError> {
+        let query = sqlx::query_as(
+            "SELECT id, undone, account FROM actions
+             WHERE fight = ? AND NOT undone AND json_array_length(account, '$.public') > 0 ORDER BY id DESC LIMIT ?",
+        );
+        Ok(query.bind(fight.0).bind(most).fetch_all(&self.readers).await?.into_iter().map(action).collect())
+    }
+
     /// The action that a redo would bring back.
     pub async fn first_undone(&self, fight: FightId) -> Result<Option<Step>, StoreError> {
         let query =

@@ -298,17 +298,31 @@ async fn a_counterspell_takes_its_dc_and_never_an_older_spell_for_the_latest() {
 }
 
 #[tokio::test]
-async fn an_option_that_would_be_ignored_is_refused() {
+async fn an_option_that_would_be_ignored_is_refused_or_told_of() {
     let bot = wizard("/add name:Troll").await;
     for (line, why) in [
         ("ann: /cast magic missile targets:ogre, troll, ogre, troll", "That is 4 shots"),
-        ("ann: /cast shield targets:ogre", "not aimed at anyone"),
-        ("ann: /cast fire bolt targets:troll slot:3", "takes no slot"),
+        ("/area shape:sphere size:20 damage:1d6 dc:15 targets:ogre", "need a save"),
+        ("/initiative again:true value:7", "rolls for everyone"),
+        ("/hp who:ogre change:+5 fire", "Only damage has a type"),
         ("/rank Ann middle because:hidden", "back rank"),
     ] {
         let answer = bot.say(line).await;
         assert!(is_refusal(&answer) && answer.text().contains(why), "{line}: {answer:?}");
     }
+    bot.play("/attack attacker:ogre targets:Ann to_hit:40 times:3").await;
+    for (line, unused) in [
+        ("ann: /cast shield as:wolf dc:12", Some("dc: or as:")),
+        ("ann: /cast light targets:ogre", Some("targets:")),
+        ("ann: /cast fire bolt targets:troll slot:3 height:9", Some("slot: or height:")),
+        ("ann: /cast mirror image targets:me", None),
+    ] {
+        let answer = bot.say(line).await;
+        let told = answer.text().split_once("makes no use of ").map(|(_, rest)| rest.trim().to_owned());
+        assert!(!is_refusal(&answer) && told.as_deref() == unused, "{line}: {answer:?}");
+    }
+    let passive = bot.say("ann: /check name:passive athletics roll:advantage dc:12").await.text();
+    assert!(passive.contains("(passes)"), "{passive}");
     let once = bot.say("/attack attacker:troll targets:Ann times:1").await.text();
     assert!(once.contains("Bite") && !once.contains("Claw"), "{once}");
 }
@@ -341,4 +355,21 @@ async fn undoing_a_hold_warns_of_what_needed_it() {
     let panel = bot.press("gm", &bite, "Amend…").await.messages.remove(0);
     let amended = bot.press("gm", &panel, "Rule it a pass or a miss").await.text();
     assert!(amended.contains("Swallow needed that hold"), "{amended}");
+}
+
+#[tokio::test]
+async fn what_the_hidden_do_shows_in_no_log_status_or_button() {
+    let mut seen = Vec::new();
+    let secrets =
+        "/add name:Mage hidden:true\n/cast fog cloud caster:mage targets:mage\n/group set layout:Ann + Mage\n";
+    for secrets in [String::new(), secrets.to_owned() + &"/hp mage -1\n".repeat(25)] {
+        let bot = wizard(&format!("{ANN_FIRST}\n{secrets}")).await;
+        let mut cards = Vec::new();
+        for line in ["ann: /fight log", "ann: /fight status", "ann: /group leave who:Ann"] {
+            let card = bot.say(line).await.messages.remove(0);
+            cards.push((card.text(), card.buttons().map(|it| it.label.clone()).collect_vec()));
+        }
+        seen.push(cards);
+    }
+    assert_eq!(seen[0], seen[1]);
 }

@@ -38,11 +38,10 @@ pub(crate) async fn play_reaction(
         }
     }
     let unfounded = unfounded(session, &was, &cast, at).await?;
-    let mut reply = record_amended(session, was, cast, &[at], note, &later)?;
+    let reply = record_amended(session, was, cast, &[at], note, &later)?;
     let warning =
         |name| format!("⚠ {name} needed that hold, and still stands. The GM can use /condition remove and /hp.");
-    reply.more.extend(unfounded.map(|name| Card::default().line(warning(name)).private(session.is_private())));
-    Ok(reply)
+    Ok(reply.followed_by(unfounded.map(|name| Card::default().line(warning(name)).private(session.is_private()))))
 }
 
 /// The name of a later action that needed the hold which an amendment has just undone. It is not taken back.

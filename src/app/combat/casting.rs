@@ -2,7 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::aiming::take_aim;
+use super::{
+    aiming::take_aim,
+    unused::CastOption::{Dc, Slot, Targets},
+};
 use crate::{
     app::{
         Answer, Request, Session,
@@ -141,7 +144,9 @@ impl CastSpell {
             if spell.tagged(Tag::Counters) { latest_spell(session, user.id, options).await? } else { None }
         {
             learn_spell(session, user.id, &spell.name)?;
-            return counter(session, cast, Some(Counterer { who: user.id, slot: options.slot, dc: options.dc }));
+            let by = Counterer { who: user.id, slot: options.slot, dc: options.dc };
+            let used: &[_] = if spell.save.is_some() { &[Targets, Slot, Dc] } else { &[Targets, Slot] };
+            return Ok(counter(session, cast, Some(by))?.followed_by(options.note_all_but(used, &spell.name)));
         }
         let reaction =
             session.engine.effect_table().feature(FeatureId::of(&spell.name)).filter(|it| it.spell && it.offered);
@@ -150,7 +155,8 @@ impl CastSpell {
         {
             learn_spell(session, user.id, &spell.name)?;
             if let Some((cast, at)) = latest_answered(session, user.id, with, options).await? {
-                return answer(session, cast, at, user.id, with).await;
+                let note = options.note_all_but(&[Targets, Slot], &spell.name);
+                return Ok(answer(session, cast, at, user.id, with).await?.followed_by(note));
             }
         }
         if spell.is_weapon() && options.targets.is_none() {
@@ -181,6 +187,9 @@ impl Request for Improvise {
             corners: self.shape == Shape::Spread,
         };
         let save = self.save.map(|save| game.vocabulary().read_save(&save)).transpose()?;
+        if save.is_none() && (self.options.dc.is_some() || self.on_save.is_some()) {
+            refuse!("dc: and on_save: need a save to go with. Add one, such as save:dex.");
+        }
         let spell = Action {
             name: format!("{IMPROVISED}{}", self.shape),
             range: if from_caster && caster.is_some() { None } else { Some(Action::ANY_RANGE.into()) },
@@ -214,9 +223,7 @@ pub(crate) fn begin_cast(
     if options.amount.is_some() {
         refuse!("{} takes no amount. Leave out amount:, or for a higher level use /cast slot:.", spell.name);
     }
-    if spell.level == Some(0) && options.slot > Some(0) {
-        refuse!("{} is a cantrip, and takes no slot. Leave out slot:.", spell.name);
-    }
+
     if options.spacing.is_some() || options.count.is_some() {
         session.need_gm("set a cast's spacing or count")?;
     }
@@ -230,27 +237,30 @@ pub(crate) fn begin_cast(
         Some("none" | "nobody") => Some(Vec::new()),
         protect => protect.map(|protect| session.list(protect)).transpose()?,
     };
-    let mut named = match options.targets.as_deref() {
+    let named = match options.targets.as_deref().filter(|_| intent.action.is_aimed()) {
         Some(targets) => session.naming(session.names().sequence(targets)?),
         None => Vec::new(),
     };
-    if !intent.action.is_aimed() && caster.is_some() && named.drain(..).any(|id| Some(id) != caster) {
-        refuse!("{} is not aimed at anyone. Leave out targets:.", intent.action.name);
-    }
     let at = options.at.as_deref();
     if let Some(at) = at.filter(|_| intent.action.summons.is_some() && session.fight().has_map()) {
         intent.arrival = Some(read_place(session, at)?.map_or_else(Arrival::On, |(id, _)| Arrival::Beside(id)));
     }
     let typed = read_aim(session, at.filter(|_| intent.arrival.is_none()), options.toward.as_deref(), options.height)?;
     if typed.is_some() && intent.action.area.is_none() {
-        refuse!("{} has no area to place. Name whom it is for with targets:.", intent.action.name);
+        let advice = match intent.action.is_aimed() {
+            true => "Name whom it is for with targets:.",
+            false => "Cast it without at: or toward:, and use /move if it moves someone.",
+        };
+        refuse!("{} has no area to place. {advice}", intent.action.name);
     }
     if session.fight().has_map()
         && (options.spacing.is_some() || options.count.is_some() && intent.action.area.is_some())
     {
         refuse!("On a map the squares decide who is hit. Leave out spacing: and count:.");
     }
-    take_aim(session, Aiming { intent, named, private: session.is_private(), ..Aiming::default() }, typed)
+    let note = options.note_on_cast(session, &intent.action, caster);
+    let aiming = Aiming { intent, named, private: session.is_private(), ..Aiming::default() };
+    Ok(take_aim(session, aiming, typed)?.followed_by(note))
 }
 
 fn read_intent(session: &Session, spell: Action, options: &CastOptions) -> Result<Intent, Refusal> {

@@ -8,7 +8,7 @@ use crate::{
         combat::{attacks::RollWith, upkeep::read_dc},
     },
     engine::{GameCheck, Move},
-    model::{CombatantId, Refusal, Test, Viewer, key},
+    model::{Combatant, CombatantId, Refusal, Test, Viewer, key},
     refuse,
     view::{Card, Perspective},
 };
@@ -45,9 +45,18 @@ impl Request for CallCheck {
         let passive = name.strip_prefix("passive").map(|skill| if skill.is_empty() { "perception" } else { skill });
         let test: Test = passive.unwrap_or(&name).parse()?;
         let who = self.rollers(session)?;
+        let shift = match self.roll.filter(|_| passive.is_some()) {
+            Some(RollWith::Advantage) => 5,
+            Some(RollWith::Disadvantage) => -5,
+            None => 0,
+        };
+        let score = |c: &Combatant| match (10 + c.sheet.bonus(test) + shift, self.dc.filter(|_| passive.is_some())) {
+            (score, Some(dc)) => format!("{} {score} ({})", c.name, if score >= dc { "passes" } else { "fails" }),
+            (score, None) => format!("{} {score}", c.name),
+        };
         let passives = |perspective: Perspective| {
             let known = who.iter().filter_map(|id| perspective.fight.find(*id)).filter(|c| perspective.knows(c));
-            format!("Passive {test}: {}", known.map(|c| format!("{} {}", c.name, 10 + c.sheet.bonus(test))).join(", "))
+            format!("Passive {test}: {}", known.map(score).join(", "))
         };
         if passive.is_some() {
             session.need_own(&who)?;

@@ -1,5 +1,6 @@
 //! `/use`, and the features that `/cast` and the turn card are asked for.
 
+use super::unused::CastOption::{Slot, Targets};
 use crate::{
     app::{
         Answer, Request, Session,
@@ -11,7 +12,10 @@ use crate::{
         },
     },
     engine::{Amendment, Cast, Move, TargetResult},
-    model::{Combatant, CombatantId, EffectOrigin, FeatureId, InForce, Refusal, Rolls, effect::FeatureUse, key},
+    model::{
+        Combatant, CombatantId, EffectOrigin, FeatureId, InForce, Refusal, Rolls, effect::FeatureUse, effect::Variable,
+        key,
+    },
     refuse,
 };
 
@@ -39,10 +43,12 @@ pub(crate) async fn use_feature(
     if options.amount.is_some() && !effect.points && (effect.is_button() || effect.offered) {
         refuse!("{name} takes no amount. Leave out amount:.");
     }
+    let used: &[_] = if effect.costs_slot || effect.depends_on(Variable::Slot) { &[Targets, Slot] } else { &[Targets] };
+    let note = options.note_all_but(used, name);
     if effect.offered {
         owner.usable_feature(usage)?;
         if let Some((cast, at)) = latest_answered(session, id, usage, options).await? {
-            return answer(session, cast, at, id, usage).await;
+            return Ok(answer(session, cast, at, id, usage).await?.followed_by(note));
         } else if session.fight().scene.settings.rolls != Rolls::Table {
             refuse!(
                 "{name} answers a roll, and none in this turn fits it. It is a button on the card of any that does."
@@ -70,7 +76,7 @@ pub(crate) async fn use_feature(
         refuse!("{name} is for {} alone. Leave out targets: and as:.", owner.name);
     }
     session.play(Move::Activate { who: vec![id], feature: usage })?;
-    session.record_news("")
+    Ok(session.record_news("")?.followed_by(note))
 }
 
 /// The latest result that a feature could change, on a target or by an actor that was named if any was.

@@ -56,6 +56,9 @@ impl Request for Initiative {
         if self.again || self.fixed {
             session.need_gm("fix a place in the order, or roll it all again")?;
         }
+        if self.again && (self.who.is_some() || self.value.is_some()) {
+            refuse!("again: rolls for everyone. Leave it out to move one turn.");
+        }
         let ids = match (&self.who, self.value) {
             (Some(who), _) => match session.own_list(who) {
                 Err(Refusal::Unknown { .. }) if self.fixed || who.to_lowercase().contains("lair") => {

@@ -40,8 +40,12 @@ impl Request for Redo {
 impl Request for ShowLog {
     async fn handle(self, session: &mut Session) -> Answer {
         session.need_any_fight()?;
-        let latest = session.store.latest(session.engine.fight.id, StepId(0), SHOWN).await?;
-        let gm = session.is_gm();
+        let (fight, gm) = (session.fight().id, session.is_gm());
+        // A player's log is as long whatever the hidden have done.
+        let latest = match gm {
+            true => session.store.latest(fight, StepId(0), SHOWN).await?,
+            false => session.store.latest_public(fight, SHOWN).await?,
+        };
         let mut known = latest.iter().map(|action| &action.summary).filter(|summary| !summary.lines(gm).is_empty());
         // The last is given whole, in case its card never arrived.
         let last = known.next().map_or(vec!["Nothing has happened yet.".to_owned()], |last| last.lines(gm).to_vec());

@@ -59,6 +59,11 @@ impl Reply {
         }
     }
 
+    pub(crate) fn followed_by(mut self, card: Option<Card>) -> Reply {
+        self.more.extend(card);
+        self
+    }
+
     pub fn replaces(&self) -> bool {
         matches!(self.first, First::Replace(_))
     }

@@ -25,6 +25,9 @@ impl Engine {
     /// Rolls the change once, and applies it to each.
     pub fn change_hp(&mut self, ids: &[CombatantId], change: &HpChange) -> Result<Roll, Refusal> {
         let (HpChange::Damage(dice) | HpChange::Heal(dice) | HpChange::Set(dice) | HpChange::Temp(dice)) = change;
+        if !matches!(change, HpChange::Damage(_)) && !dice.types().is_empty() {
+            return Err(Refusal::TypeWithoutDamage);
+        }
         let roll = dice.roll(&mut self.dice)?;
         let amount = points(roll.total());
         for &id in ids {

@@ -71,6 +71,7 @@ const VOCABULARY: Vocabulary = Vocabulary {
         "kills at 100",
         "needs 150 or fewer",
         "stopped by shield",
+        "within 5 ft",
     ],
     help: &[
         ("/join class:rogue 5", "makes a whole character; /sheet shows it"),

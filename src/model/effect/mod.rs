@@ -105,6 +105,9 @@ pub struct Effect {
     /// Using it again switches it off.
     #[serde(skip_serializing_if = "is_default")]
     pub toggle: bool,
+    /// Its note says when it may be used, so the bot leaves it alone.
+    #[serde(skip_serializing_if = "is_default")]
+    pub by_hand: bool,
 
     pub action: Option<Box<Action>>,
     // The action's numbers, where they depend on its user.

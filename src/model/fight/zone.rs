@@ -92,9 +92,13 @@ impl Zone {
 }
 
 impl Fight {
-    /// An area that follows a hidden caster would give them away, and one under the fog is unknown.
+    /// A hidden caster's area would give them away if it follows them, or covers nobody in sight. One under the fog is unknown.
     pub fn shows_zone(&self, zone: &Zone, viewer: Viewer) -> bool {
-        let source = zone.caster.filter(|_| zone.follows_caster()).and_then(|id| self.find(id));
+        let is_felt = || zone.inside.iter().filter_map(|id| self.find(*id)).any(|c| viewer.sees_combatant(c));
+        let source = zone
+            .caster
+            .filter(|_| zone.follows_caster() || zone.placement.is_none() && !is_felt())
+            .and_then(|id| self.find(id));
         let mut origins = zone.placement.iter().flat_map(|placement| placement.origins(None));
         source.is_none_or(|caster| viewer.sees_combatant(caster)) && origins.all(|it| self.shows_point(it, viewer))
     }

@@ -119,11 +119,13 @@ pub fn follow(mut card: Card, before: &Fight, perspective: Perspective, has_move
         card = card
             .button(format!("{} strikes {}", attacker.name, leaver.name), Press::Opportunity(attacker.id, leaver.id));
     }
+    let as_seen =
+        |fight: &Fight, it: &Combatant| Combatant { group: fight.group_seen(it, Viewer::Table), ..it.clone() };
     let acted = |hero: &&Combatant| {
         hero.sheet.has_class()
             && fight.is_turn_of(hero.id)
             && before.is_turn_of(hero.id)
-            && before.find(hero.id) != Some(hero)
+            && before.find(hero.id).map(|then| as_seen(before, then)) != Some(as_seen(fight, hero))
     };
     let hero = fight.acting(Viewer::Table).into_iter().exactly_one().ok().filter(acted).filter(|_| !fight.scene.ended);
     let has_grown = perspective.living().any(|c| before.find(c.id).is_none());

@@ -66,6 +66,7 @@ impl fmt::Display for Refusal {
             TooManyDarts { action, named, most } => {
                 say!("That is {named} shots, and {action} has {most}. Name fewer, or give a higher slot:.")
             }
+            TypeWithoutDamage => say!("Only damage has a type. Write -5 fire to deal it, or +5 to heal."),
             ShutOff(actor, target) => {
                 say!("{actor} can't reach {target}, as one is inside a creature. The GM's /hp and /condition can.")
             }
