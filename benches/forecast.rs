@@ -11,9 +11,10 @@ use tussle::{
     autopilot::{Autopilot, Charge, Estimates},
     data::GameId,
     dice::Seeded,
-    engine::{Dice, Engine},
+    engine::{Authority, BoardMove, Dice, Engine, Move},
     forecast::Simulation,
     games::game_of,
+    grid::Map,
     model::{Fight, Recruit, Sheet, Side},
 };
 
@@ -35,6 +36,9 @@ fn main() -> Result<()> {
         }
         Err(error) => println!("DnD-battler: not compared: {error:#}"),
     }
+    let on_a_map = Simulation::new(on_a_map(standard_fight()?)?, 1)?;
+    let mapped = best(|| on_a_map.forecast(RUNS / 10, 1, || true).runs);
+    println!("On a map: {mapped:.0} a second, or {:.1} times as long for each.", one / mapped);
     let (few, many) = (turns_a_second(20)?, turns_a_second(200)?);
     println!("A turn among 200 costs {:.1} times a turn among 20 (target: 15 at most).", few / many);
     Ok(())
@@ -60,6 +64,13 @@ fn standard_fight() -> Result<Fight> {
     add(&mut fight, 6, "Goblin", Side::Foes)?;
     add(&mut fight, 1, "Ogre", Side::Foes)?;
     Ok(fight)
+}
+
+fn on_a_map(fight: Fight) -> Result<Fight> {
+    let mut engine = Engine::new(fight, Dice::new(Seeded::new(1)));
+    let attach = BoardMove::Attach { id: 1, map: Arc::new(Map::empty(20, 15)?), fog: None };
+    engine.play(Move::Board(attach), Authority::default())?;
+    Ok(engine.fight)
 }
 
 fn add(fight: &mut Fight, count: usize, name: &str, side: Side) -> Result<()> {

@@ -54,7 +54,6 @@ struct Blow<'r> {
 
 impl<'a, 's> Chooser<'a, 's> {
     pub fn new(survey: &'s Survey<'a>, estimates: &'s mut Estimates, dice: &'s mut Dice) -> Self {
-        estimates.begin_choice(survey.fight);
         Chooser { survey, estimates, dice, cases: SmallVec::from_elem(None, survey.seen.len()) }
     }
 

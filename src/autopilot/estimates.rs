@@ -1,6 +1,6 @@
 //! Odds take far longer to work out than a blow takes to roll, so each is kept for as long as its case looks the same.
 
-use std::{borrow::Cow, sync::Arc};
+use std::{borrow::Cow, cell::OnceCell, sync::Arc};
 
 use foldhash::HashMap;
 
@@ -11,7 +11,7 @@ use super::{
     worth::{self, Use, Worth},
 };
 use crate::{
-    engine::{AttackMove, Authority, CastValues, Targeting},
+    engine::{AttackMove, Authority, CastValues, Sightline, Targeting},
     model::{AttackKind, Combatant, Fight, Sheet},
 };
 
@@ -24,8 +24,8 @@ pub struct Estimates {
     answers: HashMap<u64, Answers>,
     known_sheets: HashMap<u64, Arc<Sheet>>,
     cases: HashMap<u64, Case>,
-    /// For each case, by the number of the ability.
-    prospects: Vec<Vec<Option<Option<Prospect>>>>,
+    /// For each case.
+    known: Vec<OfCase>,
     has_bystanders: Option<bool>,
 }
 
@@ -36,6 +36,13 @@ struct OfSheet {
     knows_a_counter: bool,
     /// The names of the abilities that have been met, in the order of their numbers.
     abilities: Vec<String>,
+}
+
+#[derive(Default)]
+struct OfCase {
+    /// By the number of the ability.
+    prospects: Vec<Option<Option<Prospect>>>,
+    sightline: OnceCell<Option<Sightline>>,
 }
 
 /// An actor and a target, as far as any odds depend on them.
@@ -113,25 +120,25 @@ impl Estimates {
         })
     }
 
-    /// On a map every square is a case of its own, so no prospect outlasts one choice.
-    pub(super) fn begin_choice(&mut self, fight: &Fight) {
+    /// On a map every square is a case of its own, so no prospect outlasts a turn or a move.
+    pub(super) fn forget_squares(&mut self, fight: &Fight) {
         if fight.has_map() {
             self.cases.clear();
-            self.prospects.clear();
+            self.known.clear();
         }
     }
 
     pub(super) fn case(&mut self, survey: &Survey, seen: &Seen) -> Case {
         *self.cases.entry(looks::of_case(survey, seen)).or_insert_with(|| {
-            self.prospects.push(Vec::new());
-            Case(self.prospects.len() - 1)
+            self.known.push(OfCase::default());
+            Case(self.known.len() - 1)
         })
     }
 
     /// None if the ability can't be used on that target.
     #[inline]
     pub(super) fn prospect(&mut self, survey: &Survey, ability: &Ability, seen: &Seen, case: Case) -> Option<Prospect> {
-        match self.prospects[case.0].get(ability.number) {
+        match self.known[case.0].prospects.get(ability.number) {
             Some(Some(known)) => *known,
             _ => self.learn(survey, ability, seen.it, case),
         }
@@ -139,9 +146,12 @@ impl Estimates {
 
     #[cold]
     fn learn(&mut self, survey: &Survey, ability: &Ability, target: &Combatant, case: Case) -> Option<Prospect> {
-        let as_known = self.as_known(survey.fight, survey.actor, target);
-        let prospect = work_out(survey, ability, target, &as_known, self.threat(survey.fight, &as_known));
-        let known = &mut self.prospects[case.0];
+        let Survey { fight, actor, .. } = *survey;
+        let as_known = self.as_known(fight, actor, target);
+        let threat = self.threat(fight, &as_known);
+        let OfCase { prospects: known, sightline } = &mut self.known[case.0];
+        let on_target = Use { fight, actor, target: &as_known, threat, values: &CastValues::default(), sightline };
+        let prospect = work_out(on_target, ability, target);
         known.resize(known.len().max(ability.number + 1), None);
         known[ability.number] = Some(prospect);
         prospect
@@ -158,16 +168,9 @@ impl Estimates {
     }
 }
 
-/// What is legal goes by the real target, and what it is worth by the one that is `known`.
-fn work_out(
-    survey: &Survey,
-    ability: &Ability,
-    target: &Combatant,
-    known: &Combatant,
-    threat: f64,
-) -> Option<Prospect> {
-    let Survey { fight, actor, .. } = *survey;
-    let (targeting, hp) = (Targeting { fight }, known.health.hp);
+/// What is legal goes by the real target, and what it is worth by the one that the actor knows.
+fn work_out(on_target: Use, ability: &Ability, target: &Combatant) -> Option<Prospect> {
+    let (targeting, actor, hp) = (Targeting { fight: on_target.fight }, on_target.actor, on_target.target.health.hp);
     match &ability.kind {
         Kind::Attacks(attack) => {
             let attack = AttackMove { targets: vec![target.id], ..attack.clone() };
@@ -176,9 +179,7 @@ fn work_out(
             if !targeting.can_strike(actor, target, weapons()) {
                 return None;
             }
-            let values = CastValues::default();
-            let worth =
-                Use { fight, actor, target: known, threat, values: &values }.routine(weapons().map(Arc::as_ref));
+            let worth = on_target.routine(weapons().map(Arc::as_ref));
             let is_melee = weapons().any(|weapon| weapon.attack == Some(AttackKind::Melee));
             Some(Prospect { worth, is_melee, hp })
         }
@@ -189,7 +190,7 @@ fn work_out(
             }
             targeting.check_attempt(action, &aimed.values, actor, target).ok()?;
 
-            let on_target = Use { fight, actor, target: known, threat, values: &aimed.values };
+            let on_target = Use { values: &aimed.values, ..on_target };
             let worth = if aimed.is_hostile { on_target.harm(action) } else { on_target.help(action) };
             Some(Prospect { worth, is_melee: action.attack == Some(AttackKind::Melee), hp })
         }

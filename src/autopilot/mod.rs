@@ -211,6 +211,7 @@ impl<'a> Autopilot<'a> {
     /// Plays one move, and all the answers to it. Returns the cast that it leaves, unless it is refused.
     fn play(&mut self, chosen: Move, who: CombatantId, why: Why) -> Result<Option<Cast>, ()> {
         let start = self.engine.events.len();
+        self.estimates.forget_squares(&self.engine.fight);
         let played = self.engine.play(chosen, self.by).map_err(|refusal| self.refusals.push(refusal))?;
         let mut cast = played.cast;
         if cast.as_ref().is_some_and(|cast| cast.aiming().is_some()) {

@@ -141,6 +141,17 @@ fn a_second_wind_is_kept_until_its_owner_is_bloodied() {
 }
 
 #[test]
+fn healing_that_stops_at_half_is_not_spent_on_someone_at_half() {
+    for (hp, is_spent) in [(20, false), (2, true)] {
+        let cleric = Sheet { spells: Vec::new(), actions: Vec::new(), ..hero(GameId::Dnd5e, "cleric 3") };
+        let test = TestFight::new().with("Cy", 1, Side::Party, cleric).heroes("Ann", "hp = 40").foes("Post", DUMMY);
+        let mut test = test.ordered("Cy, Ann, Post");
+        test.edit("Ann").health.hp = hp;
+        assert_eq!(play(&mut test, 1)[0].contains("Preserve Life"), is_spent, "{hp}");
+    }
+}
+
+#[test]
 fn an_immunity_is_learnt_by_meeting_it() {
     let sheet = "hp = 9, actions = [{ name = 'Flame', attack = 'melee', reach = 5, to_hit = 99, damage = '9 fire' }, \
                  { name = 'Fist', attack = 'melee', reach = 5, to_hit = 99, damage = '2 bludgeoning' }]";

@@ -36,6 +36,7 @@ impl Autopilot<'_> {
     pub(super) fn act(&mut self, id: CombatantId) {
         let Ok(turn) = self.engine.fight.turn_mut(id) else { return };
         turn.played = true;
+        self.estimates.forget_squares(&self.engine.fight);
         self.shake_off(id);
         let Some(turn) = self.fight().find(id).filter(|c| c.can_take_turn()).map(|c| c.turn) else { return };
         let (has_action, has_bonus_action) =
@@ -94,6 +95,7 @@ impl Autopilot<'_> {
         let is_due = |c: &&Combatant| c.is(Property::SpentAfterOthersTurns) && self.plays(c) && !fight.is_turn_of(c.id);
         for id in fight.seen_by(Viewer::Table).filter(is_due).map(|c| c.id).collect_vec() {
             let Some(repertoire) = self.repertoire(id) else { continue };
+            self.estimates.forget_squares(&self.engine.fight);
             let progress = &mut Progress { repertoire, has_attacked: false, has_spent_a_slot: false };
             self.try_to(id, progress, Part::AfterAnothersTurn, |_| true);
         }

@@ -1,10 +1,10 @@
 //! What an ability would do to one target, in hit points: damage that is felt, and turns that are taken away or gained.
 
-use std::borrow::Cow;
+use std::{borrow::Cow, cell::OnceCell};
 
 use crate::{
     dice::Expr,
-    engine::{Adjustments, Attempt, CastValues, TargetOdds, Targeting},
+    engine::{Adjustments, Attempt, CastValues, Sightline, TargetOdds, Targeting},
     games::Tag,
     model::{
         Action, ActiveCondition, AttackKind, Cause, Combatant, Condition, Fight, Guard, Life, VisibleHealth,
@@ -91,6 +91,8 @@ pub struct Use<'a> {
     /// The target's.
     pub threat: f64,
     pub values: &'a CastValues,
+    /// Worked out for the first action that needs it.
+    pub sightline: &'a OnceCell<Option<Sightline>>,
 }
 
 impl Use<'_> {
@@ -156,7 +158,8 @@ impl Use<'_> {
 
     pub fn help(self, action: &Action) -> Worth {
         let (target, is_down) = (self.target, self.target.health.life != Life::Up);
-        let lacks = f64::from(target.sheet.hp.unwrap_or(0).saturating_sub(target.health.current()));
+        let fullest = target.sheet.hp.unwrap_or(0) >> u32::from(action.tagged(Tag::HealsToHalf));
+        let lacks = f64::from(fullest.saturating_sub(target.health.current()));
         let by_the_point = action.feature.and_then(|usage| self.actor.feature(usage.id)).filter(|it| it.effect.points);
         let healing = by_the_point.and_then(|it| it.counter()).map_or(mean(&action.heal), |pool| f64::from(pool.left));
         let healed = match target.health.vigour(target.sheet.hp) {
@@ -189,7 +192,8 @@ impl Use<'_> {
             }),
             false => Cow::Borrowed(action),
         };
-        let sightline = targeting.sightline(self.actor, self.target).filter(|_| action.area.is_none());
+        let sightline = || *self.sightline.get_or_init(|| targeting.sightline(self.actor, self.target));
+        let sightline = action.area.is_none().then(sightline).flatten();
         let attempt = Attempt {
             fight: self.fight,
             action: &plain,

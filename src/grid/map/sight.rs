@@ -8,6 +8,11 @@ use crate::grid::{Conventions, Diagonals, Feet, Field, Point, Segment, Space, Sq
 impl Field {
     /// Whether any straight line joins two spaces. Without one, each has total cover from the other.
     pub fn line_of_effect(&self, a: Space, b: Space) -> bool {
+        // The first line that would be tried is usually clear.
+        let first = self.tile(a.square()).zip(self.tile(b.square()));
+        if first.is_some_and(|(from, to)| self.blockers.clear(Segment(from.anchor, to.anchor))) {
+            return true;
+        }
         let targets = self.spots_of(b);
         self.spots_of(a).into_iter().any(|from| targets.iter().any(|&to| self.blockers.clear(Segment(from, to))))
     }
@@ -20,6 +25,9 @@ impl Field {
 
     /// Where lines to and from a space end: the centre of each square along its outline, then its four corners.
     pub(crate) fn spots_of(&self, space: Space) -> Vec<Point> {
+        if let (1, Some(tile)) = (space.side(), self.tile(space.square())) {
+            return tile.spots(space.square()).collect();
+        }
         let (inner, _) = space.core();
         let on_outline = |point: Point| [inner.min, inner.max].iter().any(|edge| (point - *edge).is_orthogonal());
         let outermost = |spot: &Point| {
