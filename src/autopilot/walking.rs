@@ -74,12 +74,14 @@ impl Autopilot<'_> {
         self.play(Move::Travel { who: vec![id], to }, id, why).is_ok()
     }
 
-    /// It drags nobody along.
+    /// It drags nobody along. A spell's hold is not in its own hands.
     fn let_go(&mut self, id: CombatantId, why: Why) {
         let holds = self.fight().living().filter(|c| c.carrier().is_none()).flat_map(Combatant::conditions);
         let holds =
             holds.filter(|it| it.effect.has(Property::Held)).filter_map(|it| Some((it.owner.id, it.condition()?)));
-        let own = holds.filter(|(_, hold)| hold.grip == Some(id)).map(|(held, hold)| (held, hold.condition.clone()));
+        let own = holds
+            .filter(|(_, hold)| hold.grip == Some(id) && hold.level.is_none())
+            .map(|(held, hold)| (held, hold.condition.clone()));
         for (held, hold) in own.collect_vec() {
             _ = self.play(Move::RemoveCondition { who: vec![held], condition: Some(hold) }, id, why);
         }

@@ -118,9 +118,9 @@ pub(crate) async fn latest_spell(
     for cast in casts {
         let answers =
             cast.resolution().into_iter().flat_map(|done| &done.results).flat_map(|it| &it.adjustments.answers);
-        let is_known =
-            |id| session.fight().find(id).is_some_and(|c| session.perspective(true).viewer.sees_combatant(c));
-        if let Some(spell) = answers.filter(|it| it.effect.spell && is_theirs(it.by) && is_known(it.by)).last() {
+        let (side, viewer) = (session.fight().get(by)?.side, session.perspective(true).viewer);
+        let is_a_foe = |id| session.fight().find(id).is_some_and(|c| c.side != side && viewer.sees_combatant(c));
+        if let Some(spell) = answers.rev().find(|it| it.effect.spell && is_theirs(it.by) && is_a_foe(it.by)) {
             refuse!(
                 "The latest spell, {}, changed a roll, and the bot can't counter that: /undo takes it back. For an \
                  earlier spell, press Amend… on its card.",

@@ -34,7 +34,7 @@ impl CastOptions {
         self.note(name, |option| !used.contains(&option))
     }
 
-    /// The options that it leaves out are refused where they don't fit, or change something.
+    /// Whether a caster's level, a direction or a circumstance matters is for each game to say, so they get no note.
     pub(super) fn note_on_cast(&self, session: &Session, action: &Action, caster: Option<CombatantId>) -> Option<Card> {
         let is_for_caster = |named: &String| session.names().one(named).ok() == caster;
         let may_ask_a_save = action.save.is_some()

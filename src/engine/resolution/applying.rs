@@ -197,7 +197,7 @@ impl Engine {
             magical: action.is_magical(),
             damage: action.repeat_damage.clone(),
             worsens: action.worsens.clone(),
-            immunity: immunity_to(action),
+            immunity: immunity_to(action).map(Box::new),
         });
         let escape = action.escape.as_deref().map(|escape| Escape {
             dc: escape.dc.or(dc),

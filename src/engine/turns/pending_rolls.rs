@@ -105,7 +105,7 @@ impl Engine {
                     counting
                         .filter_map(|active| active.repeat.as_mut()?.worsens.as_mut()?.passes.as_mut())
                         .for_each(|left| *left -= 1);
-                    return self.give_immunity(id, repeat.immunity, dealer, *cause);
+                    return self.give_immunity(id, repeat.immunity.map(|label| *label), dealer, *cause);
                 }
                 if let Some(damage) = repeat.damage {
                     let roll = damage.roll(&mut self.dice)?;

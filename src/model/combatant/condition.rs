@@ -82,7 +82,7 @@ pub struct RepeatedSave {
     pub damage: Option<Expr>,
     pub worsens: Option<Box<Worsening>>,
     /// The label that a pass earns, which makes its bearer proof against the same source.
-    pub immunity: Option<Condition>,
+    pub immunity: Option<Box<Condition>>,
 }
 
 #[skip_serializing_none]

@@ -1,7 +1,10 @@
+mod mirror;
+mod walking;
+
 use super::*;
 use crate::{
     app::{HeroOptions, Stats},
-    dice::{Roller, Seeded},
+    dice::Seeded,
     engine::test_fight::*,
     forecast::Simulation,
 };
@@ -352,61 +355,6 @@ fn monsters_lose_heart_only_with_morale_on() {
 }
 
 #[test]
-fn on_a_map_it_walks_round_a_wall_at_its_speed() {
-    let mut test = TestFight::new().heroes("Ann", DUMMY).monsters(1, "Zombie").ordered("Zombie, Ann");
-    let map = crate::grid::Map::from_text(".#...\n.#...\n.#...\n.#...\n.#...\n.....").unwrap();
-    test.play(&[], |engine| engine.attach(1, map.into()));
-    for (who, square) in [("Ann", "A1"), ("Zombie", "C1")] {
-        test.edit(who).at = Some(Spot { square: square.parse().unwrap(), height: 0 });
-    }
-    assert_eq!(play(&mut test, 1), ["Zombie: (closes in)", "Zombie: (dashes)"]);
-    // Eight steps of 5 feet: five down, two across the gap, and one up.
-    assert_eq!(test.get("Zombie").at.unwrap().square.to_string(), "A5");
-    play(&mut test, 1);
-    assert_eq!(play(&mut test, 1), ["Zombie: (closes in)", "Zombie: Slam on Ann (already fighting)"]);
-}
-
-/// Ann at B2 of an open map, and a monster whose turn it is.
-fn on_open_ground(kind: &str, at: &str) -> TestFight {
-    let mut test = TestFight::new().heroes("Ann", DUMMY).monsters(1, kind).ordered(&format!("{kind}, Ann"));
-    test.play(&[], |engine| engine.attach(1, crate::grid::Map::empty(24, 6).unwrap().into()));
-    for (who, square) in [("Ann", "B2"), (kind, at)] {
-        test.edit(who).at = Some(Spot { square: square.parse().unwrap(), height: 0 });
-    }
-    test
-}
-
-#[test]
-fn it_steps_into_reach_of_all_its_blows() {
-    let mut test = on_open_ground("Young Red Dragon", "D2");
-    test.edit("Young Red Dragon").spent.actions.insert("Fire Breath".into());
-    let told = play(&mut test, 1);
-    assert!(told[0].ends_with("(closes in)") && told[1].contains("Bite + Claw"), "{told:?}");
-}
-
-#[test]
-fn it_advances_as_it_throws_and_does_not_swim_on_a_floor() {
-    for (kind, column, next) in [("Ogre", 5, "Javelin"), ("Giant Toad", 5, "(dashes)")] {
-        let mut test = on_open_ground(kind, "N2");
-        let told = play(&mut test, 1);
-        assert!(told[0].ends_with("(closes in)") && told[1].contains(next), "{told:?}");
-        assert_eq!(test.get(kind).at.unwrap().square.column, column, "{kind}");
-    }
-}
-
-#[test]
-fn it_lets_go_before_it_walks_away() {
-    let mut test = on_open_ground("Wolf", "C2").heroes("Bob", DUMMY);
-    let held = ActiveCondition::new("grappled".parse().unwrap(), Cause::Direct);
-    let held = ActiveCondition { grip: Some(test.id("Wolf")), ..held };
-    test.edit("Ann").conditions.push(held);
-    test.edit("Ann").health = Health { hp: 0, life: Life::Stable, ..Health::full(Some(500)) };
-    test.edit("Bob").at = Some(Spot { square: "H2".parse().unwrap(), height: 0 });
-    let told = play(&mut test, 1);
-    assert!(told.last().unwrap().contains("on Bob") && !test.conditions("Ann").contains("grappled"), "{told:?}");
-}
-
-#[test]
 fn nothing_is_spent_on_the_banished_or_on_a_guard_that_nobody_need_walk_into() {
     for (spell, condition) in [("Fireball", "banished"), ("Guardian of Faith", "blessed")] {
         let caster = format!("hp = 50, dc = 15, level = 9, traits = 'slots 0/0/1/1', spells = ['{spell}']");
@@ -422,39 +370,6 @@ fn a_feature_that_is_timed_by_its_note_is_left_alone_and_named() {
     let mut test = test.foes("Post", DUMMY).ordered("Ann, Post");
     assert!(unplayed(&test.fight, test.get("Ann")).contains(&"Steady Aim".to_owned()));
     assert!(play(&mut test, 1)[0].contains("on Post"));
-}
-
-#[test]
-fn the_frightened_come_no_closer() {
-    for has_map in [true, false] {
-        let mut test = on_open_ground("Zombie", "E2");
-        if !has_map {
-            test.play(&[], |engine| Ok(engine.detach()));
-            test.fight.each_mut(|_| true).for_each(|c| c.group = None);
-        }
-        let fear = ActiveCondition::new("frightened".parse().unwrap(), Cause::Direct);
-        let fear = ActiveCondition { source: Some(test.id("Ann")), ..fear };
-        test.edit("Zombie").conditions.push(fear);
-        assert_eq!(play(&mut test, 1), ["Zombie: (nobody in reach)"], "{has_map}");
-    }
-}
-
-#[test]
-fn the_swallowed_go_with_a_holder_that_has_room_for_no_more() {
-    for has_map in [true, false] {
-        let test = TestFight::new().heroes("Ann, Bob", DUMMY).monsters(1, "Giant Toad");
-        let mut test = test.grouped("Ann + Giant Toad").ordered("Giant Toad, Ann, Bob");
-        if has_map {
-            test.play(&[], |engine| engine.attach(1, crate::grid::Map::empty(12, 4).unwrap().into()));
-        }
-        for seed in 0..18 {
-            play(&mut test, seed);
-        }
-        let (toad, inside) = (test.get("Giant Toad"), test.fight.all().filter(|c| c.carrier().is_some()).collect_vec());
-        assert!(matches!(inside[..], [it] if (it.at, it.group) == (toad.at, toad.group)), "{has_map}: {inside:?}");
-        assert!(test.get("Ann").is_wounded() && test.get("Bob").is_wounded(), "{has_map}");
-        assert_eq!(legal_travel(&test.fight, &[inside[0].id], Authority::default()), []);
-    }
 }
 
 #[test]
@@ -500,71 +415,5 @@ fn every_class_fights_with_no_refusal() {
             assert_eq!(run.refusals, [], "{game} {class} {level}");
             assert!(run.fight.all().any(|c| c.is_hero() && c.tally.dealt > 0), "{game} {class} {level}");
         }
-    }
-}
-
-/// One turn of a simpler player: any legal action at any legal aim, or the first attack on the first enemy who stands.
-fn play_simply(engine: &mut Engine, id: CombatantId, mut random: Option<&mut Seeded>) {
-    let (fight, by) = (&engine.fight, Authority::default());
-    let is_on_the_living = |chosen: &Move| match chosen {
-        Move::Attack(attack) => fight.get(attack.targets[0]).unwrap().health.life == Life::Up,
-        _ => random.is_some(),
-    };
-    let moves = legal_actions(fight, fight.get(id).unwrap(), by).into_iter().filter(is_on_the_living).collect_vec();
-    let mut pick = |count: usize| random.as_mut().map_or(0, |dice| dice.die(count as u32) as usize - 1);
-    let Some(chosen) = moves.get(pick(moves.len())) else { return };
-    if let Some(cast) = engine.play(chosen.clone(), by).unwrap().cast.filter(|cast| cast.aiming().is_some()) {
-        let targeting = engine.targeting();
-        let aims = targeting.legal_aims(&cast, &targeting.target_choices(&cast, Viewer::Table, false), &[]).0;
-        if let Some(aim) = aims.get(pick(aims.len())) {
-            engine.play(Move::Aim { cast: Box::new(cast), at: Targets::Creatures(aim.clone()) }, by).unwrap();
-        }
-    }
-}
-
-/// The share of mirror matches that the autopilot wins. It takes each side in turn.
-fn share_won(band: &[(usize, &str)], is_random: bool, runs: u64) -> f64 {
-    let sheet = |name| game_of(GameId::Dnd5e).book().monsters().get(name).unwrap().1.clone();
-    let sides = [Side::Party, Side::Foes].into_iter().cartesian_product(band);
-    let mut test = sides.fold(TestFight::new(), |test, (side, (count, name))| {
-        test.with(&format!("{side} {name}"), *count, side, sheet(name))
-    });
-    // As conjured creatures, both sides die alike.
-    test.fight.each_mut(|_| true).for_each(|c| (c.conjured, c.player) = (true, None));
-    test.fight.scene.settings.foe_stats = FoeStats::Open;
-    let estimates = &mut Estimates::default();
-    let wins = (0..runs).filter(|seed| {
-        let (own, random) = ([Side::Party, Side::Foes][*seed as usize % 2], &mut Seeded::stream(*seed, 1));
-        let mut engine = Engine::new(test.fight.clone(), Dice::new(Seeded::new(*seed)));
-        engine.start_initiative().unwrap();
-        let charge = engine.fight.all().filter(|c| c.side == own).map(|c| c.id).collect_vec();
-        while engine.fight.outcome().is_none() && engine.fight.scene.order.round < 50 {
-            for id in engine.fight.acting(Viewer::Table).iter().map(|c| c.id).collect_vec() {
-                match charge.contains(&id) {
-                    true => Autopilot::new(&mut engine, estimates, Charge::Only(charge.clone())).act(id),
-                    false => play_simply(&mut engine, id, is_random.then_some(&mut *random)),
-                }
-                // Both sides strike at whoever leaves their reach.
-                Autopilot::new(&mut engine, estimates, Charge::Everyone).take_opportunities();
-            }
-            _ = engine.play(Move::EndTurn, Authority::default());
-        }
-        engine.fight.outcome() == Some(Some(own))
-    });
-    wins.count() as f64 / runs as f64
-}
-
-#[test]
-fn the_procedure_beats_simpler_players_in_mirror_matches() {
-    let runs = std::env::var("MIRROR_RUNS").map_or(40, |runs| runs.parse().unwrap());
-    let mixed = [(1, "Priest"), (1, "Hell Hound"), (1, "Ogre"), (3, "Goblin")];
-    for is_random in [true, false] {
-        let (won, of_goblins) =
-            (share_won(&mixed, is_random, runs), share_won(&[(4, "Goblin"), (1, "Ogre")], is_random, runs));
-        println!(
-            "against {}: {won} with a mixed band, {of_goblins} with plain fighters",
-            if is_random { "random play" } else { "the first enemy" }
-        );
-        assert!(won > 0.6, "{won}");
     }
 }

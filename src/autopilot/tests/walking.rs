@@ -1,0 +1,91 @@
+//! Where the bot goes.
+
+use super::*;
+
+#[test]
+fn on_a_map_it_walks_round_a_wall_at_its_speed() {
+    let mut test = TestFight::new().heroes("Ann", DUMMY).monsters(1, "Zombie").ordered("Zombie, Ann");
+    let map = crate::grid::Map::from_text(".#...\n.#...\n.#...\n.#...\n.#...\n.....").unwrap();
+    test.play(&[], |engine| engine.attach(1, map.into()));
+    for (who, square) in [("Ann", "A1"), ("Zombie", "C1")] {
+        test.edit(who).at = Some(Spot { square: square.parse().unwrap(), height: 0 });
+    }
+    assert_eq!(play(&mut test, 1), ["Zombie: (closes in)", "Zombie: (dashes)"]);
+    // Eight steps of 5 feet: five down, two across the gap, and one up.
+    assert_eq!(test.get("Zombie").at.unwrap().square.to_string(), "A5");
+    play(&mut test, 1);
+    assert_eq!(play(&mut test, 1), ["Zombie: (closes in)", "Zombie: Slam on Ann (already fighting)"]);
+}
+
+/// Ann at B2 of an open map, and a monster whose turn it is.
+fn on_open_ground(kind: &str, at: &str) -> TestFight {
+    let mut test = TestFight::new().heroes("Ann", DUMMY).monsters(1, kind).ordered(&format!("{kind}, Ann"));
+    test.play(&[], |engine| engine.attach(1, crate::grid::Map::empty(24, 6).unwrap().into()));
+    for (who, square) in [("Ann", "B2"), (kind, at)] {
+        test.edit(who).at = Some(Spot { square: square.parse().unwrap(), height: 0 });
+    }
+    test
+}
+
+#[test]
+fn it_steps_into_reach_of_all_its_blows() {
+    let mut test = on_open_ground("Young Red Dragon", "D2");
+    test.edit("Young Red Dragon").spent.actions.insert("Fire Breath".into());
+    let told = play(&mut test, 1);
+    assert!(told[0].ends_with("(closes in)") && told[1].contains("Bite + Claw"), "{told:?}");
+}
+
+#[test]
+fn it_advances_as_it_throws_and_does_not_swim_on_a_floor() {
+    for (kind, column, next) in [("Ogre", 5, "Javelin"), ("Giant Toad", 5, "(dashes)")] {
+        let mut test = on_open_ground(kind, "N2");
+        let told = play(&mut test, 1);
+        assert!(told[0].ends_with("(closes in)") && told[1].contains(next), "{told:?}");
+        assert_eq!(test.get(kind).at.unwrap().square.column, column, "{kind}");
+    }
+}
+
+#[test]
+fn it_lets_go_before_it_walks_away() {
+    let mut test = on_open_ground("Wolf", "C2").heroes("Bob", DUMMY);
+    let held = ActiveCondition::new("grappled".parse().unwrap(), Cause::Direct);
+    let held = ActiveCondition { grip: Some(test.id("Wolf")), ..held };
+    test.edit("Ann").conditions.push(held);
+    test.edit("Ann").health = Health { hp: 0, life: Life::Stable, ..Health::full(Some(500)) };
+    test.edit("Bob").at = Some(Spot { square: "H2".parse().unwrap(), height: 0 });
+    let told = play(&mut test, 1);
+    assert!(told.last().unwrap().contains("on Bob") && !test.conditions("Ann").contains("grappled"), "{told:?}");
+}
+
+#[test]
+fn the_frightened_come_no_closer() {
+    for has_map in [true, false] {
+        let mut test = on_open_ground("Zombie", "E2");
+        if !has_map {
+            test.play(&[], |engine| engine.play(Move::Board(BoardMove::Detach), AS_GM).map(drop));
+            test.fight.each_mut(|_| true).for_each(|c| c.group = None);
+        }
+        let fear = ActiveCondition::new("frightened".parse().unwrap(), Cause::Direct);
+        let fear = ActiveCondition { source: Some(test.id("Ann")), ..fear };
+        test.edit("Zombie").conditions.push(fear);
+        assert_eq!(play(&mut test, 1), ["Zombie: (nobody in reach)"], "{has_map}");
+    }
+}
+
+#[test]
+fn the_swallowed_go_with_a_holder_that_has_room_for_no_more() {
+    for has_map in [true, false] {
+        let test = TestFight::new().heroes("Ann, Bob", DUMMY).monsters(1, "Giant Toad");
+        let mut test = test.grouped("Ann + Giant Toad").ordered("Giant Toad, Ann, Bob");
+        if has_map {
+            test.play(&[], |engine| engine.attach(1, crate::grid::Map::empty(12, 4).unwrap().into()));
+        }
+        for seed in 0..18 {
+            play(&mut test, seed);
+        }
+        let (toad, inside) = (test.get("Giant Toad"), test.fight.all().filter(|c| c.carrier().is_some()).collect_vec());
+        assert!(matches!(inside[..], [it] if (it.at, it.group) == (toad.at, toad.group)), "{has_map}: {inside:?}");
+        assert!(test.get("Ann").is_wounded() && test.get("Bob").is_wounded(), "{has_map}");
+        assert_eq!(legal_travel(&test.fight, &[inside[0].id], Authority::default()), []);
+    }
+}
