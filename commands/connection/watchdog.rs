@@ -1,4 +1,5 @@
-//! Tells the host when the gateway stays down. serenity retries for ever, and says so only in logs that are filtered out.
+//! Tells the host when the gateway stays down. serenity retries for ever, and says so only in logs that are filtered
+//! out.
 
 use std::{convert::Infallible, sync::Arc, time::Duration};
 

@@ -29,8 +29,8 @@ pub fn of_owner(it: &Combatant) -> u64 {
     hasher.finish()
 }
 
-/// For the odds on one target. The fewer the cases, the fewer odds are worked out, so a circumstance counts only if some
-/// rule goes by it.
+/// For the odds on one target. The fewer the cases, the fewer odds are worked out, so a circumstance counts only if
+/// some rule goes by it.
 pub fn of_case(survey: &Survey, seen: &Seen) -> u64 {
     let (Survey { fight, actor, .. }, target) = (survey, seen.it);
     let (topics, mut hasher) = (survey.topics | target.topics(), FixedState::default().build_hasher());

@@ -61,6 +61,7 @@ pub struct Step {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Why {
     AlreadyFighting,
+    Nearest,
     LeastEngaged,
     LastHurtIt,
     Hatred,

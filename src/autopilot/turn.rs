@@ -28,6 +28,7 @@ const WORTH_ESCAPING: f64 = -0.25;
 struct Progress {
     /// As it stands after the last move.
     repertoire: Arc<Repertoire>,
+    has_walked: bool,
     has_attacked: bool,
     has_spent_a_slot: bool,
 }
@@ -41,9 +42,9 @@ impl Autopilot<'_> {
         let Some(turn) = self.fight().find(id).filter(|c| c.can_take_turn()).map(|c| c.turn) else { return };
         let (has_action, has_bonus_action) =
             (!turn.used.has(Cost::Action) || turn.attacks > 0, !turn.used.has(Cost::BonusAction));
-        self.approach(id);
+        let has_walked = self.approach(id);
         let Some(repertoire) = self.repertoire(id) else { return };
-        let progress = &mut Progress { repertoire, has_attacked: !has_action, has_spent_a_slot: false };
+        let progress = &mut Progress { repertoire, has_walked, has_attacked: !has_action, has_spent_a_slot: false };
         self.try_to(id, progress, Part::Free, |it| matches!(it.kind, Kind::Switch(..)));
         let prepares = has_bonus_action && self.try_to(id, progress, Part::BonusAction, comes_first);
         if has_action {
@@ -96,7 +97,8 @@ impl Autopilot<'_> {
         for id in fight.seen_by(Viewer::Table).filter(is_due).map(|c| c.id).collect_vec() {
             let Some(repertoire) = self.repertoire(id) else { continue };
             self.estimates.forget_squares(&self.engine.fight);
-            let progress = &mut Progress { repertoire, has_attacked: false, has_spent_a_slot: false };
+            let progress =
+                &mut Progress { repertoire, has_walked: false, has_attacked: false, has_spent_a_slot: false };
             self.try_to(id, progress, Part::AfterAnothersTurn, |_| true);
         }
     }
@@ -200,7 +202,11 @@ impl Autopilot<'_> {
         }
         progress.has_spent_a_slot |= takes_slot(plan.ability);
         progress.has_attacked |= matches!(plan.ability.kind, Kind::Attacks(_));
-        let why = if plan.ability.part == Part::AfterAnothersTurn { Why::AfterAnothersTurn } else { plan.why };
+        let why = match plan.why {
+            _ if plan.ability.part == Part::AfterAnothersTurn => Why::AfterAnothersTurn,
+            Why::AlreadyFighting if progress.has_walked => Why::Nearest,
+            why => why,
+        };
         let targets = plan.at.ids();
         self.expect_answers(id, &targets, matches!(&plan.ability.kind, Kind::Aimed(aimed) if aimed.action.is_spell()));
         let is_done = match &plan.ability.kind {

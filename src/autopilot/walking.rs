@@ -30,11 +30,12 @@ struct Walk {
 
 impl Autopilot<'_> {
     /// On a map, walks before it acts: into reach of all its blows if it would rather strike, or else into range.
-    pub(super) fn approach(&mut self, id: CombatantId) {
-        let Some(repertoire) = self.fight().has_map().then(|| self.repertoire(id)).flatten() else { return };
+    /// Returns whether it moved.
+    pub(super) fn approach(&mut self, id: CombatantId) -> bool {
+        let Some(repertoire) = self.fight().has_map().then(|| self.repertoire(id)).flatten() else { return false };
         let from_here = self.plan(id, repertoire.of_part(Part::Action), |_| true);
         let (fight, estimates) = (&self.engine.fight, &mut *self.estimates);
-        let Some(actor) = fight.find(id) else { return };
+        let Some(actor) = fight.find(id) else { return false };
         let is_content = |plan: &Plan| match (plan.is_melee, would_rather_strike(actor)) {
             (true, strikes) => !strikes || plan.ability.is_multiattack() || actor.sheet.multiattack.is_empty(),
             (false, true) => {
@@ -44,14 +45,14 @@ impl Autopilot<'_> {
             (false, false) => !matches!(plan.ability.kind, Kind::Attacks(_)),
         };
         if from_here.as_ref().is_some_and(is_content) {
-            return;
+            return false;
         }
         // It gives up no blow for a walk that ends short, and no shot for one that ends out of sight.
         let is_worth_it =
             |walk: &Walk| walk.arrives || from_here.as_ref().is_none_or(|it| !it.is_melee && walk.has_a_shot);
         walk(fight, actor)
             .filter(is_worth_it)
-            .map(|walk| self.go(id, Destination::Squares(vec![walk.to]), Why::ClosesIn));
+            .is_some_and(|walk| self.go(id, Destination::Squares(vec![walk.to]), Why::ClosesIn))
     }
 
     /// With nobody in reach, comes forward or walks a second time. Returns whether it moved.
@@ -68,23 +69,7 @@ impl Autopilot<'_> {
     }
 
     fn go(&mut self, id: CombatantId, to: Destination, why: Why) -> bool {
-        if self.fight().has_map() {
-            self.let_go(id, why);
-        }
         self.play(Move::Travel { who: vec![id], to }, id, why).is_ok()
-    }
-
-    /// It drags nobody along. A spell's hold is not in its own hands.
-    fn let_go(&mut self, id: CombatantId, why: Why) {
-        let holds = self.fight().living().filter(|c| c.carrier().is_none()).flat_map(Combatant::conditions);
-        let holds =
-            holds.filter(|it| it.effect.has(Property::Held)).filter_map(|it| Some((it.owner.id, it.condition()?)));
-        let own = holds
-            .filter(|(_, hold)| hold.grip == Some(id) && hold.level.is_none())
-            .map(|(held, hold)| (held, hold.condition.clone()));
-        for (held, hold) in own.collect_vec() {
-            _ = self.play(Move::RemoveCondition { who: vec![held], condition: Some(hold) }, id, why);
-        }
     }
 }
 

@@ -81,6 +81,12 @@ pub enum DiceError {
         "On one die, “cs” marks a critical hit in Roll20 and counts successes elsewhere; leave it out for the total, or type “cs>=19” to count."
     )]
     CriticalRange,
+    #[error("On one die, “cf” only colours a fumble in Roll20; leave it out, as the card shows the die's face.")]
+    FumbleRange,
+    #[error(
+        "In Avrae, “ra” adds one die at most to the whole pool, which I can't do; “!o” adds one for each die that explodes."
+    )]
+    AddsOneToPool,
     #[error(
         "Successes are counted die by die, on faces that the die has, as in “10d10>=7” or “6d10 t7 f1”; to compare a total, use /odds with at_least."
     )]

@@ -23,9 +23,10 @@ fn explain(die: Die) -> Option<String> {
         let how_often = if reroll.once { "once" } else { "until it shows something else" };
         rules.push(format!("is rerolled on {}, {how_often}", list(reroll.on)));
     }
-    if let Some(explode) = die.explode.filter(|explode| *explode != die.usual_explosion()) {
+    if let Some(explode) = die.explode.filter(|explode| *explode != die.usual_explosion() || die.penetrates) {
         rules.push(format!("explodes on {}{}", list(explode.on), if explode.once { ", once" } else { "" }));
     }
+    rules.extend(die.penetrates.then(|| "counts 1 less for each added throw".to_owned()));
     rules.extend(die.min.map(|min| format!("counts as at least {min}")));
     rules.extend(die.max.map(|max| format!("counts as at most {max}")));
     if let Scoring::Successes { success, failure } = die.scoring {

@@ -1,7 +1,7 @@
 //! The dice language: one expression tree that is parsed, scaled by level, rolled, printed and given exact odds.
 //!
-//! An [`Expr`] holds one sum of terms for each damage type. Every way of making one checks it against `tree::limits`, so the
-//! code that rolls it needs no guard against overflow. `docs/dice.md` describes the language.
+//! An [`Expr`] holds one sum of terms for each damage type. Every way of making one checks it against `tree::limits`,
+//! so the code that rolls it needs no guard against overflow. `docs/dice.md` describes the language.
 
 mod command;
 mod damage;

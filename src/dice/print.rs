@@ -135,6 +135,8 @@ fn write_die_rules(f: &mut Formatter, die: Die) -> Result {
     }
     match die.explode {
         None => {}
+
+        Some(explode) if die.penetrates => write!(f, "!p{}", explode.on)?,
         Some(explode) if explode == die.usual_explosion() => write!(f, "!")?,
         Some(explode) => write!(f, "!{}{}", if explode.once { "o" } else { "" }, explode.on)?,
     }

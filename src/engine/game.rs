@@ -180,6 +180,16 @@ pub trait CastingRules {
         sheet.level
     }
 
+    /// Whether the caster's level changes anything about a spell.
+    fn heeds_caster_level(&self, _action: &Action) -> bool {
+        true
+    }
+
+    /// Whether a circumstance could change any roll that an action makes.
+    fn heeds(&self, _situation: &Situation, _action: &Action) -> bool {
+        true
+    }
+
     /// Whether every spell takes a roll to cast, even one whose effect is left to the GM.
     fn rolls_to_cast(&self) -> bool {
         false

@@ -90,7 +90,7 @@ impl Simulation {
                 .map(|it| it.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
                 .fold(own, Tally::join)
         });
-        tally.forecast(&self.fight, self.left_out())
+        Forecast { doors_stood_open: self.has_opened_doors, ..tally.forecast(&self.fight, self.left_out()) }
     }
 
     pub fn run(&self, number: u32, estimates: &mut Estimates) -> Run {
@@ -133,9 +133,7 @@ impl Simulation {
     fn left_out(&self) -> Vec<(String, Vec<String>)> {
         let kinds = self.fight.living().unique_by(|c| c.name.split_number().0);
         let names = kinds.map(|c| (c.name.split_number().0.to_owned(), unplayed(&self.fight, c)));
-        let doors =
-            self.has_opened_doors.then(|| ("The map".to_owned(), vec!["closed doors, which stood open".to_owned()]));
-        doors.into_iter().chain(names.filter(|(_, names)| !names.is_empty())).collect()
+        names.filter(|(_, names)| !names.is_empty()).collect()
     }
 }
 

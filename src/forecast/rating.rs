@@ -71,7 +71,8 @@ const MULTIPLIERS: [u64; 8] = [1, 2, 3, 4, 5, 6, 8, 10];
 const MULTIPLIER_STEPS: [usize; 6] = [1, 2, 3, 7, 11, 15];
 
 impl Rating {
-    /// By both editions' methods, the fight's own first. There are none unless every hero has a level, and every foe XP.
+    /// By both editions' methods, the fight's own first. There are none unless every hero has a level, and every foe
+    /// XP.
     pub fn of(fight: &Fight) -> Vec<Rating> {
         let levels: Option<Vec<usize>> = fight
             .living()

@@ -24,6 +24,8 @@ pub struct Forecast {
     pub ratings: Vec<Rating>,
     /// Each kind of creature, with the abilities that it never used.
     pub not_played: Vec<(String, Vec<String>)>,
+    /// The map has closed doors, which were taken to be open.
+    pub doors_stood_open: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize)]
@@ -112,6 +114,7 @@ impl Tally {
             most_dangerous: worst.map(|(foe, counts)| (foe.name.to_string(), share(counts.dealt))),
             ratings: Rating::of(fight),
             not_played,
+            doors_stood_open: false,
         }
     }
 

@@ -101,7 +101,7 @@ fn a_closed_door_keeps_nobody_apart_and_the_forecast_says_so() {
         test.edit(who).at = Some(crate::model::Spot { square: square.parse().unwrap(), height: 0 });
     }
     let forecast = Simulation::new(test.fight, 1).unwrap().forecast(5, 1, || true);
-    assert_eq!((forecast.draws, forecast.not_played[0].0.as_str()), (0.0, "The map"));
+    assert_eq!((forecast.draws, forecast.doors_stood_open), (0.0, true));
 }
 
 #[test]

@@ -1,8 +1,8 @@
 //! Exact geometry on a grid of 5-foot squares: walls, line of effect, cover, and who stands in an area.
 //!
-//! A stored [`Map`] and its [`Alterations`] make a [`Field`], which answers questions about [`Space`]s. A [`TemplateCast`]
-//! lays a [`Template`] on a field: it turns an [`TypedAim`] into a [`Placement`], says whom that catches, and searches for
-//! the placements worth offering. Games differ only in their [`Conventions`].
+//! A stored [`Map`] and its [`Alterations`] make a [`Field`], which answers questions about [`Space`]s. A
+//! [`TemplateCast`] lays a [`Template`] on a field: it turns a [`TypedAim`] into a [`Placement`], says whom that
+//! catches, and searches for the placements worth offering. Games differ only in their [`Conventions`].
 //!
 //! Everything is computed in integers, because the cases that lie exactly on a boundary are game rules.
 

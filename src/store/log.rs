@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::{Store, StoreError, column::Json};
 use crate::{
     engine::Cast,
-    model::{CastId, Change, CombatantId, FightId, StepId, UserId},
+    model::{CastId, Change, CombatantId, FightId, StepId, UserId, Viewer},
     view::{plain, shorten},
 };
 
@@ -61,29 +61,17 @@ impl Store {
         Ok(query.bind(fight.0).bind(id.0).fetch_optional(&self.readers).await?.map(action))
     }
 
-    /// Up to `most` of the steps in force, from the latest back to `from`.
-    pub async fn latest(&self, fight: FightId, from: StepId, most: u32) -> Result<Vec<Step>, StoreError> {
-        let query = sqlx::query_as(
-            "SELECT id, undone, account FROM actions WHERE fight = ? AND id >= ? AND NOT undone ORDER BY id DESC LIMIT ?",
-        );
-        Ok(query
-            .bind(fight.0)
-            .bind(from.0)
-            .bind(most)
-            .fetch_all(&self.readers)
-            .await?
-            .into_iter()
-            .map(action)
-            .collect())
-    }
-
-    /// The same, of the steps whose cards were public.
-    pub async fn latest_public(&self, fight: FightId, most: u32) -> Result<Vec<Step>, StoreError> {
+    /// Up to `most` of the steps in force, from the latest back to `from`, as far as a viewer knows of them.
+    pub async fn latest(&self, fight: FightId, from: StepId, most: u32, by: Viewer) -> Result<Vec<Step>, StoreError> {
         let query = sqlx::query_as(
             "SELECT id, undone, account FROM actions
-             WHERE fight = ? AND NOT undone AND json_array_length(account, '$.public') > 0 ORDER BY id DESC LIMIT ?",
+             WHERE fight = ? AND id >= ? AND NOT undone
+                 AND (? OR json_array_length(account, '$.public') > 0 OR account ->> 'by' = ?)
+             ORDER BY id DESC LIMIT ?",
         );
-        Ok(query.bind(fight.0).bind(most).fetch_all(&self.readers).await?.into_iter().map(action).collect())
+        let player = if let Viewer::Player(user) = by { Some(user.0) } else { None };
+        let query = query.bind(fight.0).bind(from.0).bind(by == Viewer::Gm).bind(player).bind(most);
+        Ok(query.fetch_all(&self.readers).await?.into_iter().map(action).collect())
     }
 
     /// The action that a redo would bring back.

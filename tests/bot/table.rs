@@ -304,6 +304,7 @@ async fn an_option_that_would_be_ignored_is_refused_or_told_of() {
         ("ann: /cast magic missile targets:ogre, troll, ogre, troll", "That is 4 shots"),
         ("/area shape:sphere size:20 damage:1d6 dc:15 targets:ogre", "need a save"),
         ("/initiative again:true value:7", "rolls for everyone"),
+        ("/initiative fixed:true", "Say whose"),
         ("/hp who:ogre change:+5 fire", "Only damage has a type"),
         ("/rank Ann middle because:hidden", "back rank"),
     ] {
@@ -316,9 +317,18 @@ async fn an_option_that_would_be_ignored_is_refused_or_told_of() {
         ("ann: /cast light targets:ogre", Some("targets:")),
         ("ann: /cast fire bolt targets:troll slot:3 height:9", Some("slot: or height:")),
         ("ann: /cast mirror image targets:me", None),
+        (
+            "ann: /cast magic missile targets:troll caster_level:9 situation:half cover",
+            Some("caster_level: or situation:"),
+        ),
+        ("ann: /cast fire bolt targets:troll caster_level:9 situation:half cover", None),
+        ("/area shape:sphere size:5 width:10 damage:1 targets:troll", Some("width:")),
+        ("/area shape:line size:30 width:10 damage:1 targets:troll", None),
+        ("/use dodge who:troll slot:2", Some("slot:")),
+        ("/use shove who:troll targets:Ann slot:2", Some("slot:")),
     ] {
         let answer = bot.say(line).await;
-        let told = answer.text().split_once("makes no use of ").map(|(_, rest)| rest.trim().to_owned());
+        let told = answer.text().split_once("makes no use of ").map(|(_, rest)| rest.trim().replace('\\', ""));
         assert!(!is_refusal(&answer) && told.as_deref() == unused, "{line}: {answer:?}");
     }
     let passive = bot.say("ann: /check name:passive athletics roll:advantage dc:12").await.text();
@@ -348,13 +358,50 @@ async fn a_feature_is_not_offered_to_nobody() {
 }
 
 #[tokio::test]
-async fn undoing_a_hold_warns_of_what_needed_it() {
+async fn undoing_a_hold_takes_back_what_needed_it() {
     let bot = wizard("/add name:Giant Toad").await;
     let bite = bot.say("/attack attacker:toad with:bite targets:Ann to_hit:40").await.messages.remove(0);
     bot.play("/attack attacker:toad with:swallow targets:Ann to_hit:40").await;
     let panel = bot.press("gm", &bite, "Amend…").await.messages.remove(0);
     let amended = bot.press("gm", &panel, "Rule it a pass or a miss").await.text();
-    assert!(amended.contains("Swallow needed that hold"), "{amended}");
+    let ann = bot.combatant("Ann").await;
+    assert_eq!((&ann["hp"], &ann["conditions"]), (&json!(200), &json!([])), "{amended}");
+    bot.play("/undo").await;
+    assert!(bot.combatant("Ann").await["conditions"].to_string().contains("swallowed"));
+}
+
+#[tokio::test]
+async fn a_hold_breaks_when_the_two_part_and_lasts_if_they_go_together() {
+    let on_a_map = "/map attach size:12x12\n/move who:Ann, toad to:C3, D3";
+    for (scene, step, is_held) in [
+        ("", "/group leave who:toad", false),
+        ("", "/group join who:Ann, toad with:Ogre", true),
+        (on_a_map, "/move who:toad to:H8", false),
+        (on_a_map, "/move who:toad to:C4", true),
+        (on_a_map, "/move who:Ann, toad to:C9, D9", true),
+    ] {
+        let bot = wizard(&format!("/add name:Giant Toad\n{scene}")).await;
+        bot.play(&format!("/attack attacker:toad with:bite targets:Ann to_hit:40\n{step}")).await;
+        let conditions = bot.combatant("Ann").await["conditions"].clone();
+        assert_eq!(conditions != json!([]), is_held, "{step}: {conditions}");
+    }
+}
+
+#[tokio::test]
+async fn a_players_undo_passes_over_a_secret_that_it_has_no_bearing_on() {
+    let bot = wizard("/add name:Mage hidden:true\nann: /hp Ann -5\n/hp mage -1").await;
+    bot.play("ann: /undo").await;
+    assert_eq!((bot.hp("Ann").await, bot.hp("Mage").await), (200, 39));
+    bot.play("ann: /redo\n/hp who:Ann, mage change:-1").await;
+    assert!(is_refusal(&bot.say("ann: /undo").await));
+    assert_eq!(bot.hp("Ann").await, 194);
+}
+
+#[tokio::test]
+async fn a_bare_use_of_a_pool_names_what_it_pays_for() {
+    let bot = wizard("bob: /join name:Bob class:cleric 3").await;
+    assert!(bot.say("bob: /use channel divinity").await.text().contains("Turn Undead"));
+    bot.play("bob: /use dash\nbob: /use ready\nbob: /use search").await;
 }
 
 #[tokio::test]

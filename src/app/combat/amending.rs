@@ -4,18 +4,16 @@ use itertools::Itertools;
 
 use crate::{
     app::{Answer, Session},
-    engine::{Amendment, Cast, Move, TargetResult},
+    engine::{Amendment, Cast, Move, Ruling, TargetResult},
     lists::Sorting,
-    model::{Refusal, StepId},
+    model::{Cause, Refusal, StepId, Viewer},
     store::Reverse,
-    view::{
-        Card,
-        cards::{amend, result},
-    },
+    view::cards::{amend, result},
 };
 
 /// How far back in a turn a typed reaction looks for its roll.
 const STEPS_TO_ANSWER: u32 = 6;
+const MISS: Amendment = Amendment::Rule(Ruling::Pass);
 
 /// Amends one result. A reaction that lasts also holds for the blows that have been struck since.
 pub(crate) async fn play_reaction(
@@ -37,26 +35,39 @@ pub(crate) async fn play_reaction(
             later.push((amended(session, &old, &[first], Amendment::StillHolds(answer.clone()))?, old));
         }
     }
-    let unfounded = unfounded(session, &was, &cast, at).await?;
-    let reply = record_amended(session, was, cast, &[at], note, &later)?;
-    let warning =
-        |name| format!("⚠ {name} needed that hold, and still stands. The GM can use /condition remove and /hp.");
-    Ok(reply.followed_by(unfounded.map(|name| Card::default().line(warning(name)).private(session.is_private()))))
+    later.extend(take_back_what_needed_the_hold(session, &was, &cast, at).await?);
+    record_amended(session, was, cast, &[at], note, &later)
 }
 
-/// The name of a later action that needed the hold which an amendment has just undone. It is not taken back.
-async fn unfounded(session: &mut Session, was: &Cast, now: &Cast, at: usize) -> Answer<Option<String>> {
+/// If an amendment has undone a hold, a later blow that needed it misses. Returns that cast, as it is and as it was.
+async fn take_back_what_needed_the_hold(
+    session: &mut Session,
+    was: &Cast,
+    now: &Cast,
+    at: usize,
+) -> Answer<Option<(Cast, Cast)>> {
     let seizes = |cast: &Cast| {
         let result = cast.resolution()?.results.get(at).filter(|it| it.action(cast).escape.is_some())?;
         result.outcome.as_ref().filter(|it| it.takes_hold).map(|_| (result.actor.clone(), result.target.id))
     };
     let Some((holder, held)) = seizes(was).filter(|_| seizes(now).is_none()) else { return Ok(None) };
-    let needed_it = |later: &Cast| {
-        let mut results = later.resolution()?.results.iter().filter(|it| it.actor == holder && it.target.id == held);
-        let landed = results.find(|it| it.outcome.as_ref().is_some_and(|it| it.takes_hold))?;
-        Some(landed.action(later)).filter(|action| action.needs_a_hold()).map(|action| action.name.clone())
+    let casts = latest_casts(session).await?;
+    let needed_it = |later: Cast| {
+        let landed = later.resolution()?.results.iter().position(|it| {
+            let has_landed = it.outcome.as_ref().is_some_and(|it| it.takes_hold);
+            it.actor == holder && it.target.id == held && has_landed && it.action(&later).needs_a_hold()
+        })?;
+        let can_miss = later.check_amendment(session.fight(), landed, &MISS).is_ok();
+        (later.id > now.id && can_miss).then_some((later, landed))
     };
-    Ok(latest_casts(session).await?.iter().filter(|later| later.id > now.id).find_map(needed_it))
+    let Some((old, landed)) = casts.into_iter().find_map(needed_it) else { return Ok(None) };
+    let new = amended(session, &old, &[landed], MISS)?;
+    // Taking that blow back restores the hold that it ended.
+    let restored = session.fight().get(held)?.conditions.iter().filter(|it| it.cause == Cause::Cast(now.id));
+    if let Some(hold) = restored.filter(|it| it.escape.is_some()).map(|it| it.condition.clone()).next() {
+        session.play(Move::RemoveCondition { who: vec![held], condition: Some(hold) })?;
+    }
+    Ok(Some((new, old)))
 }
 
 pub(crate) fn play_amendment(
@@ -97,7 +108,7 @@ pub(crate) fn record_amended(
         for (now, then) in later.iter().filter(|(now, _)| result::concerns(perspective, now)) {
             let turned = pairs(now, then).positions(|(now, then)| now.verdict() != then.verdict()).collect_vec();
             if !turned.is_empty() {
-                let title = format!("It holds for this too: {}", result::card(perspective, now).title);
+                let title = format!("It changes this too: {}", result::card(perspective, now).title);
                 card = card.line(title).lines(amend::amended(perspective, now, &turned, note).lines);
             }
         }
@@ -108,7 +119,7 @@ pub(crate) fn record_amended(
 /// The latest casts that still stand, latest first.
 pub(crate) async fn latest_casts(session: &mut Session) -> Answer<Vec<Cast>> {
     let (fight, mut ids) = (session.fight().id, Vec::new());
-    for step in session.store.latest(fight, StepId(0), STEPS_TO_ANSWER).await? {
+    for step in session.store.latest(fight, StepId(0), STEPS_TO_ANSWER, Viewer::Gm).await? {
         let Reverse::V1 { casts, .. } = session.store.reverse(fight, step.id).await?;
         ids.extend(casts.into_iter().rev().map(|(id, _)| id));
         if step.summary.next {

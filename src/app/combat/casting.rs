@@ -4,7 +4,10 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     aiming::take_aim,
-    unused::CastOption::{Dc, Slot, Targets},
+    unused::{
+        self,
+        CastOption::{Dc, Slot, Targets},
+    },
 };
 use crate::{
     app::{
@@ -179,7 +182,7 @@ impl Request for Improvise {
         let area = Area {
             shape: self.shape,
             size: self.size.into(),
-            width: self.width.map(Measure::from),
+            width: self.width.filter(|_| self.shape.has_width()).map(Measure::from),
             height: None,
             pieces: None,
             apart: false,
@@ -202,11 +205,12 @@ impl Request for Improvise {
             ..Action::default()
         };
         let spell = game.improvise(spell, caster.and_then(|id| session.fight().find(id)))?;
-        if session.in_fight() {
-            begin_cast(session, spell, caster, &self.options)
-        } else {
-            cast_alone(session, spell, &self.options, None).await
-        }
+        let note = (self.width.is_some() && !self.shape.has_width()).then(|| unused::note(&spell.name, "width:"));
+        let reply = match session.in_fight() {
+            true => begin_cast(session, spell, caster, &self.options)?,
+            false => cast_alone(session, spell, &self.options, None).await?,
+        };
+        Ok(reply.followed_by(note))
     }
 }
 
@@ -258,7 +262,7 @@ pub(crate) fn begin_cast(
     {
         refuse!("On a map the squares decide who is hit. Leave out spacing: and count:.");
     }
-    let note = options.note_on_cast(session, &intent.action, caster);
+    let note = options.note_on_cast(session, &intent);
     let aiming = Aiming { intent, named, private: session.is_private(), ..Aiming::default() };
     Ok(take_aim(session, aiming, typed)?.followed_by(note))
 }

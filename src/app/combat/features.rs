@@ -1,6 +1,11 @@
 //! `/use`, and the features that `/cast` and the turn card are asked for.
 
-use super::unused::CastOption::{Slot, Targets};
+use itertools::Itertools;
+
+use super::unused::{
+    self,
+    CastOption::{Slot, Targets},
+};
 use crate::{
     app::{
         Answer, Request, Session,
@@ -17,6 +22,7 @@ use crate::{
         key,
     },
     refuse,
+    view::Card,
 };
 
 /// A combatant's feature of this name. One that only casts spells is asked for by the spell's name.
@@ -57,12 +63,16 @@ pub(crate) async fn use_feature(
     } else if !effect.strikes.is_empty() {
         let Some(targets) = options.targets.clone() else { return ask_target(session, &[id], name) };
         let attacker = Some(session.spell_out(&[id])?);
-        return Attack { targets, attacker, with: Some(name.to_owned()), ..Attack::default() }.handle(session).await;
+        let attack = Attack { targets, attacker, with: Some(name.to_owned()), ..Attack::default() };
+        return Ok(attack.handle(session).await?.followed_by(note));
     } else if let Some(action) = session.engine.targeting().action_of(feature, usage, options.choice.as_deref())? {
         owner.check_use(usage, session.authority())?;
         let choice = options.choice.clone().filter(|typed| key(typed) != key(&action.name));
         let slot = options.slot.filter(|_| action.is_spell());
-        return begin_cast(session, action, Some(id), &CastOptions { choice, slot, amount: None, ..options.clone() });
+        let note =
+            (options.slot > Some(0) && slot.is_none() && !used.contains(&Slot)).then(|| unused::note(name, "slot:"));
+        let options = CastOptions { choice, slot, amount: None, ..options.clone() };
+        return Ok(begin_cast(session, action, Some(id), &options)?.followed_by(note));
     } else if !effect.is_button() && !effect.is_a_counter() {
         let rules = match &effect.manual {
             Some(manual) if effect.rules.is_empty() => format!("It is left to the table: {manual}"),
@@ -76,7 +86,16 @@ pub(crate) async fn use_feature(
         refuse!("{name} is for {} alone. Leave out targets: and as:.", owner.name);
     }
     session.play(Move::Activate { who: vec![id], feature: usage })?;
-    Ok(session.record_news("")?.followed_by(note))
+    Ok(session.record_news("")?.followed_by(note).followed_by(ways_to_spend(&owner, feature)))
+}
+
+/// A bare use of a pool such as Ki only counts it down, which may not be what its owner meant.
+fn ways_to_spend(owner: &Combatant, pool: InForce) -> Option<Card> {
+    let draws_on_it =
+        |it: &InForce| it.effect.is_button() && it.effect.spends.as_ref().is_some_and(|it| it.of.id == pool.id());
+    let ways = owner.features().filter(draws_on_it).map(|it| it.title().to_owned()).join(", ");
+    let hint = format!("That only spent a use. To have the bot play it, press Undo, and /use one of: {ways}.");
+    (!pool.effect.is_button() && !ways.is_empty()).then(|| Card::default().line(hint).private(true))
 }
 
 /// The latest result that a feature could change, on a target or by an actor that was named if any was.

@@ -59,6 +59,9 @@ impl Request for Initiative {
         if self.again && (self.who.is_some() || self.value.is_some()) {
             refuse!("again: rolls for everyone. Leave it out to move one turn.");
         }
+        if self.fixed && self.who.is_none() && self.value.is_none() {
+            refuse!("fixed: keeps one place in the order. Say whose with who:.");
+        }
         let ids = match (&self.who, self.value) {
             (Some(who), _) => match session.own_list(who) {
                 Err(Refusal::Unknown { .. }) if self.fixed || who.to_lowercase().contains("lair") => {

@@ -4,11 +4,7 @@ use itertools::Itertools;
 use strum::{Display, EnumIter, IntoEnumIterator};
 
 use super::casting::CastOptions;
-use crate::{
-    app::Session,
-    model::{Action, CombatantId},
-    view::Card,
-};
+use crate::{app::Session, engine::Intent, model::Shape, view::Card};
 
 #[derive(Debug, Clone, Copy, PartialEq, Display, EnumIter)]
 #[strum(serialize_all = "snake_case")]
@@ -28,14 +24,19 @@ pub(super) enum CastOption {
     As,
 }
 
+pub(super) fn note(name: &str, options: &str) -> Card {
+    Card::default().line(format!("⚠ For {name}, the bot makes no use of {options}")).private(true)
+}
+
 impl CastOptions {
     /// For what is not aimed and resolved, such as a reaction.
     pub(super) fn note_all_but(&self, used: &[CastOption], name: &str) -> Option<Card> {
         self.note(name, |option| !used.contains(&option))
     }
 
-    /// Whether a caster's level, a direction or a circumstance matters is for each game to say, so they get no note.
-    pub(super) fn note_on_cast(&self, session: &Session, action: &Action, caster: Option<CombatantId>) -> Option<Card> {
+    pub(super) fn note_on_cast(&self, session: &Session, intent: &Intent) -> Option<Card> {
+        let (action, caster, game) = (&intent.action, intent.caster, session.engine.game());
+        let shape = action.area.as_ref().map(|area| area.shape);
         let is_for_caster = |named: &String| session.names().one(named).ok() == caster;
         let may_ask_a_save = action.save.is_some()
             || action.special.is_some()
@@ -44,6 +45,9 @@ impl CastOptions {
         self.note(&action.name, |option| match option {
             CastOption::Targets => !action.is_aimed() && !self.targets.iter().all(is_for_caster),
             CastOption::Slot => action.level == Some(0),
+            CastOption::CasterLevel => !game.heeds_caster_level(action),
+            CastOption::Situation => !intent.situation.iter().all(|it| game.heeds(it, action)),
+            CastOption::Toward => shape.is_some_and(Shape::is_round),
             CastOption::Dc => !may_ask_a_save,
             CastOption::Spacing => action.area.is_none(),
             CastOption::Height => action.area.is_none() || !session.fight().has_map(),
@@ -54,8 +58,7 @@ impl CastOptions {
     fn note(&self, name: &str, is_unused: impl Fn(CastOption) -> bool) -> Option<Card> {
         let unused =
             CastOption::iter().filter(|it| self.has(*it) && is_unused(*it)).map(|it| format!("{it}:")).join(" or ");
-        (!unused.is_empty())
-            .then(|| Card::default().line(format!("⚠ For {name}, the bot makes no use of {unused}")).private(true))
+        (!unused.is_empty()).then(|| note(name, &unused))
     }
 
     fn has(&self, option: CastOption) -> bool {

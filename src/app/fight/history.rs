@@ -6,7 +6,7 @@ use crate::{
     app::{Answer, Reply, Request, Session, maps::board::load_map, roster::characters::remember_heroes},
     engine::Cast,
     lists::ListMap,
-    model::{Change, Refusal, StepId},
+    model::{Change, Refusal, StepId, Viewer},
     refuse,
     store::{Reverse, Step, Write},
     view::{
@@ -18,6 +18,7 @@ use crate::{
 
 /// How many actions the log shows, and the most that one press undoes.
 const SHOWN: u32 = 25;
+const NOT_YOURS: &str = "That would change what someone else did. Ask the GM.";
 
 pub struct Undo;
 pub struct Redo;
@@ -26,7 +27,7 @@ pub struct ShowLog;
 impl Request for Undo {
     async fn handle(self, session: &mut Session) -> Answer {
         session.need_any_fight()?;
-        let latest = session.store.latest(session.engine.fight.id, StepId(0), 1).await?;
+        let latest = known_steps(session, StepId(0), 1).await?;
         undo(session, &latest).await
     }
 }
@@ -40,12 +41,7 @@ impl Request for Redo {
 impl Request for ShowLog {
     async fn handle(self, session: &mut Session) -> Answer {
         session.need_any_fight()?;
-        let (fight, gm) = (session.fight().id, session.is_gm());
-        // A player's log is as long whatever the hidden have done.
-        let latest = match gm {
-            true => session.store.latest(fight, StepId(0), SHOWN).await?,
-            false => session.store.latest_public(fight, SHOWN).await?,
-        };
+        let (latest, gm) = (known_steps(session, StepId(0), SHOWN).await?, session.is_gm());
         let mut known = latest.iter().map(|action| &action.summary).filter(|summary| !summary.lines(gm).is_empty());
         // The last is given whole, in case its card never arrived.
         let last = known.next().map_or(vec!["Nothing has happened yet.".to_owned()], |last| last.lines(gm).to_vec());
@@ -59,7 +55,7 @@ pub(crate) async fn undo_from(session: &mut Session, id: StepId, confirmed_to: O
     if load_step(session, id).await?.undone {
         refuse!("That has already been undone, so nothing changed. /redo brings it back.");
     }
-    let actions = session.store.latest(session.engine.fight.id, id, SHOWN + 1).await?;
+    let actions = known_steps(session, id, SHOWN + 1).await?;
     if actions.len() > SHOWN as usize {
         refuse!("More than {SHOWN} actions have come since. Undo from a later card first.");
     }
@@ -79,15 +75,41 @@ pub(crate) async fn undo_from(session: &mut Session, id: StepId, confirmed_to: O
 async fn undo(session: &mut Session, actions: &[Step]) -> Answer {
     let Some(earliest) = actions.last() else { refuse!("There is nothing to undo.") };
     actions.iter().try_for_each(|action| may_reverse(session, action))?;
+    if !session.is_gm() && is_built_on_in_secret(session, actions, earliest.id).await? {
+        refuse!("{NOT_YOURS}");
+    }
     let restored = reverse_steps(session, actions).await?;
     let card = reversal_card(session, "Undone", actions).button("Redo", Press::Redo(earliest.id));
     Ok(Reply { more: session.aftermath(&card, &restored), ..card.into() })
 }
 
+/// A player's log is as long, and their undo goes as far, whatever has been done in secret.
+async fn known_steps(session: &mut Session, from: StepId, most: u32) -> Answer<Vec<Step>> {
+    let (fight, viewer) = (session.fight().id, session.fight().viewer(session.call.user));
+    Ok(session.store.latest(fight, from, most, viewer).await?)
+}
+
+/// Whether a later step, which the user doesn't know of, has changed any of what these steps did.
+async fn is_built_on_in_secret(session: &mut Session, known: &[Step], earliest: StepId) -> Answer<bool> {
+    let (fight, mut secret) = (session.fight().id, Vec::new());
+    for step in session.store.latest(fight, earliest, u32::MAX, Viewer::Gm).await? {
+        let Reverse::V1 { change, .. } = session.store.reverse(fight, step.id).await?;
+        if !known.contains(&step) {
+            secret.push(change);
+        } else if secret.iter().any(|later| later.overlaps(&change)) {
+            return Ok(true);
+        }
+    }
+    Ok(false)
+}
+
 pub(crate) async fn redo(session: &mut Session, wanted: Option<StepId>) -> Answer {
     session.need_any_fight()?;
     let first = session.store.first_undone(session.engine.fight.id).await?;
-    let Some(action) = first else { refuse!("There is nothing to redo: a new action drops whatever was undone.") };
+    let is_known = |Step { summary, .. }: &Step| summary.by == session.call.user || !summary.public.is_empty();
+    let Some(action) = first.filter(|step| session.is_gm() || is_known(step)) else {
+        refuse!("There is nothing to redo: a new action drops whatever was undone.")
+    };
     if wanted.is_some_and(|wanted| wanted != action.id) {
         refuse!("That is not the next thing to redo, so nothing changed. /redo takes them in order.");
     }
@@ -132,7 +154,7 @@ async fn load_step(session: &mut Session, id: StepId) -> Answer<Step> {
 fn may_reverse(session: &Session, Step { summary, .. }: &Step) -> Result<(), Refusal> {
     match summary {
         _ if session.is_gm() => Ok(()),
-        _ if summary.by != session.call.user => refuse!("That would change what someone else did. Ask the GM."),
+        _ if summary.by != session.call.user => refuse!("{NOT_YOURS}"),
         _ if summary.rolled && !session.fight().scene.ended => {
             refuse!("Dice were rolled for that, so only the GM can undo or redo it. Ask them.")
         }

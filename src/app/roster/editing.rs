@@ -151,7 +151,8 @@ pub(crate) async fn correct_trait(session: &mut Session, who: CombatantId, featu
     .await
 }
 
-/// Tells the GM of hidden combatants that gave up their names: behind the GM button and, if it is they who ask, at once.
+/// Tells the GM of hidden combatants that gave up their names: behind the GM button and, if it is they who ask, at
+/// once.
 pub(crate) fn tell_renames(session: &mut Session) -> Option<Card> {
     let before = session.before.clone()?;
     let bystanders = session.fight().all().filter(|c| c.hidden && !session.named.contains(&c.id));

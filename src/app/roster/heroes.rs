@@ -69,7 +69,8 @@ impl Join {
         Ok(Join { name: text("name"), stats, rank: None })
     }
 
-    /// The character that a name means. One that is only like a saved character's is asked about, unless it can do no harm.
+    /// The character that a name means. One that is only like a saved character's is asked about, unless it can do no
+    /// harm.
     async fn choose(&self, session: &mut Session, name: &str) -> Answer<Listing<Creature>> {
         if let Some(own) = own_character(session, name).await? {
             return Ok(own);

@@ -14,7 +14,7 @@ fn on_a_map_it_walks_round_a_wall_at_its_speed() {
     // Eight steps of 5 feet: five down, two across the gap, and one up.
     assert_eq!(test.get("Zombie").at.unwrap().square.to_string(), "A5");
     play(&mut test, 1);
-    assert_eq!(play(&mut test, 1), ["Zombie: (closes in)", "Zombie: Slam on Ann (already fighting)"]);
+    assert_eq!(play(&mut test, 1), ["Zombie: (closes in)", "Zombie: Slam on Ann (nearest)"]);
 }
 
 /// Ann at B2 of an open map, and a monster whose turn it is.

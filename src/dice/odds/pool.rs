@@ -56,7 +56,7 @@ fn one_die(die: Die, budget: &mut Budget) -> Result<(i64, Vec<f64>), DiceError> 
         for (so_far, reached) in std::mem::take(&mut unfinished) {
             for face in 1..=die.sides {
                 let chance = reached * if explosions == 0 { first_throw(die, face) } else { fair };
-                let total = so_far + die.score(face);
+                let total = so_far + die.score_after(explosions, face);
                 if die.explodes(face) && explosions < die.max_explosions() {
                     *unfinished.entry(total).or_default() += chance;
                 } else {

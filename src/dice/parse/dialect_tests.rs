@@ -102,8 +102,15 @@ fn explosions_and_limits_on_a_face() {
     check("8d6mi2 fire", &["8d6mi2[fire]", "8d6min2 fire"]);
     refused(EndlessExplosion, &["1d6!>1", "1d6 ie1"]);
     refused(BadMinMax, &["1d6mi7", "1d6mi4ma3", "1d6ma0"]);
-    refused(UnknownModifier("ra6".into()), &["10d6ra6"]);
-    refused(UnknownModifier("!p".into()), &["5d6!p"]);
+    check("1d6!o=6", &["1d6ra6", "d6ra>5"]);
+    refused(AddsOneToPool, &["10d6ra6"]);
+    check("5d6!p=6", &["5d6!p", "5d6!p6"]);
+    check("5d6!p>=5kh2", &["5d6!p>5k2"]);
+    check("2d6!p=6mi2", &["2d6mi2!p"]);
+    check("4d6!p=6kh3", &["4d6kh3!p"]);
+    assert_eq!(read("1d6!p").notes, ["Each d6 explodes on 6; it counts 1 less for each added throw."]);
+    refused(BadSuccesses, &["5d6!p6cs>=4"]);
+    refused(FumbleRange, &["1d20cf<3+5"]);
 }
 
 #[test]

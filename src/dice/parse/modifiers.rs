@@ -14,6 +14,8 @@ enum Modifier {
     Explode(Again),
     /// Roll20's `!!`, which makes one die of a chain of explosions.
     Compound(Again),
+    /// Roll20's `!p`.
+    Penetrate(Again),
     Min(u32),
     Max(u32),
     Keep(Keep),
@@ -37,12 +39,15 @@ pub fn with_modifiers(cursor: &mut Cursor, mut pool: Pool) -> Result<Pool, DiceE
         *cursor = ahead;
         compounds |= matches!(modifier, Modifier::Compound(_));
         let die = &mut pool.die;
+        die.penetrates |= matches!(modifier, Modifier::Penetrate(_));
         let is_repeated = match modifier {
             Modifier::Reroll(reroll) => {
                 die.reroll = Some(die.reroll.map_or(Ok(reroll), |earlier| joined(earlier, reroll))?);
                 false
             }
-            Modifier::Explode(explode) | Modifier::Compound(explode) => die.explode.replace(explode).is_some(),
+            Modifier::Explode(explode) | Modifier::Compound(explode) | Modifier::Penetrate(explode) => {
+                die.explode.replace(explode).is_some()
+            }
             Modifier::Min(face) => die.min.replace(face).is_some(),
             Modifier::Max(face) => die.max.replace(face).is_some(),
             Modifier::Keep(keep) => pool.keep.replace(keep).is_some(),
@@ -132,7 +137,10 @@ fn modifier(cursor: &mut Cursor, pool: Pool) -> Result<Option<Modifier>, DiceErr
         "cs" if pool.kept().0 == 1 && !has_equals(*cursor) => Err(DiceError::CriticalRange),
         "cs" => success(faces(cursor, Exclusive, Exactly)),
         "f" => faces(cursor, Inclusive, at_most).map(Modifier::Failure).ok_or(DiceError::BadSuccesses),
-        "k" | "d" | "p" | "ra" | "cf" | "b" => Err(DiceError::UnknownModifier(excerpt(typed))),
+        "cf" if pool.kept().0 == 1 => Err(DiceError::FumbleRange),
+        "ra" if pool.count == 1 => explode(faces(cursor, Exclusive, Exactly), true),
+        "ra" => Err(DiceError::AddsOneToPool),
+        "k" | "d" | "p" | "cf" | "b" => Err(DiceError::UnknownModifier(excerpt(typed))),
         _ => return Ok(None),
     };
     modifier.map(Some)
@@ -141,17 +149,19 @@ fn modifier(cursor: &mut Cursor, pool: Pool) -> Result<Option<Modifier>, DiceErr
 /// What follows a `!`: Roll20's second `!` or `p`, an `o` for once, and the faces.
 fn exclamation(cursor: &mut Cursor, pool: Pool) -> Result<Modifier, DiceError> {
     let compounds = cursor.touches(|c| c == '!') && cursor.symbol(&['!']).is_some();
-    if cursor.touches_more() && cursor.keyword(&["p"]).is_some() {
-        return Err(DiceError::UnknownModifier("!p".into()));
-    }
-    let once = cursor.touches_more() && cursor.keyword(&["o"]).is_some();
+    let penetrates = !compounds && cursor.touches_more() && cursor.keyword(&["p"]).is_some();
+    let once = !penetrates && cursor.touches_more() && cursor.keyword(&["o"]).is_some();
     let on = if cursor.touches(|c| c.is_ascii_digit() || "<>=".contains(c)) {
         faces(cursor, Bound::Inclusive, Faces::Exactly).ok_or(DiceError::BadExplosion)?
     } else {
         Faces::Exactly(pool.die.sides)
     };
     let again = Again { on: top_as_exact(on, pool), once };
-    Ok(if compounds { Modifier::Compound(again) } else { Modifier::Explode(again) })
+    Ok(match (compounds, penetrates) {
+        (true, _) => Modifier::Compound(again),
+        (_, true) => Modifier::Penetrate(again),
+        _ => Modifier::Explode(again),
+    })
 }
 
 /// Gives the top face one spelling, so that `3d6 ie6` is `3d6!`.

@@ -39,8 +39,7 @@ impl ThrownPool {
         let mut dice: SmallVec<_> = (0..pool.count).map(|_| throw(pool.die, roller, &mut faces)).collect();
         let (kept, end) = pool.kept();
         if kept < pool.count {
-            let height =
-                |die: &ThrownDie| faces[die.faces.clone()].iter().map(|&face| pool.die.clamped(face)).sum::<u32>();
+            let height = |die: &ThrownDie| total(Die { scoring: Scoring::Face, ..pool.die }, &faces[die.faces.clone()]);
             let mut best_first = dice.iter_mut().collect_vec();
             match end {
                 End::High => sort_on(&mut best_first, |die| Reverse(height(die))),
@@ -52,7 +51,7 @@ impl ThrownPool {
     }
 
     pub fn total(&self) -> i64 {
-        self.faces_of(false).flatten().map(|&face| self.pool.die.score(face)).sum()
+        self.faces_of(false).map(|faces| total(self.pool.die, faces)).sum()
     }
 
     /// The faces of each die that was dropped, or of each that was kept.
@@ -67,11 +66,19 @@ impl ThrownPool {
             for &face in faces {
                 f.write_str(separator)?;
                 write_face(f, self.pool.die, face)?;
+                if self.pool.die.penetrates && separator == "+" {
+                    f.write_str("-1")?;
+                }
                 separator = "+";
             }
         }
         Ok(())
     }
+}
+
+/// Of one die's first throw and its explosions.
+fn total(die: Die, faces: &[u32]) -> i64 {
+    (0..).zip(faces).map(|(explosions, &face)| die.score_after(explosions, face)).sum()
 }
 
 fn throw(die: Die, roller: &mut dyn Roller, faces: &mut Faces) -> ThrownDie {

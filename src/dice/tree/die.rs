@@ -11,6 +11,8 @@ pub struct Die {
     pub sides: u32,
     pub reroll: Option<Again>,
     pub explode: Option<Again>,
+    /// Each throw that an explosion adds counts 1 less.
+    pub penetrates: bool,
     /// A lower face counts as this one.
     pub min: Option<u32>,
     /// A higher face counts as this one.
@@ -69,7 +71,7 @@ impl Die {
     pub const FATE: Self = Self { scoring: Scoring::Fate, ..Self::plain(3) };
 
     pub const fn plain(sides: u32) -> Self {
-        Self { sides, reroll: None, explode: None, min: None, max: None, scoring: Scoring::Face }
+        Self { sides, reroll: None, explode: None, penetrates: false, min: None, max: None, scoring: Scoring::Face }
     }
 
     pub fn is_plain(self) -> bool {
@@ -108,6 +110,11 @@ impl Die {
         }
     }
 
+    /// What a throw adds, after so many explosions.
+    pub fn score_after(self, explosions: u32, face: u32) -> i64 {
+        self.score(face) - i64::from(self.penetrates && explosions > 0)
+    }
+
     /// No total of this die, explosions included, falls outside these.
     pub fn totals(self) -> RangeInclusive<i64> {
         let throws = i64::from(self.max_explosions() + 1);
@@ -125,7 +132,9 @@ impl Die {
         let (min, max) = (self.min.unwrap_or(1), self.max.unwrap_or(sides));
         let counts_badly = match self.scoring {
             Scoring::Face | Scoring::Fate => false,
-            Scoring::Successes { success, failure } => !fits(success) || failure.is_some_and(|failure| !fits(failure)),
+            Scoring::Successes { success, failure } => {
+                self.penetrates || !fits(success) || failure.is_some_and(|failure| !fits(failure))
+            }
         };
         if !(1..=MAX_SIDES).contains(&sides) {
             Err(DiceError::BadSides)

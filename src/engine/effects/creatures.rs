@@ -141,7 +141,8 @@ impl Engine {
         Ok(())
     }
 
-    /// Makes creatures that a player has brought by hand those of the summoning spell that they hold, in place of its own.
+    /// Makes creatures that a player has brought by hand those of the summoning spell that they hold, in place of its
+    /// own.
     pub fn adopt_summoned(&mut self, caster: CombatantId, ids: &[CombatantId]) -> Result<(), Refusal> {
         let is_summons = |held: &&Concentration| {
             self.targeting().spell_named(&held.name).is_some_and(|spell| spell.summons.is_some())

@@ -90,7 +90,8 @@ impl Combatant {
         FeatureUse { slot, points: usage.points.or(effect.points.then_some(1)), ..usage }
     }
 
-    /// The feature that casts a spell for no slot. One that is used up counts only if there are no slots to fall back on.
+    /// The feature that casts a spell for no slot. One that is used up counts only if there are no slots to fall back
+    /// on.
     pub fn free_cast(&self, spell: &str) -> Option<InForce<'_>> {
         let casting = || {
             self.own_features()

@@ -6,6 +6,7 @@ mod movement;
 mod reach;
 
 pub use areas::{Landing, Placer};
+pub(crate) use reach::threat_range;
 
 use super::Targeting;
 use crate::{

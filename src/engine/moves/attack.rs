@@ -34,7 +34,8 @@ pub struct AttackMove {
     pub in_order: bool,
     pub with: WeaponChoice,
     pub typed: TypedWeapon,
-    /// How many attacks each makes or, if a routine is named, how many of those. Without it, a weapon makes what is left of the Attack action.
+    /// How many attacks each makes or, if a routine is named, how many of those. Without it, a weapon makes what is
+    /// left of the Attack action.
     pub times: Option<u32>,
     /// Added to each attacker's first hit.
     pub extra: Option<Expr>,

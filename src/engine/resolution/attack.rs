@@ -67,7 +67,8 @@ impl Engine {
                 self.fight.who(victim),
                 self.adjustments_for(victim),
             );
-            // Nobody is finished off by the tail of a command that was typed while they stood, or struck once swallowed.
+            // Nobody is finished off by the tail of a command that was typed while they stood, or struck once
+            // swallowed.
             let mut held =
                 victim.is_dead() || !is_open(&self.fight, attacker, target) && open.contains(&(attacker, target));
             result.adjustments.sightline = self.targeting().sightline(self.fight.get(attacker)?, victim);

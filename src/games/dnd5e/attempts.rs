@@ -64,6 +64,12 @@ pub fn resolve(attempt: &Attempt, dice: &mut Dice) -> Result<Outcome, Refusal> {
 
 pub fn target_odds(attempt: &Attempt, damage: &DamageOdds) -> Option<TargetOdds> {
     let (action, target) = (attempt.action, attempt.target);
+    let settled = without_a_roll(attempt);
+    // Odds of nothing would tell of a target's hit points.
+    let goes_by_hp = action.tags.iter().any(|tag| matches!(tag, Tag::KillsAt(_) | Tag::NeedsAtMost(_)));
+    if settled.is_some() && !goes_by_hp {
+        return Some(TargetOdds::over(target, &[]));
+    }
     if action.darts.is_some() || action.pool.is_some() || action.attack.is_some() && action.save.is_some() {
         return None;
     }
@@ -76,7 +82,7 @@ pub fn target_odds(attempt: &Attempt, damage: &DamageOdds) -> Option<TargetOdds>
     };
     let has_further_dice = altering.iter().any(|it| it.value().is_some())
         || !attempt.context().modifiers_about(target, Topics::DIVERSIONS, is_diverted).is_empty();
-    if without_a_roll(attempt).is_some() || has_further_dice || action.contest.is_some() || !action.one_of.is_empty() {
+    if settled.is_some() || has_further_dice || action.contest.is_some() || !action.one_of.is_empty() {
         return None;
     }
     let halvings = altering.iter().filter(|it| matches!(it.modifier, Modifier::Halve(_))).count().min(31);

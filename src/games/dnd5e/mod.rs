@@ -19,7 +19,7 @@ use crate::{
         Adjustments, Attempt, CastValues, CastingRules, D20Roll, DamageOdds, DamageSource, Dice, DyingRules, Geometry,
         HeroWords, InputRules, MapRules, RollContext, RollRules, TargetOdds, TurnRules, d20_initiative,
     },
-    games::Tag,
+    games::{Situation, Tag},
     grid::Conventions,
     model::{
         Action, Book, Build, Combatant, Fight, Health, Life, Refusal, RollDetail, Save, Sheet, Test, Trait,
@@ -163,6 +163,19 @@ impl CastingRules for Dnd5e {
         }
         (values.dc, action.dc) = (Some(dc), None);
         Ok(())
+    }
+
+    fn heeds_caster_level(&self, action: &Action) -> bool {
+        action.scales() || action.plus_modifier || action.form.is_some() || action.summons.is_some()
+    }
+
+    fn heeds(&self, situation: &Situation, action: &Action) -> bool {
+        let is_cover = matches!(situation, Situation::HalfCover | Situation::ThreeQuartersCover);
+        let is_heeded = |action: &Action| match is_cover {
+            true => (action.attack.is_some() || action.save == Some(Save::Dex)) && !action.tagged(Tag::IgnoresCover),
+            false => action.attack.is_some() || action.save.is_some(),
+        };
+        is_heeded(action) || action.one_of.iter().any(is_heeded)
     }
 
     fn countered_slot_returns(&self) -> bool {

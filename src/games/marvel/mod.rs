@@ -218,6 +218,10 @@ impl InputRules for Marvel {
 }
 
 impl CastingRules for Marvel {
+    fn heeds_caster_level(&self, _action: &Action) -> bool {
+        false
+    }
+
     fn rolls_to_cast(&self) -> bool {
         true
     }

@@ -8,8 +8,8 @@ use crate::{
 };
 
 impl Field {
-    /// The distance in a straight line where there is one, and else at 5 feet a step round the walls, if there is a way.
-    /// A way round the walls keeps to the squares that are `allowed`.
+    /// The distance in a straight line where there is one, and else at 5 feet a step round the walls, if there is a
+    /// way. A way round the walls keeps to the squares that are `allowed`.
     pub fn walk_within(
         &self,
         conventions: &Conventions,

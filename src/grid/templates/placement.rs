@@ -7,8 +7,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::grid::{Compass, Feet, Point, Space, Square};
 
-/// A template's position, from [`Casting::place`](crate::grid::TemplateCast::place) or from a search. One that starts from the
-/// caster moves with the caster.
+/// A template's position, from [`crate::grid::TemplateCast::place`] or from a search. One that starts
+/// from the caster moves with the caster.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Placement {
     pub(crate) origin: Anchor,

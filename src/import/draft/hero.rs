@@ -102,7 +102,8 @@ impl Draft {
         }
     }
 
-    /// As the SRD names it, if the file says enough: `Tiefling, Infernal`, or a Dragonborn with a white dragon's breath.
+    /// As the SRD names it, if the file says enough: `Tiefling, Infernal`, or a Dragonborn with a white dragon's
+    /// breath.
     fn species(&self) -> Option<String> {
         let given = clipped(self.hero.species.as_deref().filter(|name| !name.trim().is_empty())?, Name::MAX);
         let words = |name: &str| key(name).split([' ', ',', '(', ')', ':']).map(str::to_owned).collect_vec();
@@ -118,7 +119,8 @@ impl Draft {
         Some(self.game.hero_words().species.into_iter().filter(fits).exactly_one().unwrap_or(given))
     }
 
-    /// Works the sheet out from its classes. Only what differs from that is kept as typed, so `/edit` can follow a level.
+    /// Works the sheet out from its classes. Only what differs from that is kept as typed, so `/edit` can follow a
+    /// level.
     pub(super) fn build(&mut self, origin: Origin) {
         let Some(mut build) = origin.build else { return };
         let file = self.sheet.clone();

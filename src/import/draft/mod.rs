@@ -1,6 +1,7 @@
 //! The one shape that every reader fills: a creature on its way in, with what went wrong in reading it.
 //!
-//! A reader only says what its file holds, as fields, scores, passages and a hero's classes. `finish` works out the rest.
+//! A reader only says what its file holds, as fields, scores, passages and a hero's classes. `finish` works out the
+//! rest.
 
 mod fields;
 mod hero;

@@ -14,7 +14,8 @@ use crate::{
 /// Nearer than this, a creature is taken to share the owner's group.
 const NEAR: u32 = 10;
 
-/// Makes a feature of a passage with a wording that is known, and says whether it did. `save` is the one that it forces.
+/// Makes a feature of a passage with a wording that is known, and says whether it did. `save` is the one that it
+/// forces.
 pub fn read(passage: &Passage, name: &str, limit: &Limit, save: Option<&Action>, draft: &mut Draft) -> bool {
     let is_passive = matches!(passage.section, Section::Trait | Section::Reaction);
     if !is_passive || save.is_some_and(|action| action.attack.is_some()) || !abilities::are_used_by(draft.game) {

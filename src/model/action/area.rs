@@ -57,6 +57,18 @@ pub enum Shape {
     Circle,
 }
 
+impl Shape {
+    /// Whether it is the same in every direction.
+    pub fn is_round(self) -> bool {
+        use Shape::*;
+        matches!(self, Sphere | Cylinder | Emanation | Burst | Spread | Circle)
+    }
+
+    pub fn has_width(self) -> bool {
+        matches!(self, Shape::Cone | Shape::Line | Shape::Wall)
+    }
+}
+
 impl super::Action {
     /// The type that it is known by, and drawn in.
     pub fn main_damage_type(&self) -> Option<crate::dice::DamageType> {

@@ -1,4 +1,5 @@
-//! One line of an effect: a modifier to a roll, a standing rule, or a trigger. The data files and the sheet share its wording.
+//! One line of an effect: a modifier to a roll, a standing rule, or a trigger. The data files and the sheet share its
+//! wording.
 
 use std::{fmt, ops::Deref, str::FromStr};
 

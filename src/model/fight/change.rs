@@ -42,6 +42,15 @@ impl Change {
         self.scene.is_none() && self.combatants.is_empty() && self.removed.is_empty()
     }
 
+    /// Whether both overwrite the same part, so that their order matters.
+    pub fn overlaps(&self, other: &Change) -> bool {
+        self.scene.is_some() && other.scene.is_some() || self.touched().any(|id| other.touched().contains(&id))
+    }
+
+    fn touched(&self) -> impl Iterator<Item = CombatantId> {
+        self.combatants.iter().map(|combatant| combatant.id).chain(self.removed.iter().copied())
+    }
+
     pub fn apply(self, fight: &mut Fight) {
         if let Some(scene) = self.scene {
             fight.scene = scene;

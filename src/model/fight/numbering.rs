@@ -1,7 +1,7 @@
 //! Numbering like creatures, so that the names which players see say nothing of those that they don't.
 //!
-//! A hidden combatant's name is provisional. It gives way to anyone in sight who needs it, and is settled by the reveal,
-//! as if the combatant had been added just then. A name that the players have seen is never changed.
+//! A hidden combatant's name is provisional. It gives way to anyone in sight who needs it, and is settled by the
+//! reveal, as if the combatant had been added just then. A name that the players have seen is never changed.
 
 use std::collections::HashSet;
 

@@ -116,10 +116,9 @@ impl Receipt {
     /// Reverses each item that nothing later has overtaken.
     pub fn take_back(self, fight: &mut Fight, healing: Healing) {
         let is_spent = |item: &Item| matches!(item, Item::Of(id, Trace::Health(..)) if self.gave_lost_form(*id, fight));
-        let (spent, mut parted) = (self.0.iter().positions(is_spent).collect_vec(), Vec::new());
-        for (at, item) in self.0.into_iter().enumerate() {
+        let mut parted = Vec::new();
+        for item in self.0.iter().filter(|item| !is_spent(item)).cloned().collect_vec() {
             match item {
-                _ if spent.contains(&at) => {}
                 Item::ZoneBegan(cast) => fight.scene.zones.retain(|zone| zone.cast != cast),
                 Item::ZoneEnded(zone) => fight.scene.zones.push(*zone),
                 Item::Of(id, Trace::Parted(label, name, mates)) => parted.push((id, label, name, mates)),

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{Fight, MAX_COMBATANTS};
-use crate::model::{Combatant, CombatantId, Name, Progress, Refusal, Sheet, Side, key};
+use crate::model::{Combatant, CombatantId, Name, Progress, Refusal, Sheet, Side, UserId, key};
 
 /// Some number of like creatures, about to be added.
 #[derive(Debug, Clone)]
@@ -38,6 +38,11 @@ impl Fight {
         combatant.conditions.iter_mut().flat_map(|active| &mut active.timer).for_each(|timer| timer.of = id);
         self.put(id, Some(Arc::new(Combatant { id, ..combatant })));
         Ok(id)
+    }
+
+    /// Makes one of a player's combatants the one that their commands mean.
+    pub fn make_main(&mut self, player: UserId, id: CombatantId) {
+        self.each_mut(|c| c.player == Some(player) && c.main != (c.id == id)).for_each(|c| c.main = c.id == id);
     }
 
     pub fn named(&self, name: &str) -> Option<&Combatant> {

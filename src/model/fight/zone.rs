@@ -92,7 +92,8 @@ impl Zone {
 }
 
 impl Fight {
-    /// A hidden caster's area would give them away if it follows them, or covers nobody in sight. One under the fog is unknown.
+    /// A hidden caster's area would give them away if it follows them, or covers nobody in sight. One under the fog is
+    /// unknown.
     pub fn shows_zone(&self, zone: &Zone, viewer: Viewer) -> bool {
         let is_felt = || zone.inside.iter().filter_map(|id| self.find(*id)).any(|c| viewer.sees_combatant(c));
         let source = zone

@@ -110,6 +110,7 @@ impl fmt::Display for Why {
         f.write_str(match self {
             Why::Catches(count) => return write!(f, "catches {count}"),
             Why::AlreadyFighting => "already fighting",
+            Why::Nearest => "nearest",
             Why::LeastEngaged => "least engaged",
             Why::LastHurtIt => "last to hurt it",
             Why::Hatred => "hatred",

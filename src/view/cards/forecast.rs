@@ -28,6 +28,7 @@ pub fn card(forecast: &Forecast) -> Card {
         )
         .lines(forecast.ratings.iter().map(rating))
         .lines((!not_played.is_empty()).then(|| format!("Not played: {}", shorten(&not_played, 700))))
+        .lines(forecast.doors_stood_open.then(|| "The map's closed doors stood open.".to_owned()))
         .line("The bot played both sides, and spent all that they have. Real players will do better or worse.")
 }
 

@@ -104,7 +104,8 @@ fn legendary_buttons(perspective: Perspective, turn: &Turn) -> Vec<Button> {
     legends.take(MOST_LEGENDS).map(button).collect()
 }
 
-/// Adds to the card of a step what that step has opened up: opportunity attacks, the rest of a hero's turn, or initiative.
+/// Adds to the card of a step what that step has opened up: opportunity attacks, the rest of a hero's turn, or
+/// initiative.
 pub fn follow(mut card: Card, before: &Fight, perspective: Perspective, has_moved: bool) -> Card {
     let fight = perspective.fight;
     let provoked = fight.scene.provoked.iter().filter(|pair| !before.scene.provoked.contains(pair));

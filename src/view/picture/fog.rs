@@ -9,7 +9,8 @@ use crate::grid::{Field, Region, Space, Square};
 
 /// More would dim little less, and take much longer.
 const MOST_LOOKOUTS: usize = 24;
-/// In squares: the length of the pieces that a wall is cut into, and how far to each side of one the floor is looked for.
+/// In squares: the length of the pieces that a wall is cut into, and how far to each side of one the floor is looked
+/// for.
 const PIECE: f64 = 0.5;
 const BESIDE: f64 = 0.02;
 

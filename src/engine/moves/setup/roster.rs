@@ -75,12 +75,6 @@ pub struct Assignment {
     pub player: Option<Option<UserId>>,
 }
 
-impl Fight {
-    pub fn make_main(&mut self, player: UserId, id: CombatantId) {
-        self.each_mut(|c| c.player == Some(player) && c.main != (c.id == id)).for_each(|c| c.main = c.id == id);
-    }
-}
-
 impl Engine {
     /// Returns those who have come in.
     pub(in crate::engine) fn change_roster(&mut self, chosen: RosterMove) -> Result<Vec<CombatantId>, Refusal> {

@@ -138,7 +138,8 @@ impl Reading<'_> {
         self.add(&format!("wounded by {}", if named.is_empty() { "-" } else { &named }));
     }
 
-    /// An aligned subtype aligns a creature's blows, and they are as magical as its damage reduction asks others' to be.
+    /// An aligned subtype aligns a creature's blows, and they are as magical as its damage reduction asks others' to
+    /// be.
     fn blows(&mut self) {
         let kind = self.fields.get(Field::Kind).to_lowercase();
         let subtypes = kind.split_once('(').map_or("", |(_, subtypes)| subtypes);
