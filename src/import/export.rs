@@ -1,6 +1,8 @@
 //! Writing a library as files that can each be imported. It keeps nothing in memory but the files.
 
+use serde::Serialize;
 use serde_json::json;
+use serde_with::skip_serializing_none;
 use strum::{Display, EnumIter, EnumString};
 
 use super::{
@@ -9,7 +11,10 @@ use super::{
     library::{FORMAT, MAX_EXPORTED, VERSION},
     table,
 };
-use crate::engine::Game;
+use crate::{
+    engine::Game,
+    model::{Action, Sheet, effect::Effect},
+};
 
 /// Under Discord's 10 MiB, with room for the rest of the message.
 const MAX_FILE_BYTES: usize = 10_000_000;
@@ -36,6 +41,17 @@ pub struct Export {
     pub too_large: Vec<String>,
 }
 
+#[skip_serializing_none]
+#[derive(Serialize)]
+struct Record<'a> {
+    kind: &'a str,
+    name: Option<&'a str>,
+    sheet: Option<&'a Sheet>,
+    wounds: Option<&'a Wounds>,
+    spell: Option<&'a Action>,
+    feature: Option<&'a Effect>,
+}
+
 impl Export {
     pub fn new(format: Format, system: &'static dyn Game) -> Export {
         let game = json!(system.vocabulary().title);
@@ -60,12 +76,15 @@ impl Export {
     /// `wounds` marks it as one of the user's own characters.
     pub fn add(&mut self, entry: &Entry, wounds: Option<&Wounds>) {
         let (kind, name, sheet) = (entry.kind(), entry.name(), entry.sheet());
-        let record = match (self.format, entry, wounds) {
-            (Format::Csv, ..) => table::csv_rows(entry, wounds.is_some(), self.system),
-            (_, Entry::Spell(spell), _) => json!({ "kind": kind, "spell": spell }).to_string(),
-            (_, Entry::Feature(feature), _) => json!({ "kind": kind, "feature": feature }).to_string(),
-            (_, _, Some(wounds)) => json!({ "kind": kind, "name": name, "sheet": sheet, "wounds": wounds }).to_string(),
-            (_, _, None) => json!({ "kind": kind, "name": name, "sheet": sheet }).to_string(),
+        let (spell, feature) = match entry {
+            Entry::Spell(spell) => (Some(&**spell), None),
+            Entry::Feature(feature) => (None, Some(&**feature)),
+            _ => (None, None),
+        };
+        let fields = Record { kind, name: sheet.map(|_| name), sheet, wounds, spell, feature };
+        let record = match self.format {
+            Format::Csv => table::csv_rows(entry, wounds.is_some(), self.system),
+            Format::Json => serde_json::to_string(&fields).expect("a record has only text for keys"),
         };
         self.push(name, &record, entry.parts());
     }
