@@ -22,7 +22,10 @@ use std::{num::NonZeroU64, path::PathBuf, process::ExitCode, time::Duration};
 use anyhow::{Context, bail};
 use clap::{Args, Parser};
 use tracing::Level;
-use tracing_subscriber::{filter::Targets, prelude::*};
+use tracing_subscriber::{
+    filter::{LevelFilter, Targets},
+    prelude::*,
+};
 use tussle::{
     mapfile::Megapixels,
     model::GuildId,
@@ -205,7 +208,13 @@ fn check_dotenv(loaded: dotenvy::Result<()>) -> anyhow::Result<()> {
 
 fn log_at(default: Level) -> anyhow::Result<()> {
     let wanted = match given(std::env::var("RUST_LOG").ok()) {
-        Some(setting) => setting.parse().context("RUST_LOG must be error, warn or info")?,
+        Some(setting) => {
+            // A word that is no level would be taken for a module's name, and turn the rest of the log off.
+            let is_clear =
+                |part: &str| part.contains('=') || part.starts_with("tussle") || part.parse::<LevelFilter>().is_ok();
+            let targets = setting.parse().ok().filter(|_| setting.split(',').all(is_clear));
+            targets.context("RUST_LOG must be error, warn or info")?
+        }
         None => Targets::new().with_default(default),
     };
     // At lower levels these log requests whole, tokens included.

@@ -18,11 +18,11 @@ pub fn imports() -> Result<[(&'static str, Vec<u8>); 8]> {
     Ok([
         ("5etools.json", filled(|size| json!({ "monster": each(|name| five_tools(name, size)) }).to_string())),
         ("foundry.json", filled(|size| json!(each(|name| foundry(name, size))).to_string())),
-        ("library.json", filled(|size| library(ENTRIES, size))),
+        ("whole-library.json", filled(|size| library(ENTRIES_IN_A_LIBRARY, size))),
         ("table.csv", filled(|size| table(size).iter().map(|row| row.join(",")).join("\n"))),
         ("blocks.txt", filled(|size| each(|name| stat_block(name, size)).concat())),
         ("table.xlsx", workbook(&table(39))?),
-        ("whole-library.json", filled(|size| library(ENTRIES_IN_A_LIBRARY, size))),
+        ("library.json", filled(|size| library(ENTRIES, size))),
         ("one-actor.json", foundry("Hoarder", MOST_ITEMS).to_string().into_bytes()),
     ])
 }

@@ -1,6 +1,8 @@
 //! What needs no fight: `/spell show` and `/help`.
 
-use super::{Answer, Request, Session, library::finding::find_spell};
+use itertools::Itertools;
+
+use super::{Answer, Reply, Request, Session, combat::unused, library::finding::find_spell};
 use crate::{
     engine::{CastValues, Intent},
     model::Action,
@@ -19,7 +21,14 @@ impl Request for ShowSpell {
     async fn handle(self, session: &mut Session) -> Answer {
         let spell = find_spell(session, &self.spell, None).await?;
         let intent = Intent { action: spell.into(), slot: self.slot, level: self.caster_level, ..Intent::default() };
-        spell_entry_card(session, &intent).map(Into::into)
+        let unused = [
+            (self.slot > Some(0) && intent.action.level == Some(0)).then_some("slot:"),
+            (self.caster_level.is_some() && !session.engine.game().heeds_caster_level(&intent.action))
+                .then_some("caster_level:"),
+        ];
+        let unused = unused.into_iter().flatten().join(" or ");
+        let note = (!unused.is_empty()).then(|| unused::note(&intent.action.name, &unused));
+        Ok(Reply::from(spell_entry_card(session, &intent)?).followed_by(note))
     }
 }
 

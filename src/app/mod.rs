@@ -154,7 +154,10 @@ impl App {
             request.handle(&mut session).await.map(|reply| (session, reply))
         };
         let done = self.threads.run(server, slow, Box::pin(work)).await;
-        let (mut session, reply) = done.map_err(|failure| failure.with_names_quoted(hold.fight().as_deref(), user))?;
+        let explain = |failure: Failure| {
+            self.people.name_in_refusal(server, failure.with_names_quoted(hold.fight().as_deref(), user))
+        };
+        let (mut session, reply) = done.map_err(explain)?;
         if let Some(card) = only_copy(&session, &reply) {
             recipient.send_copy(card).await?;
         }

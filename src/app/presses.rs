@@ -136,14 +136,8 @@ impl Request for Pressed {
             }
             Press::Enter(cast, first, entry) => enter(session, cast, first, entry, input).await,
             Press::Roll(due, how) => {
-                let mut reply = roll_due(session, due, how, input).await?;
-                if autopilot::can_resume(session) {
-                    session.begin_another_step();
-                    let played = autopilot::play_on(session, false)?
-                        .map_or_else(|| session.record_turn_if_new(), |it| Ok(Some(it)))?;
-                    reply.more.extend(played.into_iter().flat_map(Reply::into_cards));
-                }
-                Ok(reply)
+                let reply = roll_due(session, due, how, input).await?;
+                autopilot::resume(session, reply)
             }
 
             Press::Next(round, mark) => Next(Some((round, mark))).handle(session).await,
@@ -157,7 +151,10 @@ impl Request for Pressed {
             Press::AttackOn(attacker, mark, target) => strike(session, attacker, mark, target).await,
             Press::TakeForm(who, mark) => take_form(session, who, mark, first.unwrap_or_default()).await,
             Press::Escape(who) => escape(session, who),
-            Press::Opportunity(attacker, leaver) => take_opportunity(session, attacker, leaver),
+            Press::Opportunity(attacker, leaver) => {
+                let reply = take_opportunity(session, attacker, leaver)?;
+                autopilot::resume(session, reply)
+            }
             Press::Legendary(creature) => list_legendary(session, creature),
             Press::Trait(who, feature) => correct_trait(session, who, feature).await,
             Press::More(leader) => use_marked(session, leader, first.unwrap_or_default()).await,

@@ -87,6 +87,7 @@ impl Autopilot<'_> {
                         cast: Box::new(cast.clone()),
                         results: vec![at],
                         amendment: amendment.clone(),
+                        later: Vec::new(),
                     };
                     self.answer_if_it_pays(cast, who, price, amend);
                 }

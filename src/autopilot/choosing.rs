@@ -18,7 +18,10 @@ use crate::{
     dice::Roller,
     engine::{Cast, Dice, Occasion, Stage, Targeting, Targets},
     lists::Sorting,
-    model::{CombatantId, Rank, Side, Tactics, Viewer},
+    model::{
+        CombatantId, InForce, Rank, Side, Tactics, Viewer,
+        effect::{FeatureUse, Scope},
+    },
 };
 
 /// Harm to a friend counts for more than the same harm to an enemy.
@@ -84,7 +87,9 @@ impl<'a, 's> Chooser<'a, 's> {
 
     fn on_one_enemy<'r>(&mut self, abilities: &[&'r Ability]) -> Option<Plan<'r>> {
         let survey = self.survey;
-        let (tactics, anyone_stands) = (survey.actor.tactics(), survey.enemies().any(Seen::is_up));
+        // One who is inside a creature is out of reach, but still in the fight.
+        let stands = |seen: &Seen| seen.is_up() && seen.it.side.opposes(survey.actor.side) && !seen.it.is_in_hiding();
+        let (tactics, anyone_stands) = (survey.actor.tactics(), survey.seen.iter().any(stands));
         let is_fair_game =
             |seen: &&Seen| seen.is_up() || !anyone_stands || *tactics == Tactics::Ruthless && seen.is_beside;
         let mut enemies = SmallVec::<[(Preference, &Seen); 16]>::new();
@@ -108,27 +113,28 @@ impl<'a, 's> Chooser<'a, 's> {
         None
     }
 
-    /// Whoever it is likeliest to drop; else whoever is concentrating; else whoever it can harm most.
+    /// Whoever it is likeliest to drop; else whoever is concentrating; else whom it can harm most, in its own group first.
     fn cunningly<'r, 'e>(
         &mut self,
         abilities: &[&'r Ability],
         tactics: &Tactics,
         enemies: impl Iterator<Item = &'e Seen<'e>>,
     ) -> Option<Plan<'r>> {
-        let mut best: Option<(Blow, &Seen, (f64, bool, f64))> = None;
+        let mut best: Option<(Blow, &Seen, (f64, bool, bool, f64))> = None;
         for seen in enemies {
             let Some(blow) = self.on(abilities, tactics, seen) else { continue };
             let drops = blow.prospect.worth.drops;
             let appeal = (
                 if drops >= LIKELY { drops } else { 0.0 },
                 keeps_concentrating(self.survey.fight, seen.it),
+                seen.is_beside,
                 blow.worth,
             );
             if best.as_ref().is_none_or(|(.., to_beat)| appeal > *to_beat) {
                 best = Some((blow, seen, appeal));
             }
         }
-        let (blow, seen, (drops, concentrates, _)) = best?;
+        let (blow, seen, (drops, concentrates, ..)) = best?;
         let why = match drops {
             LIKELY.. => Why::LikeliestToDrop,
             _ if concentrates => Why::Concentrating,
@@ -189,6 +195,7 @@ impl<'a, 's> Chooser<'a, 's> {
         let aimed = match &ability.kind {
             Kind::Aimed(aimed) if aimed.is_spread() => return self.spread(ability, aimed, aimed.count),
             Kind::Aimed(aimed) => aimed,
+            Kind::Switch(usage, _) if self.is_for_absent_friends(*usage) => return None,
             Kind::Switch(_, gain) => {
                 return unaimed(gain * HORIZON * self.estimates.threat(fight, actor), Why::HelpsMost);
             }
@@ -209,6 +216,13 @@ impl<'a, 's> Chooser<'a, 's> {
         };
         let worth = self.survey.seen.iter().filter(is_touched).filter_map(|seen| self.gain(ability, seen)).sum();
         unaimed(worth, if aimed.is_hostile { Why::MostHarm } else { Why::HelpsMost })
+    }
+
+    fn is_for_absent_friends(&self, usage: FeatureUse) -> bool {
+        let Survey { actor, seen, .. } = self.survey;
+        let is_shared = |it: InForce| it.effect.rules.iter().any(|rule| rule.scope != Scope::Own);
+        actor.feature(usage.id).is_some_and(is_shared)
+            && !seen.iter().any(|other| other.it.side == actor.side && other.it.id != actor.id && other.is_up())
     }
 
     #[inline]

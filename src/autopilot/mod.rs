@@ -25,7 +25,7 @@ pub use worth::sway;
 use crate::{
     engine::{Authority, Cast, Engine, Move},
     lists::sort_on,
-    model::{Combatant, CombatantId, Fight, Life, Monsters, Refusal, Rolls, Side, Viewer},
+    model::{Combatant, CombatantId, Fight, Life, Monsters, Refusal, Rolls, Side, Viewer, effect::Cost},
 };
 
 pub struct Autopilot<'a> {
@@ -90,6 +90,8 @@ pub enum Stop {
     /// A person must act.
     Turn,
     Saves,
+    /// A person may take an opportunity attack, which the end of the turn would rule out.
+    Opportunity,
     /// The side that is left standing, if either is.
     Decided(Option<Side>),
     /// Two rounds have gone by without anyone else.
@@ -143,6 +145,7 @@ impl<'a> Autopilot<'a> {
     pub fn play_turn(&mut self) -> Option<Stop> {
         let mut members: SmallVec<[CombatantId; 8]> = self.fight().each_acting(Viewer::Table).map(|c| c.id).collect();
         self.put_most_dangerous_first(&mut members);
+        let was_offered = self.leaves_an_opportunity();
         for &id in &members {
             if let Some(winner) = self.fight().outcome() {
                 return Some(Stop::Decided(winner));
@@ -161,6 +164,9 @@ impl<'a> Autopilot<'a> {
         }
         if self.waits_for_a_person(&members) {
             return Some(Stop::Turn);
+        }
+        if !was_offered && self.leaves_an_opportunity() {
+            return Some(Stop::Opportunity);
         }
         self.end_turn().err().map(|_| Stop::Turn)
     }
@@ -192,6 +198,13 @@ impl<'a> Autopilot<'a> {
         let anyone_can = fight.seen_by(Viewer::Table).any(|c| !self.plays(c) && c.can_take_turn());
         fight.scene.order.now().is_some_and(|turn| turn.entry.is_some())
             || others.any(|c| !c.is_dead() && (c.can_take_turn() || !c.owed.is_empty() || !anyone_can))
+    }
+
+    fn leaves_an_opportunity(&self) -> bool {
+        let is_a_persons = |(attacker, leaver): (&Combatant, &Combatant)| {
+            !self.plays(attacker) && !attacker.turn.used.has(Cost::Reaction) && leaver.health.life == Life::Up
+        };
+        matches!(self.charge, Charge::Only(_)) && self.engine.targeting().open_opportunities().any(is_a_persons)
     }
 
     /// Acts, and returns whether that has asked the players for rolls.

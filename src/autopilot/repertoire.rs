@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
-use super::worth::sway;
+use super::worth::{HORIZON, sway};
 use crate::{
     aim::Tally,
     dice::Seeded,
@@ -12,7 +12,7 @@ use crate::{
     games::Tag,
     model::{
         Action, Combatant, Fight, InForce, ZoneMoment,
-        effect::{Consequence, Cost, Effect, FeatureUse, Property, Refill, Scope, Spends},
+        effect::{Consequence, Cost, Effect, FeatureUse, Property, Quantity, Refill, Scope, Spends},
     },
 };
 
@@ -45,6 +45,8 @@ pub struct Ability {
     pub part: Part,
     /// What its worth is multiplied by, so that a limited use has to beat the routine.
     pub thrift: f64,
+    /// It makes its owner's next blows better, or is too urgent to wait for them.
+    pub comes_first: bool,
     pub kind: Kind,
 }
 
@@ -131,6 +133,10 @@ impl Ability {
     pub fn opens_multiattack(&self) -> bool {
         matches!(&self.kind, Kind::Aimed(aimed) if aimed.action.tagged(Tag::OpensMultiattack))
     }
+    pub fn takes_a_slot(&self) -> bool {
+        matches!(&self.kind, Kind::Aimed(aimed) if aimed.slot().is_some())
+    }
+
     fn of(fight: &Fight, owner: &Combatant, ready: Move, names: &mut Vec<String>) -> Option<Ability> {
         let feature = |usage: Option<FeatureUse>| Some(owner.feature(usage?.id)?.effect);
         let (name, effect, action, kind) = match ready {
@@ -162,7 +168,10 @@ impl Ability {
                 let effect = feature(Some(usage)).filter(|it| it.sign().is_none_or(|sign| !owner.has(sign)))?;
                 let kind = match gain(owner, effect) {
                     _ if effect.does(&Consequence::RegainAction) => Kind::AnotherAction(usage),
-                    gain if gain > 0.0 => Kind::Switch(usage, gain),
+                    gain if gain > 0.0 => Kind::Switch(
+                        usage,
+                        gain * effect.rounds.map_or(1.0, |rounds| (f64::from(rounds) / HORIZON).min(1.0)),
+                    ),
                     _ if heals_itself(effect) && is_bloodied(owner) => Kind::Switch(usage, WORTH_OF_A_BREATHER),
                     _ => return None,
                 };
@@ -173,6 +182,7 @@ impl Ability {
         let spends = effect.and_then(|it| it.spends.as_ref()).or(action.as_ref().and_then(|it| it.spends.as_deref()));
         let part = match (effect.and_then(|it| it.cost).or(action.as_ref().and_then(|it| it.cost)), &kind) {
             _ if effect.is_some_and(|it| it.everyone || it.by_hand) => return None,
+            _ if action.as_ref().is_some_and(|it| it.tagged(Tag::TakesMinutes)) => return None,
             _ if owner.is_out_of_turn(spends) => Part::AfterAnothersTurn,
             (Some(Cost::Reaction), _) => return None,
             (Some(Cost::BonusAction), _) => Part::BonusAction,
@@ -191,7 +201,14 @@ impl Ability {
             names.push(name);
             names.len() - 1
         });
-        Some(Ability { number, is_for_one_enemy: kind.is_for_one_enemy(), part, thrift, kind })
+        let comes_first = match &kind {
+            Kind::Switch(..) => effect.and_then(|it| while_on(owner, it)).is_some_and(helps_its_blows),
+            Kind::Aimed(aimed) => {
+                aimed.action.heal.is_some() && aimed.action.is_aimed() || aimed.action.tagged(Tag::FollowsTarget)
+            }
+            Kind::Attacks(_) | Kind::AnotherAction(_) => false,
+        };
+        Some(Ability { number, is_for_one_enemy: kind.is_for_one_enemy(), part, thrift, comes_first, kind })
     }
 }
 
@@ -225,11 +242,20 @@ impl Aimed {
 
 /// What switching a feature on does for its owner.
 fn gain(owner: &Combatant, feature: &Effect) -> f64 {
+    while_on(owner, feature).map_or(0.0, sway)
+}
+
+/// The effect whose rules hold while a feature is switched on.
+pub fn while_on<'a>(owner: &Combatant, feature: &'a Effect) -> Option<&'a Effect> {
     match &feature.gives {
-        Some(condition) => owner.effect_table().condition(condition).map_or(0.0, sway),
-        None if feature.is_switched() => sway(feature),
-        None => 0.0,
+        Some(condition) => owner.effect_table().condition(condition),
+        None => feature.is_switched().then_some(feature),
     }
+}
+
+fn helps_its_blows(effect: &Effect) -> bool {
+    use Quantity::{AttackCount, Attacks, Damage, SavesAgainst, SpellDamage};
+    effect.modifiers().any(|it| it.is_to(&[Attacks, AttackCount, Damage, SpellDamage, SavesAgainst]))
 }
 
 fn heals_itself(feature: &Effect) -> bool {

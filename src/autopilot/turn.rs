@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 use super::{
     Autopilot, Why,
     choosing::{Chooser, Plan},
-    repertoire::{Ability, Aimed, Kind, Part, Repertoire},
+    repertoire::{Ability, Aimed, Kind, Part, Repertoire, while_on},
     survey::Survey,
     worth::{HORIZON, damage_to, sway},
 };
@@ -46,7 +46,7 @@ impl Autopilot<'_> {
         let Some(repertoire) = self.repertoire(id) else { return };
         let progress = &mut Progress { repertoire, has_walked, has_attacked: !has_action, has_spent_a_slot: false };
         self.try_to(id, progress, Part::Free, |it| matches!(it.kind, Kind::Switch(..)));
-        let prepares = has_bonus_action && self.try_to(id, progress, Part::BonusAction, comes_first);
+        let prepares = has_bonus_action && self.try_to(id, progress, Part::BonusAction, |it| it.comes_first);
         if has_action {
             self.take_action(id, progress);
         }
@@ -61,7 +61,8 @@ impl Autopilot<'_> {
             .into_iter()
             .flat_map(|part| progress.repertoire.of_part(part))
             .find_map(another);
-        if let Some(feature) = spare.filter(|_| has_attacked && self.fight().outcome().is_none())
+        if let Some(feature) = spare.filter(|_| has_attacked)
+            && self.plan(id, progress.repertoire.of_part(Part::Action), |_| true).is_some()
             && self.play(Move::Activate { who: vec![id], feature }, id, Why::MostHarm).is_ok()
         {
             self.refresh(id, progress);
@@ -189,18 +190,21 @@ impl Autopilot<'_> {
             return false;
         }
         let repertoire = progress.repertoire.clone();
-        let takes_slot = |it: &Ability| matches!(&it.kind, Kind::Aimed(aimed) if aimed.slot().is_some());
-        let Some(plan) =
-            self.plan(id, repertoire.of_part(part), |it| wanted(it) && !(progress.has_spent_a_slot && takes_slot(it)))
-        else {
-            return false;
+        let is_allowed = |it: &Ability| wanted(it) && !(progress.has_spent_a_slot && it.takes_a_slot());
+        let Some(mut plan) = self.plan(id, repertoire.of_part(part), is_allowed) else { return false };
+        let is_wasted = match plan.ability.kind {
+            Kind::Switch(feature, _) => self.would_waste(id, feature, &repertoire),
+            _ => {
+                part == Part::BonusAction
+                    && plan.ability.takes_a_slot()
+                    && self.worth_of_a_slot(id, &repertoire) > plan.worth
+            }
         };
-        if let Kind::Switch(feature, _) = plan.ability.kind
-            && self.would_waste(id, feature, &repertoire)
-        {
+        if is_wasted {
             return false;
         }
-        progress.has_spent_a_slot |= takes_slot(plan.ability);
+        self.mark_its_next_target(id, &mut plan, &repertoire);
+        progress.has_spent_a_slot |= plan.ability.takes_a_slot();
         progress.has_attacked |= matches!(plan.ability.kind, Kind::Attacks(_));
         let why = match plan.why {
             _ if plan.ability.part == Part::AfterAnothersTurn => Why::AfterAnothersTurn,
@@ -221,10 +225,34 @@ impl Autopilot<'_> {
         is_done
     }
 
+    /// It spends one slot a turn, so a bonus action that takes one leaves its action so much the worse.
+    fn worth_of_a_slot(&mut self, id: CombatantId, repertoire: &Repertoire) -> f64 {
+        if self.fight().find(id).is_none_or(|c| c.turn.used.has(Cost::Action)) {
+            return 0.0;
+        }
+        let mut best = |wanted: fn(&Ability) -> bool| {
+            self.plan(id, repertoire.of_part(Part::Action), wanted).map_or(0.0, |it| it.worth)
+        };
+        best(Ability::takes_a_slot) - best(|it| !it.takes_a_slot())
+    }
+
+    /// A spell that adds to its blows on one enemy goes on whomever those blows will.
+    fn mark_its_next_target(&mut self, id: CombatantId, plan: &mut Plan, repertoire: &Repertoire) {
+        if let Kind::Aimed(mark) = &plan.ability.kind
+            && mark.action.tagged(Tag::FollowsTarget)
+            && let Some(next) =
+                self.plan(id, repertoire.of_part(Part::Action), |it| it.is_for_one_enemy && !it.takes_a_slot())
+            && let Some(target) = next.at.ids().first().and_then(|target| self.fight().find(*target))
+            && self.engine.targeting().can_target(&mark.action, self.fight().find(id), target)
+        {
+            plan.at = next.at;
+        }
+    }
+
     /// Whether a feature helps only in mêlée, and no blow will follow it in this turn.
     fn would_waste(&mut self, id: CombatantId, feature: FeatureUse, repertoire: &Repertoire) -> bool {
         let Some(actor) = self.fight().find(id) else { return true };
-        let given = actor.feature(feature.id).and_then(|it| actor.effect_table().condition(it.effect.sign()?));
+        let given = actor.feature(feature.id).and_then(|it| while_on(actor, it.effect));
         let needs_melee = |rule: &Rule| rule.filters.iter().any(|filter| *filter == Filter::Melee);
         let has_acted = actor.turn.used.has(Cost::Action);
         given.is_some_and(|it| it.rules.iter().next().is_some() && it.rules.iter().all(needs_melee))
@@ -289,17 +317,6 @@ impl Autopilot<'_> {
             caster.history.spells_cast.push(aimed.action.name.clone());
         }
         true
-    }
-}
-
-/// Whether a bonus action makes the action that follows it better.
-fn comes_first(ability: &Ability) -> bool {
-    match &ability.kind {
-        Kind::Switch(..) => true,
-        Kind::Aimed(aimed) => {
-            aimed.action.heal.is_some() && aimed.action.is_aimed() || aimed.action.tagged(Tag::FollowsTarget)
-        }
-        Kind::Attacks(_) | Kind::AnotherAction(_) => false,
     }
 }
 

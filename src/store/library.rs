@@ -200,6 +200,14 @@ impl Store {
         Ok(bytes as usize)
     }
 
+    /// How many entries are on the same shelf in the other games' libraries.
+    pub async fn in_other_games(&self, place: Place) -> Result<u32, StoreError> {
+        let query =
+            sqlx::query_scalar("SELECT count(*) FROM library WHERE (guild, kind, owner) = (?, ?, ?) AND game != ?");
+        let query = query.bind(place.guild.0).bind(place.kind.to_string()).bind(place.owner()).bind(place.game());
+        Ok(query.fetch_one(&self.readers).await?)
+    }
+
     pub async fn names(&self, place: Place) -> Result<Vec<String>, StoreError> {
         Ok(self.index(place).await?.names())
     }

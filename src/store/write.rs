@@ -139,7 +139,11 @@ impl Write {
                 .bind(id.0)?
                 .bind(Json(summary))?
                 .bind(Json(reverse))?,
+                        // Only a player's undo, passing over a secret step, leaves an undone step before another.
             Write::Flip(id, reverse) => script
+                .then("DELETE FROM actions WHERE fight = ? AND undone AND id < ?")
+                .bind(fight)?
+                .bind(id.0)?
                 .then("UPDATE actions SET undone = NOT undone, reverse = ? WHERE fight = ? AND id = ?")
                 .bind(Json(reverse))?
                 .bind(fight)?

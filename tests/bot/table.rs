@@ -232,9 +232,9 @@ async fn a_wound_in_an_older_fight_keeps_a_newly_imported_sheet() {
 }
 
 const WIZARD: &str = "/fight start\nann: /join name:Ann class:wizard 9 hp:200\n/add name:Ogre hp:500";
-const ANN_FIRST: &str = "/initiative who:Ann value:30\n/initiative who:ogre value:25\n/initiative";
+pub const ANN_FIRST: &str = "/initiative who:Ann value:30\n/initiative who:ogre value:25\n/initiative";
 
-async fn wizard(then: &str) -> Bot {
+pub async fn wizard(then: &str) -> Bot {
     let bot = Bot::start().await;
     bot.play(WIZARD).await;
     bot.play(then).await;
@@ -354,36 +354,6 @@ async fn a_feature_is_not_offered_to_nobody() {
         let question = bot.say(&format!("/cast {name}")).await.messages.remove(0);
         assert!(question.text().contains("Who casts"), "{question:?}");
         assert_eq!(question.buttons().any(|it| it.label == "Nobody"), is_offered, "{name}");
-    }
-}
-
-#[tokio::test]
-async fn undoing_a_hold_takes_back_what_needed_it() {
-    let bot = wizard("/add name:Giant Toad").await;
-    let bite = bot.say("/attack attacker:toad with:bite targets:Ann to_hit:40").await.messages.remove(0);
-    bot.play("/attack attacker:toad with:swallow targets:Ann to_hit:40").await;
-    let panel = bot.press("gm", &bite, "Amend…").await.messages.remove(0);
-    let amended = bot.press("gm", &panel, "Rule it a pass or a miss").await.text();
-    let ann = bot.combatant("Ann").await;
-    assert_eq!((&ann["hp"], &ann["conditions"]), (&json!(200), &json!([])), "{amended}");
-    bot.play("/undo").await;
-    assert!(bot.combatant("Ann").await["conditions"].to_string().contains("swallowed"));
-}
-
-#[tokio::test]
-async fn a_hold_breaks_when_the_two_part_and_lasts_if_they_go_together() {
-    let on_a_map = "/map attach size:12x12\n/move who:Ann, toad to:C3, D3";
-    for (scene, step, is_held) in [
-        ("", "/group leave who:toad", false),
-        ("", "/group join who:Ann, toad with:Ogre", true),
-        (on_a_map, "/move who:toad to:H8", false),
-        (on_a_map, "/move who:toad to:C4", true),
-        (on_a_map, "/move who:Ann, toad to:C9, D9", true),
-    ] {
-        let bot = wizard(&format!("/add name:Giant Toad\n{scene}")).await;
-        bot.play(&format!("/attack attacker:toad with:bite targets:Ann to_hit:40\n{step}")).await;
-        let conditions = bot.combatant("Ann").await["conditions"].clone();
-        assert_eq!(conditions != json!([]), is_held, "{step}: {conditions}");
     }
 }
 

@@ -215,11 +215,11 @@ fn record_use(session: &mut Session, cast: Cast) -> Answer {
     session.record_cast(cast)
 }
 
-/// A player's spells come to their turn card's menu by being cast.
+/// A hero's spells come to their turn card's menu by being cast.
 pub(crate) fn learn_spell(session: &mut Session, caster: CombatantId, name: &String) -> Result<(), Refusal> {
     let known = session.fight().get(caster)?;
     let is_reaction = known.effect_table().feature(FeatureId::of(name)).is_some_and(|it| it.spell);
-    if (known.player.is_some() || is_reaction)
+    if (known.player.is_some() || known.is_hero() || is_reaction)
         && known.sheet.beneath.is_none()
         && !known.sheet.spells.contains(name)
         && known.sheet.action(name).is_none()

@@ -5,8 +5,8 @@ use itertools::Itertools;
 use crate::{
     app::{Answer, Reply, Request, Session, session::record::turn_of},
     autopilot::{Autopilot, Charge, Estimates, Step, Stop},
-    engine::Cast,
-    model::{Combatant, CombatantId, Monsters, Refusal, Viewer},
+    engine::{Cast, Targeting},
+    model::{Combatant, CombatantId, Fight, Monsters, Refusal, Viewer},
     refuse,
     view::cards::{autopilot, result, turn},
 };
@@ -103,12 +103,21 @@ pub(crate) fn take_opportunities(session: &mut Session) -> Answer<()> {
     Ok(())
 }
 
-/// Whether the bot stopped in a turn for rolls, which have now all been made.
-pub(crate) fn can_resume(session: &Session) -> bool {
-    let asks =
-        |fight: &crate::model::Fight| !fight.scene.waiting_saves.is_empty() || fight.all().any(|c| !c.owed.is_empty());
+/// Plays on after a reply, if that gave the last of the rolls or opportunity attacks that the bot had stopped for.
+pub(crate) fn resume(session: &mut Session, mut reply: Reply) -> Answer {
+    let asks = |fight: &Fight| {
+        let may_strike = |(attacker, _): (&Combatant, _)| !attacker.runs_itself();
+        !fight.scene.waiting_saves.is_empty()
+            || fight.all().any(|c| !c.owed.is_empty())
+            || Targeting { fight }.open_opportunities().any(may_strike)
+    };
     let is_its_turn = session.fight().acting(Viewer::Table).iter().any(|c| c.turn.played || c.runs_itself());
-    is_on(session) && is_its_turn && !asks(session.fight()) && session.before.as_deref().is_some_and(asks)
+    if is_on(session) && is_its_turn && !asks(session.fight()) && session.before.as_deref().is_some_and(asks) {
+        session.begin_another_step();
+        let played = play_on(session, false)?.map_or_else(|| session.record_turn_if_new(), |it| Ok(Some(it)))?;
+        reply.more.extend(played.into_iter().flat_map(Reply::into_cards));
+    }
+    Ok(reply)
 }
 
 fn fly<T>(

@@ -58,7 +58,8 @@ impl Request for JoinGroup {
 
 impl Request for LeaveGroup {
     async fn handle(self, session: &mut Session) -> Answer {
-        let leavers = session.own_list(&self.0)?;
+        let leavers = session.list(&self.0)?;
+        session.need_own_or_dragged(&leavers)?;
         leave_group(session, &leavers)
     }
 }
@@ -92,7 +93,7 @@ fn layout_form(session: &Session) -> Answer {
 pub(crate) fn join_group(session: &mut Session, movers: Vec<CombatantId>, with: &str) -> Answer {
     need_no_map(session)?;
     let movers = session.naming(movers);
-    session.need_own(&movers)?;
+    session.need_own_or_dragged(&movers)?;
     let hosts = session.list(with)?;
     let groups = hosts.iter().map(|id| session.fight().find(*id).and_then(|host| host.group).ok_or(*id));
     let host = if groups.into_iter().all_equal() { hosts[0] } else { session.names().one(with)? };

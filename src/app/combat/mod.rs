@@ -10,5 +10,5 @@ pub mod features;
 pub mod groups;
 pub mod reactions;
 pub mod turns;
-mod unused;
+pub(crate) mod unused;
 pub mod upkeep;

@@ -24,7 +24,7 @@ pub(super) enum CastOption {
     As,
 }
 
-pub(super) fn note(name: &str, options: &str) -> Card {
+pub(crate) fn note(name: &str, options: &str) -> Card {
     Card::default().line(format!("⚠ For {name}, the bot makes no use of {options}")).private(true)
 }
 

@@ -144,8 +144,8 @@ impl std::str::FromStr for HpChange {
         let text = text.trim().to_lowercase();
         let after = |leads: &[&str]| leads.iter().find_map(|lead| text.strip_prefix(lead));
         let change = match (after(&["="]), after(&["temp"]), after(&["+", "heal"])) {
-            (Some(total), ..) => total.parse().map(HpChange::Set),
-            (_, Some(total), _) => total.parse().map(HpChange::Temp),
+            (Some(total), ..) => Expr::parse_total(total).map(HpChange::Set),
+            (_, Some(total), _) => Expr::parse_weapon_damage(total).map(HpChange::Temp),
             (.., Some(healing)) => Expr::parse_damage(healing).map(HpChange::Heal),
             _ => Expr::parse_damage(after(&["-", "−", "–"]).unwrap_or(&text)).map(HpChange::Damage),
         };

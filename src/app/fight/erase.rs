@@ -17,7 +17,8 @@ impl App {
         } else if !confirmed {
             refuse!(
                 "Nothing was erased. With confirm:True, every fight, map and library entry of this server goes for \
-                 good. /fight export and /library export save them first."
+                 good. /fight export saves one channel's fight. /library export saves one game's shared entries, and \
+                 each player must export their own characters."
             );
         }
         let fights = self.store.erase_server(call.id, call.guild).await?;
@@ -30,7 +31,8 @@ impl App {
         if !confirmed {
             refuse!(
                 "Nothing was erased. With confirm:True, your characters and unshared encounters on this server go for \
-                 good, you leave its fights, and those fights lose their undo history. /library export saves them first."
+                 good, you leave its fights, and those fights lose their undo history. /library export saves the \
+                 characters of one game at a time."
             );
         }
         let channels = self.store.channels_naming(call.guild, call.user).await?;

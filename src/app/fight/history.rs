@@ -96,7 +96,7 @@ async fn is_built_on_in_secret(session: &mut Session, known: &[Step], earliest: 
         let Reverse::V1 { change, .. } = session.store.reverse(fight, step.id).await?;
         if !known.contains(&step) {
             secret.push(change);
-        } else if secret.iter().any(|later| later.overlaps(&change)) {
+        } else if secret.iter().any(|later| later.overlaps(&change, session.fight())) {
             return Ok(true);
         }
     }

@@ -30,7 +30,9 @@ impl App {
         let stored = self.store.library_bytes(access.guild).await?;
         let memory = self.workload.reserve(access.guild, stored + (4 * stored).min(MOST_OVERHEAD)).await?;
         let mut export = import::Export::new(format, access.game());
+        let mut elsewhere = 0;
         for shelf in access.shelves() {
+            elsewhere += self.store.in_other_games(access.place(shelf)).await?;
             let mut after = String::new();
             loop {
                 let page = self.store.page(access.place(shelf), &after, ENTRIES_IN_PAGE).await?;
@@ -53,14 +55,20 @@ impl App {
             );
         }
 
+        let others = (elsewhere > 0).then(|| {
+            format!("Entries for other games, left out: {elsewhere}. Export those where a fight is under their rules.")
+        });
         let mut card = Card::default().line(format!("Entries: {}. /import reads each file.", export.entries));
+        card = card.lines(others.clone());
+        card = card.lines(access.edits_shared.then(|| "Other players' characters are theirs to export.".to_owned()));
         if format == Format::Csv {
             card = card.line("A spreadsheet has no wounds, spent slots or encounters. format:json has everything.");
         }
         if !export.too_large.is_empty() {
             card = card.line(format!("Left out, as each is over Discord's 10 MB: {}.", export.too_large.join(", ")));
         } else if export.entries == 0 && encounters.is_empty() {
-            refuse!("The library has nothing of yours to export. /import or /join adds to it.");
+            let next = others.unwrap_or("/import or /join adds to it.".to_owned());
+            refuse!("This game's library has nothing of yours to export. {next}");
         }
         Ok(Files { cards: with_files(card, export.finish("library")), memory })
     }

@@ -31,7 +31,8 @@ enum Goal {
 
 impl Request for MoveTo {
     async fn handle(self, session: &mut Session) -> Answer {
-        let ids = session.own_list(&self.who)?;
+        let ids = session.list(&self.who)?;
+        session.need_own_or_dragged(&ids)?;
         session.fight().field().ok_or(Refusal::NoMap)?;
         let goals = read_goals(session, &self.to)?;
         if goals.len() != ids.len() && goals.len() != 1 {

@@ -165,6 +165,15 @@ impl DefineFeature {
             offered: self.offered,
             ..Effect::default()
         };
+        let ranges =
+            pattern!(r"(?:^|[^0-9a-zA-Z])([0-9]+)-([0-9]+)\b").captures_iter(self.rules.as_deref().unwrap_or_default());
+        if let Some((_, [low, high])) =
+            ranges.map(|it| it.extract()).find(|(_, [low, high])| (low.len(), low) < (high.len(), high))
+        {
+            return Err(format!(
+                "“{low}-{high}” would be taken for a subtraction. Write a range as dice, such as 1d6."
+            ));
+        }
         let fault = match &feature {
             it if it.rules.is_empty() && it.uses.is_none() && it.spends.is_none() && !it.is_switched() => {
                 "Give it rules:, uses: or a duration:. For example, rules:+1 ac; resist fire."

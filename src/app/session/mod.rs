@@ -192,6 +192,13 @@ impl Session {
         self.need_own(&ids).map(|()| ids)
     }
 
+    /// Those who are to move: the user's own, and any captives of theirs.
+    pub(crate) fn need_own_or_dragged(&self, ids: &[CombatantId]) -> Result<(), Refusal> {
+        let (dragged, own): (Vec<_>, Vec<_>) = ids.iter().partition(|id| self.fight().is_dragged_by(**id, ids));
+        // Two who hold each other can't both be dragged.
+        self.need_own(if own.is_empty() { &dragged } else { &own })
+    }
+
     pub(crate) fn naming(&mut self, ids: Vec<CombatantId>) -> Vec<CombatantId> {
         self.named.extend(&ids);
         ids

@@ -3,8 +3,8 @@
 use quick_cache::sync::Cache;
 
 use crate::{
-    app::{Call, First, Reply},
-    model::{GuildId, UserId},
+    app::{Call, Failure, First, Reply},
+    model::{GuildId, Refusal, UserId},
     view::with_names,
 };
 
@@ -22,6 +22,13 @@ impl People {
                 self.0.insert((call.guild, user), name.clone());
             }
         }
+    }
+
+    pub fn name_in_refusal(&self, guild: GuildId, mut failure: Failure) -> Failure {
+        if let Failure::Refused(Refusal::Because(why)) = &mut failure {
+            with_names(why, |user| self.0.get(&(guild, user)));
+        }
+        failure
     }
 
     /// Puts a name in the place of each mention.

@@ -14,7 +14,7 @@ use crate::{
     },
 };
 
-/// Each is a message of its own. The GM button names any beyond these.
+/// Each is a message of its own. One more card names any beyond these.
 const MOST_HIDDEN_TURNS: usize = 4;
 
 impl Session {
@@ -86,7 +86,11 @@ impl Session {
         }
 
         let gm = Perspective { fight: self.fight(), viewer: Viewer::Gm };
-        let told = self.fight().scene.gms.iter().filter(|_| !self.is_gm() && !hidden_turns.is_empty());
+        // A GM who has a hero may be ending the turn as a player, while another runs the monsters.
+        let user = self.call.user;
+        let is_a_players =
+            !hidden_turns.is_empty() && (!self.is_gm() || self.fight().all().any(|c| c.player == Some(user)));
+        let told = self.fight().scene.gms.iter().filter(|gm| is_a_players && **gm != user);
         let notices = told.map(|user| (*user, turn::hidden_notice(gm, &hidden_turns.concat()))).collect();
         let whole = [draw(gm, &self.engine.events)].into_iter().chain(triggered.iter().map(|c| result::card(gm, c)));
         let public = if private { Vec::new() } else { card.text().collect() };
@@ -146,8 +150,11 @@ impl Session {
     pub(crate) fn hidden_turn_cards(&self, turns: &[Vec<CombatantId>]) -> Vec<Card> {
         let gm = Perspective { fight: self.fight(), viewer: Viewer::Gm };
         let living = |ids: &Vec<CombatantId>| gm.living().filter(|c| ids.contains(&c.id)).collect::<Vec<_>>();
-        let turns = turns.iter().map(living).filter(|members| !members.is_empty() && self.in_fight());
-        turns.take(MOST_HIDDEN_TURNS).map(|members| turn::hidden(gm, members)).collect()
+        let mut turns = turns.iter().map(living).filter(|members| !members.is_empty() && self.in_fight());
+        let mut cards: Vec<Card> = turns.by_ref().take(MOST_HIDDEN_TURNS).map(|it| turn::hidden(gm, it)).collect();
+        let rest: Vec<_> = turns.flatten().collect();
+        cards.extend((!rest.is_empty()).then(|| turn::more_hidden(gm, rest)));
+        cards
     }
 
     /// Cards for what followed from a step: lasting areas that struck, a new turn, and rolls now owed.

@@ -1,3 +1,4 @@
+mod heroes;
 mod mirror;
 mod walking;
 
@@ -94,6 +95,32 @@ fn only_the_ruthless_strike_the_dying() {
         test.change("Ann", "-500", &[]);
         assert!(play(&mut test, 1)[0].contains(expected), "{tactics}");
     }
+}
+
+#[test]
+fn the_dying_are_left_alone_while_someone_fights_on_inside_a_monster() {
+    let test = TestFight::new().heroes("Ann, Bob", DUMMY).monsters(1, "Orc").monsters(1, "Gelatinous Cube");
+    let mut test = test.ordered("Orc, Ann, Bob, Gelatinous Cube");
+    let inside = ActiveCondition::new("engulfed".parse().unwrap(), Cause::Direct);
+    let inside = ActiveCondition { grip: Some(test.id("Gelatinous Cube")), ..inside };
+    test.edit("Bob").conditions.push(inside);
+    test.change("Ann", "-500", &[]);
+    assert!(play(&mut test, 1).iter().all(|told| !told.contains("on Ann")));
+}
+
+#[test]
+fn a_leader_with_nobody_to_lead_attacks() {
+    let test = TestFight::new().heroes("Ann, Bob", DUMMY).monsters(1, "Knight").grouped("Ann + Knight");
+    let mut test = with_tactics(test.ordered("Knight, Ann, Bob"), "Knight", "cunning");
+    test.edit("Bob").health.hp = 2;
+    assert!(play(&mut test, 1)[0].contains(" on "));
+}
+
+#[test]
+fn blows_that_only_seize_go_on_to_the_next_enemy() {
+    let mut test = TestFight::new().heroes("Ann, Bob, Cy", DUMMY).monsters(1, "Roper").ordered("Roper, Ann, Bob, Cy");
+    let told = play(&mut test, 1);
+    assert!(test.fight.grapples().count() > 1, "{told:?}");
 }
 
 #[test]

@@ -19,7 +19,9 @@ static NOTATION: LazyLock<Regex> = LazyLock::new(|| {
         r"(?xi-u) \b(?:a|my|the|his|her|its|their|with)\ \+[0-9]\ [a-z]
         | (?<notation>
             \b[0-9]*d(?:[0-9]+|f\b|%)
-          | \b(?:[kdp][hl]?|r[ora]?|i[re]|m[ia]|min|max|c[sf]|[etfx])[<>=]*[0-9]+\b
+                    | \b(?:[kdp][hlm]?|r[orag]?|i[re]|m[ia]|min|max|c[sf]|[etfx])[<>=]*[0-9]+\b
+          | \b(?:[0-9]+[-\ ]?again|(?:best|worst|highest|lowest|top)\ [0-9]+)\b
+          | ^(?:rote|double|max|maximum|min|minimum)\s*$
           | \b(?:[kd][hl]|[0-9]+x|[0-9]+\ times|twice|thrice|re-?roll(?:ing)?\ [0-9]+s?|explod(?:e|es|ing)|gwf)\b
           | \b(?:(?:dis+)?ad?v[ae]n?t[aei]?ge?s?|elven\ accuracy|crit(?:s|ted|ically))\b
           | \b(?:keep|drop)\ (?:the\ )?(?:high|low|best|worst|[0-9])[a-z]*

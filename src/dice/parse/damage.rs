@@ -46,6 +46,11 @@ impl Expr {
         if plain == text { Ok(damage) } else { damage.simplified() }
     }
 
+    /// Reads a total that may be 0 or less, where `2-12` is still a range.
+    pub fn parse_total(text: &str) -> Result<Self, DiceError> {
+        ranges_as_dice(text)?.parse()
+    }
+
     /// Refuses an amount that is never above 0, unless it is a plain 0. `text` is how it was written.
     pub fn check_as_damage(&self, text: &str) -> Result<(), DiceError> {
         let is_plain_zero =

@@ -1,10 +1,13 @@
 //! Reactions and late rolls: take a result back, change one thing, and resolve it again with the same dice.
 
 mod fitting;
+mod holds;
 
 use std::sync::Arc;
 
-use super::{Advantage, Cast, Engine, Occasion, Resolution, Ruling, Stage, TargetResult};
+use super::{
+    Advantage, Cast, Engine, Occasion, Resolution, Ruling, Stage, TargetResult, resolution::attack::is_needless,
+};
 use crate::{
     dice::Expr,
     engine::RollAnswer,
@@ -236,6 +239,7 @@ impl Engine {
             _ if cast.occasion != Occasion::Attack => Ok(true),
             _ if target.is_dead() || stood && target.health.life != Life::Up => Ok(false),
             _ if result.outcome.is_some() => Ok(true),
+            (Some(weapon), _) if is_needless(weapon, target, earlier) => Ok(false),
             (Some(weapon), Some(actor))
                 if actor.is_able() && self.targeting().check_reach(actor, target, weapon).is_ok() =>
             {

@@ -6,6 +6,7 @@ mod creatures;
 mod deeds;
 mod features;
 mod filters;
+mod holds;
 mod modifiers;
 mod offers;
 mod triggers;

@@ -69,6 +69,9 @@ impl Cast {
     /// Whether a feature would change anything in a result.
     pub(crate) fn is_answered_by(&self, fight: &Fight, result: &TargetResult, feature: InForce) -> bool {
         let (Some(outcome), Some(target)) = (&result.outcome, fight.find(result.target.id)) else { return false };
+        if feature.effect.builds_on.as_ref().is_some_and(|needed| !outcome.used.contains(&needed.id)) {
+            return false;
+        }
         let (action, happening) = (result.action(self), result.happening(self));
         let context = RollContext { answers: &[], ..happening.context(fight) };
         let context =

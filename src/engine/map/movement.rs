@@ -53,7 +53,7 @@ impl Engine {
     pub fn walk(&mut self, moves: &[(CombatantId, Spot)], decree: bool) -> Result<(), Refusal> {
         let (field, conventions) = (self.fight.field().ok_or(Refusal::NoMap)?.clone(), self.targeting().conventions());
         let movers = moves.iter().map(|(id, _)| *id).collect_vec();
-        let mut paths = Vec::new();
+        let (mut paths, stretches) = (Vec::new(), self.targeting().stretches());
         for &(id, spot) in moves {
             let mover = self.fight.get(id)?;
             let (from, to) = (mover.space(), mover.space_at(spot));
@@ -76,7 +76,8 @@ impl Engine {
                 let reaches = |target| field.within_reach(&conventions, *space, target, threat_range(c));
                 c.side.opposes(mover.side) && c.is_able() && from.is_some_and(reaches) && !reaches(to)
             });
-            let threats = left.map(|(threat, _)| threat.id).collect_vec();
+            let threats =
+                left.map(|(threat, _)| threat.id).filter(|_| !self.fight.is_dragged_by(id, &movers)).collect_vec();
             let start = from.map_or(spot.square, Space::square);
             let feet = match field.walk_within(&conventions, start, spot.square, is_known) {
                 Some(feet) => feet,
@@ -100,6 +101,7 @@ impl Engine {
                 return Err(Refusal::Occupied(other.name.clone(), to.square()));
             }
         }
+        self.break_stretched_holds(stretches);
         self.crossed(&paths)?;
         self.moved(&movers)
     }

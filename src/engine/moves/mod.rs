@@ -81,6 +81,8 @@ pub enum Move {
         cast: Box<Cast>,
         results: Vec<usize>,
         amendment: Amendment,
+        /// The casts since, in order. Those that may have needed a hold that it made are resolved again.
+        later: Vec<Cast>,
     },
     /// Without `by`, it is the table's word that the spell was countered.
     Counter {
@@ -154,6 +156,8 @@ pub struct Authority {
 pub struct Played {
     /// The cast that it began, completed or amended.
     pub cast: Option<Cast>,
+    /// The later casts that came with an amendment, as they now are.
+    pub later: Vec<Cast>,
     /// The dice of a change of hit points.
     pub roll: Option<Roll>,
     /// Those whom it brought into the fight.
@@ -204,15 +208,15 @@ impl Engine {
             Move::ShakeOff { who, condition } => self.shake_off(&who, &condition).map(done),
             Move::Travel { who, to } => self.travel(&who, to, by).map(done),
             Move::Regroup(layout) => self.regroup(layout).map(done),
-            Move::Amend { mut cast, results, amendment } => {
+            Move::Amend { mut cast, results, amendment, mut later } => {
                 for (earlier, at) in results.into_iter().enumerate() {
                     // A save that drops its target takes the rest of a volley with it.
                     let result = cast.resolution().and_then(|done| done.results.get(at));
                     if earlier == 0 || result.is_none_or(|result| result.outcome.is_some()) {
-                        self.amend(&mut cast, at, amendment.clone())?;
+                        self.amend_before(&mut later, &mut cast, at, amendment.clone())?;
                     }
                 }
-                Ok(with(*cast))
+                Ok(Played { later, ..with(*cast) })
             }
             Move::Counter { mut cast, by: Some(by) } => self.try_to_counter(&mut cast, by).map(|()| with(*cast)),
             Move::Counter { mut cast, by: None } => self.counter(&mut cast).map(|()| with(*cast)),

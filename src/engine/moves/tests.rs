@@ -70,6 +70,7 @@ fn follow_ups(fight: &Fight, cast: &Cast) -> Vec<Move> {
             cast: boxed(),
             results: vec![at],
             amendment,
+            later: Vec::new(),
         })
     };
     let amendments = (0..cast.resolution().map_or(0, |done| done.results.len())).flat_map(amend);

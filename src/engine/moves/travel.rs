@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::Authority;
 use crate::{
-    engine::{Engine, Targeting, map::threat_range},
+    engine::Engine,
     model::{BackRankReason, Combatant, CombatantId, Fight, Layout, Rank, Refusal, Spot},
 };
 
@@ -20,27 +20,9 @@ pub enum Destination {
     Squares(Vec<Spot>),
 }
 
-/// A grapple or the like, which breaks if a move takes the two further out of reach.
-struct Hold {
-    holder: CombatantId,
-    held: CombatantId,
-    gap: u32,
-}
-
 impl Engine {
     pub(super) fn travel(&mut self, who: &[CombatantId], to: Destination, by: Authority) -> Result<(), Refusal> {
         check_free(&self.fight, who)?;
-        let holds = self.targeting().holds();
-        self.go(who, to, by)?;
-        for Hold { holder, held, gap } in holds {
-            if self.targeting().gap(holder, held) > gap {
-                self.end_conditions(held, |active| active.grip == Some(holder) && active.level.is_none());
-            }
-        }
-        Ok(())
-    }
-
-    fn go(&mut self, who: &[CombatantId], to: Destination, by: Authority) -> Result<(), Refusal> {
         let (fight, news) = (&mut self.fight, &mut self.events);
         let moved = match to {
             Destination::Squares(spots) => {
@@ -53,7 +35,11 @@ impl Engine {
                 fight.each_mut(|c| moved.contains(&c.id)).for_each(|c| c.turn.charged = true);
                 moved
             }
-            Destination::Alone => fight.disengage(who, news)?,
+            Destination::Alone => {
+                let left = fight.disengage(who, news)?;
+                self.keep_holds_together(&left)?;
+                left
+            }
             Destination::Together => {
                 let first = *who.first().ok_or(Refusal::NobodyNamed)?;
                 [fight.disengage(who, news)?, fight.engage(who, first, news)?].concat()
@@ -75,26 +61,6 @@ impl Engine {
         }
         let moved = self.fight.arrange(layout, &mut self.events)?;
         self.moved(&moved)
-    }
-}
-
-impl Targeting<'_> {
-    /// A spell's hold is not in its caster's hands, and the swallowed are carried along.
-    fn holds(self) -> Vec<Hold> {
-        let outside = self.fight.living().filter(|c| c.carrier().is_none());
-        let grips = outside.flat_map(|c| c.conditions.iter().filter(|it| it.level.is_none()).map(|it| (it.grip, c.id)));
-        grips
-            .filter_map(|(holder, held)| holder.map(|holder| Hold { holder, held, gap: self.gap(holder, held) }))
-            .collect()
-    }
-
-    /// How far beyond its reach someone is: in feet on a map, and otherwise 1 if they are in no group together.
-    fn gap(self, holder: CombatantId, held: CombatantId) -> u32 {
-        let Some((holder, held)) = self.fight.find(holder).zip(self.fight.find(held)) else { return 0 };
-        match holder.space().zip(held.space()) {
-            Some((from, to)) => self.conventions().distance(from, to).saturating_sub(threat_range(holder)),
-            None => (holder.group.is_none() || holder.group != held.group).into(),
-        }
     }
 }
 

@@ -2,11 +2,15 @@
 
 use std::sync::Arc;
 
+use itertools::Itertools;
 use smallvec::SmallVec;
 
 use crate::{
     dice::Expr,
-    engine::{Cast, CastValues, Engine, Occasion, Resolution, Sightline, Stage, TargetResult, Targeting, Verdict},
+    engine::{
+        Authority, Cast, CastValues, Engine, Occasion, Resolution, Sightline, Stage, TargetResult, Targeting, Verdict,
+        is_legal, opportunity_attack,
+    },
     games::Situation,
     model::{
         Action, AttackKind, BackRankReason, Combatant, CombatantId, Fight, Life, Rank, Refusal, Rolls, Side, UserId,
@@ -71,6 +75,7 @@ impl Engine {
             // swallowed.
             let mut held =
                 victim.is_dead() || !is_open(&self.fight, attacker, target) && open.contains(&(attacker, target));
+            held |= is_needless(&weapon, victim, &resolution.results);
             result.adjustments.sightline = self.targeting().sightline(self.fight.get(attacker)?, victim);
             result.adjustments.opportunity =
                 self.targeting().is_opportunity(attacker, target) && weapon.attack == Some(AttackKind::Melee);
@@ -118,7 +123,7 @@ impl Engine {
         Ok(cast)
     }
 
-    /// A mêlée attack, hit or miss, moves the attacker into the target's group.
+    /// A mêlée attack, hit or miss, moves the attacker into the target's group, along with its captives.
     pub(crate) fn close_in(
         &mut self,
         attacker: CombatantId,
@@ -127,7 +132,9 @@ impl Engine {
     ) -> Result<(), Refusal> {
         self.targeting().check_reach(self.fight.get(attacker)?, self.fight.get(target)?, weapon)?;
         if weapon.melee_reach().is_some() && attacker != target && !self.fight.has_map() {
-            let movers = self.fight.engage(&[attacker], target, &mut self.events)?;
+            let captives = self.fight.mates(self.fight.get(attacker)?).filter(|c| c.grapplers().contains(&attacker));
+            let party: SmallVec<[_; 4]> = [attacker].into_iter().chain(captives.map(|c| c.id)).collect();
+            let movers = self.fight.engage(&party, target, &mut self.events)?;
             if !movers.is_empty() {
                 self.fight.turn_mut(attacker)?.charged = true;
                 self.moved(&movers)?;
@@ -137,10 +144,34 @@ impl Engine {
     }
 }
 
-impl Targeting<'_> {
+/// Whether a blow could only give a condition that an earlier one of the same command has given.
+pub(crate) fn is_needless(weapon: &Action, target: &Combatant, earlier: &[TargetResult]) -> bool {
+    let gave_it = |it: &TargetResult| {
+        it.target.id == target.id
+            && it.weapon.as_ref().is_some_and(|own| own.name == weapon.name)
+            && it.outcome.as_ref().is_some_and(|outcome| outcome.takes_hold)
+    };
+    let does_no_damage = weapon.damage.as_ref().is_none_or(|dice| dice.constant() == Some(0)) && weapon.rider.is_none();
+    earlier.iter().any(gave_it) && does_no_damage && weapon.conditions.first().is_some_and(|given| target.has(given))
+}
+
+impl<'a> Targeting<'a> {
     /// Whether a target has just left an attacker's reach, on a turn that is not the attacker's.
     pub fn is_opportunity(self, attacker: CombatantId, target: CombatantId) -> bool {
         self.fight.scene.provoked.contains(&(attacker, target)) && !self.fight.is_turn_of(attacker)
+    }
+
+    /// Each who could take an opportunity attack now, and on whom, as far as the table sees.
+    pub fn open_opportunities(self) -> impl Iterator<Item = (&'a Combatant, &'a Combatant)> {
+        let fight = self.fight;
+        let pairs =
+            fight.scene.provoked.iter().filter_map(|(id, leaver)| Some((fight.find(*id)?, fight.find(*leaver)?)));
+        pairs.filter(move |(attacker, leaver)| {
+            !attacker.hidden
+                && !leaver.hidden
+                && self.is_opportunity(attacker.id, leaver.id)
+                && is_legal(fight, opportunity_attack(attacker.id, leaver.id), Authority::default())
+        })
     }
 
     /// Whether the map or else the ranks allow an attack. Anyone in any rank can be shot.

@@ -204,7 +204,7 @@ impl Stage {
                 let amendment = Amendment::React { by: Some(id), with };
                 let fits = |at: &usize| cast.check_amendment(&self.arena.fight, *at, &amendment).is_ok();
                 let results = vec![(0..cast.resolution().map_or(0, |done| done.results.len())).find(fits).unwrap_or(0)];
-                Move::Amend { cast, results, amendment }
+                Move::Amend { cast, results, amendment, later: Vec::new() }
             }
             "counters" => Move::Counter { cast: latest()?, by: Some(Counterer { who: id, slot, dc: None }) },
             "saves" | "checks" => {

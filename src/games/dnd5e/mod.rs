@@ -67,6 +67,7 @@ const VOCABULARY: Vocabulary = Vocabulary {
         "leaves 1 hp",
         "no first save",
         "opens multiattack",
+        "takes minutes",
         "ignores cover",
         "kills at 100",
         "needs 150 or fewer",

@@ -39,6 +39,7 @@ keywords! {
         ImmuneAfterPass = "immune after a pass",
         IgnoresCover = "ignores cover",
         OpensMultiattack = "opens multiattack",
+        TakesMinutes = "takes minutes",
         /// It is stopped by whatever blocks missiles.
         Missile = "stopped by shield",
 

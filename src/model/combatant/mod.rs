@@ -19,7 +19,7 @@ use super::{
 };
 use crate::{
     data::GameId,
-    model::{BackRankReason, DamageTally, History, Spent, TurnSoFar},
+    model::{BackRankReason, DamageTally, History, InForce, Spent, TurnSoFar},
 };
 
 #[skip_serializing_none]
@@ -192,6 +192,14 @@ impl Combatant {
 
     pub fn is_held_by(&self, holder: CombatantId) -> bool {
         self.conditions.iter().any(|active| active.grip == Some(holder))
+    }
+
+    /// Those who pin it in place with their own bodies. A spell's hold is no grapple, and the swallowed are carried.
+    pub fn grapplers(&self) -> impl Iterator<Item = CombatantId> {
+        let pins = |it: &InForce| it.effect.has(Property::Held) && it.effect.has(Property::CantMove);
+        let is_gripped = self.conditions.iter().any(|it| it.grip.is_some()) && self.carrier().is_none();
+        let holds = is_gripped.then(|| self.conditions()).into_iter().flatten().filter(pins);
+        holds.filter_map(|it| it.condition().filter(|hold| hold.level.is_none())?.grip)
     }
 
     /// Whether one of the two is inside a creature, and the other neither in there too nor, as a target, that creature.

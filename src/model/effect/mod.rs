@@ -94,6 +94,8 @@ pub struct Effect {
     /// It is used after a roll is seen, and its rules apply to that roll alone.
     #[serde(skip_serializing_if = "is_default")]
     pub offered: bool,
+    /// It is offered only for a roll on which this other feature was used.
+    pub builds_on: Option<Title>,
 
     /// The condition that using it gives its owner.
     pub gives: Option<Condition>,

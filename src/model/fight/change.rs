@@ -42,9 +42,14 @@ impl Change {
         self.scene.is_none() && self.combatants.is_empty() && self.removed.is_empty()
     }
 
-    /// Whether both overwrite the same part, so that their order matters.
-    pub fn overlaps(&self, other: &Change) -> bool {
-        self.scene.is_some() && other.scene.is_some() || self.touched().any(|id| other.touched().contains(&id))
+    /// Whether the order of two changes to a fight matters: both overwrite the same part, or both change its groups.
+    pub fn overlaps(&self, other: &Change, fight: &Fight) -> bool {
+        let regroups = |change: &Change| {
+            change.combatants.iter().any(|it| fight.find(it.id).is_some_and(|now| now.group != it.group))
+        };
+        self.scene.is_some() && other.scene.is_some()
+            || self.touched().any(|id| other.touched().contains(&id))
+            || regroups(self) && regroups(other)
     }
 
     fn touched(&self) -> impl Iterator<Item = CombatantId> {

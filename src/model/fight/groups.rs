@@ -189,6 +189,9 @@ impl Fight {
             return Ok(());
         }
         for id in leavers {
+            if self.is_dragged_by(*id, leavers) {
+                continue;
+            }
             let staying =
                 self.threats(self.get(*id)?).map(|threat| threat.id).filter(|threat| !leavers.contains(threat));
             self.provoke(*id, &staying.collect_vec(), news);
@@ -196,6 +199,16 @@ impl Fight {
         self.each_mut(|c| leavers.contains(&c.id)).for_each(|c| c.group = None);
         self.tidy_groups();
         Ok(())
+    }
+
+    /// Each holder, with its captive.
+    pub fn grapples(&self) -> impl Iterator<Item = (CombatantId, CombatantId)> {
+        self.living().flat_map(|captive| captive.grapplers().map(|holder| (holder, captive.id)))
+    }
+
+    /// Whether someone is the captive of one of these.
+    pub fn is_dragged_by(&self, id: CombatantId, movers: &[CombatantId]) -> bool {
+        self.find(id).is_some_and(|captive| captive.grapplers().any(|holder| movers.contains(&holder)))
     }
 
     /// Lets the enemies whose reach someone leaves take an opportunity attack.

@@ -50,7 +50,7 @@ impl<'a> Line<'a> {
             ("submit", values) => Action::Submit(values),
             ("as", user) if let Some(user) = name(user, '@') => Action::As(user),
             ("as", _) => mistake!("Name a user in one word, as in `as ted`."),
-            ("in", channel) if let Some(channel) = name(channel, '#') => Action::In(channel),
+            ("in", channel) if let Some(channel) = channel_name(channel) => Action::In(channel),
             ("in", _) => mistake!("Name a channel in one word, as in `in #side`."),
             ("pins", "") => Action::Pins,
             ("quit" | "exit", "") => Action::Quit,
@@ -72,6 +72,12 @@ pub fn speaker(line: &str) -> (Option<String>, &str) {
         Some((user, rest)) if let Some(user) = name(user, '@') => (Some(user), rest.trim_start()),
         _ => (None, line),
     }
+}
+
+/// `#side`, `#table>thread`, or `#@gm` for someone's direct messages.
+fn channel_name(text: &str) -> Option<String> {
+    let text = text.strip_prefix('#').unwrap_or(text);
+    text.split('>').all(|part| name(part, '@').is_some()).then(|| text.to_lowercase())
 }
 
 fn name(text: &str, sigil: char) -> Option<String> {
@@ -100,6 +106,7 @@ mod tests {
         assert_eq!(action("submit name:Ann"), Action::Submit("name:Ann"));
         assert_eq!(action("as @Ted"), Action::As("ted".into()));
         assert_eq!(action("in #club/side"), Action::In("club/side".into()));
+        assert_eq!(["in #@gm", "in #table>side"].map(action), ["@gm", "table>side"].map(|it| Action::In(it.into())));
         assert_eq!(action("#note: nothing"), Action::Nothing);
     }
 

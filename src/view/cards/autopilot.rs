@@ -30,6 +30,9 @@ pub fn card(perspective: Perspective, steps: &[Step], events: &[Event], stop: St
     let card = reactions(perspective, card, &casts.collect_vec());
     match stop {
         Stop::Saves | Stop::Rounds => turn::play_button(card, perspective, "Play on"),
+        Stop::Opportunity => {
+            turn::play_button(turn::opportunity_buttons(card, perspective.fight, &[]), perspective, "Play on")
+        }
         Stop::Turn | Stop::Decided(_) => card,
     }
 }
@@ -66,6 +69,7 @@ fn ending(stop: Stop) -> Option<String> {
     let words = match stop {
         Stop::Turn => return None,
         Stop::Saves => "It waits for the players' rolls.",
+        Stop::Opportunity => "It waits, since a foe has left a hero's reach.",
         Stop::Decided(Some(Side::Party)) => "No foe in sight is left standing. /fight end sums the fight up.",
         Stop::Decided(_) => "Nobody in the party is left standing. The GM says what comes of it.",
         Stop::Rounds => "It has played two rounds, and stops here.",

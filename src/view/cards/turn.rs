@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::status;
 use crate::{
-    engine::{Authority, Targeting, is_legal, opportunity_attack},
+    engine::Targeting,
     lists::Sorting,
     model::{
         Combatant, CombatantId, Event, Fight, Turn, Viewer,
@@ -14,7 +14,7 @@ use crate::{
     view::{
         Button, ButtonStyle, Card, Perspective, Press, RollMode, Tone, WaitingRoll,
         cards::{actions, sheet},
-        small,
+        small, tappable,
     },
 };
 
@@ -47,10 +47,13 @@ pub fn card(perspective: Perspective, events: &[Event]) -> Card {
     card.pings = acting.iter().filter_map(|c| c.player).unique().collect();
     let others = [roll_buttons(Card::default(), perspective).buttons, legendary_buttons(perspective, turn)].concat();
     card = card.lines(acting.first().into_iter().flat_map(|leader| reminders(perspective, leader)));
+    // In a turn that both sides share, the bot may have played its part already.
+    let has_waiting = acting.iter().any(|c| !c.turn.played);
+    let to_play = acting.iter().copied().filter(|c| !(has_waiting && c.turn.played)).collect_vec();
     let is_a_monsters =
-        acting.iter().any(|c| (c.runs_itself() || c.conjured) && c.can_take_turn()) && fight.outcome().is_none();
+        to_play.iter().any(|c| (c.runs_itself() || c.conjured) && c.can_take_turn()) && fight.outcome().is_none();
     let card =
-        actions::add(card, perspective, &acting, actions::MOST_BUTTONS - others.len() - usize::from(is_a_monsters));
+        actions::add(card, perspective, &to_play, actions::MOST_BUTTONS - others.len() - usize::from(is_a_monsters));
     let mut card = if is_a_monsters { play_button(card, perspective, "Play turn") } else { card }
         .main("End turn", Press::Next(order.round, mark(turn)));
     card.buttons.extend(others);
@@ -70,6 +73,11 @@ pub fn hidden(perspective: Perspective, members: Vec<&Combatant>) -> Card {
         card.line("The table has moved on, and was told nothing. Play it now, or let it pass. An attack reveals.");
     let card = card.lines(members.first().into_iter().flat_map(|leader| reminders(perspective, leader)));
     actions::add(card, perspective, &members, actions::MOST_BUTTONS)
+}
+
+pub fn more_hidden(perspective: Perspective, members: Vec<&Combatant>) -> Card {
+    let card = Card::new(format!("More hidden turns: {}", perspective.list(members))).tone(Tone::Turn).private(true);
+    card.line(tappable("Play them with /attack or /cast, or let them pass."))
 }
 
 /// What it has left, and its rules that the bot leaves to the table.
@@ -104,22 +112,20 @@ fn legendary_buttons(perspective: Perspective, turn: &Turn) -> Vec<Button> {
     legends.take(MOST_LEGENDS).map(button).collect()
 }
 
+/// `old` are those that an earlier card has offered.
+pub fn opportunity_buttons(card: Card, fight: &Fight, old: &[(CombatantId, CombatantId)]) -> Card {
+    let new =
+        Targeting { fight }.open_opportunities().filter(|(attacker, leaver)| !old.contains(&(attacker.id, leaver.id)));
+    new.take(MOST_OPPORTUNITIES).fold(card, |card, (attacker, leaver)| {
+        card.button(format!("{} strikes {}", attacker.name, leaver.name), Press::Opportunity(attacker.id, leaver.id))
+    })
+}
+
 /// Adds to the card of a step what that step has opened up: opportunity attacks, the rest of a hero's turn, or
 /// initiative.
 pub fn follow(mut card: Card, before: &Fight, perspective: Perspective, has_moved: bool) -> Card {
     let fight = perspective.fight;
-    let provoked = fight.scene.provoked.iter().filter(|pair| !before.scene.provoked.contains(pair));
-    let pairs = provoked.filter_map(|(attacker, leaver)| Some((fight.find(*attacker)?, fight.find(*leaver)?)));
-    let can_strike = |(attacker, leaver): &(&Combatant, &Combatant)| {
-        !attacker.hidden
-            && !leaver.hidden
-            && Targeting { fight }.is_opportunity(attacker.id, leaver.id)
-            && is_legal(fight, opportunity_attack(attacker.id, leaver.id), Authority::default())
-    };
-    for (attacker, leaver) in pairs.filter(can_strike).take(MOST_OPPORTUNITIES) {
-        card = card
-            .button(format!("{} strikes {}", attacker.name, leaver.name), Press::Opportunity(attacker.id, leaver.id));
-    }
+    card = opportunity_buttons(card, fight, &before.scene.provoked);
     let as_seen =
         |fight: &Fight, it: &Combatant| Combatant { group: fight.group_seen(it, Viewer::Table), ..it.clone() };
     let acted = |hero: &&Combatant| {

@@ -29,14 +29,15 @@ const PHRASES: [(&str, Option<u32>); 14] = [
     ("several", None),
     ("many", None),
 ];
-const AMOUNT: &str = r"-?\d+|\d*d\d+(?:\s*[+-]\s*(?:\d*d)?\d+)*";
+const AMOUNT: &str = r"\d+(?:\s*[-–]\s*|\s+to\s+)\d+|-?\d+|\d*d\d+(?:\s*[+-]\s*(?:\d*d)?\d+)*";
 /// Room for the longest name in any script, and its count.
 const LONGEST_ITEM: usize = 4 * Name::MAX + 40;
 
 static SEPARATOR: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r"\s*[,;]\s*(?:and\s|&)?\s*|\s+(?:and|plus)\s+|\s*[&+]\s*"));
+    LazyLock::new(|| pattern(r"\s*[,;]\s*(?:and\s|&)?\s*|\s+(?:and|plus|with)\s+|\s*[&+]\s*|\s+/\s+|\b/\b"));
 static LEADING: LazyLock<Regex> = LazyLock::new(|| pattern(&format!(r"^({AMOUNT})(?:\s*[x×]\s+|\s*×|\s+)([^+\s].*)$")));
 static TRAILING: LazyLock<Regex> = LazyLock::new(|| pattern(&format!(r"^(.+?)\s+[x×]\s*({AMOUNT})$")));
+static BRACKETED: LazyLock<Regex> = LazyLock::new(|| pattern(&format!(r"^(.+?)\s*\([x×]?\s*({AMOUNT})\)$")));
 static BARE: LazyLock<Regex> = LazyLock::new(|| pattern(&format!("^(?:{AMOUNT})$")));
 
 /// One kind of creature in the list.
@@ -75,7 +76,12 @@ pub fn read<'a>(text: &'a str, is_known: &dyn Fn(&str) -> bool) -> Result<Vec<It
         at += 1;
         let ends_item = at == cuts.len() || left.is_empty() || text[cut.clone()].contains([',', ';']) || {
             let end = known_from(cut.end, at).unwrap_or(at);
-            reader.are_apart(left, text[cut.end..cuts[end].start].trim())
+            let (joint, right) = (text[cut.clone()].trim(), text[cut.end..cuts[end].start].trim());
+            match joint == "/" || joint.eq_ignore_ascii_case("with") {
+                // `an ogre with a club` is one creature.
+                true => !BARE.is_match(left) && reader.item(right).is_ok_and(|item| is_known(item.name)),
+                false => reader.are_apart(left, right),
+            }
         };
         if ends_item {
             items.extend((!left.is_empty()).then(|| reader.item(left)).transpose()?);
@@ -117,7 +123,7 @@ impl Reader<'_> {
 
     fn item<'t>(&self, text: &'t str) -> Result<Item<'t>, Refusal> {
         let (leading, name) = self.counted(text, |text| self.leading(text))?;
-        let (trailing, name) = self.counted(name, trailing)?;
+        let (trailing, name) = self.counted(name, |text| self.trailing(text))?;
         match (leading, trailing) {
             (count, Count::Unsaid) | (Count::Unsaid | Count::Article, count) => Ok(Item { count, name }),
             _ => refuse!("“{text}” says how many twice. Give one number, as in 3 goblins."),
@@ -127,6 +133,13 @@ impl Reader<'_> {
     fn counted<'t>(&self, text: &'t str, split: impl Fn(&'t str) -> Split<'t>) -> Result<(Count, &'t str), Refusal> {
         let split = if (self.is_known)(text) { None } else { split(text)? };
         Ok(split.unwrap_or((Count::Unsaid, text)))
+    }
+
+    /// `goblin x6`, or `goblin (6)`.
+    fn trailing<'t>(&self, text: &'t str) -> Split<'t> {
+        let bracketed = || BRACKETED.captures(text).filter(|found| (self.is_known)(&found[1]));
+        let found = TRAILING.captures(text).or_else(bracketed).map(|found| found.extract());
+        found.map(|(_, [name, count])| Ok((amount(count)?, name))).transpose()
     }
 
     fn leading<'t>(&self, text: &'t str) -> Split<'t> {
@@ -157,15 +170,12 @@ impl Reader<'_> {
 /// A count and the name beside it, if there is a count.
 type Split<'t> = Result<Option<(Count, &'t str)>, Refusal>;
 
-/// `goblin x6`.
-fn trailing(text: &str) -> Split<'_> {
-    let found = TRAILING.captures(text).map(|found| found.extract());
-    found.map(|(_, [name, count])| Ok((amount(count)?, name))).transpose()
-}
-
 fn amount(text: &str) -> Result<Count, Refusal> {
     match text.parse() {
         _ if text.contains(['d', 'D']) => Ok(Count::Rolled(text.parse()?)),
+        _ if text.starts_with(|c: char| c.is_ascii_digit()) && text.contains(['-', '–', ' ']) => {
+            Ok(Count::Rolled(Expr::parse_damage(text)?))
+        }
         Ok(count @ 1..) => Ok(Count::Exactly(count)),
         Err(_) if !text.starts_with('-') => Err(Refusal::Full),
         _ => refuse!("{text} is not a number of creatures. Give 1 or more."),
@@ -233,6 +243,8 @@ mod tests {
             ("goblin and bugbeer", "goblin | bugbeer"),
             ("ogre and salt and pepper and 2 Bob, the Bold", "ogre | salt and pepper | 2:Bob, the Bold"),
             ("3 xorn", "3:xorn"),
+            ("1-4 goblins and 2 to 8 wolves; ogre (3)", "1d4:goblins | 2d4:wolves | 3:ogre"),
+            ("three goblins with an ogre / 2 wolves", "3:goblins | a:ogre | 2:wolves"),
         ] {
             assert_eq!(items(text).as_deref(), Ok(meant));
         }
@@ -252,6 +264,10 @@ mod tests {
             "40 Thieves",
             "Agent 47",
             "Sandy",
+            "ogre with a club",
+            "Agent (3)",
+            "AC/DC",
+            "/fight end",
         ] {
             assert_eq!(items(name).as_deref(), Ok(name));
         }

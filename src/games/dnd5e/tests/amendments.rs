@@ -350,6 +350,8 @@ fn a_late_save_that_drops_its_target_ends_the_volley() {
     let (attackers, targets) = (arena.ids("Wasp"), arena.ids("Alice"));
     let attack = Move::Attack(Box::new(AttackMove { attackers, targets, times: Some(2), ..AttackMove::default() }));
     let cast = Box::new(arena.play(&[10, 10], |engine| engine.play(attack, AS_GM)).cast.unwrap());
-    arena.play(&[5], |engine| engine.play(Move::Amend { cast, results: vec![0, 1], amendment: ROLL }, AS_GM));
+    arena.play(&[5], |engine| {
+        engine.play(Move::Amend { cast, results: vec![0, 1], amendment: ROLL, later: Vec::new() }, AS_GM)
+    });
     assert_eq!((arena.hp("Alice"), arena.fight.scene.waiting_saves.len()), (0, 0));
 }

@@ -1,0 +1,51 @@
+//! Amending a blow that seized its target. What its holder did next may have needed the hold, so that is redone too.
+
+use super::Amendment;
+use crate::{
+    engine::{Cast, Engine, Stage, TargetResult},
+    model::{CombatantId, Refusal},
+};
+
+impl Cast {
+    /// The holder and its captive, if this result made a hold.
+    pub fn hold_made_by(&self, at: usize) -> Option<(CombatantId, CombatantId)> {
+        let result = self.resolution()?.results.get(at).filter(|it| it.action(self).escape.is_some())?;
+        result.outcome.as_ref().filter(|it| it.takes_hold)?;
+        Some((result.actor.as_ref()?.id, result.target.id))
+    }
+}
+
+impl Engine {
+    /// Takes back the holder's later blows on its captive, makes the amendment, and resolves them again with their dice.
+    pub(crate) fn amend_before(
+        &mut self,
+        later: &mut [Cast],
+        cast: &mut Cast,
+        at: usize,
+        amendment: Amendment,
+    ) -> Result<(), Refusal> {
+        let Some((holder, captive)) = cast.hold_made_by(at) else { return self.amend(cast, at, amendment) };
+        let follows = |it: &TargetResult| {
+            it.actor.as_ref().is_some_and(|actor| actor.id == holder) && it.target.id == captive && it.outcome.is_some()
+        };
+        let mut taken_back = Vec::new();
+        for (which, later) in later.iter_mut().enumerate().rev() {
+            if let Stage::Resolved(resolution) = &mut later.stage {
+                for (at, result) in resolution.results.iter_mut().enumerate().rev().filter(|(_, it)| follows(it)) {
+                    taken_back.push((which, at, self.take_back(result)));
+                }
+            }
+        }
+        self.settle();
+        self.amend(cast, at, amendment)?;
+        for (which, at, check) in taken_back.into_iter().rev() {
+            let later = &mut later[which];
+            let mut resolution = later.amendable()?.clone();
+            self.roll_outcome(later, &mut resolution, at)?;
+            self.apply_outcome(later, &mut resolution, at)?;
+            check.map_or(Ok(()), |made| self.reuse_concentration_roll(made, &mut resolution.results[at]))?;
+            later.stage = Stage::Resolved(Box::new(resolution));
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,101 @@
+//! Grapples, as their holders and captives move, and as the blows that made them are amended.
+
+use serde_json::json;
+
+use crate::{
+    harness::{Bot, is_refusal},
+    table::wizard,
+};
+
+const BITE: &str = "/attack attacker:toad with:bite targets:Ann to_hit:40";
+const SWALLOW: &str = "/attack attacker:toad with:swallow targets:Ann to_hit:40";
+const ON_A_MAP: &str = "/map attach size:12x12\n/move who:Ann, toad to:C3, D3";
+
+async fn conditions(bot: &Bot, who: &str) -> String {
+    bot.combatant(who).await["conditions"].to_string()
+}
+
+/// Makes a blow, plays on, and then rules that the blow missed.
+async fn miss_after(bot: &Bot, blow: &str, then: &str) -> String {
+    let card = bot.say(blow).await.messages.remove(0);
+    bot.play(then).await;
+    let panel = bot.press("gm", &card, "Amend…").await.messages.remove(0);
+    bot.press("gm", &panel, "Rule it a pass or a miss").await.text()
+}
+
+#[tokio::test]
+async fn a_hold_breaks_when_the_two_part_and_lasts_if_they_go_together() {
+    for (scene, step, is_held) in [
+        ("", "/group leave who:toad", false),
+        ("", "/group set layout:toad + Ogre", false),
+        ("", "/group leave who:toad, Ann", true),
+        ("", "/group join who:Ann, toad with:Ogre", true),
+        ("", "/attack attacker:toad with:bite targets:ogre", true),
+        (ON_A_MAP, "/move who:toad to:H8", false),
+        (ON_A_MAP, "/move who:toad to:C4", true),
+        (ON_A_MAP, "/move who:Ann, toad to:C9, D9", true),
+    ] {
+        let bot = wizard(&format!("/add name:Giant Toad\n{scene}\n{BITE}\n{step}")).await;
+        assert_eq!(conditions(&bot, "Ann").await != "[]", is_held, "{step}");
+        let groups = (bot.combatant("Ann").await["group"].clone(), bot.combatant("Giant Toad").await["group"].clone());
+        assert_eq!(groups.0 == groups.1 && !groups.0.is_null(), is_held, "{step}");
+    }
+}
+
+#[tokio::test]
+async fn a_player_may_drag_their_own_captive_and_nobody_else() {
+    let bot = wizard("/add name:Kobold\n/map attach size:12x12\n/move who:Ann, kobold to:C3, D3").await;
+    let drag = "ann: /move who:Ann, kobold to:10 ft south";
+    assert!(is_refusal(&bot.say(drag).await));
+    bot.play("/condition add who:kobold name:incapacitated\n/edit who:Ann skills:athletics +40").await;
+    bot.play(&format!("ann: /use grapple targets:kobold\n{drag}")).await;
+    assert!(conditions(&bot, "Kobold").await.contains("grappled"));
+    assert!(is_refusal(&bot.say("ann: /move who:kobold to:H8").await));
+}
+
+#[tokio::test]
+async fn undoing_a_hold_takes_back_what_needed_it() {
+    let tentacle = "/attack attacker:kraken with:tentacle targets:Ann to_hit:40";
+    let gulp = "/attack attacker:kraken with:bite targets:Ann to_hit:40";
+    for (monster, blow, then, is_unhurt) in [("Giant Toad", BITE, SWALLOW, true), ("Kraken", tentacle, gulp, false)] {
+        let bot = wizard(&format!("/add name:{monster}")).await;
+        let amended = miss_after(&bot, blow, then).await;
+        assert_eq!((conditions(&bot, "Ann").await, bot.hp("Ann").await == 200), ("[]".into(), is_unhurt), "{amended}");
+        bot.play("/undo").await;
+        assert!(conditions(&bot, "Ann").await.contains("swallowed"), "{monster}");
+    }
+}
+
+#[tokio::test]
+async fn so_it_does_where_swallowing_takes_no_attack() {
+    let bot = Bot::start().await;
+    bot.play("/fight start rules:5e-2024\nann: /join name:Ann class:wizard 9 hp:200\n/add name:Giant Toad").await;
+    let amended = miss_after(&bot, BITE, "/cast swallow caster:toad targets:Ann").await;
+    assert!(amended.contains("Bite misses"), "{amended}");
+    assert_eq!(bot.combatant("Ann").await["conditions"], json!([]));
+}
+
+#[tokio::test]
+async fn an_earlier_hold_still_stands() {
+    let bot = wizard(&format!("/add name:Giant Toad\n{BITE}")).await;
+    miss_after(&bot, BITE, SWALLOW).await;
+    assert!(conditions(&bot, "Ann").await.contains("swallowed"));
+}
+
+#[tokio::test]
+async fn a_shield_that_undoes_a_hold_does_the_same_after_an_undo() {
+    let bot = wizard("/add name:Giant Toad\n/edit who:Ann ac:23").await;
+    let bite = loop {
+        let card = bot.say("/attack attacker:toad with:bite targets:Ann to_hit:7").await.messages.remove(0);
+        if card.text().contains("grappled") && !card.text().contains("crit") {
+            break card;
+        }
+        bot.play("/undo").await;
+    };
+    bot.play(SWALLOW).await;
+    for _ in 0..2 {
+        bot.press("ann", &bite, "Shield").await;
+        assert_eq!(bot.hp("Ann").await, 200);
+        bot.play("/undo\n/redo\n/undo").await;
+    }
+}

@@ -1,0 +1,51 @@
+//! What is typed means what its writer meant, and what the bot answers is true.
+
+use crate::{
+    harness::{Bot, is_refusal},
+    table::{ANN_FIRST, wizard},
+};
+
+#[tokio::test]
+async fn a_range_is_never_a_subtraction() {
+    let bot = wizard("/hp who:Ann change:=2-12\n/hp who:ogre change:temp 2-12").await;
+    assert!((2..=12).contains(&bot.hp("Ann").await));
+    bot.play("/hp who:ogre change:-2").await;
+    assert_eq!(bot.hp("Ogre").await, 500);
+    let feature = bot.say("/feature define name:Flame who:Ann rules:+1-6 damage").await;
+    assert!(is_refusal(&feature) && feature.text().contains("as dice"), "{feature:?}");
+}
+
+#[tokio::test]
+async fn a_refusal_names_a_member_and_shows_no_id() {
+    let refusal = wizard("").await.say("/add name:goblin called:Ann player:@ann").await;
+    assert!(refusal.text().contains("ann has a saved character"), "{refusal:?}");
+}
+
+#[tokio::test]
+async fn an_export_says_what_it_leaves_out() {
+    let bot = wizard("/fight end\n/fight start rules:mage\nann: /join name:Arctos stats:gnosis 3").await;
+    assert!(bot.say("ann: /library export").await.text().contains("other games, left out: 1"));
+}
+
+#[tokio::test]
+async fn every_hidden_turn_is_named_however_many_come_together() {
+    let bot = wizard("/add name:Aa, Bb, Cc, Dd, Ee hidden:true").await;
+    for (name, value) in ["Aa", "Bb", "Cc", "Dd", "Ee"].into_iter().zip((5..10).rev()) {
+        bot.play(&format!("/initiative who:{name} value:{value}")).await;
+    }
+    bot.play(&format!("{ANN_FIRST}\n/next")).await;
+    assert!(bot.say("/next").await.text().contains("More hidden turns: Ee"));
+}
+
+#[tokio::test]
+async fn a_gms_redo_brings_back_what_they_undid_after_a_players_undo_passed_over_it() {
+    let bot = wizard("/add name:Mage hidden:true\nann: /hp Ann -5\n/hp mage -7\nann: /undo\n/undo\n/redo").await;
+    assert_eq!((bot.hp("Ann").await, bot.hp("Mage").await), (200, 33));
+}
+
+#[tokio::test]
+async fn a_players_undo_never_breaks_up_a_secret_group() {
+    let bot: Bot = wizard("/add name:Mage hidden:true\nann: /group join who:Ann with:ogre").await;
+    bot.play("/group join who:mage with:Ann").await;
+    assert!(is_refusal(&bot.say("ann: /undo").await));
+}
