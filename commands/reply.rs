@@ -169,11 +169,9 @@ fn menu(menu: &Menu, fight: FightId) -> CreateActionRow {
     let select = serenity::CreateSelectMenu::new(Control(fight, menu.press).encode(), kind).placeholder(&menu.prompt);
     // What starts out chosen can be unchosen.
     let least = u8::from(!menu.choices.iter().any(|choice| choice.chosen));
-    CreateActionRow::SelectMenu(select.min_values(least).max_values(if menu.many {
-        menu.choices.len() as u8
-    } else {
-        1
-    }))
+    CreateActionRow::SelectMenu(
+        select.min_values(least).max_values(menu.most.clamp(1, menu.choices.len().max(1)) as u8),
+    )
 }
 
 fn colour(tone: Tone) -> u32 {

@@ -35,6 +35,7 @@ use session::recipient::only_copy;
 /// In a larger fight, or on a map, any rule may take long enough to hold up other servers.
 const SMALL_FIGHT: usize = 40;
 
+/// What all interactions share: the store, the dice and the budget for heavy work.
 pub struct App {
     store: Arc<Store>,
     dice: SharedDice,

@@ -10,7 +10,7 @@ use crate::{
     model::{Combatant, CombatantId, UserId},
     refuse,
     store::Write,
-    view::{Card, Choice, Menu, Press, QuestionId, Tone, cards::status},
+    view::{Card, Choice, MENU_OPTIONS, Menu, Press, QuestionId, Tone, cards::status},
 };
 
 const MOST_BUTTONS: usize = 8;
@@ -84,7 +84,8 @@ pub(crate) fn question_card(session: &Session, id: QuestionId, draft: &OpenQuest
     let all_shown = options().count() <= MOST_BUTTONS && matches!(draft.question, Question::Caster(_));
     let choices =
         options().filter(|_| !all_shown).map(|c| Choice::new(c.id.0, status::label(perspective, c))).collect();
-    let menu = Menu { prompt: prompt.into(), press: Press::Chosen(id), choices, many };
+    let menu =
+        Menu { prompt: prompt.into(), press: Press::Chosen(id), choices, most: if many { MENU_OPTIONS } else { 1 } };
     let card = card.paged(menu, page, |page| Press::Draft(id, page)).button("Cancel", Press::Drop(id));
     card.tone(Tone::Asking).private(draft.private)
 }

@@ -9,7 +9,7 @@ use super::{
     Estimates, Why,
     estimates::{Case, Prospect},
     repertoire::{Ability, Aimed, Kind},
-    survey::{Seen, Survey},
+    surroundings::{Seen, Surroundings},
     turn::keeps_concentrating,
     worth::{self, HORIZON},
 };
@@ -40,7 +40,7 @@ pub struct Plan<'r> {
 }
 
 pub struct Chooser<'a, 's> {
-    survey: &'s Survey<'a>,
+    surroundings: &'s Surroundings<'a>,
     estimates: &'s mut Estimates,
     dice: &'s mut Dice,
     /// For each who is seen, once it has been looked up.
@@ -49,15 +49,15 @@ pub struct Chooser<'a, 's> {
 
 /// The best ability to use on one enemy.
 #[derive(Clone, Copy)]
-struct Blow<'r> {
+struct AttackChoice<'r> {
     ability: &'r Ability,
     prospect: Prospect,
     worth: f64,
 }
 
 impl<'a, 's> Chooser<'a, 's> {
-    pub fn new(survey: &'s Survey<'a>, estimates: &'s mut Estimates, dice: &'s mut Dice) -> Self {
-        Chooser { survey, estimates, dice, cases: SmallVec::from_elem(None, survey.seen.len()) }
+    pub fn new(surroundings: &'s Surroundings<'a>, estimates: &'s mut Estimates, dice: &'s mut Dice) -> Self {
+        Chooser { surroundings, estimates, dice, cases: SmallVec::from_elem(None, surroundings.seen.len()) }
     }
 
     pub fn best<'r>(&mut self, abilities: &[&'r Ability]) -> Option<Plan<'r>> {
@@ -86,27 +86,28 @@ impl<'a, 's> Chooser<'a, 's> {
     }
 
     fn on_one_enemy<'r>(&mut self, abilities: &[&'r Ability]) -> Option<Plan<'r>> {
-        let survey = self.survey;
+        let surroundings = self.surroundings;
         // One who is inside a creature is out of reach, but still in the fight.
-        let stands = |seen: &Seen| seen.is_up() && seen.it.side.opposes(survey.actor.side) && !seen.it.is_in_hiding();
-        let (tactics, anyone_stands) = (survey.actor.tactics(), survey.seen.iter().any(stands));
+        let stands =
+            |seen: &Seen| seen.is_up() && seen.it.side.opposes(surroundings.actor.side) && !seen.it.is_in_hiding();
+        let (tactics, anyone_stands) = (surroundings.actor.tactics(), surroundings.seen.iter().any(stands));
         let is_fair_game =
             |seen: &&Seen| seen.is_up() || !anyone_stands || *tactics == Tactics::Ruthless && seen.is_beside;
         let mut enemies = SmallVec::<[(Preference, &Seen); 16]>::new();
-        for seen in survey.enemies().filter(is_fair_game) {
-            let own = Preference::for_enemy(survey, tactics, seen);
+        for seen in surroundings.enemies().filter(is_fair_game) {
+            let own = Preference::for_enemy(surroundings, tactics, seen);
             enemies.insert(enemies.iter().rposition(|(other, _)| *other <= own).map_or(0, |at| at + 1), (own, seen));
         }
-        let has_favourite = enemies.first().is_some_and(|(_, seen)| favour(survey, tactics, seen).is_some());
+        let has_favourite = enemies.first().is_some_and(|(_, seen)| favour(surroundings, tactics, seen).is_some());
         if matches!(tactics, Tactics::Cunning | Tactics::Ruthless) && !has_favourite {
             return self.cunningly(abilities, tactics, enemies.iter().map(|(_, seen)| *seen));
         }
         for equals in enemies.chunk_by_mut(|a, b| a.0 == b.0) {
             let first = if equals.len() > 1 { self.dice.die(equals.len() as u32) as usize - 1 } else { 0 };
             for (_, seen) in equals[first..].iter().chain(&equals[..first]) {
-                if let Some(blow) = self.on(abilities, tactics, seen) {
+                if let Some(choice) = self.on(abilities, tactics, seen) {
                     let usual = if seen.is_beside { Why::AlreadyFighting } else { Why::LeastEngaged };
-                    return Some(blow.at(seen, favour(survey, tactics, seen).unwrap_or(usual)));
+                    return Some(choice.at(seen, favour(surroundings, tactics, seen).unwrap_or(usual)));
                 }
             }
         }
@@ -120,45 +121,46 @@ impl<'a, 's> Chooser<'a, 's> {
         tactics: &Tactics,
         enemies: impl Iterator<Item = &'e Seen<'e>>,
     ) -> Option<Plan<'r>> {
-        let mut best: Option<(Blow, &Seen, (f64, bool, bool, f64))> = None;
+        let mut best: Option<(AttackChoice, &Seen, Appeal)> = None;
         for seen in enemies {
-            let Some(blow) = self.on(abilities, tactics, seen) else { continue };
-            let drops = blow.prospect.worth.drops;
-            let appeal = (
-                if drops >= LIKELY { drops } else { 0.0 },
-                keeps_concentrating(self.survey.fight, seen.it),
-                seen.is_beside,
-                blow.worth,
-            );
+            let Some(choice) = self.on(abilities, tactics, seen) else { continue };
+            let drops = choice.prospect.worth.drops;
+            let appeal = Appeal {
+                drops: if drops >= LIKELY { drops } else { 0.0 },
+                concentrates: keeps_concentrating(self.surroundings.fight, seen.it),
+                is_beside: seen.is_beside,
+                worth: choice.worth,
+            };
             if best.as_ref().is_none_or(|(.., to_beat)| appeal > *to_beat) {
-                best = Some((blow, seen, appeal));
+                best = Some((choice, seen, appeal));
             }
         }
-        let (blow, seen, (drops, concentrates, ..)) = best?;
+        let (choice, seen, Appeal { drops, concentrates, .. }) = best?;
         let why = match drops {
             LIKELY.. => Why::LikeliestToDrop,
             _ if concentrates => Why::Concentrating,
             _ if seen.is_beside => Why::AlreadyFighting,
             _ => Why::MostHarm,
         };
-        Some(blow.at(seen, why))
+        Some(choice.at(seen, why))
     }
 
-    fn on<'r>(&mut self, abilities: &[&'r Ability], tactics: &Tactics, seen: &Seen) -> Option<Blow<'r>> {
-        let (survey, case) = (self.survey, self.case(seen));
+    fn on<'r>(&mut self, abilities: &[&'r Ability], tactics: &Tactics, seen: &Seen) -> Option<AttackChoice<'r>> {
+        let (surroundings, case) = (self.surroundings, self.case(seen));
         let for_a_shot = if *tactics == Tactics::Skirmisher { 2.0 } else { 1.0 };
         let for_melee = match tactics {
-            Tactics::Cunning | Tactics::Ruthless if survey.is_threatened && !seen.is_beside => 0.5,
-            _ if survey.actor.standing.rank == Rank::Front && !survey.actor.is_hero() => 1.2,
+            Tactics::Cunning | Tactics::Ruthless if surroundings.is_threatened && !seen.is_beside => 0.5,
+            _ if surroundings.actor.standing.rank == Rank::Front && !surroundings.actor.is_hero() => 1.2,
             _ => 1.0,
         };
-        let keeps_away = !seen.is_beside && !survey.fight.has_map() && survey.actor.shuns().contains(&seen.it.id);
-        let mut best: Option<Blow> = None;
+        let keeps_away =
+            !seen.is_beside && !surroundings.fight.has_map() && surroundings.actor.shuns().contains(&seen.it.id);
+        let mut best: Option<AttackChoice> = None;
         for ability in abilities {
-            let Some(prospect) = self.estimates.prospect(survey, ability, seen, case) else { continue };
+            let Some(prospect) = self.estimates.prospect(surroundings, ability, seen, case) else { continue };
             let worth = prospect.worth.harm * ability.thrift * if prospect.is_melee { for_melee } else { for_a_shot };
-            if worth > best.map_or(LEAST_WORTH, |blow| blow.worth) && !(keeps_away && prospect.is_melee) {
-                best = Some(Blow { ability, prospect, worth });
+            if worth > best.map_or(LEAST_WORTH, |choice| choice.worth) && !(keeps_away && prospect.is_melee) {
+                best = Some(AttackChoice { ability, prospect, worth });
             }
         }
         best
@@ -166,23 +168,23 @@ impl<'a, 's> Chooser<'a, 's> {
 
     /// No aim of an ability is worth more than its best targets together.
     fn most_worth(&mut self, ability: &Ability) -> f64 {
-        let survey = self.survey;
+        let surroundings = self.surroundings;
         let Kind::Aimed(aimed) = &ability.kind else { return f64::MAX };
         if !aimed.is_spread() {
             return f64::MAX;
         }
-        let may_gain = |seen: &&Seen| (seen.it.side == survey.actor.side) != aimed.is_hostile;
+        let may_gain = |seen: &&Seen| (seen.it.side == surroundings.actor.side) != aimed.is_hostile;
         let (mut sum, mut most) = (0.0, 0.0);
-        for seen in survey.seen.iter().filter(may_gain) {
+        for seen in surroundings.seen.iter().filter(may_gain) {
             let gain = self.gain(ability, seen).unwrap_or(0.0).max(0.0);
             (sum, most) = (sum + gain, gain.max(most));
         }
-        let has_a_count = !survey.fight.has_map() && aimed.action.area.as_ref().is_none_or(|area| !area.apart);
+        let has_a_count = !surroundings.fight.has_map() && aimed.action.area.as_ref().is_none_or(|area| !area.apart);
         ability.thrift * if has_a_count { sum.min(most * f64::from(aimed.count)) } else { sum }
     }
 
     fn on_others<'r>(&mut self, ability: &'r Ability) -> Option<Plan<'r>> {
-        let Survey { fight, actor, .. } = *self.survey;
+        let Surroundings { fight, actor, .. } = *self.surroundings;
         let unaimed = |worth: f64, why| {
             Some(Plan {
                 ability,
@@ -214,12 +216,12 @@ impl<'a, 's> Chooser<'a, 's> {
             true => seen.is_beside && seen.it.side.opposes(actor.side),
             false => seen.it.id == actor.id,
         };
-        let worth = self.survey.seen.iter().filter(is_touched).filter_map(|seen| self.gain(ability, seen)).sum();
+        let worth = self.surroundings.seen.iter().filter(is_touched).filter_map(|seen| self.gain(ability, seen)).sum();
         unaimed(worth, if aimed.is_hostile { Why::MostHarm } else { Why::HelpsMost })
     }
 
     fn is_for_absent_friends(&self, usage: FeatureUse) -> bool {
-        let Survey { actor, seen, .. } = self.survey;
+        let Surroundings { actor, seen, .. } = self.surroundings;
         let is_shared = |it: InForce| it.effect.rules.iter().any(|rule| rule.scope != Scope::Own);
         actor.feature(usage.id).is_some_and(is_shared)
             && !seen.iter().any(|other| other.it.side == actor.side && other.it.id != actor.id && other.is_up())
@@ -227,7 +229,7 @@ impl<'a, 's> Chooser<'a, 's> {
 
     #[inline]
     fn case(&mut self, seen: &Seen) -> Case {
-        *self.cases[seen.at].get_or_insert_with(|| self.estimates.case(self.survey, seen))
+        *self.cases[seen.at].get_or_insert_with(|| self.estimates.case(self.surroundings, seen))
     }
 
     /// What the actor's side gains by someone being a target.
@@ -235,7 +237,7 @@ impl<'a, 's> Chooser<'a, 's> {
     fn gain(&mut self, ability: &Ability, seen: &Seen) -> Option<f64> {
         let case = self.case(seen);
         let (harm, side) =
-            (self.estimates.prospect(self.survey, ability, seen, case)?.worth.harm, self.survey.actor.side);
+            (self.estimates.prospect(self.surroundings, ability, seen, case)?.worth.harm, self.surroundings.actor.side);
         Some(match seen.it.side {
             own if own == side && harm > 0.0 => -harm * FRIENDLY_FIRE,
             own if own == side => -harm,
@@ -247,21 +249,25 @@ impl<'a, 's> Chooser<'a, 's> {
 
     /// The best legal aim of an ability that takes several targets, or helps.
     fn spread<'r>(&mut self, ability: &'r Ability, aimed: &Aimed, count: u32) -> Option<Plan<'r>> {
-        let (survey, action) = (self.survey, &aimed.action);
+        let (surroundings, action) = (self.surroundings, &aimed.action);
         let hits_everyone = action.hits_everyone();
         // Nobody is picked who gains it nothing, but on a map or in a group they may be caught.
         let matters = |seen: &&Seen| {
-            (seen.it.side == survey.actor.side) != aimed.is_hostile
+            (seen.it.side == surroundings.actor.side) != aimed.is_hostile
                 || hits_everyone && seen.it.group.is_some()
-                || survey.fight.has_map()
+                || surroundings.fight.has_map()
         };
-        let gains: SmallVec<[_; 16]> =
-            survey.seen.iter().filter(matters).filter_map(|seen| Some((seen, self.gain(ability, seen)?))).collect();
+        let gains: SmallVec<[_; 16]> = surroundings
+            .seen
+            .iter()
+            .filter(matters)
+            .filter_map(|seen| Some((seen, self.gain(ability, seen)?)))
+            .collect();
         if gains.iter().all(|(_, gain)| *gain <= 0.0) {
             return None;
         }
         let (targeting, pieces) =
-            (Targeting { fight: survey.fight }, action.area.as_ref().map_or(1, |it| Tally::of(it).aims()));
+            (Targeting { fight: surroundings.fight }, action.area.as_ref().map_or(1, |it| Tally::of(it).aims()));
 
         let candidate = |(seen, gain): &(&Seen, f64)| {
             let stake = if *gain > 0.0 {
@@ -281,7 +287,7 @@ impl<'a, 's> Chooser<'a, 's> {
         let crowd = || {
             Crowd::new(gains.iter().map(candidate), Limit { count: count as usize, pieces: pieces as usize, wards: 0 })
         };
-        let (at, mut hit) = if survey.fight.has_map() && action.area.is_some() {
+        let (at, mut hit) = if surroundings.fight.has_map() && action.area.is_some() {
             self.place(aimed, &crowd())?
         } else {
             let aim = match hits_everyone {
@@ -313,11 +319,11 @@ impl<'a, 's> Chooser<'a, 's> {
 
     /// Those whom an average roll of the pool would take in, the weakest first.
     fn within_pool(&mut self, ability: &Ability, aimed: &Aimed, hit: &[CombatantId]) -> Vec<CombatantId> {
-        let (survey, mut left) = (self.survey, worth::mean(&aimed.action.pool));
-        let awake = survey.seen.iter().filter(|seen| hit.contains(&seen.it.id) && seen.it.is_able());
+        let (surroundings, mut left) = (self.surroundings, worth::mean(&aimed.action.pool));
+        let awake = surroundings.seen.iter().filter(|seen| hit.contains(&seen.it.id) && seen.it.is_able());
         let cost = |seen: &Seen| {
             let case = self.case(seen);
-            Some((self.estimates.prospect(survey, ability, seen, case)?.hp, seen.it.id))
+            Some((self.estimates.prospect(surroundings, ability, seen, case)?.hp, seen.it.id))
         };
         let costs = awake.filter_map(cost).in_order();
         let fits = |(hp, _): &(i32, CombatantId)| {
@@ -328,7 +334,7 @@ impl<'a, 's> Chooser<'a, 's> {
     }
 
     fn place(&self, aimed: &Aimed, crowd: &Crowd) -> Option<(Targets, Vec<CombatantId>)> {
-        let Survey { fight, actor, .. } = *self.survey;
+        let Surroundings { fight, actor, .. } = *self.surroundings;
         let cast = Cast {
             id: Default::default(),
             by: Default::default(),
@@ -346,11 +352,20 @@ impl<'a, 's> Chooser<'a, 's> {
     }
 }
 
-impl<'r> Blow<'r> {
+impl<'r> AttackChoice<'r> {
     fn at(self, seen: &Seen, why: Why) -> Plan<'r> {
         let at = Targets::Creatures(Aim(vec![vec![seen.it.id]]));
         Plan { ability: self.ability, at, worth: self.worth, why, is_melee: self.prospect.is_melee }
     }
+}
+
+/// What draws the cunning to an enemy. Each field settles what those before it leave level.
+#[derive(PartialEq, PartialOrd)]
+struct Appeal {
+    drops: f64,
+    concentrates: bool,
+    is_beside: bool,
+    worth: f64,
 }
 
 /// The least comes first. Each field settles what those before it leave level.
@@ -365,9 +380,9 @@ struct Preference {
 }
 
 impl Preference {
-    fn for_enemy(survey: &Survey, tactics: &Tactics, seen: &Seen) -> Preference {
-        let is_favoured = favour(survey, tactics, seen).is_some();
-        let was_attacked = survey.actor.history.last_attacked == Some(seen.it.id);
+    fn for_enemy(surroundings: &Surroundings, tactics: &Tactics, seen: &Seen) -> Preference {
+        let is_favoured = favour(surroundings, tactics, seen).is_some();
+        let was_attacked = surroundings.actor.history.last_attacked == Some(seen.it.id);
         Preference {
             is_a_stranger: !(was_attacked && seen.is_beside || is_favoured),
             is_unfavoured: !is_favoured,
@@ -380,11 +395,11 @@ impl Preference {
 }
 
 /// Why the actor's tactics put an enemy before the others, if they do.
-pub fn favour(survey: &Survey, tactics: &Tactics, seen: &Seen) -> Option<Why> {
-    let is_free_to_go = seen.is_beside || !survey.is_threatened;
+pub fn favour(surroundings: &Surroundings, tactics: &Tactics, seen: &Seen) -> Option<Why> {
+    let is_free_to_go = seen.is_beside || !surroundings.is_threatened;
     match tactics {
         Tactics::Hates(name) if name.key() == seen.it.name.key() => Some(Why::Hatred),
-        Tactics::Brute if survey.actor.history.last_hurt_by == Some(seen.it.id) && is_free_to_go => {
+        Tactics::Brute if surroundings.actor.history.last_hurt_by == Some(seen.it.id) && is_free_to_go => {
             Some(Why::LastHurtIt)
         }
         Tactics::Skirmisher if !seen.is_in_front() && is_free_to_go => Some(Why::BackRank),

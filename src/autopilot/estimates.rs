@@ -5,9 +5,9 @@ use std::{borrow::Cow, cell::OnceCell, sync::Arc};
 use foldhash::HashMap;
 
 use super::{
-    knowledge, looks,
+    fingerprints, knowledge,
     repertoire::{Ability, Answers, Kind, Repertoire},
-    survey::{Seen, Survey},
+    surroundings::{Seen, Surroundings},
     worth::{self, Use, Worth},
 };
 use crate::{
@@ -68,12 +68,12 @@ impl Estimates {
     }
 
     pub(super) fn repertoire(&mut self, fight: &Fight, it: &Combatant) -> Arc<Repertoire> {
-        let look = looks::of_owner(it);
-        if let Some(known) = self.repertoires.get(&look) {
+        let fingerprint = fingerprints::of_owner(it);
+        if let Some(known) = self.repertoires.get(&fingerprint) {
             return known.clone();
         }
         let repertoire = Arc::new(Repertoire::of(fight, it, &mut self.of_sheet(fight, it).abilities));
-        self.repertoires.insert(look, repertoire.clone());
+        self.repertoires.insert(fingerprint, repertoire.clone());
         repertoire
     }
 
@@ -81,13 +81,13 @@ impl Estimates {
         if !it.may_offer() {
             return Answers::default();
         }
-        let look = looks::of_owner(it);
-        if let Some(known) = self.answers.get(&look) {
+        let fingerprint = fingerprints::of_owner(it);
+        if let Some(known) = self.answers.get(&fingerprint) {
             return *known;
         }
-        // The look holds the sheet's address, so the sheet must be kept.
+        // The fingerprint holds the sheet's address, so the sheet must be kept.
         self.of_sheet(fight, it);
-        *self.answers.entry(look).or_insert(Answers::of(it))
+        *self.answers.entry(fingerprint).or_insert(Answers::of(it))
     }
 
     /// A target as an actor takes it to be. Allies know all about each other.
@@ -100,11 +100,11 @@ impl Estimates {
         if actor.side == target.side {
             return Cow::Borrowed(target);
         }
-        // The look holds the sheets' addresses, so the sheets must be kept.
+        // The fingerprint holds the sheets' addresses, so the sheets must be kept.
         for it in [actor, target] {
             self.of_sheet(fight, it);
         }
-        let known = self.known_sheets.entry(looks::of_known_sheet(fight, actor, target));
+        let known = self.known_sheets.entry(fingerprints::of_known_sheet(fight, actor, target));
         let sheet = known.or_insert_with(|| Arc::new(knowledge::sheet(fight, actor, target))).clone();
         let is_guessed = knowledge::must_guess(fight, actor, target);
         let health = if is_guessed { knowledge::guessed_health(target, &sheet) } else { target.health };
@@ -128,8 +128,8 @@ impl Estimates {
         }
     }
 
-    pub(super) fn case(&mut self, survey: &Survey, seen: &Seen) -> Case {
-        *self.cases.entry(looks::of_case(survey, seen)).or_insert_with(|| {
+    pub(super) fn case(&mut self, surroundings: &Surroundings, seen: &Seen) -> Case {
+        *self.cases.entry(fingerprints::of_case(surroundings, seen)).or_insert_with(|| {
             self.known.push(OfCase::default());
             Case(self.known.len() - 1)
         })
@@ -137,16 +137,28 @@ impl Estimates {
 
     /// None if the ability can't be used on that target.
     #[inline]
-    pub(super) fn prospect(&mut self, survey: &Survey, ability: &Ability, seen: &Seen, case: Case) -> Option<Prospect> {
+    pub(super) fn prospect(
+        &mut self,
+        surroundings: &Surroundings,
+        ability: &Ability,
+        seen: &Seen,
+        case: Case,
+    ) -> Option<Prospect> {
         match self.known[case.0].prospects.get(ability.number) {
             Some(Some(known)) => *known,
-            _ => self.learn(survey, ability, seen.it, case),
+            _ => self.learn(surroundings, ability, seen.it, case),
         }
     }
 
     #[cold]
-    fn learn(&mut self, survey: &Survey, ability: &Ability, target: &Combatant, case: Case) -> Option<Prospect> {
-        let Survey { fight, actor, .. } = *survey;
+    fn learn(
+        &mut self,
+        surroundings: &Surroundings,
+        ability: &Ability,
+        target: &Combatant,
+        case: Case,
+    ) -> Option<Prospect> {
+        let Surroundings { fight, actor, .. } = *surroundings;
         let as_known = self.as_known(fight, actor, target);
         let threat = self.threat(fight, &as_known);
         let OfCase { prospects: known, sightline } = &mut self.known[case.0];

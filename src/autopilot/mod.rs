@@ -3,10 +3,10 @@
 mod answers;
 mod choosing;
 mod estimates;
+mod fingerprints;
 mod knowledge;
-mod looks;
 mod repertoire;
-mod survey;
+mod surroundings;
 #[cfg(test)]
 pub(crate) mod tests;
 mod turn;
@@ -109,6 +109,11 @@ impl Fight {
     }
 }
 
+/// Whether an opportunity attack that the engine would allow is worth waiting for.
+pub fn would_strike(attacker: &Combatant, leaver: &Combatant) -> bool {
+    !attacker.turn.used.has(Cost::Reaction) && leaver.health.life == Life::Up
+}
+
 impl<'a> Autopilot<'a> {
     pub fn new(engine: &'a mut Engine, estimates: &'a mut Estimates, charge: Charge) -> Autopilot<'a> {
         let user = engine.fight.scene.gms.first().copied().unwrap_or_default();
@@ -201,9 +206,8 @@ impl<'a> Autopilot<'a> {
     }
 
     fn leaves_an_opportunity(&self) -> bool {
-        let is_a_persons = |(attacker, leaver): (&Combatant, &Combatant)| {
-            !self.plays(attacker) && !attacker.turn.used.has(Cost::Reaction) && leaver.health.life == Life::Up
-        };
+        let is_a_persons =
+            |(attacker, leaver): (&Combatant, &Combatant)| !self.plays(attacker) && would_strike(attacker, leaver);
         matches!(self.charge, Charge::Only(_)) && self.engine.targeting().open_opportunities().any(is_a_persons)
     }
 

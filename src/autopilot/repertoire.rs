@@ -165,7 +165,8 @@ impl Ability {
                 (name, effect, Some(action), Kind::Aimed(Box::new(aimed)))
             }
             Move::Activate { feature: usage, .. } => {
-                let effect = feature(Some(usage)).filter(|it| it.sign().is_none_or(|sign| !owner.has(sign)))?;
+                let effect =
+                    feature(Some(usage)).filter(|it| it.active_condition().is_none_or(|given| !owner.has(given)))?;
                 let kind = match gain(owner, effect) {
                     _ if effect.does(&Consequence::RegainAction) => Kind::AnotherAction(usage),
                     gain if gain > 0.0 => Kind::Switch(
@@ -259,8 +260,9 @@ fn helps_its_blows(effect: &Effect) -> bool {
 }
 
 fn heals_itself(feature: &Effect) -> bool {
-    let mut deeds = feature.rules.iter().flat_map(|rule| rule.deeds());
-    feature.sign().is_none() && deeds.any(|it| it.is_on_owner() && matches!(it.what, Consequence::Heal(_)))
+    let mut effects = feature.rules.iter().flat_map(|rule| rule.trigger_effects());
+    feature.active_condition().is_none()
+        && effects.any(|it| it.is_on_owner() && matches!(it.what, Consequence::Heal(_)))
 }
 
 fn is_bloodied(it: &Combatant) -> bool {

@@ -9,7 +9,7 @@ use super::{
     Autopilot, Why,
     choosing::{Chooser, Plan},
     repertoire::{Ability, Aimed, Kind, Part, Repertoire, while_on},
-    survey::Survey,
+    surroundings::Surroundings,
     worth::{HORIZON, damage_to, sway},
 };
 use crate::{
@@ -181,7 +181,7 @@ impl Autopilot<'_> {
         if abilities.is_empty() || fight.outcome().is_some() {
             return None;
         }
-        Chooser::new(&Survey::of(fight, actor), self.estimates, dice).best(&abilities)
+        Chooser::new(&Surroundings::of(fight, actor), self.estimates, dice).best(&abilities)
     }
 
     /// Uses the best of the abilities that are `wanted`, and returns whether any was worth it.
@@ -302,7 +302,7 @@ impl Autopilot<'_> {
         if let Some(cast) = cast.filter(|cast| cast.aiming().is_some()) {
             let (fight, dice) = (&self.engine.fight, &mut self.engine.dice);
             let at = match fight.find(id).filter(|_| !is_settled && !fight.has_map()) {
-                Some(actor) => Chooser::new(&Survey::of(fight, actor), self.estimates, dice).aim(
+                Some(actor) => Chooser::new(&Surroundings::of(fight, actor), self.estimates, dice).aim(
                     ability,
                     aimed,
                     cast.most_targets(),

@@ -6,7 +6,7 @@ use super::{
     Autopilot, Why,
     choosing::{Plan, favour},
     repertoire::{Kind, Part},
-    survey::Survey,
+    surroundings::Surroundings,
     worth::mean,
 };
 use crate::{
@@ -95,7 +95,7 @@ fn speed(it: &Combatant) -> u32 {
 }
 
 fn walk(fight: &Fight, actor: &Combatant) -> Option<Walk> {
-    let (targeting, survey) = (Targeting { fight }, Survey::of(fight, actor));
+    let (targeting, surroundings) = (Targeting { fight }, Surroundings::of(fight, actor));
     let (field, from, conventions) = (
         fight.field()?,
         actor.space().filter(|_| can_move(actor) && actor.carrier().is_none())?,
@@ -126,9 +126,9 @@ fn walk(fight: &Fight, actor: &Combatant) -> Option<Walk> {
         }
         None => conventions.distance(here, there) <= range && field.line_of_effect(here, there),
     };
-    let standing = survey.enemies().filter(|seen| seen.is_up()).collect_vec();
+    let standing = surroundings.enemies().filter(|seen| seen.is_up()).collect_vec();
     let favoured =
-        standing.iter().copied().filter(|seen| favour(&survey, actor.tactics(), seen).is_some()).collect_vec();
+        standing.iter().copied().filter(|seen| favour(&surroundings, actor.tactics(), seen).is_some()).collect_vec();
     let way = [&favoured, &standing].into_iter().filter(|goals| !goals.is_empty()).find_map(|goals| {
         let goals = goals.iter().filter_map(|seen| seen.it.space()).collect_vec();
         field.way_to(from, blocks, |here| goals.iter().any(|there| can_act(here, *there)) && is_free(here))

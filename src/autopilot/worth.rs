@@ -9,7 +9,9 @@ use crate::{
     model::{
         Action, ActiveCondition, AttackKind, Cause, Combatant, Condition, Fight, Guard, Life, VisibleHealth,
         ZoneMoment,
-        effect::{Consequence, Damage, Deed, Effect, Modifier, Occurrence, Property, Quantity, Rule, RuleKind, Whom},
+        effect::{
+            Consequence, Damage, Effect, Modifier, Occurrence, Property, Quantity, Rule, RuleKind, TriggerEffect, Whom,
+        },
     },
 };
 
@@ -63,7 +65,7 @@ fn sway_of(rule: &Rule) -> f64 {
         RuleKind::Modifier(Modifier::DecoysByD20 | Modifier::DecoysByD6) => 0.3,
         RuleKind::Defence(defence) if matches!(defence.guard, Guard::Resist | Guard::Immune) => 0.08,
         RuleKind::Trigger(..)
-            if rule.deeds().iter().any(|it| it.is_on_owner() && matches!(it.what, Consequence::Take(_))) =>
+            if rule.trigger_effects().iter().any(|it| it.is_on_owner() && matches!(it.what, Consequence::Take(_))) =>
         {
             -0.3
         }
@@ -74,11 +76,13 @@ fn sway_of(rule: &Rule) -> f64 {
 /// The mean damage that an effect's triggers deal to someone, at the moments that `counts`.
 pub fn damage_to(effect: &Effect, whom: Whom, counts: fn(Occurrence) -> bool) -> f64 {
     let rules = effect.rules.iter().filter(|rule| matches!(rule.kind, RuleKind::Trigger(on, _) if counts(on)));
-    let mean_of = |deed: &Deed| match &deed.what {
-        Consequence::Take(Damage(amount, _)) if deed.on == whom => mean(&amount.value(|_| Some(3.into())).expr().ok()),
+    let mean_of = |effect: &TriggerEffect| match &effect.what {
+        Consequence::Take(Damage(amount, _)) if effect.on == whom => {
+            mean(&amount.value(|_| Some(3.into())).expr().ok())
+        }
         _ => 0.0,
     };
-    rules.flat_map(Rule::deeds).map(mean_of).sum()
+    rules.flat_map(Rule::trigger_effects).map(mean_of).sum()
 }
 
 /// One use of an action, with all that the odds need.

@@ -105,7 +105,7 @@ impl Combatant {
                 Spent { raised: self.spent.raised, uses: std::mem::take(&mut self.spent.uses), ..Spent::default() };
             slow.into_iter().for_each(|(counter, still_spent)| self.spent.add_uses(counter, still_spent as i32));
         } else if self.is(Property::SlotsOnShortRest) {
-            self.regain_pact_slots();
+            self.regain_short_rest_slots();
         }
     }
 }

@@ -112,7 +112,7 @@ pub fn class_slots(classes: &[(Casting, i32)], draft: &mut Draft) -> [i32; 9] {
     if pact > 0 {
         let (level, count) = ((pact.min(9) + 1) / 2, 1 + [2, 11, 17].iter().filter(|&&step| pact >= step).count());
         slots[level as usize - 1] += count as i32;
-        draft.sheet.pact_slots = Some((level as u8, count as u8));
+        draft.sheet.short_rest_slots = Some((level as u8, count as u8));
     }
     slots
 }

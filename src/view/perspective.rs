@@ -9,6 +9,7 @@ use crate::{
     model::{Combatant, CombatantId, Fight, Health, Life, Name, Participant, RollDetail, Secret, Viewer},
 };
 
+/// A fight as one viewer may know it. Every name and number on a card comes through here.
 #[derive(Clone, Copy)]
 pub struct Perspective<'a> {
     pub fight: &'a Fight,

@@ -50,7 +50,9 @@ async fn a_player_may_drag_their_own_captive_and_nobody_else() {
     bot.play("/condition add who:kobold name:incapacitated\n/edit who:Ann skills:athletics +40").await;
     bot.play(&format!("ann: /use grapple targets:kobold\n{drag}")).await;
     assert!(conditions(&bot, "Kobold").await.contains("grappled"));
-    assert!(is_refusal(&bot.say("ann: /move who:kobold to:H8").await));
+    for line in ["ann: /move who:kobold to:H8", "ann: /move who:Ann, kobold to:C6, L12"] {
+        assert!(is_refusal(&bot.say(line).await), "{line}");
+    }
 }
 
 #[tokio::test]
@@ -73,6 +75,27 @@ async fn so_it_does_where_swallowing_takes_no_attack() {
     let amended = miss_after(&bot, BITE, "/cast swallow caster:toad targets:Ann").await;
     assert!(amended.contains("Bite misses"), "{amended}");
     assert_eq!(bot.combatant("Ann").await["conditions"], json!([]));
+}
+
+#[tokio::test]
+async fn so_it_does_after_the_turn_has_passed() {
+    let bot = wizard("/add name:Giant Toad\n/initiative who:toad value:40\n/initiative").await;
+    miss_after(&bot, BITE, &format!("{SWALLOW}\n/next")).await;
+    assert_eq!(conditions(&bot, "Ann").await, "[]");
+}
+
+#[tokio::test]
+async fn halving_a_blow_brings_back_no_hold_and_takes_back_no_later_blow() {
+    for then in ["/group leave who:toad".to_owned(), format!("{SWALLOW}\n/hp who:toad change:-100")] {
+        let bot = wizard("/add name:Giant Toad").await;
+        let bite = bot.say(BITE).await.messages.remove(0);
+        let bitten = 200 - bot.hp("Ann").await;
+        bot.play(&then).await;
+        let (before, panel) = (bot.hp("Ann").await, bot.press("gm", &bite, "Amend…").await.messages.remove(0));
+        bot.press("gm", &panel, "Halve").await;
+        assert_eq!(bot.hp("Ann").await - before, bitten - bitten / 2, "{then}");
+        assert!(!conditions(&bot, "Ann").await.contains("grappled"), "{then}");
+    }
 }
 
 #[tokio::test]

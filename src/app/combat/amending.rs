@@ -7,7 +7,7 @@ use crate::{
     engine::{Amendment, Cast, Move, TargetResult},
     lists::Sorting,
     model::{Refusal, StepId, Viewer},
-    store::Reverse,
+    store::{Reverse, StepSummary},
     view::cards::{amend, result},
 };
 
@@ -23,8 +23,12 @@ pub(crate) async fn play_reaction(
     note: &str,
 ) -> Answer {
     let is_a_reaction = matches!(amendment, Amendment::React { .. });
-    let since =
-        latest_casts(session).await?.into_iter().filter(|it| it.id > was.id).in_order_of(|it| it.id).collect_vec();
+    let since = recent_casts(session, |_| false)
+        .await?
+        .into_iter()
+        .filter(|it| it.id > was.id)
+        .in_order_of(|it| it.id)
+        .collect_vec();
     let played = session.play(Move::Amend {
         cast: Box::new(was.clone()),
         results: vec![at],
@@ -100,13 +104,18 @@ pub(crate) fn record_amended(
     })
 }
 
-/// The latest casts that still stand, latest first.
+/// This turn's latest casts that still stand, latest first.
 pub(crate) async fn latest_casts(session: &mut Session) -> Answer<Vec<Cast>> {
+    recent_casts(session, |step| step.next).await
+}
+
+/// The same, as far back as a step that `is_last`.
+async fn recent_casts(session: &mut Session, is_last: fn(&StepSummary) -> bool) -> Answer<Vec<Cast>> {
     let (fight, mut ids) = (session.fight().id, Vec::new());
     for step in session.store.latest(fight, StepId(0), STEPS_TO_ANSWER, Viewer::Gm).await? {
         let Reverse::V1 { casts, .. } = session.store.reverse(fight, step.id).await?;
         ids.extend(casts.into_iter().rev().map(|(id, _)| id));
-        if step.summary.next {
+        if is_last(&step.summary) {
             break;
         }
     }

@@ -94,7 +94,8 @@ impl Request for Attack {
             situation: session.engine.game().vocabulary().situation(&circumstances)?,
         };
         let cast = session.play_cast(Move::Attack(Box::new(attack)))?;
-        session.record_cast(cast)
+        let reply = session.record_cast(cast)?;
+        super::autopilot::resume(session, reply)
     }
 }
 

@@ -4,9 +4,9 @@ use itertools::Itertools;
 
 use crate::{
     app::{Answer, Reply, Request, Session, session::record::turn_of},
-    autopilot::{Autopilot, Charge, Estimates, Step, Stop},
+    autopilot::{Autopilot, Charge, Estimates, Step, Stop, would_strike},
     engine::{Cast, Targeting},
-    model::{Combatant, CombatantId, Fight, Monsters, Refusal, Viewer},
+    model::{Combatant, CombatantId, Fight, Monsters, Refusal, Rolls, Viewer},
     refuse,
     view::cards::{autopilot, result, turn},
 };
@@ -106,13 +106,20 @@ pub(crate) fn take_opportunities(session: &mut Session) -> Answer<()> {
 /// Plays on after a reply, if that gave the last of the rolls or opportunity attacks that the bot had stopped for.
 pub(crate) fn resume(session: &mut Session, mut reply: Reply) -> Answer {
     let asks = |fight: &Fight| {
-        let may_strike = |(attacker, _): (&Combatant, _)| !attacker.runs_itself();
         !fight.scene.waiting_saves.is_empty()
             || fight.all().any(|c| !c.owed.is_empty())
-            || Targeting { fight }.open_opportunities().any(may_strike)
+            || Targeting { fight }
+                .open_opportunities()
+                .any(|(attacker, leaver)| !attacker.runs_itself() && would_strike(attacker, leaver))
     };
-    let is_its_turn = session.fight().acting(Viewer::Table).iter().any(|c| c.turn.played || c.runs_itself());
-    if is_on(session) && is_its_turn && !asks(session.fight()) && session.before.as_deref().is_some_and(asks) {
+    // With real dice, the blow that was asked for is still to be entered.
+    let has_struck =
+        session.before.as_ref().is_some_and(|before| before.scene.provoked != session.fight().scene.provoked);
+    let is_unrolled = has_struck && session.fight().scene.settings.rolls == Rolls::Table;
+    let members = session.fight().scene.order.now().into_iter().flat_map(|turn| &turn.members);
+    let mut members = members.filter_map(|id| session.fight().find(*id)).filter(|c| !c.hidden);
+    let is_its_turn = members.any(|c| c.turn.played || is_on(session) && c.runs_itself() && !c.is_dead());
+    if is_its_turn && !is_unrolled && session.before.as_deref().is_some_and(asks) && !asks(session.fight()) {
         session.begin_another_step();
         let played = play_on(session, false)?.map_or_else(|| session.record_turn_if_new(), |it| Ok(Some(it)))?;
         reply.more.extend(played.into_iter().flat_map(Reply::into_cards));

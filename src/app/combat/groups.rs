@@ -59,7 +59,7 @@ impl Request for JoinGroup {
 impl Request for LeaveGroup {
     async fn handle(self, session: &mut Session) -> Answer {
         let leavers = session.list(&self.0)?;
-        session.need_own_or_dragged(&leavers)?;
+
         leave_group(session, &leavers)
     }
 }
@@ -93,16 +93,16 @@ fn layout_form(session: &Session) -> Answer {
 pub(crate) fn join_group(session: &mut Session, movers: Vec<CombatantId>, with: &str) -> Answer {
     need_no_map(session)?;
     let movers = session.naming(movers);
-    session.need_own_or_dragged(&movers)?;
+
     let hosts = session.list(with)?;
     let groups = hosts.iter().map(|id| session.fight().find(*id).and_then(|host| host.group).ok_or(*id));
     let host = if groups.into_iter().all_equal() { hosts[0] } else { session.names().one(with)? };
-    session.play(Move::Travel { who: movers, to: Destination::With(host) })?;
+    session.travel(movers, Destination::With(host))?;
     session.record_news("")
 }
 
 fn leave_group(session: &mut Session, leavers: &[CombatantId]) -> Answer {
-    session.play(Move::Travel { who: leavers.to_vec(), to: Destination::Alone })?;
+    session.travel(leavers.to_vec(), Destination::Alone)?;
     // The same answer whether or not they had hidden company.
     session.record(|perspective, events| match perspective.news(events) {
         news if news.is_empty() => Card::default().line(format!("{}: standing alone", perspective.names_of(leavers))),

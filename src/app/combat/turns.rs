@@ -157,15 +157,20 @@ fn record_turn(session: &mut Session, next: bool) -> Answer {
     Ok(reply)
 }
 
-/// Those who act when a button of `leader`'s is pressed: all in its turn who can.
+/// Those who act when a button of `leader`'s is pressed: all in its turn who can, and are the user's to play.
 fn band_of(session: &mut Session, leader: CombatantId) -> Result<Vec<CombatantId>, Refusal> {
-    session.need_own(&[leader])?;
     let fight = session.fight();
     let members = fight.scene.order.turn_of(leader).map(|turn| fight.members(turn, Viewer::Gm));
     let hidden = fight.get(leader)?.hidden;
+    if hidden {
+        session.need_own(&[leader])?;
+    }
     let acts = |c: &&Combatant| c.hidden == hidden && c.can_take_turn() && session.may_play(c);
     let able = members.into_iter().flatten().filter(acts).map(|c| c.id).collect_vec();
-    fight.check_living(able.is_empty().then_some(&leader))?;
+    if able.is_empty() {
+        session.need_own(&[leader])?;
+        fight.check_living([&leader])?;
+    }
     Ok(session.naming(if able.is_empty() { vec![leader] } else { able }))
 }
 
@@ -183,7 +188,7 @@ pub(crate) async fn use_marked(session: &mut Session, leader: CombatantId, mark:
         Some(Move::Activate { feature, .. }) => return activate(session, leader, feature.id),
         Some(Move::Attack(_)) => {
             return match sole_opponent(fight, &band, &name) {
-                Some(target) => strike(session, leader, mark, target).await,
+                Some(target) => strike(session, band[0], mark, target).await,
                 None => ask_target(session, &band, &name),
             };
         }
@@ -191,7 +196,7 @@ pub(crate) async fn use_marked(session: &mut Session, leader: CombatantId, mark:
             if !aiming.intent.action.is_aimed()
                 && let Some(shapes) = &aiming.intent.action.form =>
         {
-            let owner = fight.get(leader)?;
+            let owner = fight.get(able[0])?;
             let forms = session.engine.targeting().forms(shapes, owner.sheet.level.unwrap_or(1), owner.true_sheet());
             if owner.sheet.has_class() && forms.len() > 1 {
                 return Ok(actions::forms(owner, &name, &forms).into());
@@ -208,7 +213,7 @@ pub(crate) async fn use_marked(session: &mut Session, leader: CombatantId, mark:
     let options =
         CastOptions { slot: slots.into_iter().all_equal_value().ok().flatten(), targets, ..CastOptions::default() };
     // If it is no longer legal for anyone, trying it says why.
-    let casters = if able.is_empty() { vec![leader] } else { able };
+    let casters = if able.is_empty() { vec![band[0]] } else { able };
     CastSpell { spell: name, options }.by_one_of(casters, session).await
 }
 
@@ -257,12 +262,16 @@ fn marked(session: &mut Session, leader: CombatantId, mark: u32) -> Result<(Vec<
     };
     match band.iter().find_map(|id| name_in(session.fight().find(*id)?)) {
         Some(name) => Ok((band, name)),
+        None if !band.contains(&leader) || band.len() < session.fight().acting(Viewer::Table).len() => {
+            refuse!("That is someone else's action. Use your own, or /attack, /cast or /use.")
+        }
         None => refuse!("That action is no longer on the sheet. Use /attack, /cast or /use."),
     }
 }
 
 /// A weapon's button that names its target.
 pub(crate) async fn strike(session: &mut Session, attacker: CombatantId, mark: u32, target: CombatantId) -> Answer {
+    session.need_own(&[attacker])?;
     let with = Some(marked(session, attacker, mark)?.1);
     let (targets, attacker) = (session.spell_out(&[target])?, Some(session.spell_out(&[attacker])?));
     Attack { targets, attacker, with, ..Attack::default() }.handle(session).await
@@ -275,7 +284,8 @@ pub(crate) fn take_opportunity(session: &mut Session, attacker: CombatantId, lea
     }
     session.named.extend([attacker, leaver]);
     let cast = session.play_cast(opportunity_attack(attacker, leaver))?;
-    session.record_cast(cast)
+    let reply = session.record_cast(cast)?;
+    autopilot::resume(session, reply)
 }
 
 pub(crate) fn list_legendary(session: &mut Session, id: CombatantId) -> Answer {
@@ -304,6 +314,7 @@ pub(crate) fn use_multiattack(session: &mut Session, leader: CombatantId) -> Ans
 
 /// The private menu of a foe's spells, whose names the table must not see.
 pub(crate) fn list_spells(session: &mut Session, leader: CombatantId) -> Answer {
+    session.need_own(&[leader])?;
     band_of(session, leader)?;
     let caster = session.fight().get(leader)?;
     let moves = legal_actions(session.fight(), caster, session.authority());

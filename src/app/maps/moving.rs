@@ -9,7 +9,7 @@ use super::{
 };
 use crate::{
     app::{Answer, Request, Session},
-    engine::{Destination, Move},
+    engine::Destination,
     grid::{Compass, Space, Square},
     model::{Combatant, CombatantId, Refusal, Spot, Viewer},
     refuse,
@@ -32,7 +32,7 @@ enum Goal {
 impl Request for MoveTo {
     async fn handle(self, session: &mut Session) -> Answer {
         let ids = session.list(&self.who)?;
-        session.need_own_or_dragged(&ids)?;
+
         session.fight().field().ok_or(Refusal::NoMap)?;
         let goals = read_goals(session, &self.to)?;
         if goals.len() != ids.len() && goals.len() != 1 {
@@ -60,7 +60,7 @@ impl Request for MoveTo {
             held.push(mover.space_at(spot));
             spots.push(spot);
         }
-        session.play(Move::Travel { who: ids.clone(), to: Destination::Squares(spots) })?;
+        session.travel(ids.clone(), Destination::Squares(spots))?;
         let buttons = doors::buttons(session.fight(), ids.iter().filter_map(|id| session.fight().find(*id)));
         record_board(session, Card { buttons, ..Card::default() }, false)
     }

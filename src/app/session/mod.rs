@@ -13,7 +13,7 @@ use itertools::Itertools;
 
 use super::{Answer, App, Call, Reply, SharedDice, library::finding::library_place};
 use crate::{
-    engine::{Authority, Cast, Dice, Engine, Move, Played, RosterMove, SheetMove},
+    engine::{Authority, Cast, Destination, Dice, Engine, Move, Played, RosterMove, SheetMove},
     model::{CastId, Combatant, CombatantId, Fight, NameResolver, Refusal, Viewer, key},
     refuse,
     store::{Commit, EntryKind, Hold, Store, Write},
@@ -21,6 +21,7 @@ use crate::{
     workload::Reservation,
 };
 
+/// A request's working copy of its fight. It is committed whole, or thrown away.
 pub struct Session {
     pub(crate) store: Arc<Store>,
     pub(crate) dice: SharedDice,
@@ -192,11 +193,19 @@ impl Session {
         self.need_own(&ids).map(|()| ids)
     }
 
-    /// Those who are to move: the user's own, and any captives of theirs.
-    pub(crate) fn need_own_or_dragged(&self, ids: &[CombatantId]) -> Result<(), Refusal> {
-        let (dragged, own): (Vec<_>, Vec<_>) = ids.iter().partition(|id| self.fight().is_dragged_by(**id, ids));
-        // Two who hold each other can't both be dragged.
-        self.need_own(if own.is_empty() { &dragged } else { &own })
+    /// Moves the user's own combatants, and any captives whom they take along.
+    pub(crate) fn travel(&mut self, who: Vec<CombatantId>, to: Destination) -> Result<(), Refusal> {
+        let is_own = |id: &CombatantId| self.fight().find(*id).is_some_and(|c| self.may_play(c));
+        let (own, others): (Vec<_>, Vec<_>) = who.iter().copied().partition(is_own);
+        let let_go = |fight: &Fight| others.iter().copied().filter(|id| !fight.is_dragged_by(*id, &own)).collect_vec();
+        self.need_own(&let_go(self.fight()))?;
+        self.play(Move::Travel { who, to })?;
+        match self.fight().names(&let_go(self.fight())).first() {
+            Some(captive) => {
+                refuse!("{captive} would end up out of reach. Drag a captive to a place beside its holder.")
+            }
+            None => Ok(()),
+        }
     }
 
     pub(crate) fn naming(&mut self, ids: Vec<CombatantId>) -> Vec<CombatantId> {

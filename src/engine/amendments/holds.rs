@@ -1,9 +1,9 @@
 //! Amending a blow that seized its target. What its holder did next may have needed the hold, so that is redone too.
 
-use super::Amendment;
+use super::{Amendment, ended_since};
 use crate::{
     engine::{Cast, Engine, Stage, TargetResult},
-    model::{CombatantId, Refusal},
+    model::{Combatant, CombatantId, Refusal},
 };
 
 impl Cast {
@@ -24,7 +24,9 @@ impl Engine {
         at: usize,
         amendment: Amendment,
     ) -> Result<(), Refusal> {
-        let Some((holder, captive)) = cast.hold_made_by(at) else { return self.amend(cast, at, amendment) };
+        // A holder who has fallen since could make none of them again.
+        let hold = cast.hold_made_by(at).filter(|(holder, _)| self.fight.find(*holder).is_some_and(Combatant::is_able));
+        let Some((holder, captive)) = hold else { return self.amend(cast, at, amendment) };
         let follows = |it: &TargetResult| {
             it.actor.as_ref().is_some_and(|actor| actor.id == holder) && it.target.id == captive && it.outcome.is_some()
         };
@@ -32,18 +34,20 @@ impl Engine {
         for (which, later) in later.iter_mut().enumerate().rev() {
             if let Stage::Resolved(resolution) = &mut later.stage {
                 for (at, result) in resolution.results.iter_mut().enumerate().rev().filter(|(_, it)| follows(it)) {
-                    taken_back.push((which, at, self.take_back(result)));
+                    let ended = ended_since(std::slice::from_ref(result), self.fight.get(captive)?);
+                    taken_back.push((which, at, ended, self.take_back(result)));
                 }
             }
         }
         self.settle();
         self.amend(cast, at, amendment)?;
-        for (which, at, check) in taken_back.into_iter().rev() {
+        for (which, at, ended, check) in taken_back.into_iter().rev() {
             let later = &mut later[which];
             let mut resolution = later.amendable()?.clone();
             self.roll_outcome(later, &mut resolution, at)?;
             self.apply_outcome(later, &mut resolution, at)?;
             check.map_or(Ok(()), |made| self.reuse_concentration_roll(made, &mut resolution.results[at]))?;
+            self.keep_ended(&ended, &mut resolution.results[at])?;
             later.stage = Stage::Resolved(Box::new(resolution));
         }
         Ok(())

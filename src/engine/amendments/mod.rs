@@ -12,7 +12,8 @@ use crate::{
     dice::Expr,
     engine::RollAnswer,
     model::{
-        ActiveCondition, CastId, CombatantId, Detail, EventKind, Life, PendingRoll, Refusal, RollDetail, Timer,
+        ActiveCondition, CastId, Cause, Combatant, CombatantId, Condition, Detail, EventKind, Life, PendingRoll,
+        Refusal, RollDetail, Timer,
         effect::{FeatureUse, Modifier},
     },
 };
@@ -44,6 +45,14 @@ enum RolledCheck {
     Passed(PendingRoll),
     /// With this total.
     Failed(i32),
+}
+
+/// The conditions that these results left their target with, and that it no longer has.
+fn ended_since(results: &[TargetResult], target: &Combatant) -> Vec<ActiveCondition> {
+    let mut left = Vec::new();
+    results.iter().for_each(|result| result.receipt.change_conditions(target.id, &mut left));
+    left.retain(|given| given.cause != Cause::Wounds && !target.conditions.iter().any(|own| own.is(given)));
+    left
 }
 
 impl Engine {
@@ -92,7 +101,8 @@ impl Engine {
         }
         let is_new = matches!(amendment, Amendment::React { .. });
         answer.iter().filter(|_| is_new).try_for_each(|answer| self.concentrate_on(answer.by, &answer.effect))?;
-        let has_triggers = answer.iter().flat_map(|it| it.effect.rules.iter()).any(|rule| !rule.deeds().is_empty());
+        let has_triggers =
+            answer.iter().flat_map(|it| it.effect.rules.iter()).any(|rule| !rule.trigger_effects().is_empty());
         self.replay(cast, &mut resolution, &again, has_triggers)?;
         if let (Some(answer), Amendment::React { with, .. }) = (answer, amendment) {
             // Taking the result back may have taken the feature with it, as when its owner's form has ended.
@@ -112,13 +122,13 @@ impl Engine {
         if self.fight.has_had_a_turn_since(id, to) {
             *self.fight.turn_mut(id)? = before;
             let is_over = |it: &ActiveCondition| {
-                Some(&it.condition) == answer.effect.sign() && it.timer == Some(Timer::rounds(id, 1))
+                Some(&it.condition) == answer.effect.active_condition() && it.timer == Some(Timer::rounds(id, 1))
             };
             if self.fight.get_mut(id)?.conditions.extract_if(.., |it| is_over(it)).count() > 0 {
                 let told = self.events.split_off(mark).into_iter();
-                self.events.extend(
-                    told.filter(|it| !matches!(&it.what, EventKind::Gained(own) if Some(own) == answer.effect.sign())),
-                );
+                self.events.extend(told.filter(
+                    |it| !matches!(&it.what, EventKind::Gained(own) if Some(own) == answer.effect.active_condition()),
+                ));
             }
         }
         Ok(())
@@ -150,6 +160,7 @@ impl Engine {
         let (present, mark) = (self.fight.clone(), self.events.len());
         let old: Vec<TargetResult> = again.iter().map(|at| resolution.results[*at].clone()).collect();
         let then = old.iter().rev().find_map(|result| result.receipt.health_of(id, &present));
+        let ended = ended_since(&old, present.get(id)?);
         let target = self.fight.get_mut(id)?;
         target.health = then.unwrap_or(target.health);
         let made: Vec<_> = again.iter().rev().map(|at| (*at, self.take_back(&mut resolution.results[*at]))).collect();
@@ -186,8 +197,20 @@ impl Engine {
         }
         for (at, made) in made.into_iter().rev() {
             made.map_or(Ok(()), |made| self.reuse_concentration_roll(made, &mut resolution.results[at]))?;
+            self.keep_ended(&ended, &mut resolution.results[at])?;
         }
         self.settle();
+        Ok(())
+    }
+
+    /// A result that is resolved again does not bring back the conditions that have ended since it first was.
+    fn keep_ended(&mut self, ended: &[ActiveCondition], result: &mut TargetResult) -> Result<(), Refusal> {
+        let id = result.target.id;
+        self.fight.get_mut(id)?.conditions.retain(|active| !ended.iter().any(|it| it.is(active)));
+        let is_over = |given: &Condition| ended.iter().any(|it| it.condition == *given);
+        result
+            .events
+            .retain(|event| event.who.id != id || !matches!(&event.what, EventKind::Gained(given) if is_over(given)));
         Ok(())
     }
 
@@ -239,7 +262,7 @@ impl Engine {
             _ if cast.occasion != Occasion::Attack => Ok(true),
             _ if target.is_dead() || stood && target.health.life != Life::Up => Ok(false),
             _ if result.outcome.is_some() => Ok(true),
-            (Some(weapon), _) if is_needless(weapon, target, earlier) => Ok(false),
+            (Some(weapon), Some(actor)) if is_needless(actor.id, weapon, target, earlier) => Ok(false),
             (Some(weapon), Some(actor))
                 if actor.is_able() && self.targeting().check_reach(actor, target, weapon).is_ok() =>
             {

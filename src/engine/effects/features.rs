@@ -25,15 +25,15 @@ impl Combatant {
         }
         let paid_by = self.pays_for_spell(effect).map(|free| self.usable_feature(free.into())).transpose()?;
         let has_a_price = effect.uses.is_some() || effect.spends.is_some() || effect.costs_slot;
-        match effect.sign() {
+        match effect.active_condition() {
             _ if effect.costs_slot && paid_by.is_none() && self.slot_for(effect, usage).is_none() => {
                 Err(Refusal::NoSlotFor(name(), title()))
             }
             _ if effect.spell && self.is(Property::CantCast) => {
                 Err(Refusal::Obstacle(Obstacle::CantCast(name(), title())))
             }
-            Some(sign) if self.has(sign) && has_a_price && !effect.toggle => {
-                Err(Refusal::AlreadyHas(name(), sign.clone()))
+            Some(given) if self.has(given) && has_a_price && !effect.toggle => {
+                Err(Refusal::AlreadyHas(name(), given.clone()))
             }
             _ => Ok(feature),
         }
@@ -58,9 +58,10 @@ impl Combatant {
 
     fn regains_on_a_short_rest(&self, counter: FeatureId) -> bool {
         let rules = self.feature(counter).into_iter().flat_map(|it| it.effect.rules.iter());
-        let mut deeds =
-            rules.filter(|rule| matches!(rule.kind, RuleKind::Trigger(Occurrence::ShortRest, _))).flat_map(Rule::deeds);
-        deeds.any(|deed| deed.regains(counter))
+        let mut effects = rules
+            .filter(|rule| matches!(rule.kind, RuleKind::Trigger(Occurrence::ShortRest, _)))
+            .flat_map(Rule::trigger_effects);
+        effects.any(|effect| effect.regains(counter))
     }
 
     /// The feature that stands in for the slot of a spell that answers a roll.
@@ -116,7 +117,7 @@ impl Targeting<'_> {
         let (effect, usage) = (feature.effect, feature.owner.settled_use(feature.effect, usage));
         let happening =
             Happening { actor: Some(feature.owner.id), slot: usage.slot, points: usage.points, ..Happening::default() };
-        effect.sign().is_none()
+        effect.active_condition().is_none()
             && effect.rules.topics().meets(Occurrence::Used.into())
             && happening.context(self.fight).firing(feature, Occurrence::Used).is_none()
     }
@@ -129,8 +130,10 @@ impl Engine {
         let feature = owner
             .feature(usage.id)
             .ok_or_else(|| Refusal::NoSuchFeature(owner.name.clone(), usage.id.name().to_owned()))?;
-        if let Some(sign) = feature.effect.sign().filter(|sign| feature.effect.toggle && owner.has(sign)).cloned() {
-            self.end_conditions(id, |active| active.condition == sign);
+        if let Some(given) =
+            feature.effect.active_condition().filter(|it| feature.effect.toggle && owner.has(it)).cloned()
+        {
+            self.end_conditions(id, |active| active.condition == given);
             return Ok(());
         }
         let usage = owner.settled_use(feature.effect, usage);
@@ -161,7 +164,7 @@ impl Engine {
         if effect.recharge.is_some() {
             self.fight.get_mut(id)?.spent.actions.insert(effect.name.to_string());
         }
-        if let Some(sign) = effect.sign() {
+        if let Some(given) = effect.active_condition() {
             let timer = effect
                 .until
                 .map(|until| self.fight.timer_until(until, id, id))
@@ -169,7 +172,7 @@ impl Engine {
             let held = self.fight.get(id)?.concentration.as_ref().filter(|_| effect.concentration);
             let cause = held.map_or(Cause::Direct, |held| Cause::Concentration(held.cast));
             let amount = feature.figure(Variable::Given, usage.into());
-            self.give_condition(id, ActiveCondition { timer, amount, ..ActiveCondition::new(sign.clone(), cause) })?;
+            self.give_condition(id, ActiveCondition { timer, amount, ..ActiveCondition::new(given.clone(), cause) })?;
         }
         self.perform(Vec::from_iter(firing), &happening)?;
         if let Some(lender) = lent_by.filter(|_| is_last) {

@@ -2,8 +2,8 @@
 
 mod boosts;
 mod conditions;
+mod consequences;
 mod creatures;
-mod deeds;
 mod features;
 mod filters;
 mod holds;

@@ -33,7 +33,7 @@ pub struct Happening<'a> {
 pub(crate) struct Firing {
     pub owner: CombatantId,
     pub label: String,
-    pub deeds: Vec<(Consequence, Vec<CombatantId>)>,
+    pub effects: Vec<(Consequence, Vec<CombatantId>)>,
     pub action: Option<Box<Action>>,
     /// The N and the DC of any condition that it gives.
     pub amount: Option<Value>,
@@ -138,24 +138,24 @@ impl RollContext<'_> {
         };
         rules().next()?;
         let (owner, figures) = (from.owner, self.figures());
-        let mut deeds = Vec::new();
+        let mut effects = Vec::new();
         let regains_itself = |what: &Consequence| matches!(what, Consequence::Regain(_, of) if of.id == from.id());
-        for (rule, deed) in rules().flat_map(|rule| rule.deeds().iter().map(move |deed| (rule, deed))) {
-            let is_allowed = |whom: &&Combatant| match deed.on.is_a_group() {
+        for (rule, effect) in rules().flat_map(|rule| rule.trigger_effects().iter().map(move |effect| (rule, effect))) {
+            let is_allowed = |whom: &&Combatant| match effect.on.is_a_group() {
                 true => {
                     RollContext { actor: Some(owner), target: Some(whom), ..*self }.allows(owner, from, &rule.filters)
                 }
                 false => self.allows(owner, from, &rule.filters),
             };
             let whom: Vec<CombatantId> =
-                self.whom(deed.on, from).into_iter().filter(is_allowed).map(|c| c.id).collect();
-            let mut what = deed.what.clone();
+                self.whom(effect.on, from).into_iter().filter(is_allowed).map(|c| c.id).collect();
+            let mut what = effect.what.clone();
             what.amount_mut().into_iter().for_each(|amount| *amount = from.value_in(amount, figures).into());
             let is_idle = !regains_itself(&what) && owner.has_nothing_to_regain(&what);
-            deeds.extend((!whom.is_empty() && !is_idle).then_some((what, whom)));
+            effects.extend((!whom.is_empty() && !is_idle).then_some((what, whom)));
         }
-        let is_free = deeds.iter().all(|(what, _)| *what == Consequence::End || regains_itself(what));
-        if deeds.is_empty() || !is_free && !self.is_left(from) {
+        let is_free = effects.iter().all(|(what, _)| *what == Consequence::End || regains_itself(what));
+        if effects.is_empty() || !is_free && !self.is_left(from) {
             return None;
         }
         let held =
@@ -163,7 +163,7 @@ impl RollContext<'_> {
         Some(Firing {
             owner: owner.id,
             label: from.label().to_owned(),
-            deeds,
+            effects,
             action: from.action(figures).ok().flatten().map(Box::new),
             amount: from.figure(Variable::Given, figures),
             dc: from.figure(Variable::Dc, figures).map_or(0, Value::number),

@@ -28,7 +28,7 @@ impl From<CombatantId> for Counterer {
 
 impl Targeting<'_> {
     /// The game's spell that counters others.
-    pub fn counterspell(self) -> Option<&'static Action> {
+    pub fn countering_spell(self) -> Option<&'static Action> {
         self.game().book().spells().iter().map(|(_, spell)| spell).find(|spell| spell.tagged(Tag::Counters))
     }
 
@@ -50,7 +50,7 @@ impl Targeting<'_> {
     /// The counterspell as they would cast it.
     fn counter_with(self, cast: &Cast, by: Counterer) -> Result<(Action, CastValues), Refusal> {
         let (spell, who) = (
-            self.counterspell().ok_or_else(|| Refusal::CantCounter(cast.action.name.clone()))?,
+            self.countering_spell().ok_or_else(|| Refusal::CantCounter(cast.action.name.clone()))?,
             self.fight.get(by.who)?,
         );
         let own = spell.level.unwrap_or(1);

@@ -37,8 +37,9 @@ impl Engine {
                     manual: idle.effect.manual.clone(),
                 });
             }
-            if let Some(feature) =
-                owner.feature(usage.id).filter(|it| it.effect.sign().is_none() || it.effect.manual.is_some())
+            if let Some(feature) = owner
+                .feature(usage.id)
+                .filter(|it| it.effect.active_condition().is_none() || it.effect.manual.is_some())
             {
                 self.tell(
                     *id,

@@ -242,7 +242,7 @@ impl Engine {
                 .or(action.amount.as_ref().map(|amount| amount.value(figure))),
             dc: dc.filter(|_| {
                 table.condition(condition).is_some_and(|effect| {
-                    effect.action.is_some() || effect.rules.iter().any(|rule| !rule.deeds().is_empty())
+                    effect.action.is_some() || effect.rules.iter().any(|rule| !rule.trigger_effects().is_empty())
                 })
             }),
             level: action.level.map(|level| cast.values.slot.unwrap_or(level)),

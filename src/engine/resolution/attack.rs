@@ -13,8 +13,8 @@ use crate::{
     },
     games::Situation,
     model::{
-        Action, AttackKind, BackRankReason, Combatant, CombatantId, Fight, Life, Rank, Refusal, Rolls, Side, UserId,
-        effect::Property,
+        Action, AttackKind, BackRankReason, Combatant, CombatantId, Condition, Fight, Life, Rank, Refusal, Rolls, Side,
+        UserId, effect::Property,
     },
 };
 
@@ -75,7 +75,7 @@ impl Engine {
             // swallowed.
             let mut held =
                 victim.is_dead() || !is_open(&self.fight, attacker, target) && open.contains(&(attacker, target));
-            held |= is_needless(&weapon, victim, &resolution.results);
+            held |= is_needless(attacker, &weapon, victim, &resolution.results);
             result.adjustments.sightline = self.targeting().sightline(self.fight.get(attacker)?, victim);
             result.adjustments.opportunity =
                 self.targeting().is_opportunity(attacker, target) && weapon.attack == Some(AttackKind::Melee);
@@ -145,14 +145,22 @@ impl Engine {
 }
 
 /// Whether a blow could only give a condition that an earlier one of the same command has given.
-pub(crate) fn is_needless(weapon: &Action, target: &Combatant, earlier: &[TargetResult]) -> bool {
+pub(crate) fn is_needless(
+    attacker: CombatantId,
+    weapon: &Action,
+    target: &Combatant,
+    earlier: &[TargetResult],
+) -> bool {
     let gave_it = |it: &TargetResult| {
         it.target.id == target.id
+            && it.actor.as_ref().is_some_and(|actor| actor.id == attacker)
             && it.weapon.as_ref().is_some_and(|own| own.name == weapon.name)
             && it.outcome.as_ref().is_some_and(|outcome| outcome.takes_hold)
     };
     let does_no_damage = weapon.damage.as_ref().is_none_or(|dice| dice.constant() == Some(0)) && weapon.rider.is_none();
-    earlier.iter().any(gave_it) && does_no_damage && weapon.conditions.first().is_some_and(|given| target.has(given))
+    let adds_nothing =
+        |given: &Condition| target.has(given) && target.effect_table().condition(given).is_none_or(|it| !it.stacks);
+    earlier.iter().any(gave_it) && does_no_damage && weapon.conditions.first().is_some_and(adds_nothing)
 }
 
 impl<'a> Targeting<'a> {

@@ -18,6 +18,7 @@ use crate::{
     },
 };
 
+/// An action on one target, with all that a game needs to roll it or to give its odds.
 #[derive(Clone, Copy)]
 pub struct Attempt<'a> {
     pub fight: &'a Fight,
@@ -146,6 +147,7 @@ pub enum Ruling {
     Feature(FeatureId),
 }
 
+/// What a game's rolls decided for one target. The engine then applies it.
 #[skip_serializing_none]
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]

@@ -21,6 +21,7 @@ use crate::{
     },
 };
 
+/// One use of an action on its targets. A sword's blows and a bare saving throw are casts too.
 #[skip_serializing_none]
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Cast {
@@ -111,6 +112,7 @@ pub enum Stage {
     Cancelled,
 }
 
+/// A cast that waits for its targets, with the aims that its card has offered.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Aiming {
@@ -136,6 +138,7 @@ pub struct Aiming {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Offered(pub Placement, pub Vec<CombatantId>, #[serde(default)] pub u32);
 
+/// What came of a cast: the rolls that its targets share, and a result for each.
 #[skip_serializing_none]
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]

@@ -7,6 +7,7 @@ use smol_str::{SmolStr, format_smolstr};
 
 use crate::{dice::Roller, engine::D20Roll, model::is_default};
 
+/// The engine's dice. They remember how they fell for a result, so that an amendment can use the same faces.
 pub struct Dice {
     fresh: Box<dyn Roller + Send>,
     rolled: bool,

@@ -347,10 +347,6 @@ impl Action {
         self.area.as_ref().is_some_and(|area| !area.chosen)
     }
 
-    pub fn needs_a_hold(&self) -> bool {
-        self.requires.iter().any(|filter| matches!(filter, Filter::OtherHasFromIt(_)))
-    }
-
     fn is_for_others(&self) -> bool {
         self.requires.iter().any(|filter| *filter == Filter::OnAnother)
     }

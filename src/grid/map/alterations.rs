@@ -48,13 +48,6 @@ impl Alterations {
         self.force.push(wall);
     }
 
-    /// Ends one wall of force, and leaves any other that was raised in the same place.
-    pub fn remove_force(&mut self, wall: Segment) {
-        if let Some(index) = self.force.iter().position(|&raised| raised == wall) {
-            self.force.remove(index);
-        }
-    }
-
     pub(crate) fn walls(&self, map: &Map) -> Vec<Barrier> {
         walls_of(map).filter(|wall| !self.removed.contains(wall)).chain(self.added.iter().copied()).collect()
     }

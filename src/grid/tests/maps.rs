@@ -42,10 +42,11 @@ fn alterations_change_what_blocks_and_can_be_taken_back() {
         serde_json::from_str::<Alterations>(&serde_json::to_string(&alterations).unwrap()).unwrap(),
         alterations
     );
-    alterations.remove_force(force);
     alterations.add_wall(&map, wall);
     alterations.toggle(door);
-    assert_eq!(alterations, Alterations::default());
+    let mut force_alone = Alterations::default();
+    force_alone.add_force(force);
+    assert_eq!(alterations, force_alone);
 }
 
 #[test]

@@ -199,7 +199,7 @@ fn differences(file: &Sheet, usual: &Sheet, mut traits: Traits) -> Sheet {
         speed: differing(&file.speed, &usual.speed),
         dc: file.dc.filter(|_| casts_otherwise),
         attack: file.attack.filter(|_| casts_otherwise),
-        pact_slots: file.pact_slots.filter(|_| has_other_slots),
+        short_rest_slots: file.short_rest_slots.filter(|_| has_other_slots),
         saves: file.saves.clone().into_iter().filter(|(save, bonus)| usual.saves.get(save) != Some(bonus)).collect(),
         skills: file.skills.clone().into_iter().filter(|(it, bonus)| usual.skills.get(it) != Some(bonus)).collect(),
         actions: file.actions.iter().filter_map(|it| action(it)).map(Into::into).collect(),

@@ -6,7 +6,7 @@
 mod fields;
 mod hero;
 mod talents;
-mod vetting;
+mod validation;
 
 use std::fmt::Display;
 
@@ -287,7 +287,7 @@ impl Draft {
         let talents = std::mem::take(&mut self.hero.talents);
         let counted = talents.iter().take(MAX_TALENTS).filter_map(|it| Some((self.take_talent(it, &origin)?, it)));
         let counted = counted.filter(|(_, talent)| talent.uses.is_some()).collect_vec();
-        self.vet();
+        self.validate();
         self.build(origin);
         let wounds = self.wounds(counted);
         for names in &self.unread.iter().unique().chunks(6) {

@@ -16,24 +16,24 @@ use crate::{
 const MOST_IN_A_LINE: usize = 12;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub enum Figure {
+pub enum StatedNumber {
     Dice { count: u32, sides: u32 },
     Dc(i32),
     ToHit(i32),
 }
 
-impl fmt::Display for Figure {
+impl fmt::Display for StatedNumber {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Figure::Dice { count, sides } => write!(f, "{count}d{sides}"),
-            Figure::Dc(dc) => write!(f, "DC {dc}"),
-            Figure::ToHit(bonus) => write!(f, "{bonus:+} to hit"),
+            StatedNumber::Dice { count, sides } => write!(f, "{count}d{sides}"),
+            StatedNumber::Dc(dc) => write!(f, "DC {dc}"),
+            StatedNumber::ToHit(bonus) => write!(f, "{bonus:+} to hit"),
         }
     }
 }
 
 /// Each figure in a text, with where it starts.
-fn placed(text: &str) -> Vec<(usize, Figure)> {
+fn placed(text: &str) -> Vec<(usize, StatedNumber)> {
     let text = text.replace('\n', " ").to_ascii_lowercase();
     let any = pattern!(
         r"([0-9]+)d([0-9]+)|\bdc:? ?([0-9]+)|attack(?: roll)? ?[:.] ?([+-] ?[0-9]+)(?: to hit)?|([+-] ?[0-9]+) to hit"
@@ -41,14 +41,14 @@ fn placed(text: &str) -> Vec<(usize, Figure)> {
     let figure = |found: regex::Captures| {
         let number = |group| Some(found.get(group)?.as_str().replace(' ', "").parse().unwrap_or(i32::MAX));
         let dice = number(1).zip(number(2));
-        let dice = dice.map(|(count, sides)| Figure::Dice { count: count as u32, sides: sides as u32 });
-        let figure = dice.or(number(3).map(Figure::Dc)).or(number(4).or(number(5)).map(Figure::ToHit))?;
+        let dice = dice.map(|(count, sides)| StatedNumber::Dice { count: count as u32, sides: sides as u32 });
+        let figure = dice.or(number(3).map(StatedNumber::Dc)).or(number(4).or(number(5)).map(StatedNumber::ToHit))?;
         Some((found.get(0)?.start(), figure))
     };
     any.captures_iter(&text).filter_map(figure).collect()
 }
 
-pub fn figures(text: &str) -> Vec<Figure> {
+pub fn figures(text: &str) -> Vec<StatedNumber> {
     placed(text).into_iter().map(|(_, figure)| figure).collect()
 }
 
@@ -74,7 +74,7 @@ impl Before {
     }
 
     /// `held` has the figures that went elsewhere on the sheet.
-    pub fn account_for(self, passage: &Passage, mut held: Vec<Figure>, draft: &mut Draft) {
+    pub fn account_for(self, passage: &Passage, mut held: Vec<StatedNumber>, draft: &mut Draft) {
         let actions = draft.sheet.actions.get(self.actions..).unwrap_or_default();
         held.extend(actions.iter().take(1).flat_map(|it| of_action(it)));
         // A thrown weapon is two actions from one text, and only their damage can differ.
@@ -97,33 +97,33 @@ impl Before {
 }
 
 /// Two terms with the same die and type are held as one.
-fn is_part_of_a_sum(figure: Figure, held: &mut [Figure]) -> bool {
+fn is_part_of_a_sum(figure: StatedNumber, held: &mut [StatedNumber]) -> bool {
     held.iter_mut().any(|own| match (own, figure) {
-        (Figure::Dice { count: whole, sides: same }, Figure::Dice { count, sides }) if *same == sides => {
+        (StatedNumber::Dice { count: whole, sides: same }, StatedNumber::Dice { count, sides }) if *same == sides => {
             whole.checked_sub(count).map(|rest| *whole = rest).is_some()
         }
         _ => false,
     })
 }
 
-fn of_action(action: &Action) -> Vec<Figure> {
+fn of_action(action: &Action) -> Vec<StatedNumber> {
     let instead = action.instead.as_ref().map(|other| &other.damage);
     let dice = [&action.damage, &action.rider, &action.heal, &action.repeat_damage].into_iter().flatten();
     let dcs = action.dc.into_iter().chain(action.escape.as_ref().and_then(|escape| escape.dc));
     (dice.chain(instead).flat_map(|dice| figures(&dice.to_string())))
-        .chain(dcs.map(Figure::Dc))
-        .chain(action.to_hit.map(Figure::ToHit))
+        .chain(dcs.map(StatedNumber::Dc))
+        .chain(action.to_hit.map(StatedNumber::ToHit))
         .chain(action.special.iter().flat_map(|special| of_feature(special)))
         .collect()
 }
 
-fn of_feature(feature: &Effect) -> Vec<Figure> {
+fn of_feature(feature: &Effect) -> Vec<StatedNumber> {
     let of_rules = figures(&feature.rules.to_string());
     of_rules.into_iter().chain(feature.action.iter().flat_map(|action| of_action(action))).collect()
 }
 
 /// One line for each sentence that holds any of these figures.
-fn report(field: &str, text: &str, left: Vec<(usize, Figure)>, draft: &mut Draft) {
+fn report(field: &str, text: &str, left: Vec<(usize, StatedNumber)>, draft: &mut Draft) {
     let text = text.replace('\n', " ");
     let start = |at: usize| text[..at].rfind(". ").map_or(0, |stop| stop + 2);
     for (start, figures) in &left.into_iter().take(1_000).chunk_by(|(at, _)| start(*at)) {

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::{Passage, Section, audit::Figure, first_number, limit::Limit};
+use super::{Passage, Section, audit::StatedNumber, first_number, limit::Limit};
 use crate::{
     import::{
         clipped,
@@ -24,7 +24,7 @@ pub fn is_about_spells(passage: &Passage) -> bool {
 }
 
 /// Reads the passage if it casts spells, and returns the figures that went to the sheet.
-pub fn read(passage: &Passage, name: &str, limit: &Limit, draft: &mut Draft) -> Option<Vec<Figure>> {
+pub fn read(passage: &Passage, name: &str, limit: &Limit, draft: &mut Draft) -> Option<Vec<StatedNumber>> {
     let text = passage.lower();
     let is_list = is_about_spells(passage);
     let may_cast = passage.section != Section::Trait || limit.is_counted() || is_list;
@@ -47,13 +47,13 @@ pub fn read(passage: &Passage, name: &str, limit: &Limit, draft: &mut Draft) -> 
     Some(figures)
 }
 
-fn numbers(passage: &Passage, text: &str, draft: &mut Draft) -> Vec<Figure> {
+fn numbers(passage: &Passage, text: &str, draft: &mut Draft) -> Vec<StatedNumber> {
     let dc = first_number(pattern!(r"(?:spell|save) dc:? (?:is |of )?([0-9]+)"), text);
     let attack =
         first_number(pattern!(r"([+-] ?[0-9]+) to hit|spell attack (?:bonus |modifier )?(?:is )?([+-][0-9]+)"), text);
     let sheet = &mut draft.sheet;
     (sheet.dc, sheet.attack) = (sheet.dc.or(dc), sheet.attack.or(attack));
-    let held = sheet.dc.map(Figure::Dc).into_iter().chain(sheet.attack.map(Figure::ToHit)).collect();
+    let held = sheet.dc.map(StatedNumber::Dc).into_iter().chain(sheet.attack.map(StatedNumber::ToHit)).collect();
     let level = first_number(pattern!(r"([0-9]+){TH}[- ]level spellcaster"), text);
     if level.is_some() {
         draft.level(level);

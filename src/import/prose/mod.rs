@@ -171,7 +171,7 @@ fn limited(passages: Vec<Passage>, draft: &mut Draft) -> Vec<(Passage, Limit)> {
 }
 
 /// Returns the figures that it read into something other than an action or a feature.
-fn passage_into(passage: &Passage, limit: &Limit, draft: &mut Draft) -> Vec<audit::Figure> {
+fn passage_into(passage: &Passage, limit: &Limit, draft: &mut Draft) -> Vec<audit::StatedNumber> {
     if passage.name.is_empty() {
         return Vec::new();
     } else if passage.section == Section::Other {

@@ -1,5 +1,6 @@
 //! One record for anything that is aimed and resolved: a spell, a breath, a weapon, a trap.
 
+mod affecting;
 pub mod area;
 pub mod riders;
 pub mod scaling;
@@ -21,6 +22,7 @@ use crate::{
     },
 };
 
+/// What a spell, a weapon or a trap does, as a book lists it. Using one makes a `Cast`.
 #[skip_serializing_none]
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -224,6 +226,7 @@ impl Action {
     }
 
     /// Whether `as:` means anything to it.
+    #[cfg(test)]
     pub fn takes_a_choice(&self) -> bool {
         !self.options.is_empty() || self.form.is_some() || self.summons.is_some()
     }

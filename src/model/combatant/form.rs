@@ -88,6 +88,6 @@ fn keep_mind(form: &mut Sheet, own: &Sheet) {
     let kept = own.traits.iter().filter(|it| matches!(it, Trait::Feature(_) | Trait::Stat(_)));
     kept.cloned().for_each(|it| form.traits.insert(it));
     form.features.extend(own.features.iter().cloned());
-    (form.dc, form.attack, form.pact_slots) = (own.dc, own.attack, own.pact_slots);
+    (form.dc, form.attack, form.short_rest_slots) = (own.dc, own.attack, own.short_rest_slots);
     form.build.clone_from(&own.build);
 }

@@ -52,7 +52,8 @@ impl Combatant {
     pub fn in_force_about(&self, topics: Topics) -> impl Iterator<Item = InForce<'_>> {
         let is_wanted =
             move |effect: &Effect| !effect.offered && (topics == Topics::ALL || effect.rules.topics().meets(topics));
-        let is_on = |effect: &Effect| !effect.is_switched() || effect.sign().is_some_and(|sign| self.has(sign));
+        let is_on =
+            |effect: &Effect| !effect.is_switched() || effect.active_condition().is_some_and(|given| self.has(given));
         let (written, named) = match topics == Topics::ALL || self.digest().topics.meets(topics) {
             true => (&self.sheet.features[..], &self.digest().named[..]),
             false => Default::default(),
@@ -237,7 +238,7 @@ impl<'a> InForce<'a> {
     pub fn condition(&self) -> Option<&'a ActiveCondition> {
         match self.origin {
             EffectOrigin::Condition(active) => Some(active),
-            _ => self.owner.conditions.iter().find(|active| Some(&active.condition) == self.effect.sign()),
+            _ => self.owner.conditions.iter().find(|active| Some(&active.condition) == self.effect.active_condition()),
         }
     }
 

@@ -22,6 +22,7 @@ use crate::{
     model::{BackRankReason, DamageTally, History, InForce, Spent, TurnSoFar},
 };
 
+/// A creature in a fight: its sheet, and all that has happened to it.
 #[skip_serializing_none]
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Combatant {

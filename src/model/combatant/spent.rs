@@ -172,8 +172,8 @@ impl Combatant {
     }
 
     /// Gives back the slots that a short rest does.
-    pub fn regain_pact_slots(&mut self) {
-        match self.sheet.pact_slots {
+    pub fn regain_short_rest_slots(&mut self) {
+        match self.sheet.short_rest_slots {
             Some((level, count)) => {
                 let spent = self.spent.slots.get_mut(usize::from(level).wrapping_sub(1));
                 spent.into_iter().for_each(|spent| *spent = spent.saturating_sub(count));

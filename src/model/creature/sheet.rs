@@ -19,6 +19,7 @@ use crate::{
 
 pub const MAX_HP: u32 = 99_999;
 
+/// A creature's numbers and abilities. Like monsters share one, so wounds and spent uses are kept elsewhere.
 #[skip_serializing_none]
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -61,7 +62,8 @@ pub struct Sheet {
     #[serde(skip_serializing_if = "is_default")]
     pub shield: bool,
     /// The level and the number of the slots that a short rest brings back, where that is not all of them.
-    pub pact_slots: Option<(u8, u8)>,
+    #[serde(rename = "pact_slots")]
+    pub short_rest_slots: Option<(u8, u8)>,
     /// Features of its own, beside those of the game that its traits name.
     #[serde(skip_serializing_if = "is_default")]
     pub features: Vec<Effect>,
@@ -195,7 +197,7 @@ impl Sheet {
             xp,
             armor,
             shield,
-            pact_slots,
+            short_rest_slots,
             features,
             manual,
             notes,
@@ -213,7 +215,7 @@ impl Sheet {
         merge_field(xp, &old.xp, &new.xp);
         merge_field(armor, &old.armor, &new.armor);
         merge_field(shield, &old.shield, &new.shield);
-        merge_field(pact_slots, &old.pact_slots, &new.pact_slots);
+        merge_field(short_rest_slots, &old.short_rest_slots, &new.short_rest_slots);
         merge_field(manual, &old.manual, &new.manual);
         merge_field(build, &old.build, &new.build);
         merge_field(tactics, &old.tactics, &new.tactics);

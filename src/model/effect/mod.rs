@@ -24,7 +24,7 @@ pub use rule::{Rule, RuleKind, RuleList, Scope, UnreadableRule};
 pub use state::State;
 pub use table::EffectTable;
 pub use topics::Topics;
-pub use trigger::{Consequence, Deed, Lasts, Occurrence, Whom};
+pub use trigger::{Consequence, Lasts, Occurrence, TriggerEffect, Whom};
 pub use uses::{Cost, Costs, FeatureUse, Refill, Spends, Uses};
 pub use value::Value;
 
@@ -140,7 +140,7 @@ impl Effect {
     }
 
     /// The condition that its owner has while it is on.
-    pub fn sign(&self) -> Option<&Condition> {
+    pub fn active_condition(&self) -> Option<&Condition> {
         self.gives.as_ref().or(self.name.as_condition().filter(|_| self.is_switched()))
     }
 
@@ -148,7 +148,8 @@ impl Effect {
     pub fn is_button(&self) -> bool {
         let is_used = |rule: &Rule| matches!(rule.kind, RuleKind::Trigger(Occurrence::Used, _));
         let casts_at_a_price = !self.casts.is_empty() && self.spends.is_some();
-        let does_something = self.sign().is_some() || !self.strikes.is_empty() || self.aimed_action().is_some();
+        let does_something =
+            self.active_condition().is_some() || !self.strikes.is_empty() || self.aimed_action().is_some();
         !self.offered && (self.cost.is_some() || does_something || casts_at_a_price || self.rules.iter().any(is_used))
     }
 
@@ -158,7 +159,7 @@ impl Effect {
     }
 
     pub fn does(&self, what: &Consequence) -> bool {
-        self.rules.iter().flat_map(Rule::deeds).any(|deed| deed.what == *what)
+        self.rules.iter().flat_map(Rule::trigger_effects).any(|effect| effect.what == *what)
     }
 
     /// Whether it is paid for without being asked, each time that it does something.
@@ -168,12 +169,10 @@ impl Effect {
 
     /// Whether it only counts uses, which its owner spends on whatever the table says.
     pub fn is_a_counter(&self) -> bool {
-        let refills = |rule: &Rule| !rule.deeds().is_empty() && rule.deeds().iter().all(|it| it.regains(self.name.id));
+        let refills = |rule: &Rule| {
+            !rule.trigger_effects().is_empty() && rule.trigger_effects().iter().all(|it| it.regains(self.name.id))
+        };
         (self.uses.is_some() || self.spends.is_some()) && self.rules.iter().all(refills)
-    }
-
-    pub fn is_automatic(&self) -> bool {
-        !self.rules.is_empty() || self.is_button() || self.uses.is_some() || !self.casts.is_empty()
     }
 
     #[inline]

@@ -10,6 +10,7 @@ use crate::{
     model::{Save, Skill},
 };
 
+/// A change to a roll or to a number, such as `+1d4 to saves`.
 #[derive(Debug, Clone, PartialEq)]
 pub enum Modifier {
     Add {

@@ -7,7 +7,7 @@ use itertools::Itertools;
 use serde_with::{DeserializeFromStr, SerializeDisplay};
 use strum::{Display, EnumIter, IntoEnumIterator};
 
-use super::{Amount, BonusType, Condition, Deed, Filter, Filters, Modifier, Occurrence, Property, Title};
+use super::{Amount, BonusType, Condition, Filter, Filters, Modifier, Occurrence, Property, Title, TriggerEffect};
 use crate::{
     games::Stat,
     model::{Defence, Trait, effect::Topics},
@@ -17,6 +17,7 @@ use crate::{
 #[derive(Debug, Clone, Default, PartialEq, SerializeDisplay, DeserializeFromStr)]
 pub struct RuleList(Vec<Rule>, Topics);
 
+/// What one line of an effect does, for whom, and when.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Rule {
     pub kind: RuleKind,
@@ -46,7 +47,7 @@ pub enum RuleKind {
     /// Damage reduction, or what its blows count as.
     Stat(Stat),
     MoreUses(u8, Title),
-    Trigger(Occurrence, Vec<Deed>),
+    Trigger(Occurrence, Vec<TriggerEffect>),
 }
 
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
@@ -64,7 +65,7 @@ pub enum UnreadableRule {
     #[error(
         "“{0}” is nothing that a trigger can do. Use one such as: heal 5, become prone, other takes 1d6 fire damage."
     )]
-    Deed(String),
+    TriggerEffect(String),
     #[error("“{0}” can't be a feature's name. Use from 1 to 60 characters.")]
     Name(String),
     #[error("“{0}” is not a cost. Write a number and a feature, such as 1 Ki.")]
@@ -82,8 +83,8 @@ impl Rule {
         if let RuleKind::Modifier(modifier) = &self.kind { Some(modifier) } else { None }
     }
 
-    pub fn deeds(&self) -> &[Deed] {
-        if let RuleKind::Trigger(_, deeds) = &self.kind { deeds } else { &[] }
+    pub fn trigger_effects(&self) -> &[TriggerEffect] {
+        if let RuleKind::Trigger(_, effects) = &self.kind { effects } else { &[] }
     }
 }
 
@@ -94,7 +95,7 @@ impl RuleList {
     pub(super) fn amounts_mut(&mut self) -> impl Iterator<Item = &mut Amount> {
         self.0.iter_mut().flat_map(|rule| match &mut rule.kind {
             RuleKind::Modifier(modifier) => modifier.amounts_mut(),
-            RuleKind::Trigger(_, deeds) => deeds.iter_mut().filter_map(|deed| deed.what.amount_mut()).collect(),
+            RuleKind::Trigger(_, effects) => effects.iter_mut().filter_map(|effect| effect.what.amount_mut()).collect(),
             _ => Vec::new(),
         })
     }
@@ -145,9 +146,9 @@ fn read_rule(text: &str) -> Result<Rule, UnreadableRule> {
 
 fn read_kind(text: &str) -> Result<RuleKind, UnreadableRule> {
     let unknown = || UnreadableRule::Rule(text.to_owned());
-    if let Some((occurrence, deeds)) = text.split_once(": ") {
+    if let Some((occurrence, effects)) = text.split_once(": ") {
         let occurrence = occurrence.parse().map_err(|_| unknown())?;
-        return Ok(RuleKind::Trigger(occurrence, deeds.split(" and ").map(str::parse).try_collect()?));
+        return Ok(RuleKind::Trigger(occurrence, effects.split(" and ").map(str::parse).try_collect()?));
     }
     if let Ok(property) = text.parse() {
         return Ok(RuleKind::Property(property));
@@ -193,7 +194,7 @@ impl fmt::Display for Rule {
             RuleKind::MoreUses(count, name) => {
                 write!(f, "{count} more use{} of {name}", if *count == 1 { "" } else { "s" })
             }
-            RuleKind::Trigger(when, deeds) => write!(f, "{when}: {}", deeds.iter().format(" and ")),
+            RuleKind::Trigger(when, effects) => write!(f, "{when}: {}", effects.iter().format(" and ")),
         }?;
         if self.filters.is_empty() { Ok(()) } else { write!(f, " if {}", self.filters) }
     }
@@ -220,7 +221,7 @@ mod tests {
                 UnreadableRule::Amount("+1 (2 from level 9, 3 from level 5)".into()),
             ),
             ("+1 ac if pron", UnreadableRule::Filter("pron".into())),
-            ("when damaged: become soggy", UnreadableRule::Deed("become soggy".into())),
+            ("when damaged: become soggy", UnreadableRule::TriggerEffect("become soggy".into())),
             ("resist fier", UnreadableRule::Rule("resist fier".into())),
             ("+1d4 + 1d6 damage", UnreadableRule::MixedDice("+1d4 + 1d6".into())),
             ("resist fire if melee", UnreadableRule::UnknownThen("resist fire".into(), "melee".into())),

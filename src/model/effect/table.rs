@@ -156,9 +156,9 @@ mod tests {
         for game in GameId::iter() {
             let table = EffectTable::of(game);
             let effects = || table.conditions().map(|it| it.1).chain(table.features().map(|it| it.1));
-            let deeds = effects().flat_map(|effect| effect.rules.iter()).flat_map(Rule::deeds);
-            let triggered =
-                deeds.filter_map(|deed| if let Consequence::Become(it, _) = &deed.what { Some(it) } else { None });
+            let of_triggers = effects().flat_map(|effect| effect.rules.iter()).flat_map(Rule::trigger_effects);
+            let triggered = of_triggers
+                .filter_map(|effect| if let Consequence::Become(it, _) = &effect.what { Some(it) } else { None });
             let given = effects().flat_map(|effect| &effect.gives).chain(&table.while_down).chain(&table.on_falling);
             for condition in triggered.chain(given) {
                 assert!(table.condition(condition).is_some(), "{game}: {condition}");

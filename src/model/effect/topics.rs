@@ -5,6 +5,7 @@ use std::ops::BitOr;
 use super::{Effect, Filter, Filters, Modifier, Occurrence, Property, Quantity, Rule, RuleKind, Scope, State};
 use crate::model::Action;
 
+/// A set of the subjects that rules are about, so that a roll can skip those that can't bear on it.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub struct Topics(u128);
 

@@ -60,7 +60,7 @@ pub enum Occurrence {
 
 /// One thing that a trigger does, and to whom.
 #[derive(Debug, Clone, PartialEq)]
-pub struct Deed {
+pub struct TriggerEffect {
     pub on: Whom,
     pub what: Consequence,
 }
@@ -113,7 +113,7 @@ pub enum Consequence {
     /// What is left rises to this.
     RegainUpTo(Amount, Title),
     RegainSlots(Amount),
-    RegainPactSlots,
+    RegainShortRestSlots,
     RegainAction,
     /// The effect's own action is rolled against it.
     SufferAction,
@@ -135,7 +135,7 @@ const PHRASES: [(&str, Consequence); 11] = [
     ("vanish", Consequence::Vanish),
     ("ends", Consequence::End),
     ("lose concentration", Consequence::LoseConcentration),
-    ("regain pact slots", Consequence::RegainPactSlots),
+    ("regain pact slots", Consequence::RegainShortRestSlots),
     ("regain its action", Consequence::RegainAction),
     ("suffer its action", Consequence::SufferAction),
     ("strike", Consequence::Strike),
@@ -158,7 +158,7 @@ impl Occurrence {
     }
 }
 
-impl Deed {
+impl TriggerEffect {
     pub fn is_on_owner(&self) -> bool {
         self.on == Whom::Owner
     }
@@ -222,10 +222,10 @@ impl Consequence {
     }
 }
 
-impl FromStr for Deed {
+impl FromStr for TriggerEffect {
     type Err = UnreadableRule;
 
-    fn from_str(text: &str) -> Result<Deed, UnreadableRule> {
+    fn from_str(text: &str) -> Result<TriggerEffect, UnreadableRule> {
         let subject = Whom::iter().find_map(|whom| Some((whom, text.strip_prefix(&whom.to_string())?)));
         let (on, rest) = subject.unwrap_or((Whom::Owner, text));
         let (verb, object) = rest.split_at(rest.find(' ').unwrap_or(rest.len()));
@@ -235,11 +235,11 @@ impl FromStr for Deed {
             _ => verb.strip_suffix('s').unwrap_or(verb),
         };
         let what = Consequence::read(&format!("{plain}{object}"))?;
-        Ok(Deed { on, what: what.ok_or_else(|| UnreadableRule::Deed(text.to_owned()))? })
+        Ok(TriggerEffect { on, what: what.ok_or_else(|| UnreadableRule::TriggerEffect(text.to_owned()))? })
     }
 }
 
-impl fmt::Display for Deed {
+impl fmt::Display for TriggerEffect {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let what = self.what.to_string();
         let (verb, object) = what.split_at(what.find(' ').unwrap_or(what.len()));
@@ -277,7 +277,7 @@ impl fmt::Display for Consequence {
     }
 }
 
-impl Deed {
+impl TriggerEffect {
     /// Whether it gives back uses of this feature.
     pub fn regains(&self, feature: FeatureId) -> bool {
         matches!(&self.what, Consequence::Regain(_, of) | Consequence::RegainUpTo(_, of) if of.id == feature)

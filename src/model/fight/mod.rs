@@ -34,6 +34,7 @@ use crate::{
 
 pub const MAX_COMBATANTS: usize = 200;
 
+/// All that one channel's fight is at a moment: its combatants, and the scene that they share.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Fight {
     pub id: FightId,

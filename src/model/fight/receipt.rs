@@ -101,6 +101,17 @@ impl Receipt {
             && fight.find(id).is_some_and(|c| !has_own(&c.sheet))
     }
 
+    /// Adds the conditions that it gave someone to a list, and takes out those that it ended.
+    pub fn change_conditions(&self, id: CombatantId, conditions: &mut Vec<ActiveCondition>) {
+        for trace in self.traces(id) {
+            match trace {
+                Trace::Gained(given) => conditions.push(given.clone()),
+                Trace::Lost(ended) => conditions.retain(|it| !it.is(ended)),
+                _ => {}
+            }
+        }
+    }
+
     /// The concentration check that the result left to someone's player.
     pub fn check_asked_of(&self, id: CombatantId) -> Option<&PendingRoll> {
         self.traces(id).find_map(|trace| if let Trace::Owed(owed) = trace { Some(owed) } else { None })

@@ -10,6 +10,7 @@ use crate::{
     model::{CastId, CharacterId, Combatant, CombatantId, Moment, Name, Timer, Until, Viewer, is_default},
 };
 
+/// The initiative order, and how far the round has got.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Order {

@@ -31,6 +31,14 @@ struct Offer {
     place: Place,
 }
 
+/// All that the members of one turn can do.
+struct TurnOffers<'a> {
+    /// The first who can act.
+    leader: &'a Combatant,
+    moves: Vec<Move>,
+    offers: Vec<Offer>,
+}
+
 /// In the order in which they are shown.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Place {
@@ -45,7 +53,7 @@ enum Place {
 
 /// Adds at most `room` buttons. What does not fit goes into the menu.
 pub fn add(mut card: Card, perspective: Perspective, band: &[&Combatant], room: usize) -> Card {
-    let Some((leader, moves)) = band_moves(perspective, band) else { return card };
+    let Some(TurnOffers { leader, moves, offers }) = TurnOffers::of(perspective, band) else { return card };
     let sheet = &leader.sheet;
     if sheet.actions.is_empty() && sheet.spells.is_empty() {
         card = card.line(small(tappable("Use /attack or /cast once, and it becomes a button here.")));
@@ -55,7 +63,6 @@ pub fn add(mut card: Card, perspective: Perspective, band: &[&Combatant], room: 
     {
         card = card.line(small(tappable("No enemy is in reach or range. /move brings the attacks as buttons.")));
     }
-    let offers = offers(perspective, leader, &moves);
     let spells = spell_choices(&offers);
     let is_open = perspective.knows(leader);
     let room = room - usize::from(!is_open && !spells.is_empty());
@@ -74,7 +81,12 @@ pub fn add(mut card: Card, perspective: Perspective, band: &[&Combatant], room: 
         true => card.menu("Cast a spell", Press::Spells(leader.id), spells, false),
         false => card.button_if(!spells.is_empty(), "Spells…", Press::Spells(leader.id)),
     };
-    card.menu("More actions", Press::More(leader.id), elsewhere.chain(rest).take(MENU_OPTIONS).collect(), false)
+    card.menu(
+        "More actions",
+        Press::More(leader.id),
+        elsewhere.chain(rest).unique_by(|it| it.value).take(MENU_OPTIONS).collect(),
+        false,
+    )
 }
 
 pub fn spell_menu(card: Card, perspective: Perspective, caster: &Combatant, moves: &[Move]) -> Card {
@@ -100,8 +112,7 @@ pub fn legendary(perspective: Perspective, creature: &Combatant) -> Card {
 
 /// The buttons for the attacks and the other actions on the sheet of whoever's turn it is.
 pub fn attack_buttons(perspective: Perspective) -> Vec<Button> {
-    let offers = band_moves(perspective, &perspective.fight.acting(Viewer::Table))
-        .map(|(leader, moves)| offers(perspective, leader, &moves));
+    let offers = TurnOffers::of(perspective, &perspective.fight.acting(Viewer::Table)).map(|it| it.offers);
     offers
         .into_iter()
         .flatten()
@@ -126,6 +137,26 @@ pub fn name_of<'a>(actor: &'a Combatant, chosen: &'a Move) -> Option<&'a str> {
             WeaponChoice::Usual => None,
         },
         _ => None,
+    }
+}
+
+impl<'a> TurnOffers<'a> {
+    /// Where a side shares a turn, each hero's offers are their own, and bear their name.
+    fn of(perspective: Perspective<'a>, members: &[&'a Combatant]) -> Option<TurnOffers<'a>> {
+        let owner = |c: &Combatant| (c.player, c.is_hero().then_some(c.id));
+        let band = |key| members.iter().copied().filter(|c| owner(c) == key).collect_vec();
+        let owners = members.iter().map(|c| owner(c)).unique().take(MOST_SAMPLED);
+        let bands = owners.filter_map(|key| band_moves(perspective, &band(key))).collect_vec();
+        let (leader, is_shared) = (bands.first()?.0, bands.len() > 1);
+        let of_band = |(leader, moves): &(&Combatant, Vec<Move>)| {
+            let mut own = offers(perspective, leader, moves);
+            for offer in own.iter_mut().filter(|it| is_shared && leader.is_hero() && it.place != Place::Menu) {
+                offer.button.label = format!("{}: {}", leader.name, offer.button.label);
+            }
+            own
+        };
+        let offers = bands.iter().flat_map(of_band).in_order_of(|offer| offer.place).collect();
+        Some(TurnOffers { leader, offers, moves: bands.into_iter().flat_map(|(_, moves)| moves).collect() })
     }
 }
 
@@ -251,7 +282,11 @@ fn spell_detail(caster: &Combatant, chosen: &Move) -> Option<String> {
 
 fn spell_choices(offers: &[Offer]) -> Vec<Choice> {
     let spells = offers.iter().filter(|offer| offer.place == Place::Spell);
-    spells.map(|offer| Choice::new(name_mark(&offer.name), &offer.button.label)).take(MENU_OPTIONS).collect()
+    spells
+        .map(|offer| Choice::new(name_mark(&offer.name), &offer.button.label))
+        .unique_by(|it| it.value)
+        .take(MENU_OPTIONS)
+        .collect()
 }
 
 fn targets_of<'m>(moves: &'m [Move], name: &'m str) -> impl Iterator<Item = CombatantId> + 'm {

@@ -59,7 +59,7 @@ pub fn card(
             prompt: "Pick targets by hand".into(),
             press: Press::Pick(cast.id, advice.page),
             choices,
-            many: true,
+            most: crate::view::MENU_OPTIONS,
         };
         card = card.paged(menu, advice.page, |page| Press::Page(cast.id, page));
     }
@@ -67,7 +67,8 @@ pub fn card(
         let chosen = aiming.intent.protect.as_deref().unwrap_or_default();
         let friends = candidates().filter(|c| c.side == side(perspective, cast) && Some(c.id) != cast.caster_id());
         let choices = friends.map(|c| choice(c, chosen)).take(crate::view::MENU_OPTIONS).collect();
-        card = card.menu(format!("Protect (up to {})", protection.most), Press::Protect(cast.id), choices, true);
+        let (prompt, most) = (format!("Protect (up to {})", protection.most), protection.most);
+        card = card.with_menu(Menu { prompt, press: Press::Protect(cast.id), choices, most });
     }
     card.menu("Cast at another level", Press::Slot(cast.id), slots(perspective, cast), false)
 }

@@ -76,7 +76,7 @@ pub fn panel(
     if options.len() > 1 {
         let choices = options.iter().map(|(at, _)| Choice::new(*at as u32, plain(&lines(*at)[0]))).collect();
         let menu =
-            Menu { prompt: "Pick the result to amend".into(), press: Press::PickResult(cast.id), choices, many: false };
+            Menu { prompt: "Pick the result to amend".into(), press: Press::PickResult(cast.id), choices, most: 1 };
         card = card.paged(menu, page, |page| Press::Amend(cast.id, page));
     }
     card.buttons.extend(counters);

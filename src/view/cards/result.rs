@@ -5,7 +5,7 @@ use itertools::Itertools;
 use crate::{
     dice::Roll,
     engine::{Amendment, Cast, Game, Occasion, Resolution, TargetResult, Targeting, Verdict, legal_amendments},
-    model::{Event, EventKind, InForce},
+    model::{Event, EventKind, InForce, Life},
     view::{
         Card, Perspective, Press, Reaction, RollMode, Tone, WaitingRoll, bold,
         cards::entering,
@@ -130,7 +130,11 @@ pub fn amend_button(perspective: Perspective, card: Card, cast: &Cast) -> Card {
     };
     let amendable =
         cast.amendable().is_ok_and(|done| cast.can_be_countered() || done.results.iter().enumerate().any(has_any));
-    card.button_if(amendable, "Amend…", Press::Amend(cast.id, 0))
+    // A player who casts at monsters has no roll of their own to change.
+    let is_theirs = |it: &TargetResult| it.target.player.is_some() || it.action(cast).attack.is_some();
+    let is_for_gm = cast.caster.as_ref().is_some_and(|caster| caster.player.is_some())
+        && cast.resolution().is_some_and(|done| !done.results.iter().any(is_theirs));
+    card.button_if(amendable, if is_for_gm { "Amend… (GM)" } else { "Amend…" }, Press::Amend(cast.id, 0))
 }
 
 /// A cast outside any fight: all that a table needs to apply it by hand.
@@ -226,8 +230,14 @@ pub fn lines(perspective: Perspective, cast: &Cast, resolution: &Resolution, res
         let dice = dotted(rolls.chain(spell::effects(result.action(cast)).into_iter().filter(|_| open)));
         let pair = actor.and_then(|actor| perspective.fight.find(actor.id)).zip(perspective.fight.find(target.id));
         let is_inside = pair.is_some_and(|(actor, target)| actor.is_shut_off_from(target));
-        let why = format!("not made, as one of the two is {}", if is_inside { "inside a creature" } else { "down" });
-        return vec![dotted([subject, if resolution.unrolled { dice } else { why }])];
+        let why = match pair {
+            _ if is_inside => "not made, as one of the two is inside a creature",
+            Some((actor, target)) if actor.is_able() && target.health.life == Life::Up => {
+                "not made, as there was no need"
+            }
+            _ => "not made, as one of the two is down",
+        };
+        return vec![dotted([subject, if resolution.unrolled { dice } else { why.to_owned() }])];
     };
     let attacked = result.action(cast).attack.is_some();
     let struck = |verb: &str, noun: &str| match &weapon {

@@ -6,7 +6,7 @@ use crate::{
     lists::Sorting,
     model::{Combatant, Nerve, Rank, Settings, Side, Spot, Turn, Viewer, effect::Property},
     view::{
-        Card, Choice, Menu, Perspective, Press, bold, cards::marks, following, shorten, tappable,
+        Card, Choice, MENU_OPTIONS, Menu, Perspective, Press, bold, cards::marks, following, shorten, tappable,
         wording::spell::dotted,
     },
 };
@@ -29,8 +29,12 @@ pub fn card(perspective: Perspective, page: u8) -> Card {
         .filter(|c| !perspective.fight.has_map() && may_move(c))
         .map(|c| Choice::new(c.id.0, label(perspective, c)))
         .collect();
-    let menu =
-        Menu { prompt: "Regroup or change rank: pick who moves".into(), press: Press::Move, choices, many: true };
+    let menu = Menu {
+        prompt: "Regroup or change rank: pick who moves".into(),
+        press: Press::Move,
+        choices,
+        most: MENU_OPTIONS,
+    };
     card.paged(menu, page, Press::Status).button("Picture", Press::Picture).button_if(
         perspective.viewer != Viewer::Gm,
         "GM",

@@ -5,6 +5,7 @@ use crate::{model::UserId, view::Press};
 /// How many options a menu shows at a time.
 pub const MENU_OPTIONS: usize = 25;
 
+/// One message, with its buttons and menus, in terms that know nothing of Discord.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Card {
     pub title: String,
@@ -46,7 +47,8 @@ pub struct Menu {
     pub prompt: String,
     pub press: Press,
     pub choices: Vec<Choice>,
-    pub many: bool,
+    /// How many of its choices can be picked together.
+    pub most: usize,
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -149,10 +151,13 @@ impl Card {
         if shown { self.button(label, press) } else { self }
     }
 
-    pub fn menu(mut self, prompt: impl Into<String>, press: Press, choices: Vec<Choice>, many: bool) -> Card {
-        if !choices.is_empty() {
-            self.menus.push(Menu { prompt: prompt.into(), press, choices, many });
-        }
+    pub fn menu(self, prompt: impl Into<String>, press: Press, choices: Vec<Choice>, many: bool) -> Card {
+        self.with_menu(Menu { prompt: prompt.into(), press, choices, most: if many { MENU_OPTIONS } else { 1 } })
+    }
+
+    /// One with no choices is left out.
+    pub fn with_menu(mut self, menu: Menu) -> Card {
+        self.menus.extend(Some(menu).filter(|menu| !menu.choices.is_empty()));
         self
     }
 
@@ -162,7 +167,7 @@ impl Card {
         let page = usize::from(page) % pages;
         let shown = menu.choices.into_iter().skip(page * MENU_OPTIONS).take(MENU_OPTIONS).collect();
         let next = turn(((page + 1) % pages) as u8);
-        self.menu(menu.prompt, menu.press, shown, menu.many).button_if(
+        self.with_menu(Menu { choices: shown, ..menu }).button_if(
             pages > 1,
             format!("More names ({}/{pages})", page + 1),
             next,

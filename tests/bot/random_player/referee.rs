@@ -91,7 +91,10 @@ impl Referee {
         let lags = has_run(": /fight import") && has_run(": /fight end") && what.starts_with("/rest");
         if offers(&answer, |press| matches!(press, Press::Undo(_))) {
             if !lags {
-                self.undo_and_redo(&before).await;
+                // After the last roll that it waited for, the bot plays on in a step of its own.
+                let presses = answer.messages.iter().flat_map(Message::buttons).map(meaning);
+                let steps = presses.filter_map(|press| if let Press::Undo(step) = press { Some(step) } else { None });
+                self.undo_and_redo(&before, steps.unique().count()).await;
             }
         } else if !offers(&answer, |press| matches!(press, Press::Redo(_) | Press::Join)) {
             self.compare("the fight changed with no way to undo it", &before, &self.state.clone());
@@ -128,13 +131,15 @@ impl Referee {
         self.faults.push((kind, format!("{detail}\n{latest}")));
     }
 
-    async fn undo_and_redo(&mut self, before: &State) {
+    async fn undo_and_redo(&mut self, before: &State, steps: usize) {
         self.tally.undone += 1;
         let after = self.state.clone();
         for (line, expected, fault) in [("/undo", before, "undo is not exact"), ("/redo", &after, "redo is not exact")]
         {
-            let (_, answer) = self.send(GM, &Move::Say(line)).await;
-            self.inspect(GM, line, &answer);
+            for _ in 0..steps {
+                let (_, answer) = self.send(GM, &Move::Say(line)).await;
+                self.inspect(GM, line, &answer);
+            }
             let now = self.export().await;
             self.compare(fault, expected, &now);
         }

@@ -78,8 +78,7 @@ pub fn read<'a>(text: &'a str, is_known: &dyn Fn(&str) -> bool) -> Result<Vec<It
             let end = known_from(cut.end, at).unwrap_or(at);
             let (joint, right) = (text[cut.clone()].trim(), text[cut.end..cuts[end].start].trim());
             match joint == "/" || joint.eq_ignore_ascii_case("with") {
-                // `an ogre with a club` is one creature.
-                true => !BARE.is_match(left) && reader.item(right).is_ok_and(|item| is_known(item.name)),
+                true => reader.go_together(left, right),
                 false => reader.are_apart(left, right),
             }
         };
@@ -121,8 +120,19 @@ impl Reader<'_> {
             || (first_is_known || second_is_known) && !is_title
     }
 
+    /// Whether the words round a `with` or a `/` are two items. `an ogre with a club` and `Girl with a Cat` are not.
+    fn go_together(&self, left: &str, right: &str) -> bool {
+        let (Ok(first), Ok(second)) = (self.item(left), self.item(right)) else { return true };
+        let is_a_creature = !BARE.is_match(left) && (first.count != Count::Unsaid || (self.is_known)(first.name));
+        is_a_creature && ((self.is_known)(second.name) || matches!(second.count, Count::Exactly(_) | Count::Rolled(_)))
+    }
+
     fn item<'t>(&self, text: &'t str) -> Result<Item<'t>, Refusal> {
         let (leading, name) = self.counted(text, |text| self.leading(text))?;
+        let has_another = |word| after(name, word).is_some_and(|rest| !matches!(self.leading(rest), Ok(None)));
+        if leading != Count::Unsaid && ["to", "or"].into_iter().any(has_another) {
+            refuse!("How many is “{text}”? Give a number, dice or a range in digits: 3 goblins, 2-4 goblins.");
+        }
         let (trailing, name) = self.counted(name, |text| self.trailing(text))?;
         match (leading, trailing) {
             (count, Count::Unsaid) | (Count::Unsaid | Count::Article, count) => Ok(Item { count, name }),
@@ -174,7 +184,11 @@ fn amount(text: &str) -> Result<Count, Refusal> {
     match text.parse() {
         _ if text.contains(['d', 'D']) => Ok(Count::Rolled(text.parse()?)),
         _ if text.starts_with(|c: char| c.is_ascii_digit()) && text.contains(['-', '–', ' ']) => {
-            Ok(Count::Rolled(Expr::parse_damage(text)?))
+            let range = Expr::parse_damage(text).ok().filter(|dice| dice.constant().is_none());
+            range.map_or_else(
+                || refuse!("“{text}” is no range that dice give. Write dice, such as 1d4+1."),
+                |it| Ok(Count::Rolled(it)),
+            )
         }
         Ok(count @ 1..) => Ok(Count::Exactly(count)),
         Err(_) if !text.starts_with('-') => Err(Refusal::Full),
@@ -243,6 +257,7 @@ mod tests {
             ("goblin and bugbeer", "goblin | bugbeer"),
             ("ogre and salt and pepper and 2 Bob, the Bold", "ogre | salt and pepper | 2:Bob, the Bold"),
             ("3 xorn", "3:xorn"),
+            ("2 knights with 4 squires", "2:knights | 4:squires"),
             ("1-4 goblins and 2 to 8 wolves; ogre (3)", "1d4:goblins | 2d4:wolves | 3:ogre"),
             ("three goblins with an ogre / 2 wolves", "3:goblins | a:ogre | 2:wolves"),
         ] {
@@ -267,6 +282,8 @@ mod tests {
             "ogre with a club",
             "Agent (3)",
             "AC/DC",
+            "Dances with Wolves",
+            "Girl with a Cat",
             "/fight end",
         ] {
             assert_eq!(items(name).as_deref(), Ok(name));
@@ -278,6 +295,9 @@ mod tests {
         for (text, why) in [
             ("3 goblins x2", "twice"),
             ("ogre and some goblins", "How many"),
+            ("two to four wolves", "How many"),
+            ("1 or 2 ogres", "How many"),
+            ("4-1 goblins", "no range"),
             ("0 goblins", "1 or more"),
             ("-2 goblins", "1 or more"),
             ("99999999999 goblins", "200 combatants"),

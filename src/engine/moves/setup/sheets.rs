@@ -58,7 +58,7 @@ impl Engine {
                 let gone = own_sheet(owner)?.features.extract_if(.., |own| own.name.id == feature).last();
                 let gone = gone.ok_or_else(|| Refusal::NoSuchFeature(owner.name.clone(), feature.name().to_owned()))?;
                 owner.spent.uses.remove(&feature);
-                self.end_conditions(id, |active| Some(&active.condition) == gone.sign());
+                self.end_conditions(id, |active| Some(&active.condition) == gone.active_condition());
             }
             SheetMove::Learn(action) => own_sheet(owner)?.learn(action),
             SheetMove::NoteSpell(name) => {

@@ -249,7 +249,7 @@ impl Draft<'_> {
         self.sheet.dc = self.sheet.attack.map(|attack| attack + 8);
         if !slots.is_empty() && self.sheet.traits.slots().is_none() {
             self.sheet.traits.insert(Trait::Stat(Stat::Slots(slots)));
-            self.sheet.pact_slots = pact;
+            self.sheet.short_rest_slots = pact;
         }
     }
 
@@ -347,7 +347,7 @@ impl Draft<'_> {
             speed: typed.speed.clone().or(sheet.speed),
             hit_dice: typed.hit_dice.clone(),
             xp: typed.xp,
-            pact_slots: typed.pact_slots.or(sheet.pact_slots),
+            short_rest_slots: typed.short_rest_slots.or(sheet.short_rest_slots),
             ..sheet
         };
         sheet.saves.extend(&typed.saves);

@@ -253,7 +253,8 @@ fn casting(actor: &Actor, draft: &mut Draft) {
     let mut slots =
         abilities::class_slots(&actor.classes.iter().filter_map(of_class).chain(innate).collect_vec(), draft);
     for (slot, level) in slots.iter_mut().zip(1_u8..) {
-        let of_pact = draft.sheet.pact_slots.filter(|(own, _)| *own == level).map_or(0, |(_, count)| count.into());
+        let of_pact =
+            draft.sheet.short_rest_slots.filter(|(own, _)| *own == level).map_or(0, |(_, count)| count.into());
         let own = actor.data.small(&format!("spells.spell{level}.override")).unwrap_or(*slot - of_pact);
         let used = |path: &str, most: i32| actor.data.small(path).map_or(0, |left| (most - left).max(0));
         *slot = own + of_pact;

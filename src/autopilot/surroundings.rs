@@ -1,12 +1,12 @@
 //! The fight as one combatant sees it, at the moment that it chooses.
 
-use super::looks;
+use super::fingerprints;
 use crate::{
     games::game_of,
     model::{Combatant, Fight, GroupSizes, Life, Rank, Viewer, effect::Topics},
 };
 
-pub struct Survey<'a> {
+pub struct Surroundings<'a> {
     pub fight: &'a Fight,
     pub actor: &'a Combatant,
     /// Everyone alive and in sight, the actor among them, in order of id.
@@ -14,8 +14,8 @@ pub struct Survey<'a> {
     /// Those of them with rules that hold for their allies too.
     pub lenders: Vec<&'a Combatant>,
     pub is_threatened: bool,
-    /// Stands for all about the actor that odds depend on.
-    pub look: u64,
+    /// A hash of everything about the actor that odds depend on.
+    pub fingerprint: u64,
     /// Whether the actor holds anyone, and if so whether inside it.
     pub holds: Option<bool>,
     /// What the actor's rules and the game's are about.
@@ -25,7 +25,7 @@ pub struct Survey<'a> {
 #[derive(Clone, Copy)]
 pub struct Seen<'a> {
     pub it: &'a Combatant,
-    /// Its place in the survey.
+    /// Its place among those who are seen.
     pub at: usize,
     pub is_beside: bool,
 
@@ -35,8 +35,8 @@ pub struct Seen<'a> {
     pub is_flanked: bool,
 }
 
-impl<'a> Survey<'a> {
-    pub fn of(fight: &'a Fight, actor: &'a Combatant) -> Survey<'a> {
+impl<'a> Surroundings<'a> {
+    pub fn of(fight: &'a Fight, actor: &'a Combatant) -> Surroundings<'a> {
         let is_friend = |c: &Combatant| c.side == actor.side && c.id != actor.id && c.health.life == Life::Up;
 
         let (mut seen, mut is_threatened, mut holds) = (Vec::with_capacity(fight.count()), false, None);
@@ -68,7 +68,16 @@ impl<'a> Survey<'a> {
             lenders.extend(seen.iter().map(|seen| seen.it).filter(|it| it.may_have(Topics::SHARED)));
             topics = lenders.iter().fold(topics, |all, lender| all | lender.topics());
         }
-        Survey { fight, actor, seen, lenders, is_threatened, look: looks::of_actor(actor, topics), holds, topics }
+        Surroundings {
+            fight,
+            actor,
+            seen,
+            lenders,
+            is_threatened,
+            fingerprint: fingerprints::of_actor(actor, topics),
+            holds,
+            topics,
+        }
     }
 
     pub fn enemies(&self) -> impl Iterator<Item = &Seen<'a>> {

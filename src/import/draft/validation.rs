@@ -9,9 +9,9 @@ use crate::{
 const MAX_MULTIATTACK: usize = 20;
 
 impl Draft {
-    pub(super) fn vet(&mut self) {
-        self.vet_numbers();
-        self.vet_lists();
+    pub(super) fn validate(&mut self) {
+        self.validate_numbers();
+        self.validate_lists();
         if !self.complete {
             for note in self.game.complete_sheet(&Sheet::default(), &mut self.sheet) {
                 self.fault("stats", note);
@@ -25,7 +25,7 @@ impl Draft {
         }
     }
 
-    fn vet_numbers(&mut self) {
+    fn validate_numbers(&mut self) {
         self.sheet.ac = self.within("AC", self.sheet.ac, -99, 99);
         self.sheet.init = self.within("initiative", self.sheet.init, -99, 99);
         self.sheet.dc = self.within("spell DC", self.sheet.dc, -99, 99);
@@ -42,7 +42,7 @@ impl Draft {
         }
     }
 
-    fn vet_lists(&mut self) {
+    fn validate_lists(&mut self) {
         for given in std::mem::take(&mut self.sheet.traits).iter().take(MAX_LISTED) {
             match self.game.check_trait(given.clone()) {
                 Ok(known) => self.add(known),

@@ -1,4 +1,4 @@
-//! Numbers that stand for all about a combatant that some estimate depends on.
+//! The keys by which estimates are kept. Each is a hash of everything that one kind of estimate depends on.
 
 use std::{
     hash::{BuildHasher, Hash, Hasher},
@@ -9,7 +9,7 @@ use foldhash::quality::FixedState;
 
 use super::{
     knowledge::must_guess,
-    survey::{Seen, Survey},
+    surroundings::{Seen, Surroundings},
 };
 use crate::model::{Combatant, Fight, effect::Topics};
 
@@ -31,12 +31,12 @@ pub fn of_owner(it: &Combatant) -> u64 {
 
 /// For the odds on one target. The fewer the cases, the fewer odds are worked out, so a circumstance counts only if
 /// some rule goes by it.
-pub fn of_case(survey: &Survey, seen: &Seen) -> u64 {
-    let (Survey { fight, actor, .. }, target) = (survey, seen.it);
-    let (topics, mut hasher) = (survey.topics | target.topics(), FixedState::default().build_hasher());
+pub fn of_case(surroundings: &Surroundings, seen: &Seen) -> u64 {
+    let (Surroundings { fight, actor, .. }, target) = (surroundings, seen.it);
+    let (topics, mut hasher) = (surroundings.topics | target.topics(), FixedState::default().build_hasher());
     let circumstances = [
         actor.turn.attacks,
-        survey.is_threatened.into(),
+        surroundings.is_threatened.into(),
         (target.id == actor.id).into(),
         seen.is_beside.into(),
         target.health.vigour(target.sheet.hp) as u8,
@@ -44,8 +44,8 @@ pub fn of_case(survey: &Survey, seen: &Seen) -> u64 {
         (topics.meets(Topics::ROUND) && fight.scene.order.round <= 1).into(),
         (topics.meets(Topics::COMPANY) && seen.is_flanked).into(),
     ];
-    (survey.look, of_state(target), u64::from_le_bytes(circumstances)).hash(&mut hasher);
-    survey.holds.inspect(|is_inside| is_inside.hash(&mut hasher));
+    (surroundings.fingerprint, of_state(target), u64::from_le_bytes(circumstances)).hash(&mut hasher);
+    surroundings.holds.inspect(|is_inside| is_inside.hash(&mut hasher));
     for (bearer, other) in [(*actor, target), (target, *actor)] {
         for active in &bearer.conditions {
             (active.source == Some(other.id), active.grip == Some(other.id)).hash(&mut hasher);
@@ -58,7 +58,7 @@ pub fn of_case(survey: &Survey, seen: &Seen) -> u64 {
     if fight.has_map() {
         target.id.hash(&mut hasher);
     }
-    for lender in &survey.lenders {
+    for lender in &surroundings.lenders {
         let is_near = |it: &Combatant| (it.id == lender.id, it.group.is_some() && it.group == lender.group);
         (of_state(lender), is_near(actor), is_near(target)).hash(&mut hasher);
     }
@@ -97,10 +97,10 @@ pub fn of_actor(it: &Combatant, topics: Topics) -> u64 {
 fn of_state(it: &Combatant) -> u64 {
     let because = it.standing.because.map_or(0, |because| 1 + because as u8);
     let place = u32::from_le_bytes([it.standing.rank as u8, because, it.side as u8, 0]);
-    let mut look = FixedState::default().hash_one((Arc::as_ptr(&it.sheet).addr(), place));
+    let mut fingerprint = FixedState::default().hash_one((Arc::as_ptr(&it.sheet).addr(), place));
     for active in &it.conditions {
         let own = (&active.condition, active.level_of_stack(), active.source, active.grip, active.slot);
-        look = FixedState::default().hash_one((look, own));
+        fingerprint = FixedState::default().hash_one((fingerprint, own));
     }
-    look
+    fingerprint
 }

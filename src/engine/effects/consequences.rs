@@ -25,7 +25,7 @@ impl Engine {
         }
         self.depth += 1;
         let done = firings.iter().try_for_each(|firing| {
-            firing.deeds.iter().try_for_each(|(what, whom)| self.do_deed(firing, what, whom, happening))?;
+            firing.effects.iter().try_for_each(|(what, whom)| self.do_deed(firing, what, whom, happening))?;
             firing.spends.map_or(Ok(()), |feature| self.spend_uses(firing.owner, feature, 1))
         });
         self.depth -= 1;
@@ -144,8 +144,8 @@ impl Engine {
                 self.regain_uses(id, of.id, fixed(amount).most().saturating_sub(left))?;
             }
             Consequence::RegainSlots(amount) => self.regain_slots(id, fixed(amount).most())?,
-            Consequence::RegainPactSlots => {
-                self.fight.get_mut(id)?.regain_pact_slots();
+            Consequence::RegainShortRestSlots => {
+                self.fight.get_mut(id)?.regain_short_rest_slots();
                 self.tell_slots(id)?;
             }
             Consequence::RegainAction => {
