@@ -33,9 +33,13 @@ async fn a_missing_or_rejected_token_says_what_to_do() {
 #[tokio::test]
 async fn a_setting_that_cannot_be_read_is_named() {
     let (sandbox, dir) = stage().await;
-    for (setting, value) in
-        [("TUSSLE_MAP_MEGAPIXELS", "101"), ("TUSSLE_SEED", "x"), ("DISCORD_GUILD_ID", "0"), ("RUST_LOG", "tussle=loud")]
-    {
+    for (setting, value) in [
+        ("TUSSLE_MAP_MEGAPIXELS", "101"),
+        ("TUSSLE_SEED", "x"),
+        ("DISCORD_GUILD_ID", "0"),
+        ("RUST_LOG", "tussle=loud"),
+        ("RUST_LOG", "warning"),
+    ] {
         fails(serve(&sandbox, dir.path()).env(setting, value), &format!("{setting} must be")).await;
     }
 }

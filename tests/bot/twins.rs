@@ -44,6 +44,15 @@ async fn the_gm_hears_of_a_hidden_turn_that_a_player_brings_on() {
 }
 
 #[tokio::test]
+async fn a_gm_who_plays_a_hero_brings_on_a_hidden_turn_and_the_other_gm_hears_of_it() {
+    let bot = Bot::start().await;
+    bot.play("/fight start\nann: /join name:Ann hp:30\n/add name:Assassin hidden:true\n/fight gm user:@ann").await;
+    bot.play("/initiative who:Ann value:20\n/initiative who:Assassin value:10\n/initiative\nann: /next").await;
+    assert!(bot.sandbox.messages("@gm")[0].text().contains("A hidden turn: Assassin"));
+    assert!(bot.sandbox.messages("@ann").is_empty());
+}
+
+#[tokio::test]
 async fn cards_name_members_and_never_mention_them() {
     let bot = Bot::start().await;
     for (line, name) in [("/fight start", "gm"), ("/fight gm user:@bob", "bob"), ("/fight log", "bob")] {

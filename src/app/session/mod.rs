@@ -14,7 +14,7 @@ use itertools::Itertools;
 use super::{Answer, App, Call, Reply, SharedDice, library::finding::library_place};
 use crate::{
     engine::{Authority, Cast, Destination, Dice, Engine, Move, Played, RosterMove, SheetMove},
-    model::{CastId, Combatant, CombatantId, Fight, NameResolver, Refusal, Viewer, key},
+    model::{CastId, Combatant, CombatantId, Fight, Life, NameResolver, Refusal, Viewer, key},
     refuse,
     store::{Commit, EntryKind, Hold, Store, Write},
     view::{Perspective, drawing::Drawing},
@@ -199,8 +199,10 @@ impl Session {
         let (own, others): (Vec<_>, Vec<_>) = who.iter().copied().partition(is_own);
         let let_go = |fight: &Fight| others.iter().copied().filter(|id| !fight.is_dragged_by(*id, &own)).collect_vec();
         self.need_own(&let_go(self.fight()))?;
-        self.play(Move::Travel { who, to })?;
-        match self.fight().names(&let_go(self.fight())).first() {
+        self.play(Move::Travel { who: who.clone(), to })?;
+        // A lasting area on the way may fell either of them, which also ends the hold.
+        let all_stand = who.iter().filter_map(|id| self.fight().find(*id)).all(|c| c.health.life == Life::Up);
+        match self.fight().names(&let_go(self.fight())).first().filter(|_| all_stand) {
             Some(captive) => {
                 refuse!("{captive} would end up out of reach. Drag a captive to a place beside its holder.")
             }

@@ -25,14 +25,14 @@ impl Engine {
         }
         self.depth += 1;
         let done = firings.iter().try_for_each(|firing| {
-            firing.effects.iter().try_for_each(|(what, whom)| self.do_deed(firing, what, whom, happening))?;
+            firing.effects.iter().try_for_each(|(what, whom)| self.bring_about(firing, what, whom, happening))?;
             firing.spends.map_or(Ok(()), |feature| self.spend_uses(firing.owner, feature, 1))
         });
         self.depth -= 1;
         done
     }
 
-    fn do_deed(
+    fn bring_about(
         &mut self,
         firing: &Firing,
         what: &Consequence,

@@ -153,3 +153,11 @@ fn open_numbers_steer_the_aim() {
     let best = arena.target_choices(&cast, Viewer::Table).crowd.best();
     assert_eq!(best.iter().map(|aim| arena.names(&aim.targets())).collect_vec(), ["Ogre", "Monk"]);
 }
+
+#[test]
+fn the_banished_are_in_no_danger() {
+    let mut arena = TestFight::new().heroes("Alice", "hp = 9").monsters(1, "Mage");
+    assert!(target_odds(&mut arena, "Fireball").1.iter().all(|figure| *figure > 0.0));
+    arena.give_condition("Alice", "banished");
+    assert_eq!(target_odds(&mut arena, "Fireball").1, [0.0; 3]);
+}
