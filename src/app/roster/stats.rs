@@ -110,6 +110,7 @@ impl Stats {
             sheet.build.take().map_or_else(|| Build { typed: numbers_of(sheet), ..Build::default() }, |build| *build);
         let old_class = build.classes.first().map(|class| class.name.clone());
         self.lay_traits(sheet, Some(&mut build), game, &mut remarks)?;
+        self.hero.change_listed_scores(&mut build, &mut remarks)?;
         self.lay_numbers(&mut build.typed, game)?;
         self.hero.lay_over(&mut build)?;
         self.lay_level(&mut build)?;
@@ -285,6 +286,17 @@ fn numbers_of(sheet: &Sheet) -> Sheet {
 }
 
 impl HeroOptions {
+    /// With no class, nothing is worked out anew, so the figures that a stat block lists have to follow a new score.
+    fn change_listed_scores(&self, build: &mut Build, remarks: &mut Remarks) -> Result<(), Refusal> {
+        let is_listed = build.classes.is_empty() && self.class.is_none() && !build.typed.abilities.is_empty();
+        if let Some(text) = self.abilities.as_deref().filter(|_| is_listed) {
+            read_abilities(text)?.into_iter().for_each(|(ability, score)| build.typed.change_score(ability, score));
+            let remark = "Saves, skills and initiative follow the scores. AC, hit points and attacks stay as listed.";
+            remarks.lines.push(remark.to_owned());
+        }
+        Ok(())
+    }
+
     fn lay_over(&self, build: &mut Build) -> Result<(), Refusal> {
         let items = |text: &str, separators: &[char]| {
             let text = text.replace(" and ", ",");

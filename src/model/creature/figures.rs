@@ -37,6 +37,17 @@ impl Sheet {
         self.abilities.get(&ability).map_or(0, |score| i32::from(*score) / 2 - 5)
     }
 
+    /// Changes a score that it has, and with it the listed saves, skills and initiative that count its modifier.
+    pub fn change_score(&mut self, ability: Save, score: u8) {
+        let before = self.modifier(ability);
+        let Some(own) = self.abilities.get_mut(&ability) else { return };
+        *own = score;
+        let gain = self.modifier(ability) - before;
+        let skills = self.skills.iter_mut().filter(|(skill, _)| skill.ability() == ability).map(|(_, bonus)| bonus);
+        let initiative = self.init.as_mut().filter(|_| ability == Save::Dex);
+        skills.chain(self.saves.get_mut(&ability)).chain(initiative).for_each(|bonus| *bonus += gain);
+    }
+
     /// A spell attack bonus and a DC are eight apart, so either gives the other.
     pub fn spell_dc(&self) -> Option<i32> {
         self.dc.or(self.attack.map(|attack| attack + 8))

@@ -4,7 +4,7 @@ use super::*;
 use crate::{
     app::{HeroOptions, Stats},
     dice::Seeded,
-    model::effect::EffectTable,
+    model::{Skill, effect::EffectTable},
 };
 
 fn class(text: &str) -> Stats {
@@ -14,6 +14,19 @@ fn class(text: &str) -> Stats {
 fn built(game: GameId, changes: &[Stats]) -> Result<Sheet, Refusal> {
     let mut sheet = Sheet::default();
     changes.iter().try_for_each(|stats| stats.apply(&mut sheet, game_of(game)).map(drop)).map(|()| sheet)
+}
+
+#[test]
+fn a_monsters_listed_figures_follow_a_new_score_unless_they_are_typed_with_it() {
+    let edited = |saves: Option<&str>| {
+        let game = game_of(GameId::Dnd5e);
+        let mut sheet = game.book().monsters().get("Goblin").unwrap().1.clone();
+        let hero = HeroOptions { abilities: Some("dex 20, con 14".into()), ..HeroOptions::default() };
+        Stats { hero, saves: saves.map(Into::into), ..Stats::default() }.apply(&mut sheet, game).unwrap();
+        (sheet.save(Save::Dex), sheet.save(Save::Con), sheet.init, sheet.skills[&Skill::Stealth], sheet.ac)
+    };
+    assert_eq!(edited(None), (5, 2, Some(5), 9, Some(15)));
+    assert_eq!(edited(Some("dex +1")), (1, 2, Some(5), 9, Some(15)));
 }
 
 #[test]
