@@ -3,6 +3,8 @@
 mod adnd;
 mod armoury;
 mod classic;
+#[cfg(test)]
+mod cross_references;
 mod derived;
 mod dnd35;
 mod dnd5e;

@@ -62,7 +62,7 @@ impl RollContext<'_> {
             Filter::With(name) if self.action.is_none() => {
                 bearer.concentration.as_ref().is_some_and(|held| key(&held.name) == key(name))
             }
-            Filter::With(name) => action(&|action| is_called(action, name)),
+            Filter::With(name) => action(&|action| action.is_called(name)),
             Filter::Against(condition) => {
                 self.against == Some(condition) || action(&|action| action.conditions.contains(condition))
             }
@@ -120,10 +120,4 @@ impl RollContext<'_> {
             }),
         }
     }
-}
-
-/// `Longsword +1` and `Dagger (ranged)` go by their first words.
-fn is_called(action: &Action, name: &str) -> bool {
-    let (start, rest) = action.name.split_at_checked(name.len()).unwrap_or_default();
-    start.eq_ignore_ascii_case(name) && (rest.is_empty() || rest.starts_with(" (") || rest.starts_with(" +"))
 }

@@ -15,7 +15,7 @@ use crate::{
     model::{
         Action, ActiveCondition, AttackKind, Cause, Combatant, CombatantId, EventKind, FeatureId, Name, Obstacle,
         Refusal, Timer, WeaponProperty,
-        effect::{Cost, Modifier, Property, Quantity},
+        effect::{Cost, Modifier, Property, Quantity, Strike},
         key,
     },
 };
@@ -386,19 +386,21 @@ impl Targeting<'_> {
         routine
     }
 
-    /// The weapons that a feature's strikes name. `weapon` is the one in hand, or else the first that reaches.
+    /// The weapons for a feature's strikes.
     pub(crate) fn strikes_of<'w>(
         self,
         attacker: &'w Combatant,
         target: &Combatant,
-        names: &[String],
+        strikes: &[Strike],
         in_hand: Option<&'w Arc<Action>>,
     ) -> Vec<&'w Arc<Action>> {
         let reaching =
             || attacker.sheet.weapons().find_or_first(|weapon| self.check_reach(attacker, target, weapon).is_ok());
-        let named =
-            |name: &String| if name == "weapon" { in_hand.or_else(reaching) } else { attacker.sheet.action(name) };
-        names.iter().filter_map(named).filter(|weapon| weapon.is_a_strike()).collect()
+        let weapon_for = |strike: &Strike| match strike {
+            Strike::InHand => in_hand.or_else(reaching),
+            Strike::Named(name) => attacker.sheet.action(name),
+        };
+        strikes.iter().filter_map(weapon_for).filter(|weapon| weapon.is_a_strike()).collect()
     }
 
     /// Whether an attack would be accepted, as things stand before its first blow.

@@ -10,7 +10,8 @@ use crate::{
     dice::Seeded,
     engine::{
         Arrivals, Assignment, BoardMove, Cast, Dice, Engine, InitiativeMove, NewMaximum, RosterMove, SheetMove,
-        StartingHp, TableMove, Targeting, Targets, legal_amendments, legal_moves, test_fight::typed::*,
+        StartingHp, TableMove, Targeting, Targets, legal_amendments, legal_moves, opportunity_attack,
+        test_fight::typed::*,
     },
     games::game_of,
     grid::{Barrier, Map, Square},
@@ -36,6 +37,9 @@ fn skirmish(rules: GameId, with_map: bool, rng: &mut ChaCha8Rng) -> Fight {
         arena = arena.enter(name, side, &sheet, &traits);
         arena.edit(name).sheet_mut().spells = game.book().spells().names().map(str::to_owned).sample(rng, 8);
     }
+    if let Some(counter) = (Targeting { fight: &arena.fight }).countering_spell() {
+        ["Ann", "Bob"].into_iter().for_each(|name| arena.edit(name).sheet_mut().spells.push(counter.name.clone()));
+    }
     arena.edit("Fox").hidden = true;
     arena.fight.scene.settings.rolls = if with_map { Rolls::Auto } else { Rolls::Ask };
     arena.fight.scene.settings.spacing = Spacing::Spread;
@@ -47,7 +51,7 @@ fn skirmish(rules: GameId, with_map: bool, rng: &mut ChaCha8Rng) -> Fight {
     engine.fight
 }
 
-/// What may follow a cast: its aims, or the changes to its results.
+/// What may follow a cast: its aims, the changes to its results, or a spell that counters it.
 fn follow_ups(fight: &Fight, cast: &Cast) -> Vec<Move> {
     let (targeting, boxed) = (Targeting { fight }, || Box::new(cast.clone()));
     let viewer = targeting.viewer_of(cast);
@@ -74,7 +78,13 @@ fn follow_ups(fight: &Fight, cast: &Cast) -> Vec<Move> {
         })
     };
     let amendments = (0..cast.resolution().map_or(0, |done| done.results.len())).flat_map(amend);
-    aims.into_iter().map(|at| Move::Aim { cast: boxed(), at }).chain(amendments).collect()
+    let counters =
+        targeting.counterers(cast).into_iter().map(|by| Move::Counter { cast: boxed(), by: Some(by.into()) });
+    aims.into_iter().map(|at| Move::Aim { cast: boxed(), at }).chain(amendments).chain(counters).collect()
+}
+
+fn opportunity_attacks(fight: &Fight) -> Vec<Move> {
+    Targeting { fight }.open_opportunities().map(|(by, leaver)| opportunity_attack(by.id, leaver.id)).collect()
 }
 
 /// Changes to the scene, about one combatant. They take no part of a turn, so `legal_moves` does not list them.
@@ -104,8 +114,11 @@ fn setup_moves(fight: &Fight, it: &Combatant, step: usize) -> Vec<Move> {
     moves
 }
 
-fn kind(chosen: &Move) -> &'static str {
-    chosen.into()
+fn kind(fight: &Fight, chosen: &Move) -> &'static str {
+    match chosen {
+        Move::Attack(it) if (Targeting { fight }).is_opportunity(it.attackers[0], it.targets[0]) => "Opportunity",
+        _ => chosen.into(),
+    }
 }
 
 fn play_at_random(rules: GameId, with_map: bool, seed: u64, kinds: &mut BTreeSet<&str>) {
@@ -115,10 +128,11 @@ fn play_at_random(rules: GameId, with_map: bool, seed: u64, kinds: &mut BTreeSet
         if offered.is_empty() {
             let Some(who) = fight.living().choose(&mut rng) else { return };
             offered = if step % 5 == 4 { setup_moves(&fight, who, step) } else { legal_moves(&fight, who.id) };
+            offered.extend(opportunity_attacks(&fight));
         }
         // By kind first, or the many ways to travel would crowd out the rest.
-        let Some(wanted) = offered.iter().map(kind).unique().choose(&mut rng) else { continue };
-        let chosen = offered.drain(..).filter(|it| kind(it) == wanted).choose(&mut rng).unwrap();
+        let Some(wanted) = offered.iter().map(|it| kind(&fight, it)).unique().choose(&mut rng) else { continue };
+        let chosen = offered.drain(..).filter(|it| kind(&fight, it) == wanted).choose(&mut rng).unwrap();
         let what = format!("{rules}, map {with_map}, seed {seed}, step {step}: {wanted}");
         let dice = || Dice::new(Seeded::new(seed + step as u64));
 
@@ -133,7 +147,7 @@ fn play_at_random(rules: GameId, with_map: bool, seed: u64, kinds: &mut BTreeSet
         undone.lay(None);
         assert_eq!(undone, fight, "{what}");
 
-        if !matches!(chosen, Move::Amend { .. } | Move::RollOwed { .. }) {
+        if !matches!(chosen, Move::Amend { .. } | Move::Counter { .. } | Move::RollOwed { .. }) {
             let mut silent = Engine::without_log(fight.clone(), dice());
             silent.play(chosen, Authority::default()).unwrap();
             assert!(silent.events.is_empty() && silent.triggered.is_empty() && silent.fight == engine.fight, "{what}");
@@ -153,7 +167,9 @@ fn every_legal_move_is_accepted_undone_exactly_and_the_same_without_a_log() {
     for (rules, with_map) in EDITIONS.into_iter().chain(OTHER_GAMES).cartesian_product([false, true]) {
         let mut kinds = BTreeSet::new();
         (0..seeds).for_each(|seed| play_at_random(rules, with_map, seed, &mut kinds));
-        for kind in ["Use", "Aim", "Attack", "Amend", "Travel", "EndTurn", "Roster", "Sheets", "Table"] {
+        let common = ["Use", "Aim", "Attack", "Amend", "Travel", "EndTurn", "Roster", "Sheets", "Table"];
+        let reactions = ["Counter", "Opportunity"].into_iter().filter(|_| EDITIONS.contains(&rules));
+        for kind in common.into_iter().chain(reactions) {
             assert!(kinds.contains(kind), "{rules}, map {with_map}: no {kind} among {kinds:?}");
         }
     }

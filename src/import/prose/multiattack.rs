@@ -6,7 +6,7 @@ use super::Passage;
 use crate::{
     dice::NUMBER_WORDS,
     import::draft::Draft,
-    model::{Action, AttackKind, Sheet, key, singulars},
+    model::{Action, AttackKind, Sheet, effect::Strike, key, singulars},
 };
 
 const COUNT: &str = "one|two|three|four|five|six|seven|eight|nine|ten|[1-9]";
@@ -28,10 +28,10 @@ pub fn read(passage: &Passage, draft: &mut Draft) {
 }
 
 /// The attacks in `makes a tail attack` or `uses its Paralyzing Touch`.
-pub fn strikes(text: &str, sheet: &Sheet) -> Option<Vec<String>> {
+pub fn strikes(text: &str, sheet: &Sheet) -> Option<Vec<Strike>> {
     let text = key(text);
     let text = pattern!(r"\b(?:makes? an?|(?:uses|attacks with) (?:its|his|her|their)) ").replace(&text, "makes one ");
-    routine(&text, sheet)
+    Some(routine(&text, sheet)?.into_iter().map(Strike::Named).collect())
 }
 
 fn routine(text: &str, sheet: &Sheet) -> Option<Vec<String>> {

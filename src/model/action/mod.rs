@@ -158,6 +158,12 @@ impl Action {
         self.level.is_some()
     }
 
+    /// `Longsword +1` and `Dagger (ranged)` go by their first words.
+    pub fn is_called(&self, name: &str) -> bool {
+        let (start, rest) = self.name.split_at_checked(name.len()).unwrap_or_default();
+        start.eq_ignore_ascii_case(name) && (rest.is_empty() || rest.starts_with(" (") || rest.starts_with(" +"))
+    }
+
     pub fn is_weapon(&self) -> bool {
         self.attack.is_some() && !self.is_spell()
     }

@@ -9,6 +9,7 @@ mod names;
 mod property;
 mod rule;
 mod state;
+mod strike;
 mod table;
 mod topics;
 mod trigger;
@@ -22,6 +23,7 @@ pub use names::{Condition, Feature, FeatureId, Title};
 pub use property::Property;
 pub use rule::{Rule, RuleKind, RuleList, Scope, UnreadableRule};
 pub use state::State;
+pub use strike::Strike;
 pub use table::EffectTable;
 pub use topics::Topics;
 pub use trigger::{Consequence, Lasts, Occurrence, TriggerEffect, Whom};
@@ -118,9 +120,9 @@ pub struct Effect {
     pub temp: Option<Amount>,
     pub dc: Option<Amount>,
     pub to_hit: Option<Amount>,
-    /// The attacks that using it makes, by name.
+    /// The attacks that using it makes.
     #[serde(skip_serializing_if = "is_default")]
-    pub strikes: Vec<String>,
+    pub strikes: Vec<Strike>,
     /// The spells that it casts for no slot.
     #[serde(skip_serializing_if = "is_default")]
     pub casts: Vec<String>,

@@ -148,7 +148,7 @@ pub fn explain(game: &dyn Game, it: InForce) -> Option<String> {
         effect.rounds.filter(|rounds| *rounds <= 100).map(|rounds| format!("for {}", count(rounds as usize, "round"))),
         Some(effect.rules.to_string()),
         action.map(|action| action_facts(game, &Action { gm: None, cost: None, ..action })),
-        list("attacks with", &effect.strikes),
+        list("attacks with", &effect.strikes.iter().map(ToString::to_string).collect::<Vec<_>>()),
         list("casts", &effect.casts),
         effect.manual.as_ref().map(|manual| format!("left to the table: {manual}")),
     ];

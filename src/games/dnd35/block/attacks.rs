@@ -9,7 +9,11 @@ use crate::{
         Tag,
         dnd35::{Bonuses, Quality, words},
     },
-    model::{Action, AttackKind, Name, Sheet, effect::Effect, singular},
+    model::{
+        Action, AttackKind, Name, Sheet,
+        effect::{Effect, Strike},
+        singular,
+    },
 };
 
 const MOST_IN_A_ROUTINE: usize = 20;
@@ -54,6 +58,7 @@ impl Reading<'_> {
         let name: String = strikes.iter().dedup_with_count().map(counted).join(", ").chars().take(Name::MAX).collect();
         match name.parse() {
             Ok(name) if self.block.sheet.features.len() < Sheet::MAX_FEATURES => {
+                let strikes = strikes.into_iter().map(Strike::Named).collect();
                 self.block.sheet.define(Effect { name, strikes, ..Effect::default() });
             }
             _ => self.block.unread.push(name),

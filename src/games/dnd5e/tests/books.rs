@@ -200,17 +200,6 @@ fn every_sheet_is_sound_and_its_names_resolve() {
             for action in &sheet.spells {
                 assert!(book.spells().get(action).is_some() && sheet.dc.is_some(), "{name}: {action}");
             }
-            for strike in sheet.features.iter().flat_map(|it| &it.strikes) {
-                assert!(strike == "weapon" || sheet.action(strike).is_some(), "{name}: {strike}");
-            }
-            for spell in sheet.features.iter().flat_map(|it| &it.casts) {
-                assert!(book.spells().get(spell).is_some() || sheet.action(spell).is_some(), "{name}: {spell}");
-            }
-        }
-        let table = crate::model::effect::EffectTable::of(rules);
-        for (name, feature) in table.features() {
-            assert!(feature.casts.iter().all(|spell| book.spells().get(spell).is_some()), "{name:?}");
-            assert!(feature.builds_on.iter().all(|needed| table.feature(needed.id).is_some()), "{name:?}");
         }
     }
 }
