@@ -24,6 +24,27 @@ async fn miss_after(bot: &Bot, blow: &str, then: &str) -> String {
 }
 
 #[tokio::test]
+async fn a_stirge_goes_with_its_victim_and_lets_go_if_it_flies_off() {
+    let on_a_map = "/map attach size:12x12\n/move who:Ann, stirge to:C3, D3";
+    for (scene, step, clings) in [
+        ("", "ann: /group leave who:Ann", true),
+        ("", "ann: /group join who:Ann with:Ogre", true),
+        ("", "/group leave who:stirge", false),
+        (on_a_map, "ann: /move who:Ann to:C9", true),
+        (on_a_map, "/move who:stirge to:C4", true),
+        (on_a_map, "/move who:stirge to:H8", false),
+    ] {
+        let bot = wizard(&format!("/add name:Stirge\n{scene}\n/attack attacker:stirge targets:Ann to_hit:40")).await;
+        assert!(conditions(&bot, "Ann").await.contains("leeched"));
+        let answer = bot.say(step).await.text();
+        assert_eq!(conditions(&bot, "Ann").await.contains("leeched"), clings, "{step}: {answer}");
+        assert!(!clings || !answer.contains("opportunity"), "{step}: {answer}");
+        let groups = (bot.combatant("Ann").await["group"].clone(), bot.combatant("Stirge").await["group"].clone());
+        assert_eq!(groups.0 == groups.1 && !groups.0.is_null(), clings, "{step}: {answer}");
+    }
+}
+
+#[tokio::test]
 async fn a_hold_breaks_when_the_two_part_and_lasts_if_they_go_together() {
     for (scene, step, is_held) in [
         ("", "/group leave who:toad", false),

@@ -1,8 +1,8 @@
-//! What becomes of a grapple when its holder or its captive moves.
+//! What becomes of a grapple, or of a creature that clings, when its holder or its captive moves.
 
 use crate::{
     engine::{Engine, Targeting, map::threat_range},
-    model::{CombatantId, Refusal},
+    model::{CombatantId, EventKind, Refusal},
 };
 
 /// A grapple on a map, and by how many feet its captive is beyond its holder's reach.
@@ -15,10 +15,9 @@ pub(crate) struct Stretch {
 impl Engine {
     /// Without a map, ends the grapples of those who have moved, unless the two are in one group.
     pub(crate) fn break_parted_holds(&mut self, movers: &[CombatantId]) {
-        let group = |id| self.fight.find(id)?.group;
         let is_broken = |(holder, captive): &(CombatantId, CombatantId)| {
-            let is_apart = group(*holder).is_none() || group(*holder) != group(*captive);
-            !self.fight.has_map() && is_apart && (movers.contains(holder) || movers.contains(captive))
+            let has_moved = movers.contains(holder) || movers.contains(captive);
+            !self.fight.has_map() && has_moved && self.targeting().are_apart(*holder, *captive)
         };
         for (holder, captive) in Vec::from_iter(self.fight.grapples().filter(is_broken)) {
             self.let_go(holder, captive);
@@ -43,6 +42,37 @@ impl Engine {
         Ok(())
     }
 
+    /// Brings along whoever clings to those who have moved, and returns them. One that has itself moved off lets go.
+    pub(crate) fn carry_riders(&mut self, movers: &[CombatantId]) -> Result<Vec<CombatantId>, Refusal> {
+        let hosts = self.fight.living().filter(|host| !host.conditions.is_empty());
+        let rides = hosts.flat_map(|host| host.riders().map(|rider| (rider, host.id)));
+        let mut carried = Vec::new();
+        for (rider, host) in Vec::from_iter(rides.filter(|(rider, host)| self.targeting().are_apart(*rider, *host))) {
+            if movers.contains(&rider) {
+                self.let_go(rider, host);
+            } else if movers.contains(&host) && !carried.contains(&rider) {
+                self.carry(rider, host)?;
+                carried.push(rider);
+            }
+        }
+        Ok(carried)
+    }
+
+    /// The rider makes no move of its own, so it provokes nothing.
+    fn carry(&mut self, rider: CombatantId, host: CombatantId) -> Result<(), Refusal> {
+        let (clinging, moved) = (self.fight.get(rider)?, self.fight.get(host)?);
+        let Some(hosts_spot) = moved.at else {
+            self.fight.get_mut(rider)?.group = None;
+            return self.fight.engage(&[rider], host, &mut self.events).map(drop);
+        };
+        let to = self.targeting().beside(clinging, moved, &[]).unwrap_or(hosts_spot);
+        let feet =
+            clinging.space().map_or(0, |from| self.targeting().conventions().distance(from, clinging.space_at(to)));
+        self.fight.get_mut(rider)?.at = Some(to);
+        self.tell(rider, EventKind::Moved { to, feet });
+        Ok(())
+    }
+
     fn let_go(&mut self, holder: CombatantId, captive: CombatantId) {
         self.end_conditions(captive, |active| active.grip == Some(holder) && active.level.is_none());
     }
@@ -52,6 +82,14 @@ impl Targeting<'_> {
     pub(crate) fn stretches(self) -> Vec<Stretch> {
         let stretch = |(holder, captive)| Stretch { holder, captive, feet: self.beyond_reach(holder, captive) };
         self.fight.grapples().map(stretch).collect()
+    }
+
+    fn are_apart(self, holder: CombatantId, captive: CombatantId) -> bool {
+        let group = |id| self.fight.find(id)?.group;
+        match self.fight.has_map() {
+            true => self.beyond_reach(holder, captive) > 0,
+            false => group(holder).is_none() || group(holder) != group(captive),
+        }
     }
 
     fn beyond_reach(self, holder: CombatantId, captive: CombatantId) -> u32 {

@@ -203,6 +203,11 @@ impl Combatant {
         holds.filter_map(|it| it.condition().filter(|hold| hold.level.is_none())?.grip)
     }
 
+    /// Those who cling to it.
+    pub fn riders(&self) -> impl Iterator<Item = CombatantId> {
+        self.conditions().filter(|it| it.effect.has(Property::CarriesHolder)).filter_map(|it| it.condition()?.grip)
+    }
+
     /// Whether one of the two is inside a creature, and the other neither in there too nor, as a target, that creature.
     #[inline]
     pub fn is_shut_off_from(&self, target: &Combatant) -> bool {

@@ -54,6 +54,9 @@ pub enum Property {
     /// Swallowed or the like. It has total cover from all outside, and can reach only its holder.
     #[strum(to_string = "is inside its holder")]
     Enclosed,
+    /// Its holder clings to it, and goes wherever it goes.
+    #[strum(to_string = "carries its holder")]
+    CarriesHolder,
     #[strum(to_string = "stays alive at 0 hp")]
     SurvivesAtZero,
     #[strum(to_string = "never checks morale")]

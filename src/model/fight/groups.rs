@@ -216,8 +216,10 @@ impl Fight {
         let is_open = self.find(leaver).is_some_and(|it| {
             !it.is(Property::ProvokesNothing) && !it.effect_table().no_opportunity_attacks && it.carrier().is_none()
         });
+        let comes_along = |enemy: &Combatant| self.find(leaver).is_some_and(|it| it.riders().contains(&enemy.id));
         let able = enemies.iter().filter_map(|id| self.find(*id)).filter(|enemy| {
             is_open
+                && !comes_along(enemy)
                 && enemy.carrier().is_none()
                 && !enemy.is(Property::CantReact)
                 && !enemy.is(Property::NoOpportunityAttacks)
