@@ -57,5 +57,5 @@ def time_battler(_fight):
 if __name__ == "__main__":
     peer, dice = sys.argv[1:]
     if importlib.util.find_spec(peer) is None:
-        sys.exit(f"{peer} is not installed; run `pip install {peer}`, or name another Python in TUSSLE_PEERS_PYTHON")
+        sys.exit(f"{peer} is not installed; docs/performance.md says where to get it. Or name another Python in TUSSLE_PEERS_PYTHON")
     print({"d20": time_d20, "icepool": time_icepool, "DnD_battler": time_battler}[peer](dice))

@@ -120,7 +120,8 @@ fn walk(fight: &Fight, actor: &Combatant) -> Option<Walk> {
     let ranges =
         actor.sheet.weapons().filter(|it| it.reach.is_none()).filter_map(|it| it.range.as_ref()?.amount.constant());
     let range = ranges.max().map_or(USUAL_SPEED, |feet| feet.clamp(0, 600) as u32);
-    let can_act = |here: Space, there: Space| match melee.filter(|_| would_rather_strike(actor)) {
+    let wanted_reach = melee.filter(|_| would_rather_strike(actor));
+    let can_act = |here: Space, there: Space| match wanted_reach {
         Some(reach) => {
             conventions.distance(here, there) <= 2 * reach && field.within_reach(&conventions, here, there, reach)
         }
