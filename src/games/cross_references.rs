@@ -67,10 +67,15 @@ impl Checker {
         let is_gear = |name: &str| game.hero_words().gear.iter().any(|item| key(item) == key(name));
         let filters = effect.rules.iter().flat_map(|rule| rule.filters.iter()).chain(effect.requires.iter());
         let used_with = filters.filter_map(|filter| if let Filter::With(name) = filter { Some(&**name) } else { None });
-        for name in used_with.chain(effect.casts.iter().map(String::as_str)) {
+        for name in used_with {
             self.expect(is_an_action(name) || self.is_a_spell(name) || is_gear(name), owner, name);
         }
-        effect.strikes.iter().filter_map(Strike::name).for_each(|name| self.expect(is_an_action(name), owner, name));
+        // Play finds these by their whole names.
+        let is_own = |name: &str| sheet.is_some_and(|sheet| sheet.action(name).is_some());
+        effect.casts.iter().for_each(|name| self.expect(self.is_a_spell(name) || is_own(name), owner, name));
+        for name in effect.strikes.iter().filter_map(Strike::name) {
+            self.expect(is_own(name) || sheet.is_none() && is_an_action(name), owner, name);
+        }
         effect.builds_on.iter().for_each(|it| self.expect(table.feature(it.id).is_some(), owner, it));
         effect.action.iter().for_each(|action| self.action(owner, action, sheet));
     }
@@ -98,4 +103,13 @@ fn a_misspelt_name_is_reported() {
     let mut checker = Checker { game: GameId::Dnd5e, faults: Vec::new() };
     checker.monster("Elk", &crate::json::from_toml(sheet).unwrap());
     assert_eq!(checker.faults, ["Goer", "porne", "grore", "Gor"].map(|name| format!("5e, Elk: {name}")));
+}
+
+#[test]
+fn gear_is_no_spell_and_a_strike_needs_a_whole_name() {
+    let sheet = "actions = [{ name = 'Spear (ranged)', attack = 'ranged' }]
+        features = [{ name = 'Volley', casts = ['Bless', 'Club'], strikes = ['Spear (ranged)', 'Spear'] }]";
+    let mut checker = Checker { game: GameId::Dnd5e, faults: Vec::new() };
+    checker.monster("Guard", &crate::json::from_toml(sheet).unwrap());
+    assert_eq!(checker.faults, ["5e, Guard: Club", "5e, Guard: Spear"]);
 }

@@ -138,6 +138,9 @@ fn every_monster_does_what_its_record_says() {
         for spell in sheet.spells.iter().chain(sheet.features.iter().flat_map(|it| &it.casts)) {
             assert_eq!(book().spells().get(spell).map(|it| it.0), Some(spell.as_str()), "{name}");
         }
+        for strike in sheet.features.iter().flat_map(|it| &it.strikes) {
+            assert!(strike.name().is_some_and(|it| sheet.action(it).is_some()), "{name}: {strike}");
+        }
         // Its features would add to what the record says. They have tests of their own.
         let user = Sheet { hp: sheet.hp, actions: sheet.actions.clone(), ..Sheet::default() };
         for action in sheet.actions.iter().map(AsRef::<Action>::as_ref) {
