@@ -59,7 +59,7 @@ pub fn of_case(surroundings: &Surroundings, seen: &Seen) -> u64 {
         target.id.hash(&mut hasher);
     }
     for lender in &surroundings.lenders {
-        let is_near = |it: &Combatant| (it.id == lender.id, it.group.is_some() && it.group == lender.group);
+        let is_near = |it: &Combatant| (it.id == lender.id, it.shares_a_group_with(lender));
         (of_state(lender), is_near(actor), is_near(target)).hash(&mut hasher);
     }
     hasher.finish()

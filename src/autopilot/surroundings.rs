@@ -41,7 +41,7 @@ impl<'a> Surroundings<'a> {
 
         let (mut seen, mut is_threatened, mut holds) = (Vec::with_capacity(fight.count()), false, None);
         for it in fight.seen_by(Viewer::Table).filter(|c| !c.is_dead()) {
-            let is_beside = it.group.is_some() && it.group == actor.group;
+            let is_beside = it.shares_a_group_with(actor);
 
             is_threatened |= is_beside && it.side.opposes(actor.side) && it.is_able();
             holds = holds.max(it.is_held_by(actor.id).then(|| it.carrier().is_some()));

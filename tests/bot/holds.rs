@@ -15,6 +15,11 @@ async fn conditions(bot: &Bot, who: &str) -> String {
     bot.combatant(who).await["conditions"].to_string()
 }
 
+async fn is_with_ann(bot: &Bot, who: &str) -> bool {
+    let group = bot.combatant("Ann").await["group"].clone();
+    !group.is_null() && group == bot.combatant(who).await["group"]
+}
+
 /// Makes a blow, plays on, and then rules that the blow missed.
 async fn miss_after(bot: &Bot, blow: &str, then: &str) -> String {
     let card = bot.say(blow).await.messages.remove(0);
@@ -39,8 +44,7 @@ async fn a_stirge_goes_with_its_victim_and_lets_go_if_it_flies_off() {
         let answer = bot.say(step).await.text();
         assert_eq!(conditions(&bot, "Ann").await.contains("leeched"), clings, "{step}: {answer}");
         assert!(!clings || !answer.contains("opportunity"), "{step}: {answer}");
-        let groups = (bot.combatant("Ann").await["group"].clone(), bot.combatant("Stirge").await["group"].clone());
-        assert_eq!(groups.0 == groups.1 && !groups.0.is_null(), clings, "{step}: {answer}");
+        assert_eq!(is_with_ann(&bot, "Stirge").await, clings, "{step}: {answer}");
     }
 }
 
@@ -58,8 +62,7 @@ async fn a_hold_breaks_when_the_two_part_and_lasts_if_they_go_together() {
     ] {
         let bot = wizard(&format!("/add name:Giant Toad\n{scene}\n{BITE}\n{step}")).await;
         assert_eq!(conditions(&bot, "Ann").await != "[]", is_held, "{step}");
-        let groups = (bot.combatant("Ann").await["group"].clone(), bot.combatant("Giant Toad").await["group"].clone());
-        assert_eq!(groups.0 == groups.1 && !groups.0.is_null(), is_held, "{step}");
+        assert_eq!(is_with_ann(&bot, "Giant Toad").await, is_held, "{step}");
     }
 }
 

@@ -110,7 +110,7 @@ impl Stats {
             sheet.build.take().map_or_else(|| Build { typed: numbers_of(sheet), ..Build::default() }, |build| *build);
         let old_class = build.classes.first().map(|class| class.name.clone());
         self.lay_traits(sheet, Some(&mut build), game, &mut remarks)?;
-        self.hero.change_listed_scores(&mut build, &mut remarks)?;
+        self.hero.lay_scores(&mut build, &mut remarks)?;
         self.lay_numbers(&mut build.typed, game)?;
         self.hero.lay_over(&mut build)?;
         self.lay_level(&mut build)?;
@@ -287,13 +287,14 @@ fn numbers_of(sheet: &Sheet) -> Sheet {
 
 impl HeroOptions {
     /// With no class, nothing is worked out anew, so the figures that a stat block lists have to follow a new score.
-    fn change_listed_scores(&self, build: &mut Build, remarks: &mut Remarks) -> Result<(), Refusal> {
-        let is_listed = build.classes.is_empty() && self.class.is_none() && !build.typed.abilities.is_empty();
-        if let Some(text) = self.abilities.as_deref().filter(|_| is_listed) {
-            read_abilities(text)?.into_iter().for_each(|(ability, score)| build.typed.change_score(ability, score));
+    fn lay_scores(&self, build: &mut Build, remarks: &mut Remarks) -> Result<(), Refusal> {
+        let Some(scores) = self.abilities.as_deref().map(read_abilities).transpose()? else { return Ok(()) };
+        if build.classes.is_empty() && self.class.is_none() && !build.typed.abilities.is_empty() {
+            scores.iter().for_each(|(ability, score)| build.typed.change_score(*ability, *score));
             let remark = "Saves, skills and initiative follow the scores. AC, hit points and attacks stay as listed.";
             remarks.lines.push(remark.to_owned());
         }
+        build.typed.abilities.extend(scores);
         Ok(())
     }
 
@@ -310,7 +311,6 @@ impl HeroOptions {
             build.classes = items(text, &[',', '/', '+', ';']).iter().map(|item| read_class(item)).try_collect()?;
         }
         build.species = self.species.clone().or(build.species.take());
-        build.typed.abilities.extend(self.abilities.as_deref().map(read_abilities).transpose()?.into_iter().flatten());
         if let Some(text) = &self.skills {
             let (mut trained, mut fixed) = (ListMap::new(), ListMap::new());
             for item in items(text, &[',', ';']) {

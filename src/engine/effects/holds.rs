@@ -43,33 +43,35 @@ impl Engine {
     }
 
     /// Brings along whoever clings to those who have moved, and returns them. One that has itself moved off lets go.
-    pub(crate) fn carry_riders(&mut self, movers: &[CombatantId]) -> Result<Vec<CombatantId>, Refusal> {
+    pub(crate) fn carry_clingers(&mut self, movers: &[CombatantId]) -> Result<Vec<CombatantId>, Refusal> {
         let hosts = self.fight.living().filter(|host| !host.conditions.is_empty());
-        let rides = hosts.flat_map(|host| host.riders().map(|rider| (rider, host.id)));
+        let pairs = hosts.flat_map(|host| host.clingers().map(|clinger| (clinger, host.id)));
         let mut carried = Vec::new();
-        for (rider, host) in Vec::from_iter(rides.filter(|(rider, host)| self.targeting().are_apart(*rider, *host))) {
-            if movers.contains(&rider) {
-                self.let_go(rider, host);
-            } else if movers.contains(&host) && !carried.contains(&rider) {
-                self.carry(rider, host)?;
-                carried.push(rider);
+        for (clinger, host) in
+            Vec::from_iter(pairs.filter(|(clinger, host)| self.targeting().are_apart(*clinger, *host)))
+        {
+            if movers.contains(&clinger) {
+                self.let_go(clinger, host);
+            } else if movers.contains(&host) && !carried.contains(&clinger) {
+                self.carry(clinger, host)?;
+                carried.push(clinger);
             }
         }
         Ok(carried)
     }
 
-    /// The rider makes no move of its own, so it provokes nothing.
-    fn carry(&mut self, rider: CombatantId, host: CombatantId) -> Result<(), Refusal> {
-        let (clinging, moved) = (self.fight.get(rider)?, self.fight.get(host)?);
+    /// The clinger makes no move of its own, so it provokes nothing.
+    fn carry(&mut self, clinger: CombatantId, host: CombatantId) -> Result<(), Refusal> {
+        let (clinging, moved) = (self.fight.get(clinger)?, self.fight.get(host)?);
         let Some(hosts_spot) = moved.at else {
-            self.fight.get_mut(rider)?.group = None;
-            return self.fight.engage(&[rider], host, &mut self.events).map(drop);
+            self.fight.get_mut(clinger)?.group = None;
+            return self.fight.engage(&[clinger], host, &mut self.events).map(drop);
         };
         let to = self.targeting().beside(clinging, moved, &[]).unwrap_or(hosts_spot);
         let feet =
             clinging.space().map_or(0, |from| self.targeting().conventions().distance(from, clinging.space_at(to)));
-        self.fight.get_mut(rider)?.at = Some(to);
-        self.tell(rider, EventKind::Moved { to, feet });
+        self.fight.get_mut(clinger)?.at = Some(to);
+        self.tell(clinger, EventKind::Moved { to, feet });
         Ok(())
     }
 
@@ -85,10 +87,11 @@ impl Targeting<'_> {
     }
 
     fn are_apart(self, holder: CombatantId, captive: CombatantId) -> bool {
-        let group = |id| self.fight.find(id)?.group;
         match self.fight.has_map() {
             true => self.beyond_reach(holder, captive) > 0,
-            false => group(holder).is_none() || group(holder) != group(captive),
+            false => {
+                self.fight.find(holder).zip(self.fight.find(captive)).is_none_or(|(a, b)| !a.shares_a_group_with(b))
+            }
         }
     }
 

@@ -216,7 +216,7 @@ pub(super) fn reaches(scope: Scope, owner: &Combatant, bearer: &Combatant) -> bo
     match scope {
         _ if owner.id == bearer.id => true,
         Scope::Own => false,
-        Scope::Aura => owner.side == bearer.side && owner.group.is_some() && owner.group == bearer.group,
+        Scope::Aura => owner.side == bearer.side && owner.shares_a_group_with(bearer),
         Scope::Allies => owner.side == bearer.side,
     }
 }

@@ -56,7 +56,8 @@ impl Engine {
 
     /// Lets the lasting areas catch or release those who have changed groups.
     pub fn moved(&mut self, movers: &[CombatantId]) -> Result<(), Refusal> {
-        let movers = &[movers, &self.carry_riders(movers)?].concat();
+        let carried = self.carry_clingers(movers)?;
+        let movers = if carried.is_empty() { movers } else { &[movers, &carried].concat() };
         self.break_parted_holds(movers);
         for cast in self.zone_casts() {
             let Some(zone) = self.zone(cast).filter(|_| !movers.is_empty()) else { continue };

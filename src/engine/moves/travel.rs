@@ -78,9 +78,7 @@ pub(super) fn check_joining(
     host: &Combatant,
     by: Authority,
 ) -> Result<(), Refusal> {
-    let is_there = |id: &CombatantId| {
-        *id == host.id || host.group.is_some() && fight.find(*id).is_some_and(|c| c.group == host.group)
-    };
+    let is_there = |id: &CombatantId| *id == host.id || fight.find(*id).is_some_and(|c| c.shares_a_group_with(host));
     match host.standing.rank {
         Rank::Back if !by.overrules && host.player != Some(by.user) => Err(Refusal::JoinsBackRank(host.name.clone())),
         _ if who.iter().all(is_there) => Err(Refusal::AlreadyWith(host.name.clone())),

@@ -198,7 +198,7 @@ impl<'a> Targeting<'a> {
         let guarded_hero = target.standing.because == Some(BackRankReason::Guarded) && target.side == Side::Party;
         let slips_past = guarded_hero && attacker.is(Property::SlipsPastGuards);
         let middle = [attacker, target].into_iter().find(|c| c.standing.rank == Rank::Middle);
-        let is_apart = attacker.group.is_none() || attacker.group != target.group;
+        let is_apart = !attacker.shares_a_group_with(target);
         if let Some(held) = attacker.cause_of(Property::CantMove).filter(|_| is_apart) {
             return Err(Refusal::Pinned {
                 attacker: attacker.name.clone(),

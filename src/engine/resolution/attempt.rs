@@ -299,7 +299,7 @@ impl<'a> Attempt<'a> {
     pub fn is_close(&self) -> bool {
         let beside = |actor: &Combatant| {
             let in_front = [actor, self.target].iter().all(|c| c.standing.rank == Rank::Front);
-            in_front && actor.group.is_some() && actor.group == self.target.group
+            in_front && actor.shares_a_group_with(self.target)
         };
         let by_groups = || self.action.attack == Some(AttackKind::Melee) || self.actor.is_some_and(beside);
         self.adjustments.sightline.map_or_else(by_groups, |sightline| sightline.adjacent)

@@ -137,7 +137,7 @@ pub fn check_aim(fight: &Fight, action: &Action, caster: &Combatant, target: &Co
     let can_touch = || match (Targeting { fight }).sightline(caster, target) {
         _ if caster.id == target.id || action.reach.is_some() => true,
         Some(line) => line.adjacent,
-        None => caster.group.is_some() && caster.group == target.group,
+        None => caster.shares_a_group_with(target),
     };
     if is_unseen && !can_touch() {
         return Err(GameRefusal::NeitherSeenNorTouched { caster: caster.name.clone(), target: target.name.clone() });

@@ -23,9 +23,8 @@ pub fn attacks(
 ) -> Result<Weapons, Refusal> {
     check_situation(&attack.situation, weapons)?;
     let mut full = weapons.iter().flat_map(|weapon| iterated(weapon)).map(Arc::new).collect_vec();
-    let closes = weapons[0].attack == Some(AttackKind::Melee)
-        && !fight.has_map()
-        && (attacker.group.is_none() || attacker.group != target.group);
+    let closes =
+        weapons[0].attack == Some(AttackKind::Melee) && !fight.has_map() && !attacker.shares_a_group_with(target);
     let is_opportunity = fight.scene.provoked.contains(&(attacker.id, target.id)) && !fight.is_turn_of(attacker.id);
     Ok(match (attack.times, weapons) {
         (Some(times), [_]) => full.into_iter().cycle().take(times as usize).take(MOST_ATTACKS + 1).collect(),

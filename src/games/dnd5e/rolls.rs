@@ -149,7 +149,7 @@ fn is_adjacent(attempt: &Attempt) -> bool {
         let in_front = [actor, attempt.target].iter().all(|c| c.standing.rank == Rank::Front);
         // The odds are asked for before a mêlée attack has closed in.
         let closes = attempt.action.attack == Some(AttackKind::Melee) && attempt.action.reach.is_some();
-        in_front && (closes || actor.group.is_some() && actor.group == attempt.target.group)
+        in_front && (closes || actor.shares_a_group_with(attempt.target))
     };
     attempt.adjustments.sightline.map_or_else(|| attempt.actor.is_some_and(by_groups), |sightline| sightline.adjacent)
 }

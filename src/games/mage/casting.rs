@@ -138,6 +138,6 @@ pub fn check_chain(fight: &Fight, action: &Action, targets: &[&Combatant]) -> Re
 fn within_three_yards(fight: &Fight, one: &Combatant, other: &Combatant) -> bool {
     match one.space().zip(other.space()) {
         Some((here, there)) => crate::engine::conventions(fight).distance(here, there) <= 9,
-        None => one.group.is_some() && one.group == other.group,
+        None => one.shares_a_group_with(other),
     }
 }

@@ -128,7 +128,7 @@ pub fn check_group(fight: &Fight, action: &Action, targets: &[&Combatant]) -> Re
     let Some((first, rest)) = targets.split_first().filter(|_| action.tagged(Tag::OneGroup)) else { return Ok(()) };
     let is_near = |other: &Combatant| match first.space().zip(other.space()) {
         Some((here, there)) => crate::engine::conventions(fight).distance(here, there) <= AREA,
-        None => first.group.is_some() && first.group == other.group,
+        None => first.shares_a_group_with(other),
     };
     match rest.iter().find(|other| !is_near(other)) {
         Some(far) => {

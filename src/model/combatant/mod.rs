@@ -203,8 +203,13 @@ impl Combatant {
         holds.filter_map(|it| it.condition().filter(|hold| hold.level.is_none())?.grip)
     }
 
+    #[inline]
+    pub fn shares_a_group_with(&self, other: &Combatant) -> bool {
+        self.group.is_some() && self.group == other.group
+    }
+
     /// Those who cling to it.
-    pub fn riders(&self) -> impl Iterator<Item = CombatantId> {
+    pub fn clingers(&self) -> impl Iterator<Item = CombatantId> {
         self.conditions().filter(|it| it.effect.has(Property::CarriesHolder)).filter_map(|it| it.condition()?.grip)
     }
 

@@ -51,8 +51,7 @@ impl Fight {
         reaches: impl Fn(&Combatant, &Combatant) -> bool,
     ) -> Vec<Option<CombatantId>> {
         let targets = targets.iter().filter_map(|id| self.find(*id)).collect_vec();
-        let is_beside =
-            |attacker: &Combatant, at: usize| attacker.group.is_some() && attacker.group == targets[at].group;
+        let is_beside = |attacker: &Combatant, at: usize| attacker.shares_a_group_with(targets[at]);
         let is_free = |attacker: &Combatant| !(0..targets.len()).any(|at| is_beside(attacker, at));
         let (mut paired, mut attacks_on) = (vec![None; attackers.len()], vec![0; targets.len()]);
         let present = attackers.iter().enumerate().filter_map(|(place, id)| Some((place, self.find(*id)?)));
@@ -213,13 +212,12 @@ impl Fight {
 
     /// Lets the enemies whose reach someone leaves take an opportunity attack.
     pub fn provoke(&mut self, leaver: CombatantId, enemies: &[CombatantId], news: &mut Log) {
-        let is_open = self.find(leaver).is_some_and(|it| {
+        let is_open = |it: &&Combatant| {
             !it.is(Property::ProvokesNothing) && !it.effect_table().no_opportunity_attacks && it.carrier().is_none()
-        });
-        let comes_along = |enemy: &Combatant| self.find(leaver).is_some_and(|it| it.riders().contains(&enemy.id));
+        };
+        let Some(exposed) = self.find(leaver).filter(is_open) else { return };
         let able = enemies.iter().filter_map(|id| self.find(*id)).filter(|enemy| {
-            is_open
-                && !comes_along(enemy)
+            !exposed.clingers().contains(&enemy.id)
                 && enemy.carrier().is_none()
                 && !enemy.is(Property::CantReact)
                 && !enemy.is(Property::NoOpportunityAttacks)

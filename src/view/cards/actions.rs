@@ -307,7 +307,6 @@ fn sole_target<'a>(fight: &'a Fight, attacker: &Combatant, moves: &[Move], name:
     let weapon = attacker.sheet.action(name).filter(|_| attacker.player.is_some() && !attacker.conjured)?;
     let targets = targets_of(moves, name).filter_map(|id| fight.find(id));
     let standing = targets.filter(|c| c.side.opposes(attacker.side) && c.health.life == Life::Up).collect_vec();
-    let is_beside =
-        |c: &&&Combatant| weapon.attack == Some(AttackKind::Melee) && c.group.is_some() && c.group == attacker.group;
+    let is_beside = |c: &&&Combatant| weapon.attack == Some(AttackKind::Melee) && c.shares_a_group_with(attacker);
     standing.iter().exactly_one().ok().or_else(|| standing.iter().filter(is_beside).exactly_one().ok()).copied()
 }
