@@ -6,7 +6,7 @@
 /// A regular expression that is compiled once.
 macro_rules! pattern {
     ($($format:tt)*) => {{
-                static PATTERN: std::sync::OnceLock<regex::Regex> = std::sync::OnceLock::new();
+        static PATTERN: std::sync::OnceLock<regex::Regex> = std::sync::OnceLock::new();
         $crate::compiled(&PATTERN, || format!($($format)*))
     }};
 }
@@ -43,6 +43,7 @@ pub mod lists;
 pub mod mapfile;
 #[doc(hidden)]
 pub mod model;
+mod raster;
 #[cfg(feature = "sandbox")]
 #[doc(hidden)]
 pub mod sandbox;

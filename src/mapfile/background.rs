@@ -1,22 +1,25 @@
 //! A map's picture, checked by its header and then scaled down to what is worth storing.
 
-use image::{DynamicImage, ExtendedColorType, RgbaImage, codecs::jpeg::JpegEncoder, metadata::Orientation};
+use std::io::Cursor;
+
+use tiny_skia::{Color, FilterQuality, Pixmap, PixmapPaint, Transform};
 
 use super::{Limits, MAX_BACKGROUND_BYTES, MapFault, decode::Encoded};
-use crate::grid::MapSize;
+use crate::{
+    grid::MapSize,
+    raster::{PAPER, jpeg},
+};
 
 /// Every drawing of the map decodes the whole background, so it is kept to about this many pixels.
 const PIXEL_BUDGET: u32 = 3_000_000;
 /// Pixels to a square: no finer than a drawing shows, and on a vast map not so coarse that a crop is a blur.
 const RESOLUTIONS: (u32, u32) = (16, 100);
-/// Scaling holds all the rows that merge into one, so the first step never goes below this many.
-const FEWEST_ROWS: u32 = 64;
-/// What shows through a transparent picture. It is light, for the sake of maps in black ink.
-const PAPER: u8 = 0xd8;
 
 /// A picture file whose header is acceptable.
 pub struct Picture<'a> {
     file: Encoded<'a>,
+    /// Turns a square of side 1 the right way up.
+    upright: Transform,
     memory: usize,
 }
 
@@ -34,11 +37,11 @@ impl<'a> Picture<'a> {
         if file.pixel_count() > u64::from(most) * 1_000_000 {
             return Err(MapFault::TooManyPixels(width, height, most));
         }
-        // Scaling adds up the pixels that merge, and the sum for a longer thread of them could overflow.
+        // A decoder holds several whole rows, which its share of the memory does not count.
         if width.max(height) > u16::MAX.into() {
             return Err(MapFault::TooLong(width.max(height)));
         }
-        Ok(Picture { file, memory: limits.memory })
+        Ok(Picture { file, upright: upright(bytes), memory: limits.memory })
     }
 
     /// Width and height, the right way up.
@@ -46,12 +49,20 @@ impl<'a> Picture<'a> {
         self.turned(self.file.size)
     }
 
-    /// Scaled down to about this size, the right way up.
-    pub fn upright(&self, size: [u32; 2]) -> Result<DynamicImage, MapFault> {
-        let [across, down] = self.turned(size);
-        let mut picture = DynamicImage::from(self.file.decode([across, down.max(FEWEST_ROWS)], self.memory)?);
-        picture.apply_orientation(self.file.orientation);
-        Ok(picture)
+    /// Scaled down to what would be this size the right way up.
+    pub fn decode(&self, size: [u32; 2]) -> Result<Pixmap, MapFault> {
+        self.file.decode(self.turned(size), self.memory)
+    }
+
+    /// A JPEG of a sheet of paper, with what was decoded on it: the right way up, at a size, from a top left corner.
+    pub fn print(&self, decoded: &Pixmap, size: [u32; 2], at: [f32; 2], sheet: [u32; 2]) -> Result<Vec<u8>, MapFault> {
+        let mut sheet = Pixmap::new(sheet[0], sheet[1]).ok_or(MapFault::OverLimits)?;
+        sheet.fill(Color::from_rgba8(PAPER, PAPER, PAPER, u8::MAX));
+        let to_a_square = Transform::from_scale(1.0 / decoded.width() as f32, 1.0 / decoded.height() as f32);
+        let place = to_a_square.post_concat(self.upright).post_scale(size[0] as f32, size[1] as f32);
+        let smoothly = PixmapPaint { quality: FilterQuality::Bilinear, ..PixmapPaint::default() };
+        sheet.draw_pixmap(0, 0, decoded.as_ref(), &smoothly, place.post_translate(at[0], at[1]), None);
+        jpeg::encode(&sheet, 85).map_err(MapFault::damaged_picture)
     }
 
     /// `extent` is how many squares across and down the picture covers.
@@ -60,28 +71,40 @@ impl<'a> Picture<'a> {
         let given = ((width / extent[0]).min(height / extent[1]) as u32).max(1);
         let mut resolution = given.min(finest_resolution(size));
         let covered = |resolution: u32| extent.map(|squares| (squares * f64::from(resolution)).ceil() as u32);
-        let mut picture = self.upright(covered(resolution))?;
+        let decoded = self.decode(covered(resolution))?;
         loop {
-            let [width, height] = covered(resolution);
-            if (picture.width(), picture.height()) != (width, height) {
-                picture = picture.thumbnail_exact(width, height);
-            }
-            let (pixels, sheet) =
-                (picture.into_rgba8(), [size.columns, size.rows].map(|it| u32::from(it) * resolution));
-            let jpeg = encode(&pixels, sheet)?;
+            // It is larger than the picture if that ends partway through a square.
+            let sheet = [size.columns, size.rows].map(|it| u32::from(it) * resolution);
+            let jpeg = self.print(&decoded, covered(resolution), [0.0; 2], sheet)?;
             if jpeg.len() <= MAX_BACKGROUND_BYTES {
                 let scaled = resolution < given && self.file.pixel_count() > PIXEL_BUDGET.into();
                 return Ok(Background { jpeg, scaled_to: scaled.then_some(sheet) });
             }
-            (picture, resolution) = (pixels.into(), resolution * 3 / 4);
+            resolution = resolution * 3 / 4;
         }
     }
 
-    /// A camera held upright stores its picture on its side.
     fn turned(&self, [width, height]: [u32; 2]) -> [u32; 2] {
-        use Orientation::{Rotate90, Rotate90FlipH, Rotate270, Rotate270FlipH};
-        let sideways = matches!(self.file.orientation, Rotate90 | Rotate270 | Rotate90FlipH | Rotate270FlipH);
-        if sideways { [height, width] } else { [width, height] }
+        let is_sideways = self.upright.kx.abs() > 0.5;
+        if is_sideways { [height, width] } else { [width, height] }
+    }
+}
+
+/// A camera stores its picture as the sensor lay, and notes in Exif's orientation how that was.
+fn upright(file: &[u8]) -> Transform {
+    let exif = exif::Reader::new().read_from_container(&mut Cursor::new(file)).ok();
+    let orientation = exif.and_then(|it| it.get_field(exif::Tag::Orientation, exif::In::PRIMARY)?.value.get_uint(0));
+    let turned = |degrees| Transform::from_rotate_at(degrees, 0.5, 0.5);
+    let mirrored = |degrees| turned(degrees).post_scale(-1.0, 1.0).post_translate(1.0, 0.0);
+    match orientation {
+        Some(2) => mirrored(0.0),
+        Some(3) => turned(180.0),
+        Some(4) => mirrored(180.0),
+        Some(5) => mirrored(90.0),
+        Some(6) => turned(90.0),
+        Some(7) => mirrored(270.0),
+        Some(8) => turned(270.0),
+        _ => Transform::identity(),
     }
 }
 
@@ -97,24 +120,4 @@ fn finest_resolution(size: MapSize) -> u32 {
 
 fn squares(size: MapSize) -> u32 {
     u32::from(size.columns) * u32::from(size.rows)
-}
-
-/// Lays a picture at the top left of a sheet of paper, which is larger if the picture ends partway through a square.
-pub(super) fn encode(picture: &RgbaImage, [width, height]: [u32; 2]) -> Result<Vec<u8>, MapFault> {
-    let mut sheet = vec![[PAPER; 3]; (width * height) as usize];
-    let rows = picture.as_chunks::<4>().0.chunks(picture.width() as usize);
-    for (paper, row) in sheet.chunks_mut(width as usize).zip(rows) {
-        for (paper, &[red, green, blue, alpha]) in paper.iter_mut().zip(row) {
-            let over = |ink: u8| ((ink as u16 * alpha as u16 + PAPER as u16 * (255 - alpha as u16)) / 255) as u8;
-            *paper = [over(red), over(green), over(blue)];
-        }
-    }
-    let mut jpeg = Vec::new();
-    JpegEncoder::new_with_quality(&mut jpeg, 85).encode(
-        sheet.as_flattened(),
-        width,
-        height,
-        ExtendedColorType::Rgb8,
-    )?;
-    Ok(jpeg)
 }

@@ -46,12 +46,24 @@ impl MapFault {
     }
 }
 
-impl From<image::ImageError> for MapFault {
-    fn from(error: image::ImageError) -> MapFault {
+impl From<png::DecodingError> for MapFault {
+    fn from(error: png::DecodingError) -> MapFault {
         match error {
-            image::ImageError::Limits(_) => MapFault::OverLimits,
+            png::DecodingError::LimitsExceeded => MapFault::OverLimits,
             _ => MapFault::damaged_picture(error),
         }
+    }
+}
+
+impl From<zune_jpeg::errors::DecodeErrors> for MapFault {
+    fn from(error: zune_jpeg::errors::DecodeErrors) -> MapFault {
+        MapFault::damaged_picture(error)
+    }
+}
+
+impl From<image_webp::DecodingError> for MapFault {
+    fn from(error: image_webp::DecodingError) -> MapFault {
+        MapFault::damaged_picture(error)
     }
 }
 

@@ -1,11 +1,6 @@
 //! Making a portrait of any picture, with the same guards as a map's picture has.
 
-use image::{DynamicImage, RgbaImage, imageops};
-
-use super::{
-    Limits, MapFault,
-    background::{Picture, encode},
-};
+use super::{Limits, MapFault, background::Picture};
 use crate::model::Portrait;
 
 /// A picture that is longer than this many times its width is scaled as if it were not.
@@ -27,13 +22,10 @@ fn crop(bytes: &[u8], limits: Limits) -> Result<Portrait, MapFault> {
     let picture = Picture::open(bytes, limits)?;
     let (size, side) = (picture.pixels(), Portrait::SIDE);
     let shorter = size[0].min(size[1]).max(1);
-    let whole = picture.upright(size.map(|length| (length * side / shorter).min(LONGEST * side)))?.into_rgba8();
-    let (width, height) = whole.dimensions();
-    let shorter = width.min(height);
-    let square: RgbaImage =
-        imageops::crop_imm(&whole, (width - shorter) / 2, (height - shorter) / 8, shorter, shorter).to_image();
-    let face = DynamicImage::from(square).resize_exact(side, side, imageops::FilterType::Triangle).into_rgba8();
-    Portrait::new(encode(&face, [side; 2])?).ok_or_else(|| MapFault::damaged_picture("it does not pack"))
+    let [width, height] = size.map(|length| (length * side / shorter).min(LONGEST * side));
+    let corner = [width.saturating_sub(side) / 2, height.saturating_sub(side) / 8].map(|cut| -(cut as f32));
+    let face = picture.print(&picture.decode([width, height])?, [width, height], corner, [side; 2])?;
+    Portrait::new(face).ok_or_else(|| MapFault::damaged_picture("it does not pack"))
 }
 
 #[cfg(test)]

@@ -3,7 +3,11 @@
 use std::io::Cursor;
 
 use base64::{Engine, engine::general_purpose::STANDARD};
-use image::{DynamicImage, ImageEncoder, ImageFormat, Rgb, RgbImage, RgbaImage, codecs::png::PngEncoder};
+use image::{
+    DynamicImage, ImageEncoder, ImageFormat, Rgb, RgbImage, RgbaImage,
+    codecs::{jpeg::JpegEncoder, png::PngEncoder, webp::WebPEncoder},
+    metadata::Orientation,
+};
 use serde_json::{Value, json};
 
 use super::*;
@@ -130,14 +134,37 @@ fn transparency_becomes_light_paper() {
 }
 
 #[test]
-fn a_photograph_is_turned_upright() {
-    let quarter_turn = b"II*\0\x08\0\0\0\x01\0\x12\x01\x03\0\x01\0\0\0\x06\0\0\0\0\0\0\0";
-    let mut photograph = Vec::new();
-    let mut encoder = PngEncoder::new(&mut photograph);
-    encoder.set_exif_metadata(quarter_turn.to_vec()).unwrap();
-    halves(80, 60).write_with_encoder(encoder).unwrap();
-    let stored = background(&read("table", &photograph, Some((3, 4))).unwrap());
-    assert!(stored.dimensions() == (60, 80) && stored[(50, 10)][0] < 10 && stored[(10, 70)][0] > 245);
+fn a_photograph_is_turned_upright_however_the_camera_was_held() {
+    let quarters = RgbImage::from_fn(80, 60, |x, y| Rgb([(x / 40 + y / 30 * 2) as u8 * 80; 3]));
+    for orientation in 1..=8 {
+        let exif = [b"II*\0\x08\0\0\0\x01\0\x12\x01\x03\0\x01\0\0\0", &[orientation][..], &[0; 7]].concat();
+        let (mut png, mut jpeg, mut webp) = (Vec::new(), Vec::new(), Vec::new());
+        write_with_exif(&quarters, PngEncoder::new(&mut png), &exif);
+        write_with_exif(&quarters, JpegEncoder::new(&mut jpeg), &exif);
+        write_with_exif(&quarters, WebPEncoder::new_lossless(&mut webp), &exif);
+        let mut expected = DynamicImage::from(quarters.clone());
+        expected.apply_orientation(Orientation::from_exif(orientation).unwrap());
+        let expected = expected.into_luma8();
+        for file in [png, jpeg, webp] {
+            let stored =
+                background(&read("table", &file, Some((expected.width() / 20, expected.height() / 20))).unwrap());
+            assert_eq!(stored.dimensions(), expected.dimensions());
+            let worst = stored.iter().zip(expected.iter()).map(|(got, wanted)| got.abs_diff(*wanted)).max();
+            assert!(worst < Some(30), "orientation {orientation}: {worst:?}");
+        }
+    }
+}
+
+fn write_with_exif(picture: &RgbImage, mut encoder: impl ImageEncoder, exif: &[u8]) {
+    encoder.set_exif_metadata(exif.to_vec()).unwrap();
+    picture.write_with_encoder(encoder).unwrap();
+}
+
+#[test]
+fn a_grey_jpeg_is_read() {
+    let grey = DynamicImage::from(halves(80, 60)).into_luma8();
+    let stored = background(&read("inn", &encoded(grey, ImageFormat::Jpeg), Some((4, 3))).unwrap());
+    assert!(stored[(10, 30)][0] < 10 && stored[(70, 30)][0] > 245);
 }
 
 #[test]
@@ -171,7 +198,7 @@ fn damaged_and_foreign_files_are_refused() {
     );
     assert!(matches!(fault(&export(json!({"image": "not base64!"}))), MapFault::DamagedPicture(_)));
     assert!(matches!(fault(&export(json!({"image": "AAAA"}))), MapFault::UnknownPicture));
-    assert!(matches!(fault(b"GIF89a"), MapFault::UnknownPicture));
+    assert!(matches!(fault(b"GIF89a\x01\0\x01\0\0\0\0;"), MapFault::UnknownPicture));
     assert!(matches!(fault(b"PK\x03\x04\0\0"), MapFault::UnknownKind));
     assert!(matches!(fault(b""), MapFault::Map(MapError::Empty)));
 }

@@ -139,7 +139,7 @@ impl Write {
                 .bind(id.0)?
                 .bind(Json(summary))?
                 .bind(Json(reverse))?,
-                        // Only a player's undo, passing over a secret step, leaves an undone step before another.
+            // Only a player's undo, passing over a secret step, leaves an undone step before another.
             Write::Flip(id, reverse) => script
                 .then("DELETE FROM actions WHERE fight = ? AND undone AND id < ?")
                 .bind(fight)?
@@ -190,7 +190,8 @@ impl Write {
                      WHERE (guild, game, owner, id) = (?, ?, ?, ?) AND kind = 'creature' AND owner != 0",
                 )
                 .bind(Json(health))?
-                .bind(Json(spent))?.bind(Json(conditions))?
+                .bind(Json(spent))?
+                .bind(Json(conditions))?
                 .character(*place, id)?,
             Write::Revise(_) => script,
             Write::ReviseWith(action, revision) => script

@@ -19,8 +19,8 @@ use crate::{
 };
 
 thread_local! {
-/// What a cast of attacks has in the place of a spell. Threads that shared one would wait on each other to count it.
-static ATTACK: Arc<Action> = Arc::new(Action { name: Action::UNNAMED_WEAPON.into(), ..Action::default() });
+    /// What a cast of attacks has in the place of a spell. Threads that shared one would queue to count it.
+    static ATTACK: Arc<Action> = Arc::new(Action { name: Action::UNNAMED_WEAPON.into(), ..Action::default() });
 }
 
 /// One attack roll.

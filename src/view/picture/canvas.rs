@@ -1,12 +1,5 @@
 //! A sheet to draw on, the shapes to draw, and the file that comes of it.
 
-use image::{
-    DynamicImage, ExtendedColorType, ImageEncoder, RgbaImage,
-    codecs::{
-        jpeg::JpegEncoder,
-        png::{CompressionType, FilterType, PngEncoder},
-    },
-};
 use tiny_skia::{
     FillRule, FilterQuality, LineCap, LineJoin, Paint, Path, PathBuilder, Pattern, Pixmap, PixmapRef, SpreadMode,
     Stroke, StrokeDash, Transform,
@@ -16,6 +9,7 @@ use super::{
     DrawError,
     palette::{Colour, NIGHT},
 };
+use crate::raster::jpeg;
 
 /// Across, then down.
 pub type Pixel = [f32; 2];
@@ -153,21 +147,18 @@ impl Canvas {
     /// Thorough compression would take ten times as long as the drawing.
     pub fn png(self) -> Result<Vec<u8>, DrawError> {
         let mut file = Vec::new();
-        self.encode(PngEncoder::new_with_quality(&mut file, CompressionType::Fast, FilterType::Up))?;
+        let mut encoder = png::Encoder::new(&mut file, self.pixmap.width(), self.pixmap.height());
+        encoder.set_color(png::ColorType::Rgba);
+        encoder.set_compression(png::Compression::Fast);
+        encoder.set_filter(png::Filter::Up);
+        let mut writer = encoder.write_header()?;
+        writer.write_image_data(self.pixmap.data())?;
+        writer.finish()?;
         Ok(file)
     }
 
     pub fn jpeg(self) -> Result<Vec<u8>, DrawError> {
-        let mut file = Vec::new();
-        self.encode(JpegEncoder::new_with_quality(&mut file, 88))?;
-        Ok(file)
-    }
-
-    fn encode(self, encoder: impl ImageEncoder) -> Result<(), DrawError> {
-        let (width, height) = (self.pixmap.width(), self.pixmap.height());
-        let rgba = RgbaImage::from_raw(width, height, self.pixmap.take()).ok_or(DrawError::TooLarge)?;
-        let rgb = DynamicImage::from(rgba).into_rgb8();
-        encoder.write_image(&rgb, width, height, ExtendedColorType::Rgb8).map_err(DrawError::Encoding)
+        Ok(jpeg::encode(&self.pixmap, 88)?)
     }
 
     fn paint(&mut self, shape: &Outline, paint: &Paint) {

@@ -10,10 +10,8 @@ mod forecast;
 mod key;
 mod map;
 mod melee;
-
 mod palette;
 mod seating;
-mod shrink;
 mod terrain;
 #[cfg(test)]
 mod tests;
@@ -25,7 +23,6 @@ pub use fog::Fog;
 pub use forecast::forecast;
 pub use map::{LastingArea, MapScene, map};
 pub use melee::{Cluster, Melee, melee};
-pub use shrink::shrink;
 pub use token::{Mark, Token};
 
 /// The most bytes that drawing takes, apart from decoding a map's background.
@@ -41,7 +38,9 @@ pub enum DrawError {
     #[error("the font is damaged: {0}")]
     Font(#[from] ttf_parser::FaceParsingError),
     #[error("the map's stored picture is damaged: {0}")]
-    Background(image::ImageError),
+    Background(#[from] zune_jpeg::errors::DecodeErrors),
     #[error("the picture could not be encoded: {0}")]
-    Encoding(image::ImageError),
+    Png(#[from] png::EncodingError),
+    #[error("the picture could not be encoded: {0}")]
+    Jpeg(#[from] jpeg_encoder::EncodingError),
 }

@@ -1,18 +1,19 @@
 //! What lies under the tokens on a map: the floor, its grid, walls, doors and areas.
 
-use std::{collections::BTreeSet, ops::Range};
+use std::collections::BTreeSet;
 
 use itertools::{Either, Itertools};
-use tiny_skia::PixmapRef;
 
 use super::{
     DrawError, Fog, MapScene,
     canvas::{Canvas, Frame, Outline, Pixel},
     palette::{BLAST, Colour, DOOR, FLOOR, FORCE, INK, NIGHT, ROCK},
-    shrink,
     viewport::Viewport,
 };
-use crate::grid::{Barrier, Door, MapSize, Point, Segment, Square};
+use crate::{
+    grid::{Barrier, Door, MapSize, Point, Segment, Square},
+    raster::{Shrinker, jpeg::Jpeg},
+};
 
 /// A square of an area, and which of its sides, clockwise from the top, are on the area's edge.
 pub type FloorTile = (Frame, [bool; 4]);
@@ -38,24 +39,24 @@ fn draw_background(
     file: &[u8],
     fog: Option<Fog>,
 ) -> Result<(), DrawError> {
-    let mut whole = image::load_from_memory(file).map_err(DrawError::Background)?.into_rgb8();
-    let (whole_width, whole_height) = whole.dimensions();
+    let mut whole = Jpeg::open(file, None)?.decode()?;
+    let [whole_width, whole_height] = whole.size;
     let across = |column: u16| whole_width * u32::from(column) / u32::from(size.columns);
     let down = |row: u16| whole_height * u32::from(row) / u32::from(size.rows);
     // Blacked out before scaling, which blends each pixel with its neighbours.
     for (first, count) in fog.iter().flat_map(|fog| view.crop.runs(|square| !fog.explored.contains(square))) {
         for y in down(first.row)..down(first.row + 1) {
             let byte = |column| 3 * (y * whole_width + across(column)) as usize;
-            (*whole)[byte(first.column)..byte(first.column + count)].fill(0);
+            whole.samples[byte(first.column)..byte(first.column + count)].fill(0);
         }
     }
-    let whole = image::DynamicImage::from(whole);
-    let (x, y) = (across(view.crop.columns.start), down(view.crop.rows.start));
-    let [width, height] = [across(view.crop.columns.end) - x, down(view.crop.rows.end) - y];
-    let strip = |rows: Range<u32>| Ok::<_, DrawError>(whole.crop_imm(x, y + rows.start, width, rows.len() as u32));
-    let part = shrink([width, height], canvas.pixels_in(view.frame), strip)?;
-    if let Some(part) = PixmapRef::from_bytes(&part, part.width(), part.height()) {
-        canvas.paste(part, view.frame);
+    let [left, right] = [view.crop.columns.start, view.crop.columns.end].map(across);
+    let [top, bottom] = [view.crop.rows.start, view.crop.rows.end].map(down);
+    if let Some(mut shrinker) = Shrinker::new([right - left, bottom - top], canvas.pixels_in(view.frame)) {
+        for row in whole.rows().take(bottom as usize).skip(top as usize) {
+            shrinker.add_row(&row[3 * left as usize..3 * right as usize]);
+        }
+        shrinker.finish().inspect(|part| canvas.paste(part.as_ref(), view.frame));
     }
     // Dimmed, so that tokens and areas stand out from the brightest art.
     canvas.fill(&Outline::frames([view.frame]), NIGHT.faded(0.2));

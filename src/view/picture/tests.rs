@@ -176,7 +176,7 @@ fn a_closed_door_is_heavier_than_an_open_one() {
 fn the_background_is_cropped_with_the_map() {
     let halves = RgbImage::from_fn(200, 40, |x, _| image::Rgb([if x < 100 { 0 } else { 255 }; 3]));
     let mut file = std::io::Cursor::new(Vec::new());
-    halves.write_to(&mut file, ImageFormat::Png).unwrap();
+    halves.write_to(&mut file, ImageFormat::Jpeg).unwrap();
     let field = open(100, 20);
     let is_light = |square| {
         let scene = MapScene { background: Some(file.get_ref()), ..scene(&field, &[square]) };
@@ -241,8 +241,9 @@ fn no_wall_door_or_painting_under_the_fog_changes_a_pixel() {
         let (mut explored, lookouts) = (Default::default(), &[space("A1")]);
         field.explore(&mut explored, lookouts);
         let mut file = std::io::Cursor::new(Vec::new());
-        RgbImage::from_fn(70, 40, |x, _| image::Rgb([if x < 30 { 99 } else { paint }; 3]))
-            .write_to(&mut file, ImageFormat::Png)
+        // The paint begins with one of JPEG's blocks, so that none of it bleeds into the room.
+        RgbImage::from_fn(56, 32, |x, _| image::Rgb([if x < 24 { 99 } else { paint }; 3]))
+            .write_to(&mut file, ImageFormat::Jpeg)
             .unwrap();
         let fog = is_foggy.then_some(Fog { explored: &explored, lookouts });
         map(&MapScene { fog, background: Some(file.get_ref()), ..scene(&field, &["A1"]) }).unwrap()

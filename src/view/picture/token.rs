@@ -10,6 +10,7 @@ use super::{
 use crate::{
     dice::DamageType,
     model::{Portrait, Side, Size, VisibleHealth},
+    raster::jpeg::Jpeg,
 };
 
 #[derive(Debug, Clone, PartialEq)]
@@ -177,13 +178,9 @@ impl Emblem {
 
 /// None for a portrait that was damaged in an export. Its token then has letters, as if there were none.
 fn pixels(portrait: &Portrait) -> Option<tiny_skia::Pixmap> {
-    let mut reader = image::ImageReader::with_format(std::io::Cursor::new(portrait.jpeg()), image::ImageFormat::Jpeg);
-    let mut limits = image::Limits::default();
-    (limits.max_image_width, limits.max_image_height) = (Some(Portrait::SIDE), Some(Portrait::SIDE));
-    reader.limits(limits);
-    let face = reader.decode().ok()?.into_rgba8();
-    let size = tiny_skia::IntSize::from_wh(face.width(), face.height())?;
-    tiny_skia::Pixmap::from_vec(face.into_raw(), size)
+    let face =
+        Jpeg::open(portrait.jpeg(), None).ok().filter(|it| it.size().iter().all(|side| *side <= Portrait::SIDE))?;
+    face.decode().ok()?.shrunk_to([Portrait::SIDE; 2])
 }
 
 /// Says that a token has conditions, where there is no room to name them.

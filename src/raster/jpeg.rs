@@ -1,0 +1,51 @@
+//! JPEG, which is how map backgrounds and portraits are stored.
+
+use jpeg_encoder::{ColorType, Encoder, EncodingError, SamplingFactor};
+use tiny_skia::Pixmap;
+use zune_jpeg::{
+    JpegDecoder, JpegScale,
+    errors::DecodeErrors,
+    zune_core::{bytestream::ZCursor, colorspace::ColorSpace, options::DecoderOptions},
+};
+
+use super::Raster;
+
+/// A JPEG whose header has been read. It is decoded in colour.
+pub struct Jpeg<'a>(JpegDecoder<ZCursor<&'a [u8]>>);
+
+impl<'a> Jpeg<'a> {
+    pub fn open(bytes: &'a [u8], scale: Option<JpegScale>) -> Result<Jpeg<'a>, DecodeErrors> {
+        let options = DecoderOptions::default().set_strict_mode(false).jpeg_set_out_colorspace(ColorSpace::RGB);
+        let options = options.set_max_width(usize::MAX).set_max_height(usize::MAX).jpeg_set_scale(scale);
+        let mut decoder = JpegDecoder::new_with_options(ZCursor::new(bytes), options);
+        decoder.decode_headers()?;
+        Ok(Jpeg(decoder))
+    }
+
+    /// Width and height, at the scale that it was opened at.
+    pub fn size(&self) -> [u32; 2] {
+        self.0.output_dimensions().map_or([0; 2], |(width, height)| [width as u32, height as u32])
+    }
+
+    /// The bytes that decoding holds beside its output. A file in several passes keeps two for each sample.
+    pub fn buffers(&mut self) -> usize {
+        match self.0.buffers_all_coefficients() {
+            Some(true) => self.0.raw_output().layout().iter().flatten().map(|plane| 2 * plane.byte_size).sum(),
+            _ => 0,
+        }
+    }
+
+    pub fn decode(mut self) -> Result<Raster, DecodeErrors> {
+        Ok(Raster { samples: self.0.decode()?, size: self.size() })
+    }
+}
+
+pub fn encode(picture: &Pixmap, quality: u8) -> Result<Vec<u8>, EncodingError> {
+    let mut file = Vec::new();
+    let mut encoder = Encoder::new(&mut file, quality);
+    // Colour at half the resolution would smear thin lines and lettering.
+    encoder.set_sampling_factor(SamplingFactor::R_4_4_4);
+    let [width, height] = [picture.width(), picture.height()].map(|length| u16::try_from(length).unwrap_or(0));
+    encoder.encode(picture.data(), width, height, ColorType::Rgba)?;
+    Ok(file)
+}
