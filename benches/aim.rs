@@ -13,7 +13,7 @@ use tussle::{
     model::{Fight, FoeStats, Recruit, Side, UserId, Viewer},
     view::{
         Card, Perspective,
-        cards::aim::{self, Advice},
+        cards::casts::aim::{self, Advice},
     },
 };
 

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::{Answer, Reply, Request, Session, combat::unused, library::finding::find_spell};
+use super::{Answer, Reply, Request, Session, combat::casting::unused, library::finding::find_spell};
 use crate::{
     engine::{CastValues, Intent},
     model::Action,

@@ -3,7 +3,8 @@
 use super::{
     Answer, Reply, Request, Session,
     combat::{
-        aiming::{AimChange, adjust_aim, aim_for_gm, cancel_aim, choose_aim},
+        autopilot,
+        casting::aiming::{AimChange, adjust_aim, aim_for_gm, cancel_aim, choose_aim},
         groups::{SetLayout, ask_destination, make_move},
         reactions::{amend_panel, react, roll_due, show_table},
         turns::{Next, activate, list_spells, shake_off, use_marked, use_multiattack, use_numbered},
@@ -34,8 +35,6 @@ use crate::{
     refuse,
     view::{Card, Control, Press, cards::help},
 };
-
-use super::combat::autopilot;
 
 pub struct Pressed {
     /// The custom id.

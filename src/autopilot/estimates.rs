@@ -1,6 +1,6 @@
 //! Odds take far longer to work out than a blow takes to roll, so each is kept for as long as its case looks the same.
 
-use std::{borrow::Cow, cell::OnceCell, sync::Arc};
+use std::{borrow::Cow, sync::Arc};
 
 use foldhash::HashMap;
 
@@ -8,12 +8,18 @@ use super::{
     fingerprints, knowledge,
     repertoire::{Ability, Answers, Kind, Repertoire},
     surroundings::{Seen, Surroundings},
+    walking,
     worth::{self, Use, Worth},
 };
 use crate::{
     engine::{AttackMove, Authority, CastValues, Sightline, Targeting},
+    games::game_of,
+    grid::Feet,
     model::{AttackKind, Combatant, Fight, Sheet},
 };
+
+/// On a map the cases could grow for as long as the runs go on. This many take about 4 MiB.
+const MOST_CASES: usize = 16_000;
 
 /// One set serves any number of runs of one fight.
 #[derive(Default)]
@@ -34,15 +40,15 @@ struct OfSheet {
     _sheet: Arc<Sheet>,
     threat: f64,
     knows_a_counter: bool,
+    speed: Feet,
     /// The names of the abilities that have been met, in the order of their numbers.
     abilities: Vec<String>,
 }
 
-#[derive(Default)]
 struct OfCase {
     /// By the number of the ability.
     prospects: Vec<Option<Option<Prospect>>>,
-    sightline: OnceCell<Option<Sightline>>,
+    sightline: Option<Sightline>,
 }
 
 /// An actor and a target, as far as any odds depend on them.
@@ -65,6 +71,10 @@ impl Estimates {
 
     pub(super) fn knows_a_counter(&mut self, fight: &Fight, it: &Combatant) -> bool {
         self.of_sheet(fight, it).knows_a_counter
+    }
+
+    pub(super) fn speed(&mut self, fight: &Fight, it: &Combatant) -> Feet {
+        self.of_sheet(fight, it).speed
     }
 
     pub(super) fn repertoire(&mut self, fight: &Fight, it: &Combatant) -> Arc<Repertoire> {
@@ -120,17 +130,19 @@ impl Estimates {
         })
     }
 
-    /// On a map every square is a case of its own, so no prospect outlasts a turn or a move.
+    /// Called before a turn or a move. In most games no prospect on a map outlasts one, as any square may bear on it.
     pub(super) fn forget_squares(&mut self, fight: &Fight) {
-        if fight.has_map() {
+        let can_keep = || game_of(fight.scene.rules).odds_go_by_sightline_alone() && self.known.len() < MOST_CASES;
+        if fight.has_map() && !can_keep() {
             self.cases.clear();
             self.known.clear();
         }
     }
 
     pub(super) fn case(&mut self, surroundings: &Surroundings, seen: &Seen) -> Case {
-        *self.cases.entry(fingerprints::of_case(surroundings, seen)).or_insert_with(|| {
-            self.known.push(OfCase::default());
+        let sightline = Targeting { fight: surroundings.fight }.sightline(surroundings.actor, seen.it);
+        *self.cases.entry(fingerprints::of_case(surroundings, seen, sightline)).or_insert_with(|| {
+            self.known.push(OfCase { prospects: Vec::new(), sightline });
             Case(self.known.len() - 1)
         })
     }
@@ -161,7 +173,7 @@ impl Estimates {
         let Surroundings { fight, actor, .. } = *surroundings;
         let as_known = self.as_known(fight, actor, target);
         let threat = self.threat(fight, &as_known);
-        let OfCase { prospects: known, sightline } = &mut self.known[case.0];
+        let OfCase { prospects: ref mut known, sightline } = self.known[case.0];
         let on_target = Use { fight, actor, target: &as_known, threat, values: &CastValues::default(), sightline };
         let prospect = work_out(on_target, ability, target);
         known.resize(known.len().max(ability.number + 1), None);
@@ -174,6 +186,7 @@ impl Estimates {
             _sheet: it.sheet.clone(),
             threat: worth::threat(fight, it),
             knows_a_counter: Targeting { fight }.knows_a_counter(it),
+            speed: walking::speed(&it.sheet),
             abilities: Vec::new(),
         };
         self.sheets.entry(Arc::as_ptr(&it.sheet).addr()).or_insert_with(new)

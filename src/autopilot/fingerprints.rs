@@ -11,7 +11,12 @@ use super::{
     knowledge::must_guess,
     surroundings::{Seen, Surroundings},
 };
-use crate::model::{Combatant, Fight, effect::Topics};
+use crate::{
+    engine::Sightline,
+    games::game_of,
+    grid::Diagonals,
+    model::{Combatant, Fight, effect::Topics},
+};
 
 /// For the moves that it has ready.
 pub fn of_owner(it: &Combatant) -> u64 {
@@ -31,7 +36,7 @@ pub fn of_owner(it: &Combatant) -> u64 {
 
 /// For the odds on one target. The fewer the cases, the fewer odds are worked out, so a circumstance counts only if
 /// some rule goes by it.
-pub fn of_case(surroundings: &Surroundings, seen: &Seen) -> u64 {
+pub fn of_case(surroundings: &Surroundings, seen: &Seen, sightline: Option<Sightline>) -> u64 {
     let (Surroundings { fight, actor, .. }, target) = (surroundings, seen.it);
     let (topics, mut hasher) = (surroundings.topics | target.topics(), FixedState::default().build_hasher());
     let circumstances = [
@@ -55,8 +60,10 @@ pub fn of_case(surroundings: &Surroundings, seen: &Seen) -> u64 {
     if !must_guess(fight, actor, target) {
         (target.health.hp, target.health.temp).hash(&mut hasher);
     }
-    if fight.has_map() {
-        target.id.hash(&mut hasher);
+    if let Some((sightline, (from, to))) = sightline.zip(actor.space().zip(target.space())) {
+        // A short reach counts a diagonal as one step, whatever the game does.
+        (sightline, Diagonals::Equal.between(from, to)).hash(&mut hasher);
+        (!game_of(fight.scene.rules).odds_go_by_sightline_alone()).then_some(target.id).hash(&mut hasher);
     }
     for lender in &surroundings.lenders {
         let is_near = |it: &Combatant| (it.id == lender.id, it.shares_a_group_with(lender));

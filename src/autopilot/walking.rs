@@ -11,8 +11,8 @@ use super::{
 };
 use crate::{
     engine::{Destination, Move, Targeting},
-    grid::Space,
-    model::{AttackKind, Combatant, CombatantId, Fight, Rank, Spot, Tactics, Viewer, effect::Property},
+    grid::{Feet, Space},
+    model::{AttackKind, Combatant, CombatantId, Fight, Rank, Sheet, Spot, Tactics, Viewer, effect::Property},
 };
 
 const USUAL_SPEED: u32 = 30;
@@ -50,16 +50,16 @@ impl Autopilot<'_> {
         // It gives up no blow for a walk that ends short, and no shot for one that ends out of sight.
         let is_worth_it =
             |walk: &Walk| walk.arrives || from_here.as_ref().is_none_or(|it| !it.is_melee && walk.has_a_shot);
-        walk(fight, actor)
+        walk(fight, actor, estimates.speed(fight, actor))
             .filter(is_worth_it)
             .is_some_and(|walk| self.go(id, Destination::Squares(vec![walk.to]), Why::ClosesIn))
     }
 
     /// With nobody in reach, comes forward or walks a second time. Returns whether it moved.
     pub(super) fn close_in(&mut self, id: CombatantId) -> bool {
-        let fight = self.fight();
+        let (fight, estimates) = (&self.engine.fight, &mut *self.estimates);
         let to = fight.find(id).and_then(|actor| match fight.has_map() {
-            true => walk(fight, actor).map(|walk| Destination::Squares(vec![walk.to])),
+            true => walk(fight, actor, estimates.speed(fight, actor)).map(|walk| Destination::Squares(vec![walk.to])),
             false => {
                 (actor.standing.rank != Rank::Front && can_move(actor)).then_some(Destination::Rank(Rank::Front, None))
             }
@@ -85,16 +85,16 @@ fn would_rather_strike(it: &Combatant) -> bool {
 }
 
 /// Its best speed on foot or on the wing. One that has neither is taken to be in its element.
-fn speed(it: &Combatant) -> u32 {
+pub fn speed(sheet: &Sheet) -> Feet {
     let best = |counts: fn(&&str) -> bool| {
-        let speeds = it.sheet.speed.iter().flat_map(|text| text.split([',', ';'])).filter(counts);
+        let speeds = sheet.speed.iter().flat_map(|text| text.split([',', ';'])).filter(counts);
         speeds.flat_map(|text| text.split(|c: char| !c.is_ascii_digit())).filter_map(|digits| digits.parse().ok()).max()
     };
     let on_the_floor = best(|text| OFF_THE_FLOOR.iter().all(|kind| !text.to_lowercase().contains(kind)));
     on_the_floor.filter(|feet| *feet > 0).or_else(|| best(|_| true)).unwrap_or(USUAL_SPEED)
 }
 
-fn walk(fight: &Fight, actor: &Combatant) -> Option<Walk> {
+fn walk(fight: &Fight, actor: &Combatant, speed: Feet) -> Option<Walk> {
     let (targeting, surroundings) = (Targeting { fight }, Surroundings::of(fight, actor));
     let (field, from, conventions) = (
         fight.field()?,
@@ -134,11 +134,10 @@ fn walk(fight: &Fight, actor: &Combatant) -> Option<Walk> {
         let goals = goals.iter().filter_map(|seen| seen.it.space()).collect_vec();
         field.way_to(from, blocks, |here| goals.iter().any(|there| can_act(here, *there)) && is_free(here))
     })?;
-    let spots =
-        way.iter().take((speed(actor) / STEP) as usize).map(|square| Spot { square: *square, height: from.height() });
+    let spots = way.iter().take((speed / STEP) as usize).map(|square| Spot { square: *square, height: from.height() });
     // Some games count a diagonal step as more than a straight one.
     let is_near = |spot: &Spot| {
-        field.walk_within(&conventions, from.square(), spot.square, is_known).is_some_and(|feet| feet <= speed(actor))
+        field.walk_within(&conventions, from.square(), spot.square, is_known).is_some_and(|feet| feet <= speed)
     };
     let spot = spots.rev().find(|spot| is_free(actor.space_at(*spot)) && is_near(spot))?;
     let has_a_shot =

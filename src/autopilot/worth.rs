@@ -1,6 +1,6 @@
 //! What an ability would do to one target, in hit points: damage that is felt, and turns that are taken away or gained.
 
-use std::{borrow::Cow, cell::OnceCell};
+use std::borrow::Cow;
 
 use crate::{
     dice::Expr,
@@ -95,8 +95,7 @@ pub struct Use<'a> {
     /// The target's.
     pub threat: f64,
     pub values: &'a CastValues,
-    /// Worked out for the first action that needs it.
-    pub sightline: &'a OnceCell<Option<Sightline>>,
+    pub sightline: Option<Sightline>,
 }
 
 impl Use<'_> {
@@ -196,8 +195,7 @@ impl Use<'_> {
             }),
             false => Cow::Borrowed(action),
         };
-        let sightline = || *self.sightline.get_or_init(|| targeting.sightline(self.actor, self.target));
-        let sightline = action.area.is_none().then(sightline).flatten();
+        let sightline = self.sightline.filter(|_| action.area.is_none());
         let attempt = Attempt {
             fight: self.fight,
             action: &plain,

@@ -8,23 +8,12 @@ use crate::{
         Adjustments, AttackMove, Attempt, CastValues, D20Roll, DamageOdds, DamageSource, Dice, GameCheck, Geometry,
         Happening, InitiativeStyle, Outcome, RollContext, TargetOdds, TypedWeapon, Weapons,
     },
-    games::{Situation, StatBlocks, Vocabulary},
+    games::{GridOption, Situation, StatBlocks, Vocabulary},
     model::{
         Action, Book, Build, Combatant, Condition, Fight, Healing, Health, Life, Refusal, RollDetail, Save, Sheet,
-        Test, Trait, effect::Topics,
+        Test, TimeUnit, Trait, effect::Topics,
     },
 };
-
-/// How many rounds there are in a unit of time, in a game with so many to the minute.
-pub fn rounds_in(unit: &str, to_a_minute: u32) -> Option<u32> {
-    match unit {
-        "round" => Some(1),
-        "minute" | "min" => Some(to_a_minute),
-        "hour" | "hr" => Some(60 * to_a_minute),
-        "day" => Some(24 * 60 * to_a_minute),
-        _ => None,
-    }
-}
 
 #[derive(Debug, Default)]
 pub struct HeroWords {
@@ -137,9 +126,9 @@ pub trait InputRules {
         action.level.map(|level| format!("level {level}"))
     }
 
-    /// How many rounds there are in a unit of time such as `minute`, if the game has that unit.
-    fn rounds_in(&self, unit: &str) -> Option<u32> {
-        rounds_in(unit, 10)
+    /// How many rounds there are in a unit of time, if the game has that unit.
+    fn rounds_in(&self, unit: TimeUnit) -> Option<u32> {
+        unit.rounds(10)
     }
 }
 
@@ -382,8 +371,13 @@ pub trait MapRules {
         &[]
     }
 
+    /// Whether an attempt's odds depend on the squares only through its [`crate::engine::Sightline`] and the groups.
+    fn odds_go_by_sightline_alone(&self) -> bool {
+        false
+    }
+
     /// How a spell lies on a map's squares. A game with no grid of its own measures true distances.
-    fn geometry(&self, _options: &[String], _action: &Action) -> Geometry {
+    fn geometry(&self, _options: &[GridOption], _action: &Action) -> Geometry {
         Geometry::TRUE
     }
 }

@@ -17,7 +17,7 @@ pub use crate::model::Verdict;
 pub use amendments::Amendment;
 pub(crate) use effects::Firing;
 pub use effects::{Applied, Happening, RollAnswer, RollContext};
-pub use game::{CastingRules, DyingRules, Game, HeroWords, InputRules, MapRules, RollRules, TurnRules, rounds_in};
+pub use game::{CastingRules, DyingRules, Game, HeroWords, InputRules, MapRules, RollRules, TurnRules};
 pub use map::{Geometry, Landing, Placer, conventions};
 pub use moves::{
     Arrivals, Assignment, AttackMove, Authority, BoardMove, Counterer, Destination, GameCheck, InitiativeMove,

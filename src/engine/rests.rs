@@ -6,7 +6,7 @@ use crate::{
     engine::{Engine, Happening, Verdict, points},
     model::{
         ActiveCondition, Combatant, CombatantId, Detail, EventKind, Health, Note, Refusal, RollDetail, Save, Spent,
-        Timer,
+        TimeUnit, Timer,
         effect::{Occurrence, Property, Refill, Value},
     },
 };
@@ -15,7 +15,7 @@ impl Engine {
     /// Without a number of `hit_dice`, a hero spends them while none would be wasted.
     pub fn rest(&mut self, id: CombatantId, long: bool, hit_dice: Option<u8>) -> Result<(), Refusal> {
         let table = self.effect_table();
-        let hour = self.game().rounds_in("hour").unwrap_or(0);
+        let hour = self.game().rounds_in(TimeUnit::Hour).unwrap_or(0);
         let runs_out = |timer: Option<Timer>| timer.is_some_and(|timer| long || timer.turns <= hour);
         if long || self.fight.get(id)?.concentration.as_ref().is_some_and(|held| runs_out(held.timer)) {
             self.end_concentration(id);

@@ -49,23 +49,36 @@ fn a_seed_gives_the_same_forecast_on_any_number_of_threads() {
     assert_ne!(forecast(1, 2), forecast(2, 2));
 }
 
+/// The standard fight without a map, and among pillars that give cover and block some shots.
+fn standard_with_and_without_a_map() -> [Fight; 2] {
+    let mut test = party(GameId::Dnd5e, 3).monsters(6, "Goblin").monsters(1, "Ogre");
+    let rows = ["................", "...#......#.....", "......##........", ".......#....#..."].repeat(2);
+    test.play(&[], |engine| engine.attach(1, crate::grid::Map::from_text(&rows.join("\n")).unwrap().into()));
+    [standard(), test.fight]
+}
+
 #[test]
 fn a_run_is_the_same_with_a_log_and_without_kept_estimates() {
-    let (simulation, estimates) = (Simulation::new(standard(), 7).unwrap(), &mut Estimates::default());
-    for number in 0..8 {
-        let mut engine = Engine::new(simulation.fight.clone(), Dice::new(Seeded::stream(7, number.into())));
-        begin(&mut engine).unwrap();
-        while Autopilot::new(&mut engine, &mut Estimates::default(), Charge::Everyone).play_turn().is_none() {}
-        let state = |fight: &Fight| fight.all().map(|c| (c.health.hp, c.spent.clone(), c.tally)).collect_vec();
-        assert_eq!(state(&simulation.run(number, estimates).fight), state(&engine.fight), "run {number}");
+    for fight in standard_with_and_without_a_map() {
+        let (simulation, estimates) = (Simulation::new(fight, 7).unwrap(), &mut Estimates::default());
+        for number in 0..8 {
+            let mut engine = Engine::new(simulation.fight.clone(), Dice::new(Seeded::stream(7, number.into())));
+            begin(&mut engine).unwrap();
+            while Autopilot::new(&mut engine, &mut Estimates::default(), Charge::Everyone).play_turn().is_none() {}
+            let state =
+                |fight: &Fight| fight.all().map(|c| (c.health.hp, c.spent.clone(), c.tally, c.at)).collect_vec();
+            assert_eq!(state(&simulation.run(number, estimates).fight), state(&engine.fight), "run {number}");
+        }
     }
 }
 
 #[test]
 fn kept_estimates_never_lead_to_a_refusal() {
-    let (simulation, estimates) = (Simulation::new(standard(), 1).unwrap(), &mut Estimates::default());
-    for number in 0..100 {
-        assert_eq!(simulation.run(number, estimates).refusals, [], "run {number}");
+    for fight in standard_with_and_without_a_map() {
+        let (simulation, estimates) = (Simulation::new(fight, 1).unwrap(), &mut Estimates::default());
+        for number in 0..100 {
+            assert_eq!(simulation.run(number, estimates).refusals, [], "run {number}");
+        }
     }
 }
 

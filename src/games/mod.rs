@@ -12,6 +12,7 @@ mod keywords;
 mod mage;
 mod marvel;
 mod morale;
+mod named;
 mod passages;
 mod refusal;
 mod stat_block;
@@ -19,8 +20,9 @@ mod vocabulary;
 
 pub use dnd35::{Bypass, Descriptor};
 pub(crate) use keywords::value_of;
-pub use keywords::{DamageChoice, Situation, Stat, StatName, Tag};
+pub use keywords::{DamageChoice, GridOption, Situation, Stat, StatName, Tag};
 pub(crate) use morale::feels_fear;
+use named::named;
 pub use refusal::GameRefusal;
 pub use stat_block::{StatBlock, StatBlocks};
 pub use vocabulary::Vocabulary;

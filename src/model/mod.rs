@@ -14,6 +14,7 @@ mod log;
 mod name;
 mod plural;
 mod refusal;
+mod time_unit;
 
 pub use action::{
     Action, AttackKind, Cantrip, DamageBy, Lasting, OnSave, School, Until, Upcast, ZoneMoment,
@@ -30,6 +31,7 @@ pub use combatant::{
     in_force::{EffectOrigin, Figures, InForce},
     spent::{Counter, DamageTally, Spent, TurnSoFar},
 };
+pub use creature::portrait::Portrait;
 pub use creature::{
     build::{Build, ClassLevel, Training},
     digest::Digest,
@@ -42,17 +44,20 @@ pub use creature::{
 pub use detail::{D20Sum, DamageStep, Detail, Note, Reason, RollDetail, Secret, Verdict};
 pub use effect::{Condition, Feature, FeatureId};
 pub use event::{Event, EventKind, Participant, Viewer};
+pub use fight::naming::monograms::Monograms;
 pub use fight::{
     Fight, Ledger, MAX_COMBATANTS, Scene,
     board::{Board, Spot},
-    change::Change,
     groups::{GroupLabel, GroupSizes, Layout},
-    names::NameResolver,
+    naming::names::NameResolver,
     ranks::{BackRankReason, Rank, RankFault, Standing},
-    receipt::{FailedConcentration, Receipt},
     roster::Recruit,
     settings::{FoeStats, Monsters, Morale, Ranks, Rolls, Settings, Spacing},
     turns::{Order, Progress, Turn},
+    undoing::{
+        change::Change,
+        receipt::{FailedConcentration, Receipt},
+    },
     zone::Zone,
 };
 pub use ids::{CastId, ChannelId, CombatantId, FightId, GuildId, StepId, UserId};
@@ -61,4 +66,4 @@ pub use log::Log;
 pub use name::{Name, is_invisible_control, key, name_mark, nearest};
 pub use plural::{singular, singulars};
 pub use refusal::{AmendFault, Obstacle, Refusal};
-pub use {creature::portrait::Portrait, fight::monograms::Monograms};
+pub use time_unit::TimeUnit;

@@ -76,8 +76,13 @@ pub fn key(text: &str) -> String {
     let mut keep = |c: char| match c {
         '\'' | '`' => {}
         _ if c == '-' || c.is_whitespace() => gap = !folded.is_empty(),
-        _ => folded.extend(std::mem::take(&mut gap).then_some(' ').into_iter().chain([c])),
+        _ if std::mem::take(&mut gap) => folded.extend([' ', c]),
+        _ => folded.push(c),
     };
+    if text.is_ascii() {
+        text.bytes().for_each(|byte| keep(byte.to_ascii_lowercase().into()));
+        return folded;
+    }
     for c in text.chars().flat_map(char::to_lowercase) {
         // Other scripts stay as they are: spelled in Latin letters, different names would collide.
         let latin = matches!(c, '\u{80}'..='\u{36f}' | '\u{1e00}'..='\u{1eff}' | '\u{2000}'..='\u{206f}' | '\u{feff}');

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use serde_with::skip_serializing_none;
 use strum::{Display, EnumIter, EnumString};
 
-use super::{Store, StoreError, indexes::Index};
+use super::{Store, StoreError, memory::indexes::Index};
 use crate::{
     data::GameId,
     model::{

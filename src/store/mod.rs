@@ -2,36 +2,35 @@
 //!
 //! Busy fights stay in memory, so one process at a time may serve a database.
 
-mod cache;
 mod characters;
 mod column;
 mod command_scopes;
 mod file;
-mod indexes;
 mod library;
 mod log;
-mod quota;
+mod memory;
 mod reads;
-mod sheets;
 mod sweep;
 mod trackers;
-mod write;
-mod writer;
+mod writing;
 
 use std::{fs::File, hash::Hash, sync::Arc};
 
 use quick_cache::{OptionsBuilder, Weighter, sync::Cache};
 use sqlx::{SqlitePool, migrate::MigrateError, sqlite::SqlitePoolOptions};
 
-pub use cache::Hold;
 pub use characters::Revision;
 pub use command_scopes::CommandScope;
 pub use file::{backup, settings};
-pub use indexes::Index;
 pub use library::{Creature, EntryKind, Listing, Place};
 pub use log::{Reverse, Step, StepSummary};
-pub use quota::Quota;
-pub use write::{Commit, Write};
+pub use memory::cache::Hold;
+pub use memory::indexes::Index;
+pub use writing::quota::Quota;
+pub use writing::write::{Commit, Write};
+
+use memory::{cache, indexes, sheets};
+use writing::writer;
 
 use crate::model::{ChannelId, Fight};
 

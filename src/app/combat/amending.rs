@@ -8,7 +8,7 @@ use crate::{
     lists::Sorting,
     model::{Refusal, StepId, Viewer},
     store::{Reverse, StepSummary},
-    view::cards::{amend, result},
+    view::cards::casts::{amend, result},
 };
 
 /// How far back in a turn a typed reaction looks for its roll.

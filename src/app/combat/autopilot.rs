@@ -8,7 +8,7 @@ use crate::{
     engine::{Cast, Targeting},
     model::{Combatant, CombatantId, Fight, Monsters, Refusal, Rolls, Viewer},
     refuse,
-    view::cards::{autopilot, result, turn},
+    view::cards::{autopilot, casts::result, turn},
 };
 
 pub struct PlayTurn {

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::unused::{
+use super::casting::unused::{
     self,
     CastOption::{Slot, Targets},
 };
@@ -18,7 +18,8 @@ use crate::{
     },
     engine::{Amendment, Cast, Move, TargetResult},
     model::{
-        Combatant, CombatantId, EffectOrigin, FeatureId, InForce, Refusal, Rolls, effect::FeatureUse, effect::Variable,
+        Combatant, CombatantId, EffectOrigin, FeatureId, InForce, Refusal, Rolls,
+        effect::{FeatureUse, Variable},
         key,
     },
     refuse,

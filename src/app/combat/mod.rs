@@ -1,6 +1,5 @@
 //! The commands of a round. Each reads what was typed into a move.
 
-pub mod aiming;
 mod amending;
 pub mod attacks;
 pub mod autopilot;
@@ -10,5 +9,4 @@ pub mod features;
 pub mod groups;
 pub mod reactions;
 pub mod turns;
-pub(crate) mod unused;
 pub mod upkeep;

@@ -14,7 +14,7 @@ use crate::{
     refuse,
     view::{
         Card, MENU_OPTIONS, Press, Reaction, RollMode, TableRoll, WaitingRoll,
-        cards::{amend, entering, result},
+        cards::casts::{amend, entering, result},
     },
 };
 

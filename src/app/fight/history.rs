@@ -11,7 +11,7 @@ use crate::{
     store::{Reverse, Step, Write},
     view::{
         Card, Press, Tone,
-        cards::{autopilot, result},
+        cards::{autopilot, casts::result},
         count,
     },
 };

@@ -153,7 +153,7 @@ impl Request for SetOptions {
         let title =
             format!("Shapes on the map: {}", if options.is_empty() { "as usual".into() } else { options.join(", ") });
         board_to_change(session, "choose how shapes lie on squares")?;
-        session.play(Move::Board(BoardMove::Options(options)))?;
+        session.play(Move::Board(BoardMove::Options(options.iter().map(|it| it.as_str().into()).collect())))?;
         session.record_news(title)
     }
 }

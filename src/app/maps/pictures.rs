@@ -1,12 +1,12 @@
 //! `/fight picture`, and drawing whatever picture a request asked for once its work is safe on disk.
 
 use crate::{
-    app::{Answer, App, Failure, First, Reply, Request, Session, combat::aiming::open_aim},
+    app::{Answer, App, Failure, First, Reply, Request, Session, combat::casting::aiming::open_aim},
     mapfile,
     model::{CastId, FightId, GuildId, Refusal},
     view::{
         Card, File, Press,
-        cards::{aim, status},
+        cards::{casts::aim, status},
         drawing::{Drawing, Focus},
         picture,
     },

@@ -6,7 +6,7 @@ use super::pictures::illustrate;
 use crate::{
     app::{
         Answer, Session,
-        combat::aiming::{complete_aim, list_warnings, open_aim, own_aim},
+        combat::casting::aiming::{complete_aim, list_warnings, open_aim, own_aim},
     },
     engine::{Aiming, Cast, Landing, Offered, Placer, Stage, Targets},
     grid::{self, AimError, At, Compass, Placement, Space, Square, Toward},
@@ -15,7 +15,7 @@ use crate::{
     store::Write,
     view::{
         Card, Perspective,
-        cards::{
+        cards::casts::{
             aim,
             placing::{self, Offer},
         },
@@ -160,7 +160,7 @@ fn make_offer(
     let landing = need_placer(session, cast)?.land(placement, viewer, &aiming.named).map_err(misplaced)?;
     let targets = landing.hits.keys().copied().collect_vec();
     let map = session.fight().scene.board.as_ref().ok_or(Refusal::NoMap)?.map;
-    let number = crate::app::combat::aiming::enrol(
+    let number = crate::app::combat::casting::aiming::enrol(
         &mut aiming.places,
         &Offered(landing.placement.clone(), targets.clone(), map),
     )?;

@@ -8,7 +8,7 @@ use crate::{
     app::{Answer, Request, Session, library::finding::library_place},
     engine::{Game, Move, SheetMove},
     model::{
-        Combatant, CombatantId, FeatureId, Refusal, Traits,
+        Combatant, CombatantId, FeatureId, Refusal, TimeUnit, Traits,
         effect::{Consequence, Cost, Effect, Variable},
         key,
     },
@@ -201,7 +201,7 @@ impl DefineFeature {
 fn read_duration(text: &str, game: &dyn Game) -> Result<u32, String> {
     let typed = key(text);
     let (count, unit) = typed.split_at(typed.find(|c: char| !c.is_ascii_digit()).unwrap_or(typed.len()));
-    let rounds = count.parse::<u16>().ok().zip(game.rounds_in(unit.trim().trim_end_matches('s')));
+    let rounds = count.parse::<u16>().ok().zip(TimeUnit::named(unit).and_then(|unit| game.rounds_in(unit)));
     let rounds = rounds.map(|(count, each)| u32::from(count) * each).filter(|rounds| *rounds > 0);
     rounds.ok_or_else(|| format!("“{text}” is not a duration. Write one such as 1 round, 1 minute or 8 hours."))
 }

@@ -10,7 +10,7 @@ use crate::{
     store::{Reverse, StepSummary, Write},
     view::{
         Card, Perspective, Press, Tone, WaitingRoll,
-        cards::{result, turn},
+        cards::{casts::result, turn},
     },
 };
 

@@ -5,6 +5,8 @@ mod fog;
 mod movement;
 mod reach;
 
+use std::sync::LazyLock;
+
 pub use areas::{Landing, Placer};
 pub(crate) use reach::threat_range;
 
@@ -40,8 +42,13 @@ pub(crate) fn geometry(fight: &Fight, action: &Action) -> Geometry {
 }
 
 /// For what no spell changes: distance, reach and cover.
+fn plain_geometry(fight: &Fight) -> Geometry {
+    static NO_SPELL: LazyLock<Action> = LazyLock::new(Action::default);
+    geometry(fight, &NO_SPELL)
+}
+
 pub fn conventions(fight: &Fight) -> Conventions {
-    geometry(fight, &Action::default()).conventions
+    plain_geometry(fight).conventions
 }
 
 impl Targeting<'_> {

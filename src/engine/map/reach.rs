@@ -1,10 +1,11 @@
 //! Distance, reach, range and cover between two combatants on a map.
 
 use itertools::Itertools;
+use smallvec::SmallVec;
 
 use crate::{
     dice::Measure,
-    engine::{Sightline, Targeting},
+    engine::{Geometry, Sightline, Targeting},
     games::{Tag, value_of},
     grid::{Feet, Space},
     model::{Action, AttackKind, Combatant, Refusal, Viewer, effect::Property},
@@ -57,12 +58,11 @@ impl<'a> Targeting<'a> {
 
     pub(crate) fn sightline(self, actor: &Combatant, target: &Combatant) -> Option<Sightline> {
         let (field, from, to) = (self.fight.field()?, actor.space()?, target.space()?);
-        let conventions = self.conventions();
-        let bodies = super::geometry(self.fight, &Action::default()).bodies_cover;
-        let others: Vec<Space> =
-            self.placed(Viewer::Table).into_iter().map(|(_, space)| space).filter(|_| bodies).collect();
+        let Geometry { conventions, bodies_cover, .. } = super::plain_geometry(self.fight);
+        let bodies = self.fight.seen_by(Viewer::Table).filter(|c| bodies_cover && !c.is_dead());
+        let others: SmallVec<[Space; 16]> = bodies.filter_map(Combatant::space).collect();
         let beside = |other: Space| field.within_reach(&conventions, from, other, ARMS_LENGTH);
-        let mut enemies = self.fight.seen_by(Viewer::Table).filter(|c| c.side.opposes(actor.side) && c.is_able());
+        let mut enemies = self.fight.seen_by(Viewer::Table).filter(|c| c.side.opposes(actor.side));
         Some(Sightline {
             feet: conventions.distance(from, to),
             cover: if actor.id == target.id {
@@ -71,7 +71,7 @@ impl<'a> Targeting<'a> {
                 field.cover(&conventions, from, to, &others)
             },
             adjacent: beside(to),
-            enemy_adjacent: enemies.any(|enemy| enemy.space().is_some_and(beside)),
+            enemy_adjacent: enemies.any(|enemy| enemy.space().is_some_and(beside) && enemy.is_able()),
         })
     }
 

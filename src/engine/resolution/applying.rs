@@ -7,7 +7,7 @@ use crate::{
     lists::Distinct,
     model::{
         Action, ActiveCondition, Cause, CombatantId, Condition, Escape, EventKind, Figures, Life, Refusal,
-        RepeatedSave, Skill, Test, Timer,
+        RepeatedSave, Skill, Test, TimeUnit, Timer,
         effect::{Modifier, Occurrence, Property, Quantity, Variable},
     },
 };
@@ -159,7 +159,7 @@ impl Engine {
         cause: Cause,
     ) -> Result<(), Refusal> {
         let Some(label) = label else { return Ok(()) };
-        let timer = self.game().rounds_in("day").map(|rounds| Timer::rounds(id, rounds));
+        let timer = self.game().rounds_in(TimeUnit::Day).map(|rounds| Timer::rounds(id, rounds));
         self.give_condition(id, ActiveCondition { source, timer, ..ActiveCondition::new(label, cause) })
     }
 

@@ -122,7 +122,7 @@ pub struct TargetOrder {
 }
 
 /// Where a target stands, as seen from whoever acts on it.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Sightline {
     pub feet: u32,

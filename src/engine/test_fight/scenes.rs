@@ -10,7 +10,7 @@ use crate::{
     app::roster::stats::{HeroOptions, Stats},
     dice::Roller,
     model::effect::FeatureUse,
-    view::{Perspective, cards::result, plain},
+    view::{Perspective, cards::casts::result, plain},
 };
 
 type Outcome<T = ()> = Result<T, String>;

@@ -1,13 +1,9 @@
 //! AD&D 2nd edition, with the targeting methods of the Grand Grimoire's appendix.
 
-mod attack;
+mod attempt;
 mod block;
 mod classes;
-mod immunity;
 mod keywords;
-mod odds;
-mod outcome;
-mod rolls;
 mod routines;
 mod stats;
 #[cfg(test)]
@@ -18,8 +14,11 @@ mod words;
 
 use std::sync::Arc;
 
+use attempt::{
+    attack, immunity,
+    rolls::{self, Rolls},
+};
 pub use keywords::{ByTargets, Rate, Routine};
-use rolls::Rolls;
 use words::VOCABULARY;
 
 use super::{
@@ -34,11 +33,11 @@ use crate::{
         InitiativeStyle, InputRules, MapRules, Outcome, RollContext, RollRules, TargetOdds, Ties, TurnRules,
         TypedWeapon, Weapons,
     },
-    games::GameRefusal,
+    games::{GameRefusal, GridOption},
     grid::Conventions,
     model::{
-        Action, Book, Build, Combatant, Fight, Healing, Health, Life, Refusal, RollDetail, Save, Shape, Sheet, Trait,
-        key,
+        Action, Book, Build, Combatant, Fight, Healing, Health, Life, Refusal, RollDetail, Save, Shape, Sheet,
+        TimeUnit, Trait, key,
     },
     refuse,
 };
@@ -139,8 +138,8 @@ impl InputRules for Adnd {
         [method.map(str::to_owned), save, level].into_iter().flatten().collect()
     }
 
-    fn rounds_in(&self, unit: &str) -> Option<u32> {
-        if unit == "turn" { Some(10) } else { crate::engine::rounds_in(unit, 1) }
+    fn rounds_in(&self, unit: TimeUnit) -> Option<u32> {
+        if unit == TimeUnit::Turn { Some(10) } else { unit.rounds(1) }
     }
 }
 
@@ -259,8 +258,8 @@ impl MapRules for Adnd {
         &["confined fireballs"]
     }
 
-    fn geometry(&self, options: &[String], action: &Action) -> Geometry {
-        let keep_volume = !options.is_empty() && action.tagged(Tag::Expands);
+    fn geometry(&self, options: &[GridOption], action: &Action) -> Geometry {
+        let keep_volume = options.contains(&GridOption::ConfinedFireballs) && action.tagged(Tag::Expands);
         Geometry {
             conventions: Conventions {
                 keep_volume,

@@ -4,8 +4,8 @@ use super::{HitDice, Plan, PlannedRoll, Resistance, riders::rounds};
 use crate::{
     dice::{Expr, Roller},
     engine::{D20Roll, Dice, ExtraCondition, Outcome, Verdict},
-    games::Tag,
-    model::{Detail, Note, Refusal, RollDetail},
+    games::{Tag, named},
+    model::{Detail, Note, Refusal, RollDetail, effect::Value},
 };
 
 impl Plan<'_> {
@@ -99,14 +99,12 @@ impl Plan<'_> {
             // The weakest wake, then see again, and are stunned until a round after that.
             let hit_dice = HitDice::of(&self.attempt.target.sheet).dice;
             let mut total = 0;
-            for (limit, condition, lasts) in [(2, "unconscious", "2d4"), (4, "blinded", "1d4")] {
+            for (limit, condition, d4s) in
+                [(2, named!(Condition, "unconscious"), 2), (4, named!(Condition, "blinded"), 1)]
+            {
                 if hit_dice <= limit {
-                    total += roll(&format!("{condition} "), &lasts.parse()?, " rounds")?;
-                    outcome.marks.push(ExtraCondition {
-                        condition: condition.parse()?,
-                        rounds: Some(total),
-                        burns: None,
-                    });
+                    total += roll(&format!("{condition} "), &Value::dice(d4s, 4).expr()?, " rounds")?;
+                    outcome.marks.push(ExtraCondition { condition, rounds: Some(total), burns: None });
                 }
             }
             outcome.rounds = Some(total + 1);

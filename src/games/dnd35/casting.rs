@@ -1,7 +1,8 @@
 //! A spell in one caster's hands: its DC, its metamagic, and whom it can be aimed at.
 
 use super::{
-    USUAL_DC, attack,
+    USUAL_DC,
+    attempt::attack,
     keywords::{Class, ClassLevel},
     turning,
 };

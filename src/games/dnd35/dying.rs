@@ -7,6 +7,7 @@ use super::{
 use crate::{
     dice::{DamageType, Roller},
     engine::{Adjustments, Dice, DyingRules, Happening},
+    games::named,
     model::{Combatant, Condition, Fight, Healing, Health, Life, MAX_HP, RollDetail, effect::Property},
 };
 
@@ -28,8 +29,8 @@ impl DyingRules for Dnd35 {
         let Health { hp, nonlethal, .. } = creature.health;
         match creature.sheet.hp {
             None => None,
-            Some(_) if hp <= 0 && !creature.is(Property::FightsOnUnhindered) => Condition::known("disabled"),
-            Some(_) if nonlethal > 0 && nonlethal == creature.health.current() => Condition::known("staggered"),
+            Some(_) if hp <= 0 && !creature.is(Property::FightsOnUnhindered) => Some(named!(Condition, "disabled")),
+            Some(_) if nonlethal > 0 && nonlethal == creature.health.current() => Some(named!(Condition, "staggered")),
             Some(_) => None,
         }
     }

@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use crate::{
     engine::{AttackMove, MOST_ATTACKS, RollContext, Weapons},
-    games::{GameRefusal, Situation, Tag, value_of},
+    games::{GameRefusal, Situation, Tag, named, value_of},
     model::{
         Action, AttackKind, Combatant, Condition, Fight, Refusal,
         effect::{Modifier, Property, Quantity},
@@ -64,8 +64,8 @@ pub fn leads_several(attacker: &Combatant, weapon: &Action) -> bool {
 /// What attacking in some way leaves the attacker with, until its next turn.
 pub fn stance(situation: &Situation) -> Option<Condition> {
     match situation {
-        Situation::Charging => Condition::known("charged"),
-        Situation::Defensively => Condition::known("fighting defensively"),
+        Situation::Charging => Some(named!(Condition, "charged")),
+        Situation::Defensively => Some(named!(Condition, "fighting defensively")),
         _ => None,
     }
 }

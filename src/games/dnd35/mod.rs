@@ -1,17 +1,12 @@
 //! D&D 3.5.
 
-mod attack;
+mod attempt;
 mod block;
 mod casting;
-mod damage;
 mod dying;
 mod full_attack;
-mod immunity;
 mod keywords;
-mod odds;
-mod outcome;
 mod qualities;
-mod rolls;
 #[cfg(test)]
 mod tests;
 mod turning;
@@ -19,9 +14,12 @@ mod words;
 
 use std::sync::Arc;
 
+use attempt::{
+    attack, damage,
+    rolls::{self, Rolls},
+};
 pub use keywords::{Bonuses, Class, ClassLevel, Critical, Descriptor, Fate, Tier};
 pub use qualities::{Bypass, Material, Qualities, Quality};
-use rolls::Rolls;
 use words::VOCABULARY;
 
 use super::{
@@ -37,6 +35,7 @@ use crate::{
         InitiativeStyle, InputRules, MapRules, Outcome, RollContext, RollRules, TargetOdds, Ties, TurnRules,
         TypedWeapon, Weapons, d20_initiative,
     },
+    games::GridOption,
     grid::{Cones, Conventions, Lines},
     model::{Action, Book, Combatant, Condition, Fight, Refusal, RollDetail, Save, Sheet, Trait, key},
 };
@@ -212,10 +211,10 @@ impl MapRules for Dnd35 {
         &["narrow lines", "seven square cones"]
     }
 
-    fn geometry(&self, options: &[String], _: &Action) -> Geometry {
-        let (chosen, usual) = (|option: &str| options.iter().any(|own| own == option), Conventions::DND_35);
-        let lines = if chosen("narrow lines") { Lines::Crossed } else { usual.lines };
-        let cones = if chosen("seven square cones") { Cones::QuarterOrSeven } else { usual.cones };
+    fn geometry(&self, options: &[GridOption], _: &Action) -> Geometry {
+        let usual = Conventions::DND_35;
+        let lines = if options.contains(&GridOption::NarrowLines) { Lines::Crossed } else { usual.lines };
+        let cones = if options.contains(&GridOption::SevenSquareCones) { Cones::QuarterOrSeven } else { usual.cones };
         Geometry { conventions: Conventions { lines, cones, ..usual }, wall: 0, bodies_cover: true }
     }
 }

@@ -9,9 +9,9 @@ use strum::{Display, EnumString};
 use crate::{
     dice::{DamageType, Expr},
     engine::Attempt,
-    games::{Stat, Tag},
+    games::{Stat, Tag, named},
     lists::ListMap,
-    model::{Action, Combatant, effect::RuleKind, effect::Topics, key},
+    model::{Action, Combatant, FeatureId, effect::RuleKind, effect::Topics, key},
 };
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Display, EnumString)]
@@ -86,6 +86,19 @@ impl Qualities {
     pub fn are_among(&self, blow: &[Quality]) -> bool {
         let has = |wanted: Quality| blow.iter().any(|own| own.is(wanted));
         if self.needs_all { self.iter().all(has) } else { self.iter().any(has) }
+    }
+}
+
+impl Material {
+    /// The feature that creatures of this alignment have, if it is one.
+    pub fn feature(self) -> Option<FeatureId> {
+        match self {
+            Material::Good => Some(named!(FeatureId, "Good")),
+            Material::Evil => Some(named!(FeatureId, "Evil")),
+            Material::Lawful => Some(named!(FeatureId, "Lawful")),
+            Material::Chaotic => Some(named!(FeatureId, "Chaotic")),
+            _ => None,
+        }
     }
 }
 

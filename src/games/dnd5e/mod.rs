@@ -19,7 +19,7 @@ use crate::{
         Adjustments, Attempt, CastValues, CastingRules, D20Roll, DamageOdds, DamageSource, Dice, DyingRules, Geometry,
         HeroWords, InputRules, MapRules, RollContext, RollRules, TargetOdds, TurnRules, d20_initiative,
     },
-    games::{Situation, Tag},
+    games::{GridOption, Situation, Tag},
     grid::Conventions,
     model::{
         Action, Book, Build, Combatant, Fight, Health, Life, Refusal, RollDetail, Save, Sheet, Test, Trait,
@@ -277,9 +277,13 @@ impl MapRules for Dnd5e {
         &["half square", "any part", "token", "centre"]
     }
 
-    fn geometry(&self, options: &[String], _: &Action) -> Geometry {
-        let method = options.last().and_then(|option| option.replace(' ', "-").parse().ok());
-        Geometry { conventions: Conventions::dnd_5e(method.unwrap_or_default()), wall: 5, bodies_cover: true }
+    fn odds_go_by_sightline_alone(&self) -> bool {
+        true
+    }
+
+    fn geometry(&self, options: &[GridOption], _: &Action) -> Geometry {
+        let method = if let [.., GridOption::Method(method)] = options { *method } else { Default::default() };
+        Geometry { conventions: Conventions::dnd_5e(method), wall: 5, bodies_cover: true }
     }
 }
 

@@ -1,11 +1,13 @@
-//! The closed lists of words that games put on actions, sheets and casts. Each is read once, into an enum.
+//! The closed lists of words that games put on actions, sheets, casts and maps. Each is read once, into an enum.
 //!
 //! A game's `Vocabulary` says which of them it has. They are stored as they are typed.
 
+mod grid_option;
 mod situation;
 mod stat;
 mod tag;
 
+pub use grid_option::GridOption;
 pub use situation::Situation;
 pub use stat::{Stat, StatName};
 pub use tag::{DamageChoice, Tag};

@@ -13,6 +13,7 @@ use crate::{
         classic::HitDice,
         dnd35::{Bonuses, ClassLevel, Critical, Descriptor, Material, Qualities, Tier},
         marvel::{AttackForm, Energy, OwnFeat, PowerRank},
+        named,
     },
     model::Condition,
 };
@@ -33,7 +34,11 @@ keywords! {
         Again = "again",
         Charm = "charm",
         AgainstPassive = "against passive perception",
-        Counters = "counters", HealsToHalf = "heals to half", IncludesCaster = "includes caster", LeavesOneHp = "leaves 1 hp", NoFirstSave = "no first save",
+        Counters = "counters",
+        HealsToHalf = "heals to half",
+        IncludesCaster = "includes caster",
+        LeavesOneHp = "leaves 1 hp",
+        NoFirstSave = "no first save",
         Dispels = "dispels",
         FollowsTarget = "follows its target",
         ImmuneAfterPass = "immune after a pass",
@@ -179,9 +184,7 @@ impl Tag {
 
     /// The condition that a target must be open to for the action to work at all.
     pub fn works_through(&self) -> Option<Condition> {
-        static CHARMED: std::sync::LazyLock<Option<Condition>> =
-            std::sync::LazyLock::new(|| Condition::known("charmed"));
-        matches!(self, Tag::Charm).then(|| CHARMED.clone()).flatten()
+        matches!(self, Tag::Charm).then(|| named!(Condition, "charmed"))
     }
 }
 

@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::{
     casting, checks,
     modifiers::PoolSum,
-    points::{self, WILLPOWER, WILLPOWER_DICE},
+    points::{self, WILLPOWER_DICE},
     pool::D10Pool,
     stats::{self, Armour},
     track, weapons,
@@ -155,7 +155,7 @@ fn deal(attempt: &Attempt, dealt: Parts, dice: &mut Dice, outcome: &mut Outcome)
 }
 
 fn targets_willpower(attempt: &Attempt) -> Option<FeatureId> {
-    points::target_spends_willpower(attempt).then(|| FeatureId::of(WILLPOWER))
+    points::target_spends_willpower(attempt).then(points::willpower_id)
 }
 
 /// Whether the target rolls as many successes; none while that waits for its player.

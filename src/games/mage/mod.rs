@@ -23,7 +23,9 @@ use crate::{
         InputRules, MapRules, Outcome, RollRules, TargetOdds, Ties, TurnRules, TypedWeapon,
     },
     games::{GameRefusal, StatBlocks},
-    model::{Action, AttackKind, Book, Combatant, Fight, Health, Refusal, RollDetail, Save, Sheet, Trait, key},
+    model::{
+        Action, AttackKind, Book, Combatant, Fight, Health, Refusal, RollDetail, Save, Sheet, TimeUnit, Trait, key,
+    },
     refuse,
 };
 
@@ -273,8 +275,8 @@ impl InputRules for Mage {
         Some(format!("{} {}", stats::arcanum_of(action)?.title(), action.level?))
     }
 
-    fn rounds_in(&self, unit: &str) -> Option<u32> {
-        if unit == "turn" { Some(1) } else { crate::engine::rounds_in(unit, 20) }
+    fn rounds_in(&self, unit: TimeUnit) -> Option<u32> {
+        if unit == TimeUnit::Turn { Some(1) } else { unit.rounds(20) }
     }
 }
 

@@ -10,7 +10,7 @@ use super::{
 use crate::{
     dice::Expr,
     engine::{Attempt, CastValues, RollContext},
-    games::{GameRefusal, Situation, Tag, value_of, vocabulary::title_case},
+    games::{GameRefusal, Situation, Tag, named, value_of, vocabulary::title_case},
     grid::Cover,
     model::{
         Action, AttackKind, Refusal, RollDetail,
@@ -112,7 +112,7 @@ impl PoolSum {
         let own = attempt.actor.map(|actor| context.modifiers(actor, &[Quantity::Attacks])).unwrap_or_default();
         let modifiers = [own, context.modifiers(target, &[Quantity::AttacksAgainst])].concat();
         modifiers.iter().for_each(|applied| self.add(applied.number(), &applied.label(), RollDetail::open));
-        if attempt.situated(Situation::Prone) && modifiers.iter().all(|applied| applied.label() != "prone") {
+        if attempt.situated(Situation::Prone) && !target.has(&named!(Condition, "prone")) {
             self.add(if close { 2 } else { -2 }, "prone", RollDetail::open);
         }
         if close || action.tagged(Tag::DefenseApplies) {

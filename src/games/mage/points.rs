@@ -2,7 +2,7 @@
 
 use crate::{
     engine::{Attempt, CastValues},
-    games::{Situation, Tag, value_of},
+    games::{Situation, Tag, named, value_of},
     model::{
         Action, Combatant, FeatureId, Obstacle, Refusal,
         effect::{Refill, Spends},
@@ -15,13 +15,17 @@ pub const MANA: &str = "Mana";
 /// The dice that a point of Willpower adds to a roll.
 pub const WILLPOWER_DICE: i32 = 3;
 
+pub fn willpower_id() -> FeatureId {
+    named!(FeatureId, "Willpower")
+}
+
 /// The point that a roll takes, if one was asked for.
 pub fn willpower(roller: Option<&Combatant>, values: &CastValues) -> Result<Option<FeatureId>, Refusal> {
     match roller.filter(|_| values.situated(Situation::Willpower)) {
         Some(roller) if !has_willpower(roller) => {
             Err(Refusal::Obstacle(Obstacle::NoUsesLeft(roller.name.clone(), WILLPOWER.into(), Refill::Story)))
         }
-        roller => Ok(roller.map(|_| FeatureId::of(WILLPOWER))),
+        roller => Ok(roller.map(|_| willpower_id())),
     }
 }
 
@@ -31,14 +35,14 @@ pub fn target_spends_willpower(attempt: &Attempt) -> bool {
 }
 
 fn has_willpower(it: &Combatant) -> bool {
-    it.counter(FeatureId::of(WILLPOWER)).is_none_or(|counter| counter.left > 0)
+    it.counter(willpower_id()).is_none_or(|counter| counter.left > 0)
 }
 
 /// Makes the spell's own Mana, and any that was added for this casting, part of what it costs.
 pub fn charge_mana(action: &mut Action, caster: Option<&Combatant>, values: &CastValues) {
     let costs = [value_of!(action.tags, Tag::Mana), value_of!(values.situation, Situation::Mana)];
     let count = costs.into_iter().flatten().fold(0u8, |sum, cost| sum.saturating_add(*cost));
-    match caster.and_then(|caster| caster.counter(FeatureId::of(MANA))).and(MANA.parse().ok()) {
+    match caster.and_then(|caster| caster.counter(named!(FeatureId, "Mana"))).and(MANA.parse().ok()) {
         _ if count == 0 => {}
         Some(of) => action.spends = Some(Box::new(Spends { count, of })),
         None => {

@@ -2,10 +2,12 @@
 
 use super::{
     VOCABULARY,
-    feats::{Feat, hazards_intensity, least, resist},
-    karma::Karma,
+    attempt::{
+        feats::{Feat, hazards_intensity, least, resist},
+        karma::Karma,
+        shifts::Shifted,
+    },
     rank::{Colour, Need, PowerRank},
-    shifts::Shifted,
     stats,
 };
 use crate::{

@@ -1,26 +1,16 @@
 //! Marvel Super Heroes: the Advanced Set, with Realms of Magic.
 
-mod armour;
+mod attempt;
 mod blocks;
-mod blows;
 mod casting;
 mod checks;
-mod feats;
-mod karma;
 mod rank;
 mod sheets;
-mod shifts;
 mod stats;
 #[cfg(test)]
 mod tests;
 mod weapons;
 
-use self::armour::Armour;
-pub use self::{
-    blows::AttackForm,
-    casting::{Energy, OwnFeat},
-    rank::{Colour, PowerRank},
-};
 use super::{Situation, Tag, Vocabulary, value_of};
 use crate::{
     data::GameId,
@@ -33,6 +23,10 @@ use crate::{
     model::{Action, AttackKind, Book, Combatant, Fight, Health, Life, Refusal, RollDetail, Save, Sheet, Trait},
     refuse,
 };
+pub use attempt::blows::AttackForm;
+use attempt::{armour::Armour, feats};
+pub use casting::{Energy, OwnFeat};
+pub use rank::{Colour, PowerRank};
 
 pub struct Marvel;
 

@@ -6,9 +6,11 @@ use itertools::Itertools;
 
 use super::{
     BOOK, VOCABULARY,
-    armour::{ARMOURS, is_armour},
+    attempt::{
+        armour::{ARMOURS, is_armour},
+        shifts::TOWERING,
+    },
     casting::rank_damage,
-    shifts::TOWERING,
     stats::{self, ABILITIES, Rating, ability_name, ability_named, read_rating},
     weapons::{self, ARMOURY},
 };

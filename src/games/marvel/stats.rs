@@ -2,7 +2,7 @@
 
 use super::{
     VOCABULARY,
-    armour::{ARMOURS, is_armour},
+    attempt::armour::{ARMOURS, is_armour},
     rank::PowerRank,
 };
 use crate::{

@@ -1,7 +1,5 @@
 //! Everything about the grid on which games disagree.
 
-use serde::{Deserialize, Serialize};
-
 use crate::grid::Diagonals;
 
 /// One game's way of measuring and of laying shapes on squares. Start from a constant, and set a table's options with
@@ -80,21 +78,8 @@ impl Conventions {
 }
 
 /// The table setting for which squares a 5e shape takes.
-#[derive(
-    Clone,
-    Copy,
-    Debug,
-    Default,
-    PartialEq,
-    Eq,
-    Serialize,
-    Deserialize,
-    strum::Display,
-    strum::EnumIter,
-    strum::EnumString,
-)]
-#[serde(rename_all = "kebab-case")]
-#[strum(serialize_all = "kebab-case")]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, strum::Display, strum::EnumString)]
+#[strum(serialize_all = "title_case", ascii_case_insensitive)]
 pub enum Method {
     #[default]
     HalfSquare,

@@ -1,12 +1,13 @@
 //! Cover, by lines drawn to the corners of the target's squares.
 
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::sight::{Eye, Hints};
 use crate::grid::{Conventions, CoverRule, Field, Segment, Space, Square, geometry::plane::Rect};
 
 /// How much of a target is hidden, from least to most.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Cover {
     #[default]
@@ -23,8 +24,9 @@ impl Field {
             return Cover::Total;
         }
         let screens = screens(attacker.rect(), target, others);
-        let eyes = attacker.rect().corners().map(|corner| Eye::of(self, attacker, corner));
-        self.cover_from(conventions.cover, &eyes, target, &screens)
+        let cover_from =
+            |corner| self.cover_from(conventions.cover, &[Eye::of(self, attacker, corner)], target, &screens);
+        least(attacker.rect().corners().into_iter().map(cover_from))
     }
 
     /// The least cover of any square from any eye, for a target that the effect is known to reach.
@@ -32,7 +34,7 @@ impl Field {
         let covers = itertools::iproduct!(eyes, self.squares_of(target))
             .filter(|&(eye, square)| eye.sees_square(self, square, &mut Hints::default()))
             .map(|(eye, square)| self.hidden_corners(eye, square, screens));
-        match (covers.min().unwrap_or(Cover::ThreeQuarters), rule) {
+        match (least(covers), rule) {
             (cover, CoverRule::Graded) => cover,
             (cover, CoverRule::Flat) => cover.min(Cover::Half),
         }
@@ -56,6 +58,11 @@ impl Field {
             _ => Cover::ThreeQuarters,
         }
     }
+}
+
+/// It stops at the first that is no cover at all, as in the open the very first is.
+fn least(covers: impl Iterator<Item = Cover>) -> Cover {
+    covers.take_while_inclusive(|cover| *cover > Cover::None).min().unwrap_or(Cover::ThreeQuarters)
 }
 
 /// The creatures that could hide a target: level with it, between it and the source, and sharing room with neither.

@@ -2,6 +2,8 @@
 
 use std::cmp::Ordering;
 
+use smallvec::SmallVec;
+
 use super::walls::{Hint, Walls};
 use crate::grid::{Conventions, Diagonals, Feet, Field, Point, Segment, Space, Square};
 
@@ -24,7 +26,7 @@ impl Field {
     }
 
     /// Where lines to and from a space end: the centre of each square along its outline, then its four corners.
-    pub(crate) fn spots_of(&self, space: Space) -> Vec<Point> {
+    pub(crate) fn spots_of(&self, space: Space) -> SmallVec<[Point; 8]> {
         if let (1, Some(tile)) = (space.side(), self.tile(space.square())) {
             return tile.spots(space.square()).collect();
         }

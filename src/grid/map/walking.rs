@@ -2,10 +2,7 @@
 
 use std::collections::VecDeque;
 
-use crate::{
-    grid::{Compass, Conventions, Feet, Field, Space, Square, geometry::square::Layer},
-    lists::Sorting,
-};
+use crate::grid::{Compass, Conventions, Feet, Field, Space, Square, geometry::square::Layer};
 
 impl Field {
     /// The distance in a straight line where there is one, and else at 5 feet a step round the walls, if there is a
@@ -58,10 +55,10 @@ impl Field {
                 way.reverse();
                 return Some(way);
             }
-            let open = Compass::ALL.into_iter().zip(self.exits(square)).filter(|(_, open)| *open);
+            let exits = self.exits(square);
             // Straight steps come first, so that a way doesn't zigzag.
-            let nexts = open.map(|(way, _)| square.step(way.step()));
-            for next in nexts.in_order_of(|next| next.column != square.column && next.row != square.row) {
+            for way in [0, 2, 4, 6, 1, 3, 5, 7].into_iter().filter(|way| exits[*way]) {
+                let next = square.step(Compass::ALL[way].step());
                 let is_new = next != from.square() && came_from.get(next) == Some(None);
                 if is_new && self.fits(space(next)) && !blocks(space(next)) {
                     came_from.set(next, Some(square));

@@ -6,7 +6,7 @@ use super::{list, whole};
 use crate::{
     dice::Expr,
     engine::Game,
-    model::{Action, Lasting, Refusal, Upcast, ZoneMoment, key},
+    model::{Action, Lasting, Refusal, TimeUnit, Upcast, ZoneMoment, key},
     refuse,
 };
 
@@ -29,7 +29,8 @@ pub fn duration(text: &str, spell: &mut Action, game: &dyn Game) -> Result<(), R
     let scaled = ["per level", "/level"].iter().find_map(|rate| words.strip_suffix(rate));
     let words = scaled.unwrap_or(words);
     let unit = words.trim_start_matches(|c: char| c.is_ascii_digit());
-    let each = if unit.trim().is_empty() { Some(1) } else { game.rounds_in(unit.trim().trim_end_matches('s')) };
+    let each =
+        if unit.trim().is_empty() { Some(1) } else { TimeUnit::named(unit).and_then(|unit| game.rounds_in(unit)) };
     let count = words.strip_suffix(unit).and_then(|count| count.parse::<u16>().ok());
     let Some((count, each)) = count.zip(each) else {
         refuse!("“{text}” is no length of time. Try: 3 rounds, 1 minute, 8 hours.");

@@ -4,12 +4,9 @@
 //! it put on the sheet.
 
 mod action;
-mod area;
 mod audit;
 mod casting;
-mod damage;
 mod defences;
-mod effect;
 mod feature;
 mod headings;
 mod limit;

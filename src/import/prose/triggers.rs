@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::{Passage, Section, damage, first_number, limit::Limit, multiattack};
+use super::{Passage, Section, action::damage, first_number, limit::Limit, multiattack};
 use crate::{
     import::{
         abilities,

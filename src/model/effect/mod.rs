@@ -14,8 +14,8 @@ mod table;
 mod topics;
 mod trigger;
 mod uses;
-mod value;
 
+pub use amount::value::Value;
 pub use amount::{Amount, Damage, Variable};
 pub use filter::{Filter, Filters};
 pub use modifier::{BonusType, Modifier, Protects, Quantity};
@@ -28,7 +28,6 @@ pub use table::EffectTable;
 pub use topics::Topics;
 pub use trigger::{Consequence, Lasts, Occurrence, TriggerEffect, Whom};
 pub use uses::{Cost, Costs, FeatureUse, Refill, Spends, Uses};
-pub use value::Value;
 
 use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;

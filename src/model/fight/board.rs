@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Fight;
 use crate::{
+    games::GridOption,
     grid::{Alterations, Feet, Field, Map, Region, Space, Square},
     model::{Combatant, Size, is_default},
 };
@@ -19,7 +20,7 @@ pub struct Board {
     pub alterations: Alterations,
     /// The table's choices among its game's ways of laying shapes on squares.
     #[serde(skip_serializing_if = "is_default")]
-    pub options: Vec<String>,
+    pub options: Vec<GridOption>,
     /// While the fog is on, the squares that the party has seen.
     #[serde(skip_serializing_if = "is_default")]
     pub explored: Option<Region>,

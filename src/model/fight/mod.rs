@@ -1,19 +1,16 @@
 //! The state of one fight, and the invariants that hold in every game.
 
 pub mod board;
-pub mod change;
 pub mod clumping;
 pub mod fog;
 pub mod groups;
 mod memo;
-pub mod monograms;
-pub mod names;
-pub mod numbering;
+pub mod naming;
 pub mod ranks;
-pub mod receipt;
 pub mod roster;
 pub mod settings;
 pub mod turns;
+pub mod undoing;
 pub mod zone;
 
 use std::sync::Arc;

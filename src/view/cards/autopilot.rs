@@ -11,7 +11,7 @@ use crate::{
     model::{CombatantId, Event, EventKind, Side},
     view::{
         Button, Card, Choice, MENU_OPTIONS, Perspective, Press, Tone, bold,
-        cards::{result, turn},
+        cards::{casts::result, turn},
         plain, tappable,
     },
 };

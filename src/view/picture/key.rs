@@ -3,8 +3,8 @@
 use super::{
     MARGIN, Mark,
     canvas::{Canvas, Frame, Outline},
+    map::terrain::{draw_aim, draw_door, draw_lasting, draw_origin},
     palette::{Colour, FAINT, INK},
-    terrain::{draw_aim, draw_door, draw_lasting, draw_origin},
     text::{Fonts, Line},
     token::Emblem,
 };

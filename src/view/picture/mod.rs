@@ -5,22 +5,19 @@
 
 mod alt_text;
 mod canvas;
-mod fog;
 mod forecast;
 mod key;
 mod map;
 mod melee;
 mod palette;
 mod seating;
-mod terrain;
 #[cfg(test)]
 mod tests;
 mod text;
 mod token;
-mod viewport;
 
-pub use fog::Fog;
 pub use forecast::forecast;
+pub use map::fog::Fog;
 pub use map::{LastingArea, MapScene, map};
 pub use melee::{Cluster, Melee, melee};
 pub use token::{Mark, Token};

@@ -4,9 +4,9 @@ use image::{GrayImage, ImageFormat, RgbImage};
 use itertools::Itertools;
 
 use super::{
+    map::viewport::Crop,
     palette::{BLAST, Colour, DOOR},
     seating::{Sizes, shelve},
-    viewport::Crop,
     *,
 };
 use crate::{

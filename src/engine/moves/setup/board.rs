@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use crate::{
     engine::Engine,
+    games::GridOption,
     grid::{Alterations, Barrier, Door, Map},
     model::{Board, Refusal, Viewer},
 };
@@ -25,7 +26,7 @@ pub enum BoardMove {
     BuildWall(Barrier),
     BreakWall(Barrier),
     /// Some of the game's ways to lay shapes on squares.
-    Options(Vec<String>),
+    Options(Vec<GridOption>),
 }
 
 impl Engine {

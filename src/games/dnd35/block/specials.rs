@@ -4,7 +4,7 @@ use super::{Field, Reading};
 use crate::{
     dice::{DamageType, Expr},
     games::{Tag, dnd35::Descriptor},
-    model::{Action, Area, Condition, OnSave, Shape, effect::Effect},
+    model::{Action, Area, Condition, OnSave, Shape, TimeUnit, effect::Effect},
 };
 
 /// A d6 of this or more comes about as soon as 1d4 rounds do.
@@ -42,7 +42,7 @@ impl Reading<'_> {
                 let lasting = pattern!(r"(paralyzed|stunned|blinded) for (\d+(?:d\d+)?(?:\+\d+)?) (round|minute|hour)");
                 let Some(found) = lasting.captures(text) else { return false };
                 give(&found[1]);
-                let each = crate::engine::rounds_in(&found[3], 10).unwrap_or(1);
+                let each = TimeUnit::named(&found[3]).and_then(|unit| unit.rounds(10)).unwrap_or(1);
                 let rounds = if each == 1 { found[2].to_owned() } else { format!("({})*{each}", &found[2]) };
                 match rounds.parse::<Expr>() {
                     Ok(rounds) if let Some(fixed) = rounds.constant() => with.rounds = fixed.try_into().ok(),

@@ -1,6 +1,7 @@
 //! The numbers in a rule: `2`, `1d10 + level`, `N`, or `2 (3 from level 9, 4 from level 16)`.
 
 mod grammar;
+pub mod value;
 
 use std::{fmt, str::FromStr};
 
