@@ -12,7 +12,7 @@ use crate::{
     app::combat::casting::ESCAPE,
     dice::DamageType,
     import::SpellForm,
-    lists::Sorting,
+    lists::{Sorting, Stepwise},
     model::{Combatant, Guard, Refusal, Shape, Sheet, Skill, Tactics, key},
     store::EntryKind,
     view::cards::actions::MULTIATTACK,
@@ -199,10 +199,10 @@ fn known_names(session: &Session, topic: Topic, subject: Option<&str>) -> Vec<St
     };
     let subjects = || {
         let ids = subject.map_or_else(|| session.actors(|_| true), |named| session.names().list(named));
-        seen().filter(move |c| ids.as_ref().is_ok_and(|ids| ids.contains(&c.id)))
+        seen().filter(move |c| ids.as_ref().is_ok_and(|ids| ids.contains(&c.id))).stepwise()
     };
     let own = || subjects().filter(|c| session.may_play(c));
-    let sheets = || own().map(|c| &*c.sheet);
+    let sheets = || own().map(|c| &*c.sheet).stepwise();
     let name = |c: &Combatant| c.name.to_string();
     match topic {
         Topic::Class => session.engine.game().hero_words().classes,

@@ -46,6 +46,7 @@ pub use turns::initiative::{InitiativeStyle, Ties};
 
 use crate::{
     games::game_of,
+    lists::Stepwise,
     model::{Combatant, CombatantId, EventKind, Fight, Log, WaitingSave, effect::EffectTable},
 };
 
@@ -95,11 +96,7 @@ impl Engine {
 
     #[inline]
     pub(super) fn ids_where(&self, test: impl Fn(&Combatant) -> bool) -> Vec<CombatantId> {
-        let mut ids = Vec::new();
-        for combatant in self.fight.all().filter(|c| test(c)) {
-            ids.push(combatant.id);
-        }
-        ids
+        self.fight.all().filter_map(|c| test(c).then_some(c.id)).gather()
     }
 }
 

@@ -4,8 +4,10 @@ mod distinct;
 mod map;
 mod set;
 mod sorting;
+mod stepwise;
 
 pub(crate) use distinct::Distinct;
 pub use map::ListMap;
 pub use set::ListSet;
 pub(crate) use sorting::{Sorting, sort, sort_on};
+pub(crate) use stepwise::Stepwise;

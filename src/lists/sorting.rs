@@ -4,6 +4,8 @@
 
 use std::{cmp::Ordering, vec::IntoIter};
 
+use super::Stepwise;
+
 /// Up to this length, moving each item back to its place is quickest.
 const SHORT: usize = 16;
 
@@ -12,29 +14,20 @@ pub trait Sorting: Iterator + Sized {
     where
         Self::Item: Ord,
     {
-        let mut items = gather(self);
+        let mut items = self.gather();
         sort(&mut items);
         items.into_iter()
     }
 
     /// Each key is worked out once.
     fn in_order_of<K: Ord>(self, key: impl FnMut(&Self::Item) -> K) -> IntoIter<Self::Item> {
-        let mut items = gather(self);
+        let mut items = self.gather();
         sort_on(&mut items, key);
         items.into_iter()
     }
 }
 
 impl<I: Iterator> Sorting for I {}
-
-/// `collect` would compile each iterator's `next` twice over, and its `size_hint` too.
-fn gather<T>(items: impl Iterator<Item = T>) -> Vec<T> {
-    let mut list = Vec::new();
-    for item in items {
-        list.push(item);
-    }
-    list
-}
 
 pub fn sort<T: Ord>(items: &mut [T]) {
     sort_by(items, &T::cmp);

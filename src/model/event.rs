@@ -8,6 +8,7 @@ use super::{
 };
 use crate::{
     engine::Verdict,
+    lists::Stepwise,
     model::{Nerve, Shock},
 };
 
@@ -196,8 +197,10 @@ impl Fight {
     }
 
     pub fn seen_by(&self, viewer: Viewer) -> impl Iterator<Item = &Combatant> + Clone {
-        self.all().filter(move |combatant| {
-            viewer.sees_combatant(combatant) && (!self.between_fights || combatant.saved.is_some())
-        })
+        self.all()
+            .filter(move |combatant| {
+                viewer.sees_combatant(combatant) && (!self.between_fights || combatant.saved.is_some())
+            })
+            .stepwise()
     }
 }

@@ -7,6 +7,7 @@ use serde_with::{DeserializeFromStr, SerializeDisplay};
 use smol_str::{SmolStr, format_smolstr};
 
 use super::Unreadable;
+use crate::lists::Stepwise;
 
 /// One line of visible text, short enough for a button.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, SerializeDisplay, DeserializeFromStr)]
@@ -96,8 +97,12 @@ pub fn key(text: &str) -> String {
 
 /// The name that `typed` is most likely a slip for. It is only ever suggested, never used.
 pub fn nearest<'a>(typed: &str, names: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    nearest_among(typed, &names.into_iter().gather())
+}
+
+fn nearest_among<'a>(typed: &str, names: &[&'a str]) -> Option<&'a str> {
     let typed: String = key(typed).chars().take(Name::MAX).collect();
-    let scored = names.into_iter().map(|name| (strsim::normalized_damerau_levenshtein(&typed, &key(name)), name));
+    let scored = names.iter().map(|name| (strsim::normalized_damerau_levenshtein(&typed, &key(name)), *name));
     scored.filter(|(score, _)| *score >= 0.7).max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, name)| name)
 }
 

@@ -1,6 +1,6 @@
 //! JPEG, which is how map backgrounds and portraits are stored.
 
-use jpeg_encoder::{ColorType, Encoder, EncodingError, SamplingFactor};
+use jpeg_encoder::{Encoder, EncodingError, ImageBuffer, JpegColorType, SamplingFactor, rgb_to_ycbcr};
 use tiny_skia::Pixmap;
 use zune_jpeg::{
     JpegDecoder, JpegScale,
@@ -45,7 +45,34 @@ pub fn encode(picture: &Pixmap, quality: u8) -> Result<Vec<u8>, EncodingError> {
     let mut encoder = Encoder::new(&mut file, quality);
     // Colour at half the resolution would smear thin lines and lettering.
     encoder.set_sampling_factor(SamplingFactor::R_4_4_4);
-    let [width, height] = [picture.width(), picture.height()].map(|length| u16::try_from(length).unwrap_or(0));
-    encoder.encode(picture.data(), width, height, ColorType::Rgba)?;
+    encoder.encode_image(Opaque(picture))?;
     Ok(file)
+}
+
+/// The encoder's own way in would be compiled for nine layouts of pixel.
+struct Opaque<'a>(&'a Pixmap);
+
+impl ImageBuffer for Opaque<'_> {
+    fn get_jpeg_color_type(&self) -> JpegColorType {
+        JpegColorType::Ycbcr
+    }
+
+    /// The encoder refuses a side of 0, and so one that is too long for JPEG.
+    fn width(&self) -> u16 {
+        self.0.width().try_into().unwrap_or(0)
+    }
+
+    fn height(&self) -> u16 {
+        self.0.height().try_into().unwrap_or(0)
+    }
+
+    fn fill_buffers(&self, row: u16, [lights, blues, reds, _]: &mut [Vec<u8>; 4]) {
+        let width = usize::from(self.width());
+        for &[red, green, blue, _] in &self.0.data().as_chunks().0[usize::from(row) * width..][..width] {
+            let (light, blue, red) = rgb_to_ycbcr(red, green, blue);
+            lights.push(light);
+            blues.push(blue);
+            reds.push(red);
+        }
+    }
 }

@@ -5,7 +5,7 @@ use itertools::Itertools;
 use crate::{
     engine::Game,
     games::game_of,
-    lists::Sorting,
+    lists::{Sorting, Stepwise},
     model::{Combatant, CombatantId, Fight, Health, Life, Name, Participant, RollDetail, Secret, Viewer},
 };
 
@@ -31,7 +31,7 @@ impl<'a> Perspective<'a> {
     }
 
     pub fn living(&self) -> impl Iterator<Item = &'a Combatant> + Clone + use<'a> {
-        self.fight.seen_by(self.viewer).filter(|combatant| !combatant.is_dead())
+        self.fight.seen_by(self.viewer).filter(|combatant| !combatant.is_dead()).stepwise()
     }
 
     pub fn name(&self, who: &Participant) -> String {
@@ -95,7 +95,7 @@ impl<'a> Perspective<'a> {
 
 /// Each kind's numbers are put in order, and their runs become ranges, in a form that can be typed back.
 pub(super) fn compress<'n>(names: impl Iterator<Item = &'n Name>) -> String {
-    compress_numbered(&names.map(Name::split_number).collect_vec())
+    compress_numbered(&names.map(Name::split_number).gather())
 }
 
 fn compress_numbered(names: &[(&str, Option<u32>)]) -> String {

@@ -3,6 +3,7 @@
 use crate::{
     dice::DamageType,
     engine::{Advantage, RollAnswer},
+    lists::Stepwise,
     model::{
         Action, Combatant, Condition, FeatureId, Fight, Figures, InForce,
         effect::{BonusType, Filter, Modifier, Quantity, Scope, Topics, Value},
@@ -175,6 +176,7 @@ impl<'a> RollContext<'a> {
         owner
             .in_force_about(topics)
             .chain(used.and_then(|action| owner.special_of(action)).filter(|it| !it.effect.offered))
+            .stepwise()
     }
 
     pub(super) fn answer_effects(&self) -> impl Iterator<Item = InForce<'a>> + use<'a> {

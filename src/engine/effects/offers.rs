@@ -8,6 +8,7 @@ use crate::{
     dice::Seeded,
     engine::{Amendment, Cast, Dice, Engine, RollContext, SingleAttack, TargetResult, Verdict},
     games::Tag,
+    lists::Stepwise,
     model::{
         Action, Combatant, CombatantId, Fight, Figures, InForce, Life, Refusal, Test, UserId,
         effect::{Amount, Consequence, Effect, FeatureUse, Modifier, Occurrence, Property, Quantity, Scope},
@@ -49,7 +50,7 @@ impl Cast {
                 it.effect.offered && (is_party_to(c) || it.effect.rules.iter().any(|rule| rule.scope != Scope::Own))
             })
         };
-        fight.all().filter(|c| c.may_offer()).flat_map(of).chain(special.filter(|it| it.effect.offered))
+        fight.all().filter(|c| c.may_offer()).flat_map(of).chain(special.filter(|it| it.effect.offered)).stepwise()
     }
 
     /// Whether a feature raises an AC by too little to turn a hit into a miss.

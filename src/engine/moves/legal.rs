@@ -14,6 +14,7 @@ use super::{
 use crate::{
     dice::Seeded,
     engine::{Aiming, Amendment, AttackMove, Cast, Destination, Dice, Engine, Intent, Ruling, Targeting, WeaponChoice},
+    lists::Stepwise,
     model::{Action, Combatant, CombatantId, Fight, InForce, Rank, Refusal, Spot, Viewer, effect::FeatureUse, key},
 };
 
@@ -190,7 +191,7 @@ pub fn legal_amendments<'a>(fight: &'a Fight, cast: &'a Cast, result: usize) -> 
         Amendment::Rule(Ruling::Pass),
         Amendment::Rule(Ruling::Fail),
     ];
-    reactions.chain(common).filter(move |amendment| cast.check_amendment(fight, result, amendment).is_ok())
+    reactions.chain(common).filter(move |amendment| cast.check_amendment(fight, result, amendment).is_ok()).stepwise()
 }
 
 /// Whether a move would be accepted, found by playing it on a copy with dice of its own.

@@ -10,7 +10,7 @@ use crate::{
     dice::{DamageType, Expr},
     engine::Attempt,
     games::{Stat, Tag, named},
-    lists::ListMap,
+    lists::{ListMap, Stepwise},
     model::{Action, Combatant, FeatureId, effect::RuleKind, effect::Topics, key},
 };
 
@@ -149,7 +149,7 @@ impl Bypass {
         let rules = creature.in_force_about(Topics::DEFENCES).flat_map(|it| it.effect.rules.iter());
         let given = rules.filter_map(|rule| if let RuleKind::Stat(stat) = &rule.kind { Some(stat) } else { None });
         let stats = creature.sheet.traits.stats().chain(given);
-        stats.filter_map(|stat| if let Stat::Bypass(bypass) = stat { Some(bypass) } else { None })
+        stats.filter_map(|stat| if let Stat::Bypass(bypass) = stat { Some(bypass) } else { None }).stepwise()
     }
 
     /// The best damage reduction that a blow doesn't overcome.

@@ -5,7 +5,10 @@ use std::collections::BTreeMap;
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
-use crate::grid::{Map, Square};
+use crate::{
+    grid::{Map, Square},
+    lists::Stepwise,
+};
 
 /// For each row, a bit for each column. It is stored as runs of squares along the rows.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -30,10 +33,13 @@ impl Region {
 
     /// In reading order.
     pub fn squares(&self) -> impl Iterator<Item = Square> {
-        self.0.iter().flat_map(|(&row, words)| {
-            let has = |column: &u16| words[usize::from(column / 64)] >> (column % 64) & 1 == 1;
-            (0..Map::MAX_SIDE).filter(has).map(move |column| Square { column, row })
-        })
+        self.0
+            .iter()
+            .flat_map(|(&row, words)| {
+                let has = |column: &u16| words[usize::from(column / 64)] >> (column % 64) & 1 == 1;
+                (0..Map::MAX_SIDE).filter(has).map(move |column| Square { column, row })
+            })
+            .stepwise()
     }
 }
 

@@ -5,7 +5,7 @@ use std::{fmt, str::FromStr};
 use serde::{Deserialize, Serialize};
 
 use super::plane::{HALF, Rect, SQUARE, whole_squares};
-use crate::grid::Point;
+use crate::{grid::Point, lists::Stepwise};
 
 /// One square, written `C4` or `AA12`. Both fields count from zero at the top left.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -165,6 +165,7 @@ impl Patch {
         let Self { first, size } = self;
         (first.row..first.row + size.rows)
             .flat_map(move |row| (first.column..first.column + size.columns).map(move |column| Square { row, column }))
+            .stepwise()
     }
 }
 

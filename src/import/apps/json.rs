@@ -3,7 +3,10 @@
 use itertools::Itertools;
 use serde_json::Value;
 
-use crate::import::{draft::Draft, number, prose};
+use crate::{
+    import::{draft::Draft, number, prose},
+    lists::Stepwise,
+};
 
 /// A value may be read once for each weapon, so copying it must be cheap.
 const MAX_TEXT: usize = 8_000;
@@ -28,7 +31,10 @@ pub trait Json {
 
     /// The items of a list, or the values of an object.
     fn members(&self, path: &str) -> impl Iterator<Item = &Value> {
-        self.list(path).iter().chain(self.at(path).as_object().into_iter().flat_map(|object| object.values()))
+        self.list(path)
+            .iter()
+            .chain(self.at(path).as_object().into_iter().flat_map(|object| object.values()))
+            .stepwise()
     }
 
     fn words(&self, path: &str) -> impl Iterator<Item = &str> {

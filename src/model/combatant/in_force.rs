@@ -3,6 +3,7 @@
 use super::Combatant;
 use crate::{
     dice::{DamageType, DiceError},
+    lists::Stepwise,
     model::{
         Action, ActiveCondition, Condition, Defence, Digest, FeatureId, Guard, Shapes, Sheet,
         effect::{Amount, Damage, Effect, EffectTable, FeatureUse, Property, RuleKind, Topics, Value, Variable},
@@ -59,7 +60,7 @@ impl Combatant {
             false => Default::default(),
         };
         let features = self.features_among(written, named).filter(move |it| is_wanted(it.effect) && is_on(it.effect));
-        features.chain(self.conditions().filter(move |it| is_wanted(it.effect)))
+        features.chain(self.conditions().filter(move |it| is_wanted(it.effect))).stepwise()
     }
 
     /// False if nothing that it has in force is about any of some topics.
@@ -90,10 +91,13 @@ impl Combatant {
     }
 
     pub fn conditions(&self) -> impl Iterator<Item = InForce<'_>> {
-        self.conditions.iter().filter_map(|active| {
-            let effect = self.effect_table().condition(&active.condition)?;
-            Some(InForce { effect, owner: self, origin: EffectOrigin::Condition(active) })
-        })
+        self.conditions
+            .iter()
+            .filter_map(|active| {
+                let effect = self.effect_table().condition(&active.condition)?;
+                Some(InForce { effect, owner: self, origin: EffectOrigin::Condition(active) })
+            })
+            .stepwise()
     }
 
     /// Those on its sheet, those that its conditions lend it, and those that come with its spells or to everyone.
@@ -101,7 +105,7 @@ impl Combatant {
         let unlisted = self.digest().unlisted.iter();
         let lent =
             self.conditions().filter(|it| it.effect.offered || it.effect.is_button() || it.effect.uses.is_some());
-        self.own_features().chain(lent).chain(unlisted.map(|effect| self.with_feature(effect)))
+        self.own_features().chain(lent).chain(unlisted.map(|effect| self.with_feature(effect))).stepwise()
     }
 
     /// False if it has nothing to offer on any result.
@@ -126,7 +130,7 @@ impl Combatant {
         named: &'a [(&Effect, Option<u8>)],
     ) -> impl Iterator<Item = InForce<'a>> {
         let with_number = |&(effect, number)| InForce { effect, owner: self, origin: EffectOrigin::Feature(number) };
-        written.iter().map(|effect| self.with_feature(effect)).chain(named.iter().map(with_number))
+        written.iter().map(|effect| self.with_feature(effect)).chain(named.iter().map(with_number)).stepwise()
     }
 
     pub fn with_feature<'a>(&'a self, effect: &'a Effect) -> InForce<'a> {
@@ -175,7 +179,7 @@ impl Combatant {
             })
         });
         let all = self.sheet.traits.defences().map(|defence| (defence, None)).chain(given);
-        all.filter(move |(defence, _)| defence.covers(kind, magical, spell))
+        all.filter(move |(defence, _)| defence.covers(kind, magical, spell)).stepwise()
     }
 
     pub fn absorbs(&self, kind: Option<DamageType>) -> bool {

@@ -19,6 +19,7 @@ use super::{
 };
 use crate::{
     data::GameId,
+    lists::Stepwise,
     model::{BackRankReason, DamageTally, History, InForce, Spent, TurnSoFar},
 };
 
@@ -200,7 +201,7 @@ impl Combatant {
         let pins = |it: &InForce| it.effect.has(Property::Held) && it.effect.has(Property::CantMove);
         let is_gripped = self.conditions.iter().any(|it| it.grip.is_some()) && self.carrier().is_none();
         let holds = is_gripped.then(|| self.conditions()).into_iter().flatten().filter(pins);
-        holds.filter_map(|it| it.condition().filter(|hold| hold.level.is_none())?.grip)
+        holds.filter_map(|it| it.condition().filter(|hold| hold.level.is_none())?.grip).stepwise()
     }
 
     #[inline]

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Combatant;
 use crate::{
-    lists::{ListMap, ListSet},
+    lists::{ListMap, ListSet, Stepwise},
     model::{
         Action, FeatureId, InForce, Sheet,
         effect::{Costs, Property, Refill, RuleKind, Spends, Topics, Uses},
@@ -100,7 +100,7 @@ impl Combatant {
     /// Those of its features, then those of its actions.
     pub fn counters(&self) -> impl Iterator<Item = Counter<'_>> {
         let of_actions = self.sheet.actions.iter().filter_map(|action| self.counter_of(action));
-        self.features().filter_map(|it| it.counter()).chain(of_actions).unique_by(|counter| counter.id)
+        self.features().filter_map(|it| it.counter()).chain(of_actions).unique_by(|counter| counter.id).stepwise()
     }
 
     pub fn counter(&self, id: FeatureId) -> Option<Counter<'_>> {

@@ -10,7 +10,7 @@ use super::digest::Digests;
 use crate::{
     dice::Expr,
     games::Tag,
-    lists::ListMap,
+    lists::{ListMap, Stepwise},
     model::{
         Action, Build, Condition, Health, Name, Portrait, Save, Skill, Tactics, Traits, Unreadable, bounded,
         effect::Effect, is_default, key,
@@ -150,11 +150,11 @@ impl Sheet {
     pub fn weapons(&self) -> impl Iterator<Item = &Arc<Action>> {
         let those =
             |bare| self.actions.iter().filter(move |it| it.attack.is_some() && it.tagged(Tag::BareHands) == bare);
-        those(false).chain(those(true))
+        those(false).chain(those(true)).stepwise()
     }
 
     pub fn multiattack_weapons(&self) -> impl Iterator<Item = &Arc<Action>> {
-        self.multiattack.iter().filter_map(|name| self.action(name)).filter(|action| action.is_a_strike())
+        self.multiattack.iter().filter_map(|name| self.action(name)).filter(|action| action.is_a_strike()).stepwise()
     }
 
     /// Remembers an action, in place of one with the same name or, on a full sheet, the oldest.

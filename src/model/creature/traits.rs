@@ -10,6 +10,7 @@ use strum::{Display, EnumIter, EnumString};
 use crate::{
     dice::DamageType,
     games::{Bypass, Stat, StatName},
+    lists::Stepwise,
     model::{Condition, Feature, Unreadable},
 };
 
@@ -112,7 +113,7 @@ impl Traits {
     }
 
     pub fn stats(&self) -> impl Iterator<Item = &Stat> {
-        self.iter().filter_map(|t| if let Trait::Stat(stat) = t { Some(stat) } else { None })
+        self.iter().filter_map(|t| if let Trait::Stat(stat) = t { Some(stat) } else { None }).stepwise()
     }
 
     pub fn number(&self, wanted: StatName) -> Option<i32> {
@@ -135,7 +136,7 @@ impl Traits {
     }
 
     pub fn defences(&self) -> impl Iterator<Item = Defence> {
-        self.iter().filter_map(|t| if let Trait::Defence(defence) = t { Some(*defence) } else { None })
+        self.iter().filter_map(|t| if let Trait::Defence(defence) = t { Some(*defence) } else { None }).stepwise()
     }
 
     /// Adds a trait, in place of any other of its sort.

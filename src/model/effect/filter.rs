@@ -10,6 +10,7 @@ use super::{Condition, State, Title, UnreadableRule};
 use crate::{
     dice::DamageType,
     games::Descriptor,
+    lists::Stepwise,
     model::{Combatant, School, WeaponProperty},
 };
 
@@ -112,7 +113,7 @@ impl Filters {
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &Filter> {
-        self.0.iter().flat_map(|clause| &clause.any_of)
+        self.0.iter().flat_map(|clause| &clause.any_of).stepwise()
     }
 
     pub fn hold(&self, holds: impl Fn(&Filter) -> bool) -> bool {

@@ -7,7 +7,7 @@ use serde::{Deserialize, de::IgnoredAny};
 use super::{Condition, Effect, Feature, FeatureId, names::ConditionId};
 use crate::{
     data::{DataFile, GameId},
-    lists::ListMap,
+    lists::{ListMap, Stepwise},
     model::CreatureType,
 };
 
@@ -83,13 +83,14 @@ impl EffectTable {
         (0..)
             .zip(&self.conditions)
             .filter_map(|(id, effect)| Some((Condition::Known(ConditionId(id)), effect.as_ref()?)))
+            .stepwise()
     }
 
     /// Each with a typical number, if it takes one.
     pub fn features(&self) -> impl Iterator<Item = (Feature, &Effect)> {
         let listed =
             (0..).zip(&self.features).filter_map(|(id, effect)| Some((FeatureId::Known(id), effect.as_ref()?)));
-        listed.map(|(id, effect)| (Feature { id, number: effect.example }, effect))
+        listed.map(|(id, effect)| (Feature { id, number: effect.example }, effect)).stepwise()
     }
 
     /// The features that can be put on a sheet.

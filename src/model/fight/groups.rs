@@ -7,7 +7,7 @@ use serde_with::{DeserializeFromStr, SerializeDisplay};
 
 use super::Fight;
 use crate::{
-    lists::{Distinct, ListMap, Sorting},
+    lists::{Distinct, ListMap, Sorting, Stepwise},
     model::{Combatant, CombatantId, EventKind, Log, Name, Rank, Refusal, Standing, Viewer, effect::Property},
 };
 
@@ -32,13 +32,13 @@ impl Fight {
     /// The others in someone's group.
     pub fn mates(&self, combatant: &Combatant) -> impl Iterator<Item = &Combatant> + use<'_> {
         let Combatant { id, group, .. } = *combatant;
-        self.all().filter(move |other| group.is_some() && other.group == group && other.id != id)
+        self.all().filter(move |other| group.is_some() && other.group == group && other.id != id).stepwise()
     }
 
     /// The enemies in someone's group who are able to act.
     pub fn threats(&self, combatant: &Combatant) -> impl Iterator<Item = &Combatant> + use<'_> {
         let side = combatant.side;
-        self.mates(combatant).filter(move |other| other.side.opposes(side) && other.is_able())
+        self.mates(combatant).filter(move |other| other.side.opposes(side) && other.is_able()).stepwise()
     }
 
     /// A target for each attacker. Each keeps to an opponent in its own group, and the rest go where the fewest are.
@@ -202,7 +202,7 @@ impl Fight {
 
     /// Each holder, with its captive.
     pub fn grapples(&self) -> impl Iterator<Item = (CombatantId, CombatantId)> {
-        self.living().flat_map(|captive| captive.grapplers().map(|holder| (holder, captive.id)))
+        self.living().flat_map(|captive| captive.grapplers().map(|holder| (holder, captive.id))).stepwise()
     }
 
     /// Whether someone is the captive of one of these.

@@ -22,7 +22,7 @@ use self::memo::Memo;
 use super::{Action, Name, is_default};
 use crate::{
     data::GameId,
-    lists::{ListMap, sort_on},
+    lists::{ListMap, Stepwise, sort_on},
     model::{
         Board, Combatant, CombatantId, FightId, GroupLabel, Order, Refusal, Settings, StepId, TurnSoFar, UserId,
         Viewer, WaitingSave, Zone,
@@ -140,7 +140,7 @@ impl Fight {
     }
 
     pub fn living(&self) -> impl Iterator<Item = &Combatant> + Clone {
-        self.all().filter(|combatant| !combatant.is_dead())
+        self.all().filter(|combatant| !combatant.is_dead()).stepwise()
     }
 
     pub fn ids(&self) -> Vec<CombatantId> {
@@ -181,10 +181,15 @@ impl Fight {
     /// Changes those who pass a test, and leaves the rest shared.
     pub fn each_mut(&mut self, test: impl Fn(&Combatant) -> bool) -> impl Iterator<Item = &mut Combatant> {
         let memo = &mut self.memo;
-        self.combatants.iter_mut().enumerate().filter(move |(_, combatant)| test(combatant)).map(|(at, combatant)| {
-            memo.note_change(at);
-            Arc::make_mut(combatant)
-        })
+        self.combatants
+            .iter_mut()
+            .enumerate()
+            .filter(move |(_, combatant)| test(combatant))
+            .map(|(at, combatant)| {
+                memo.note_change(at);
+                Arc::make_mut(combatant)
+            })
+            .stepwise()
     }
 
     /// What someone has done this turn, on which no invariant depends.

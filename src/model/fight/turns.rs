@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Fight;
 use crate::{
-    lists::ListMap,
+    lists::{ListMap, Stepwise},
     model::{CastId, CharacterId, Combatant, CombatantId, Moment, Name, Timer, Until, Viewer, is_default},
 };
 
@@ -183,6 +183,10 @@ impl Fight {
 
     pub fn each_acting(&self, viewer: Viewer) -> impl Iterator<Item = &Combatant> {
         let members = self.scene.order.now().map_or(&[][..], |turn| &turn.members);
-        members.iter().filter_map(|id| self.find(*id)).filter(move |c| !c.is_dead() && viewer.sees_combatant(c))
+        members
+            .iter()
+            .filter_map(|id| self.find(*id))
+            .filter(move |c| !c.is_dead() && viewer.sees_combatant(c))
+            .stepwise()
     }
 }

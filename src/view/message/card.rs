@@ -1,6 +1,6 @@
 //! A message or a form, with no word of Discord in it.
 
-use crate::{model::UserId, view::Press};
+use crate::{lists::Stepwise, model::UserId, view::Press};
 
 /// How many options a menu shows at a time.
 pub const MENU_OPTIONS: usize = 25;
@@ -113,15 +113,20 @@ impl Card {
 
     /// The title and the lines.
     pub fn text(&self) -> impl Iterator<Item = String> {
-        (!self.title.is_empty()).then(|| crate::view::bold(&self.title)).into_iter().chain(self.lines.iter().cloned())
+        (!self.title.is_empty())
+            .then(|| crate::view::bold(&self.title))
+            .into_iter()
+            .chain(self.lines.iter().cloned())
+            .stepwise()
     }
 
-    pub fn line(self, line: impl Into<String>) -> Card {
-        self.lines([line.into()])
+    pub fn line(mut self, line: impl Into<String>) -> Card {
+        self.lines.push(line.into());
+        self
     }
 
     pub fn lines(mut self, lines: impl IntoIterator<Item = String>) -> Card {
-        self.lines.extend(lines);
+        self.lines.append(&mut lines.into_iter().gather());
         self
     }
 

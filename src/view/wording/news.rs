@@ -1,10 +1,8 @@
 //! Events, in words.
 
-use itertools::Itertools;
-
 use crate::{
     engine::Verdict,
-    lists::Sorting,
+    lists::{Sorting, Stepwise},
     model::{Condition, Event, EventKind, Nerve, PendingRoll, Shock, effect::EffectTable},
     view::{
         Perspective, bold, is_small,
@@ -17,27 +15,27 @@ use crate::{
 impl Perspective<'_> {
     /// A line for each event that the viewer may know of. The same thing happening to several is one line.
     pub fn news<'e>(&self, events: impl IntoIterator<Item = &'e Event>) -> Vec<String> {
-        self.tell(events, |_| false)
+        self.tell(&events.into_iter().gather(), |_| false)
     }
 
     /// The same under a blow, which says enough of who has closed with whom.
     pub fn news_beside_a_result<'e>(&self, events: impl IntoIterator<Item = &'e Event>) -> Vec<String> {
-        self.tell(events, |what| matches!(what, EventKind::Engaged { .. }))
+        self.tell(&events.into_iter().gather(), |what| matches!(what, EventKind::Engaged { .. }))
     }
 
     /// Counts of uses and slots come last and small, as does whatever `is_minor`.
-    fn tell<'e>(&self, events: impl IntoIterator<Item = &'e Event>, is_minor: fn(&EventKind) -> bool) -> Vec<String> {
-        let is_known = |event: &&Event| match event.what {
+    fn tell(&self, events: &[&Event], is_minor: fn(&EventKind) -> bool) -> Vec<String> {
+        let is_known = |event: &&&Event| match event.what {
             EventKind::LostFromSight => self.viewer.sees(&event.who),
             _ => self.sees(&event.who),
         };
-        let seen = events.into_iter().filter(is_known);
-        let told = seen.filter_map(|event| Some((event, self.happening(event)?)));
-        let runs = told.chunk_by(|(_, text)| text.clone());
-        let line = |(text, run): (String, Vec<&Event>)| match &run[0].what {
-            EventKind::Initiative { name, .. } if run.len() == 1 => format!("{}: {text}", bold(name)),
-            what => {
-                let names = compress(run.iter().map(|event| &event.who.name));
+        let told = events.iter().filter(is_known).filter_map(|event| Some((*event, self.happening(event)?))).gather();
+        // Each roll for initiative may speak for a whole band, so none is merged with another.
+        let runs = told.chunk_by(|a, b| a.1 == b.1 && !matches!(a.0.what, EventKind::Initiative { .. }));
+        let line = |run: &[(&Event, String)]| match &run[0] {
+            (Event { what: EventKind::Initiative { name, .. }, .. }, text) => format!("{}: {text}", bold(name)),
+            (Event { what, .. }, text) => {
+                let names = compress(run.iter().map(|(event, _)| &event.who.name));
                 let is_a_count =
                     matches!(what, EventKind::UsesLeft { .. } | EventKind::SlotsLeft { .. } | EventKind::Slots(_));
                 if is_a_count || is_minor(what) {
@@ -47,13 +45,7 @@ impl Perspective<'_> {
                 }
             }
         };
-        let runs = runs.into_iter().map(|(text, run)| (text, run.map(|(event, _)| event).collect_vec()));
-        // Each roll for initiative may speak for a whole band, so none is merged with another.
-        let apart = |(text, run): (String, Vec<&'e Event>)| match run[0].what {
-            EventKind::Initiative { .. } => run.into_iter().map(|event| (text.clone(), vec![event])).collect(),
-            _ => vec![(text, run)],
-        };
-        runs.flat_map(apart).map(line).in_order_of(|line| is_small(line)).collect()
+        runs.map(line).in_order_of(|line| is_small(line)).collect()
     }
 
     fn happening(&self, Event { who, what }: &Event) -> Option<String> {

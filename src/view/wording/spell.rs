@@ -7,6 +7,7 @@ use crate::{
     dice::{Expr, Unit},
     engine::{CastValues, Game},
     games::{Tag, value_of},
+    lists::Stepwise,
     model::{Action, Area, Condition, DamageBy, ZoneMoment},
     view::{Card, bold, count, small},
 };
@@ -175,7 +176,10 @@ pub fn slots_left_at(level: u8, left: u8) -> String {
 }
 
 pub fn dotted(parts: impl IntoIterator<Item = String>) -> String {
-    parts.into_iter().filter(|part| !part.is_empty()).join(" · ")
+    fn join(parts: &[String]) -> String {
+        parts.iter().filter(|part| !part.is_empty()).join(" · ")
+    }
+    join(&parts.into_iter().gather())
 }
 
 /// The names, without the words that they all start with.

@@ -15,6 +15,7 @@ use crate::{
         clipped,
         draft::Draft,
     },
+    lists::Stepwise,
     model::Save,
 };
 
@@ -70,7 +71,7 @@ impl<'a> Character<'a> {
         let of_classes = self.classes().flat_map(move |class| reached(class.list("classFeatures"), class.int("level")));
         let options = record.members("options").map(|list| list.list(""));
         let others = [record.list("race.racialTraits"), record.list("feats")].into_iter().chain(options);
-        of_classes.chain(others.flat_map(move |list| reached(list, level))).take(MAX_FEATURES)
+        of_classes.chain(others.flat_map(move |list| reached(list, level))).take(MAX_FEATURES).stepwise()
     }
 
     /// Whether this is the id of a class feature of a later level.

@@ -8,7 +8,10 @@ use std::{
 use serde_json::Value;
 
 use super::{Json, data, moved::current};
-use crate::{import::draft::Draft, lists::Sorting};
+use crate::{
+    import::draft::Draft,
+    lists::{Sorting, Stepwise},
+};
 
 /// Each number looks through these, so they are bounded.
 const MAX_CHANGES: usize = 300;
@@ -54,7 +57,7 @@ impl<'a> Changes<'a> {
     pub fn to(&self, path: &str) -> impl Iterator<Item = &'a Value> + use<'a, '_> {
         let changes = self.by_path.get(path);
         self.asked.borrow_mut().extend(changes.map(|_| path.to_owned()));
-        changes.into_iter().flatten().map(|(_, change)| *change)
+        changes.into_iter().flatten().map(|(_, change)| *change).stepwise()
     }
 
     /// Lists the effects that change something in a fight which no number was worked out from.
