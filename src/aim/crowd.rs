@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::search::{Goal, search, worth};
 use crate::{
-    lists::{ListSet, Sorting, sort_on},
+    lists::{Lean, ListSet, Sorting, sort_on},
     model::{CombatantId, GroupLabel},
 };
 
@@ -74,7 +74,7 @@ impl Crowd {
         let mut by_group = Vec::from_iter(candidates);
         sort_on(&mut by_group, |c| (c.group.is_none(), c.group, c.id));
         let groups = by_group.chunk_by(|a, b| a.group.is_some() && a.group == b.group);
-        Crowd { groups: groups.map(<[_]>::to_vec).collect(), limit }
+        Crowd { groups: groups.map(<[_]>::to_vec).gather(), limit }
     }
 
     pub fn limit(&self) -> Limit {
@@ -137,7 +137,7 @@ impl Crowd {
         let filled = (0..partial.len()).filter_map(|spared| {
             let others = partial.iter().enumerate().filter(|(index, _)| *index != spared);
             let added = others.flat_map(|(_, members)| members.iter().map(|member| member.id));
-            self.judge(&added.chain(named.iter().copied()).collect_vec()).ok()
+            self.judge(&added.chain(named.iter().copied()).gather()).ok()
         });
         let nearness = |aim: &Aim| (aim.targets().len(), Reverse(worth(self, Goal::Harm, &aim.targets())));
         let mut aims = filled.in_order_of(nearness).take(OFFERS - 1).collect_vec();
@@ -158,7 +158,7 @@ impl Crowd {
         let useful = |at: &usize| sets[*at].iter().any(|id| wanted.contains(id));
         let ranked = (0..sets.len()).filter(useful).in_order_of(merit).collect_vec();
         let adds = |at: &usize| sets[*at].iter().filter(|id| wanted.remove(id)).count() > 0;
-        let mut chosen = ranked.iter().copied().filter(adds).take(OFFERS).collect_vec();
+        let mut chosen = ranked.iter().copied().filter(adds).take(OFFERS).gather();
         let is_safe = |at: &usize| worths[*at].friends == 0;
         if let Some(safe) = ranked.iter().copied().find(is_safe).filter(|_| !chosen.iter().any(is_safe)) {
             chosen.truncate(OFFERS - 1);
@@ -171,7 +171,7 @@ impl Crowd {
         match self.partly_hit(named) {
             _ if named.len() > self.limit.count => Err(Fault::TooMany { named: named.len() }),
             groups if groups.len() > 1 => {
-                Err(Fault::Split(groups.iter().filter_map(|members| members[0].group).collect()))
+                Err(Fault::Split(groups.iter().filter_map(|members| members[0].group).gather()))
             }
             _ => Ok(()),
         }
@@ -181,7 +181,7 @@ impl Crowd {
         self.groups
             .iter()
             .filter(|members| !members.iter().map(|member| named.contains(&member.id)).all_equal())
-            .collect()
+            .gather()
     }
 
     /// Aims in falling order, each of which hits someone in `wanted` whom the earlier ones miss.
@@ -193,7 +193,7 @@ impl Crowd {
             }
             Some(aim)
         };
-        std::iter::from_fn(next).take(OFFERS).collect()
+        std::iter::from_fn(next).take(OFFERS).gather()
     }
 
     /// Each piece is the best for those whom the earlier pieces left.

@@ -4,7 +4,7 @@ use itertools::Itertools;
 use proptest::{prelude::*, sample::select, test_runner::RngSeed};
 
 use super::{Aim, Candidate, Crowd, Limit, Stake};
-use crate::model::CombatantId;
+use crate::{lists::Lean, model::CombatantId};
 
 /// The same cases on every run, and no files left behind.
 pub fn seeded(cases: u32) -> ProptestConfig {
@@ -48,7 +48,7 @@ fn score(crowd: &Crowd, set: &[CombatantId]) -> [i64; 5] {
 }
 
 fn picked(crowd: &Crowd, mask: u16) -> Vec<CombatantId> {
-    crowd.candidates().map(|c| c.id).filter(|id| mask >> id.0 & 1 == 1).sorted().collect()
+    crowd.candidates().map(|c| c.id).filter(|id| mask >> id.0 & 1 == 1).sorted().gather()
 }
 
 fn within(part: &[CombatantId], whole: &[CombatantId]) -> bool {
@@ -78,11 +78,11 @@ proptest! {
     fn repairs_add_the_fewest_and_then_drop_the_fewest(crowd in crowds(1), a: u16, b: u16, dense: bool) {
         let named = picked(&crowd, if dense { a } else { a & b });
         if !is_legal(&crowd, &named) {
-            let legal = sets(&crowd).filter(|set| is_legal(&crowd, set)).collect_vec();
+            let legal = sets(&crowd).filter(|set| is_legal(&crowd, set)).gather();
             let repairs = crowd.repairs(&named).iter().map(Aim::targets).collect_vec();
             let (adding, dropping) = repairs.split_at(repairs.iter().take_while(|set| within(&named, set)).count());
 
-            let fuller = legal.iter().filter(|set| within(&named, set)).collect_vec();
+            let fuller = legal.iter().filter(|set| within(&named, set)).gather();
             prop_assert_eq!(adding.first().map(Vec::len), fuller.iter().map(|set| set.len()).min());
             prop_assert!(adding.is_sorted_by_key(Vec::len));
             prop_assert!(adding.iter().all(|set| fuller.iter().all(|other| *other == set || !within(other, set))));

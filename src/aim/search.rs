@@ -9,7 +9,7 @@ use smallvec::SmallVec;
 
 use super::crowd::{Candidate, Crowd, Stake};
 use crate::{
-    lists::{ListSet, sort_on},
+    lists::{Lean, ListSet, sort_on},
     model::{CombatantId, MAX_COMBATANTS},
 };
 
@@ -103,7 +103,7 @@ pub(super) fn search(crowd: &Crowd, goal: Goal, wanted: Option<&ListSet<Combatan
     let will_do =
         |choice: &Choice| if wanted.is_some() { choice.state.wanted } else { choice.worth > Worth::default() };
     let found = best.into_iter().flatten().filter(will_do).max_by_key(|choice| choice.worth)?;
-    Some(crowd.candidates().enumerate().filter(|(at, _)| found.members.has(*at)).map(|(_, c)| c.id).collect())
+    Some(crowd.candidates().enumerate().filter(|(at, _)| found.members.has(*at)).map(|(_, c)| c.id).gather())
 }
 
 /// The worth of a given set of targets.

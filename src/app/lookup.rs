@@ -1,10 +1,9 @@
 //! What needs no fight: `/spell show` and `/help`.
 
-use itertools::Itertools;
-
 use super::{Answer, Reply, Request, Session, combat::casting::unused, library::finding::find_spell};
 use crate::{
     engine::{CastValues, Intent},
+    lists::Lean,
     model::Action,
     view::{Card, cards::help, wording::spell},
 };
@@ -26,7 +25,7 @@ impl Request for ShowSpell {
             (self.caster_level.is_some() && !session.engine.game().heeds_caster_level(&intent.action))
                 .then_some("caster_level:"),
         ];
-        let unused = unused.into_iter().flatten().join(" or ");
+        let unused = unused.into_iter().flatten().joined(" or ");
         let note = (!unused.is_empty()).then(|| unused::note(&intent.action.name, &unused));
         Ok(Reply::from(spell_entry_card(session, &intent)?).followed_by(note))
     }

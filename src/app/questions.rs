@@ -7,6 +7,7 @@ use super::{
     combat::{attacks::Attack, casting::CastSpell, features::feature_named, groups::join_group},
 };
 use crate::{
+    lists::Lean,
     model::{Combatant, CombatantId, UserId},
     refuse,
     store::Write,
@@ -82,8 +83,7 @@ pub(crate) fn question_card(session: &Session, id: QuestionId, draft: &OpenQuest
         }
     };
     let all_shown = options().count() <= MOST_BUTTONS && matches!(draft.question, Question::Caster(_));
-    let choices =
-        options().filter(|_| !all_shown).map(|c| Choice::new(c.id.0, status::label(perspective, c))).collect();
+    let choices = options().filter(|_| !all_shown).map(|c| Choice::new(c.id.0, status::label(perspective, c))).gather();
     let menu =
         Menu { prompt: prompt.into(), press: Press::Chosen(id), choices, most: if many { MENU_OPTIONS } else { 1 } };
     let card = card.paged(menu, page, |page| Press::Draft(id, page)).button("Cancel", Press::Drop(id));

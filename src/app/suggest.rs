@@ -12,7 +12,7 @@ use crate::{
     app::combat::casting::ESCAPE,
     dice::DamageType,
     import::SpellForm,
-    lists::{Sorting, Stepwise},
+    lists::{Lean, Sorting},
     model::{Combatant, Guard, Refusal, Shape, Sheet, Skill, Tactics, key},
     store::EntryKind,
     view::cards::actions::MULTIATTACK,
@@ -99,7 +99,7 @@ pub(crate) async fn suggest(
     Suggest { topic, typed, subject }: Suggest<'_>,
 ) -> Answer<Vec<String>> {
     let (kept, item) = topic.split_last_item(typed);
-    let (wanted, earlier) = (key(item), kept.split(',').map(key).collect_vec());
+    let (wanted, earlier) = (key(item), kept.split(',').map(key).gather());
     let word = format!(" {wanted}");
     let own = candidate_names(session, topic, subject).await?.into_iter().map(|name| (key(&name), name));
     let own = own.filter(|(key, _)| key.starts_with(&wanted) || key.contains(&word));
@@ -107,11 +107,11 @@ pub(crate) async fn suggest(
     let own = own.in_order_of(|(key, _)| !key.starts_with(&wanted)).map(|(_, name)| name);
     let book = session.engine.game().book();
     let built_in = match topic {
-        Topic::Spell => book.spells().matching(item).take(MOST).collect(),
-        Topic::Monster | Topic::Creature => book.monsters().matching(item).take(MOST).collect(),
+        Topic::Spell => book.spells().matching(item).take(MOST).gather(),
+        Topic::Monster | Topic::Creature => book.monsters().matching(item).take(MOST).gather(),
         _ => Vec::new(),
     };
-    let names = own.chain(built_in.into_iter().map(str::to_owned)).collect_vec();
+    let names = own.chain(built_in.into_iter().map(str::to_owned)).gather();
     let space = if kept.ends_with(',') { " " } else { "" };
     let complete = |name: &String| format!("{kept}{space}{name}");
 
@@ -126,7 +126,7 @@ pub(crate) async fn suggest(
     };
     let values = top.into_iter().chain(names.iter().map(complete));
     let fits = |value: &String| (1..=LONGEST).contains(&value.encode_utf16().count());
-    Ok(values.filter(fits).unique().take(MOST).collect())
+    Ok(values.filter(fits).unique().take(MOST).gather())
 }
 
 /// Whether text that is no candidate's name is valid all the same, and means something other than `best`.
@@ -207,7 +207,7 @@ fn known_names(session: &Session, topic: Topic, subject: Option<&str>) -> Vec<St
     match topic {
         Topic::Class => session.engine.game().hero_words().classes,
         Topic::Tactics => {
-            Tactics::PLAIN.iter().map(|(word, _)| word.to_string()).chain(["hates NAME".to_owned()]).collect()
+            Tactics::PLAIN.iter().map(|(word, _)| word.to_string()).chain(["hates NAME".to_owned()]).gather()
         }
         Topic::Species => session.engine.game().hero_words().species,
         Topic::Gear => session.engine.game().hero_words().gear,
@@ -224,7 +224,7 @@ fn known_names(session: &Session, topic: Topic, subject: Option<&str>) -> Vec<St
                 "Charisma",
                 "Passive Perception",
             ]))
-            .collect(),
+            .gather(),
         Topic::Feature => {
             let usable = own().flat_map(Combatant::features).filter(|it| {
                 it.effect.is_button() || it.effect.offered || it.effect.uses.is_some() && it.effect.rules.is_empty()
@@ -236,34 +236,34 @@ fn known_names(session: &Session, topic: Topic, subject: Option<&str>) -> Vec<St
                 .map(|it| it.title().to_owned())
                 .chain(actions.map(|action| action.name.clone()))
                 .chain([ESCAPE.to_owned()])
-                .collect()
+                .gather()
         }
         Topic::Counter => {
             let slots = |c: &Combatant| {
                 (1..=c.slots().map_or(0, |slots| slots.len())).map(|level| format!("level {level} slots"))
             };
-            own().flat_map(|c| c.counters().map(|it| it.name.to_owned()).chain(slots(c))).collect()
+            own().flat_map(|c| c.counters().map(|it| it.name.to_owned()).chain(slots(c))).gather()
         }
-        Topic::OwnFeature => sheets().flat_map(|sheet| &sheet.features).map(|it| it.name.to_string()).collect(),
+        Topic::OwnFeature => sheets().flat_map(|sheet| &sheet.features).map(|it| it.name.to_string()).gather(),
         Topic::Anyone if session.in_fight() || session.fight().between_fights => {
             let groups = session.fight().groups(perspective.viewer).into_keys().map(|label| format!("group {label}"));
-            seen().map(name).chain(owned(&["foes", "party", "all"])).chain(groups).collect()
+            seen().map(name).chain(owned(&["foes", "party", "all"])).chain(groups).gather()
         }
-        Topic::Own => seen().filter(|c| session.may_play(c)).map(name).collect(),
+        Topic::Own => seen().filter(|c| session.may_play(c)).map(name).gather(),
         Topic::Spell => {
             let known = |sheet: &Sheet| {
                 let actions = sheet.actions.iter().filter(|action| action.attack.is_none() || action.is_spell());
-                actions.map(|action| action.name.clone()).chain(sheet.spells.clone()).collect_vec()
+                actions.map(|action| action.name.clone()).chain(sheet.spells.clone()).gather()
             };
-            sheets().flat_map(known).collect()
+            sheets().flat_map(known).gather()
         }
         Topic::Weapon => {
             let routine = sheets().any(|sheet| !sheet.multiattack.is_empty()).then(|| MULTIATTACK.to_owned());
-            routine.into_iter().chain(sheets().flat_map(Sheet::weapons).map(|w| w.name.clone())).collect()
+            routine.into_iter().chain(sheets().flat_map(Sheet::weapons).map(|w| w.name.clone())).gather()
         }
         Topic::Lasting => lasting_spells(session).into_iter().map(|(_, name, _)| name).collect(),
-        Topic::Condition => words.conditions().map(|condition| condition.to_string()).collect(),
-        Topic::HeldCondition => subjects().flat_map(|c| &c.conditions).map(|e| e.condition.to_string()).collect(),
+        Topic::Condition => words.conditions().map(|condition| condition.to_string()).gather(),
+        Topic::HeldCondition => subjects().flat_map(|c| &c.conditions).map(|e| e.condition.to_string()).gather(),
         Topic::Save => words.saves.iter().map(|save| save.to_string().to_lowercase()).collect(),
         Topic::Trait => {
             let defences = Guard::iter().cartesian_product(DamageType::iter()).map(|(g, kind)| format!("{g} {kind}"));
@@ -273,11 +273,11 @@ fn known_names(session: &Session, topic: Topic, subject: Option<&str>) -> Vec<St
                 .chain(owned(words.stats))
                 .chain(defences)
                 .unique()
-                .collect()
+                .gather()
         }
         Topic::Situation => owned(words.situations),
-        Topic::Tag => owned(&words.all_tags().collect_vec()),
-        Topic::SpellTag => owned(&SpellForm::TAGS.iter().copied().chain(words.all_tags()).collect_vec()),
+        Topic::Tag => owned(&words.all_tags().gather()),
+        Topic::SpellTag => owned(&SpellForm::TAGS.iter().copied().chain(words.all_tags()).gather()),
         Topic::DamageType => {
             let choices = session.engine.game().book().spells().iter().flat_map(|(_, spell)| spell.damage_choices());
             choices.map(|kind| kind.to_string()).in_order().collect()

@@ -2,12 +2,11 @@
 //!
 //! Each answer is tried on a copy of the fight, and made if it gains more than it costs. So none is known by name.
 
-use itertools::Itertools;
-
 use super::{Autopilot, Why, knowledge, repertoire::may_answer_with, worth::sway};
 use crate::{
     dice::Roller,
     engine::{Amendment, AttackMove, Cast, Counterer, Dice, Engine, Move, Stage, Verdict},
+    lists::Lean,
     model::{
         Combatant, CombatantId, Fight, InForce, Life, Side, Viewer,
         effect::{Cost, Modifier, Refill},
@@ -76,7 +75,7 @@ impl Autopilot<'_> {
             let (fight, result) = (self.fight(), cast.resolution().map(|done| &done.results[at]));
             let offered = result.into_iter().flat_map(|result| cast.offered_features(fight, result));
             let own = offered.filter(|it| self.plays(it.owner) && may_answer_with(*it));
-            let own = own.map(|it| (it.owner.id, it.id(), it.effect.cost, price(it))).collect_vec();
+            let own = own.map(|it| (it.owner.id, it.id(), it.effect.cost, price(it))).gather();
             for (who, feature, cost, price) in own {
                 let amendment = Amendment::React { by: Some(who), with: feature.into() };
                 let is_free = |c: &Combatant| cost.is_none_or(|cost| !c.turn.used.has(cost));

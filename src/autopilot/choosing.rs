@@ -17,7 +17,7 @@ use crate::{
     aim::{Aim, Candidate, Crowd, Limit, Stake, Tally},
     dice::Roller,
     engine::{Cast, Dice, Occasion, Stage, Targeting, Targets},
-    lists::Sorting,
+    lists::{Lean, Sorting},
     model::{
         CombatantId, InForce, Rank, Side, Tactics, Viewer,
         effect::{FeatureUse, Scope},
@@ -330,7 +330,7 @@ impl<'a, 's> Chooser<'a, 's> {
             left -= f64::from(*hp);
             left >= 0.0
         };
-        costs.take_while(fits).map(|(_, id)| id).collect()
+        costs.take_while(fits).map(|(_, id)| id).gather()
     }
 
     fn place(&self, aimed: &Aimed, crowd: &Crowd) -> Option<(Targets, Vec<CombatantId>)> {

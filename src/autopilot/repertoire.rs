@@ -10,6 +10,7 @@ use crate::{
     dice::Seeded,
     engine::{Aiming, AttackMove, Authority, CastValues, Dice, Move, Targeting, WeaponChoice, ready_actions},
     games::Tag,
+    lists::Lean,
     model::{
         Action, Combatant, Fight, InForce, ZoneMoment,
         effect::{Consequence, Cost, Effect, FeatureUse, Property, Quantity, Refill, Scope, Spends},
@@ -106,8 +107,7 @@ impl Repertoire {
 impl Answers {
     pub fn of(owner: &Combatant) -> Answers {
         let specials = owner.sheet.actions.iter().filter_map(|action| owner.special_of(action));
-        let offered =
-            owner.features().chain(specials).filter(|it| may_answer_with(*it)).map(|it| it.effect).collect_vec();
+        let offered = owner.features().chain(specials).filter(|it| may_answer_with(*it)).map(|it| it.effect).gather();
 
         // A reaction answers what others do. Anything else may go with either.
         Answers {
@@ -301,5 +301,5 @@ pub fn unplayed(fight: &Fight, owner: &Combatant) -> Vec<String> {
         (owner.is(Property::SurvivesAtZero), "rising from 0 HP once the rest of its side is down"),
     ];
     let limits = limits.into_iter().filter(|(holds, _)| *holds).map(|(_, words)| words.to_owned());
-    limits.chain(names).chain(owner.sheet.manual.keys().cloned()).unique().collect()
+    limits.chain(names).chain(owner.sheet.manual.keys().cloned()).unique().gather()
 }

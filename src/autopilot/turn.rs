@@ -15,6 +15,7 @@ use super::{
 use crate::{
     engine::{Aiming, AttackMove, Cast, Move, Targeting, Targets, WeaponChoice},
     games::Tag,
+    lists::Lean,
     model::{
         Cause, Combatant, CombatantId, Condition, Fight, Life, Viewer,
         effect::{Cost, Effect, FeatureUse, Filter, Property, Rule, Whom},
@@ -83,7 +84,7 @@ impl Autopilot<'_> {
                 HORIZON * burns > estimates.threat(fight, actor) && std::mem::take(&mut has_action)
             }
         };
-        for condition in actor.endable().filter(is_worth_it).map(|(it, _)| it.clone()).unique().collect_vec() {
+        for condition in actor.endable().filter(is_worth_it).map(|(it, _)| it.clone()).unique().gather() {
             _ = self.play(Move::ShakeOff { who: vec![id], condition }, id, Why::Hampered);
         }
     }
@@ -95,7 +96,7 @@ impl Autopilot<'_> {
             return;
         }
         let is_due = |c: &&Combatant| c.is(Property::SpentAfterOthersTurns) && self.plays(c) && !fight.is_turn_of(c.id);
-        for id in fight.seen_by(Viewer::Table).filter(is_due).map(|c| c.id).collect_vec() {
+        for id in fight.seen_by(Viewer::Table).filter(is_due).map(|c| c.id).gather() {
             let Some(repertoire) = self.repertoire(id) else { continue };
             self.estimates.forget_squares(&self.engine.fight);
             let progress =

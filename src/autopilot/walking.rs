@@ -12,6 +12,7 @@ use super::{
 use crate::{
     engine::{Destination, Move, Targeting},
     grid::{Feet, Space},
+    lists::Lean,
     model::{AttackKind, Combatant, CombatantId, Fight, Rank, Sheet, Spot, Tactics, Viewer, effect::Property},
 };
 
@@ -101,12 +102,9 @@ fn walk(fight: &Fight, actor: &Combatant, speed: Feet) -> Option<Walk> {
         actor.space().filter(|_| can_move(actor) && actor.carrier().is_none())?,
         targeting.conventions(),
     );
-    let others = targeting
-        .placed(Viewer::Table)
-        .into_iter()
-        .filter(|(c, _)| c.id != actor.id && c.carrier().is_none())
-        .collect_vec();
-    let shunned = others.iter().filter(|(c, _)| actor.shuns().contains(&c.id)).map(|(_, at)| *at).collect_vec();
+    let others =
+        targeting.placed(Viewer::Table).into_iter().filter(|(c, _)| c.id != actor.id && c.carrier().is_none()).gather();
+    let shunned = others.iter().filter(|(c, _)| actor.shuns().contains(&c.id)).map(|(_, at)| *at).gather();
     let is_free = |space: Space| others.iter().all(|(_, at)| !at.overlaps(space));
     // Under fog it keeps to the squares that the party has seen, so that its way tells nothing of the rest.
     let is_known = |square| fight.shows_square(square, Viewer::Table);
@@ -127,11 +125,11 @@ fn walk(fight: &Fight, actor: &Combatant, speed: Feet) -> Option<Walk> {
         }
         None => conventions.distance(here, there) <= range && field.line_of_effect(here, there),
     };
-    let standing = surroundings.enemies().filter(|seen| seen.is_up()).collect_vec();
+    let standing = surroundings.enemies().filter(|seen| seen.is_up()).gather();
     let favoured =
-        standing.iter().copied().filter(|seen| favour(&surroundings, actor.tactics(), seen).is_some()).collect_vec();
+        standing.iter().copied().filter(|seen| favour(&surroundings, actor.tactics(), seen).is_some()).gather();
     let way = [&favoured, &standing].into_iter().filter(|goals| !goals.is_empty()).find_map(|goals| {
-        let goals = goals.iter().filter_map(|seen| seen.it.space()).collect_vec();
+        let goals = goals.iter().filter_map(|seen| seen.it.space()).gather();
         field.way_to(from, blocks, |here| goals.iter().any(|there| can_act(here, *there)) && is_free(here))
     })?;
     let spots = way.iter().take((speed / STEP) as usize).map(|square| Spot { square: *square, height: from.height() });

@@ -4,11 +4,12 @@ use itertools::Itertools;
 
 use super::Expr;
 use super::tree::die::{Die, Faces, Scoring};
+use crate::lists::Lean;
 
 impl Expr {
     /// A sentence for each kind of die that has a rule whose meaning the printed roll leaves open.
     pub(super) fn explanations(&self) -> Vec<String> {
-        self.pools().into_iter().filter_map(|pool| explain(pool.die)).unique().collect()
+        self.pools().into_iter().filter_map(|pool| explain(pool.die)).unique().gather()
     }
 }
 

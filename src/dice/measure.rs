@@ -6,6 +6,7 @@ use super::parse::NUMBER_WORDS;
 use super::print::{Separator, write_scaling};
 use super::tree::sum::{Sum, Value};
 use super::{DiceError, Expr};
+use crate::lists::Lean;
 
 /// A length, volume or number of cubes, such as `25 ft + 5 ft per 2 levels`.
 #[derive(Clone, Debug, PartialEq, Eq, serde_with::SerializeDisplay)]
@@ -64,7 +65,7 @@ impl From<u32> for Measure {
 
 impl Display for Measure {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let sum = Sum { terms: self.amount.parts().iter().flat_map(|part| part.sum.terms.clone()).collect() };
+        let sum = Sum { terms: self.amount.parts().iter().flat_map(|part| part.sum.terms.clone()).gather() };
         if !sum.scales() && !matches!(self.unit, Unit::Cubes { .. }) {
             return write!(f, "{sum}{}", self.unit.suffix());
         }

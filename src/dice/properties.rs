@@ -7,6 +7,7 @@ use proptest::sample::select;
 use proptest::test_runner::{Config, RngSeed};
 
 use super::*;
+use crate::lists::Lean;
 
 fn config(cases: u32) -> Config {
     Config { cases, rng_seed: RngSeed::Fixed(20), failure_persistence: None, ..Config::default() }
@@ -188,7 +189,7 @@ fn damage() -> impl Strategy<Value = Expr> {
 fn jumble() -> impl Strategy<Value = String> {
     const VALUES: &str = "0|1|2|d6|1000d6|d1000000!|999999999|4294967296|(1|(2d%|seven|2d2kh|";
     const JOINTS: &str = "+|+|−|*|/|)|)*|d|ro<|!| fire+|/level|/level+|/level (max |/level after | miles+|' cube| |é|x| adv | crit |rr|>|cs>=| t|f| e|!o|mi|-|–|[[|]]|#| k";
-    let pick = |pieces: &'static str| select(pieces.split('|').collect::<Vec<_>>());
+    let pick = |pieces: &'static str| select(pieces.split('|').gather());
     (pick(VALUES), prop::collection::vec((pick(JOINTS), pick(VALUES)), 0..4))
         .prop_map(|(first, rest)| rest.into_iter().fold(first.to_owned(), |text, (joint, value)| text + joint + value))
 }

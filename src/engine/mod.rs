@@ -46,7 +46,7 @@ pub use turns::initiative::{InitiativeStyle, Ties};
 
 use crate::{
     games::game_of,
-    lists::Stepwise,
+    lists::Lean,
     model::{Combatant, CombatantId, EventKind, Fight, Log, WaitingSave, effect::EffectTable},
 };
 

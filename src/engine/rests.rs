@@ -1,9 +1,8 @@
 //! Short and long rests.
 
-use itertools::Itertools;
-
 use crate::{
     engine::{Engine, Happening, Verdict, points},
+    lists::Lean,
     model::{
         ActiveCondition, Combatant, CombatantId, Detail, EventKind, Health, Note, Refusal, RollDetail, Save, Spent,
         TimeUnit, Timer,
@@ -53,7 +52,7 @@ impl Engine {
             .zones
             .iter()
             .filter(|zone| fades(zone.timer.map(|timer| timer.turns).or(zone.action.rounds)));
-        for zone in zones.cloned().collect_vec() {
+        for zone in zones.cloned().gather() {
             if !zone.action.concentration || zone.caster.is_none() {
                 self.tell(zone.caster.unwrap_or(resting), EventKind::Ended(zone.action.name));
             }

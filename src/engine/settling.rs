@@ -3,6 +3,7 @@
 
 use crate::{
     engine::{Engine, Happening},
+    lists::Lean,
     model::{ActiveCondition, CastId, Cause, Combatant, CombatantId, EventKind, Fight, Life, PendingRoll, Refusal},
 };
 
@@ -93,7 +94,7 @@ impl Engine {
 
     /// Whoever is inside a creature is wherever it is.
     fn carry_the_swallowed(&mut self) {
-        let carried: Vec<_> = self.fight.living().filter_map(|c| Some((c.id, c.carrier()?))).collect();
+        let carried = self.fight.living().filter_map(|c| Some((c.id, c.carrier()?))).gather();
         for (id, carrier) in carried {
             match self.fight.find(carrier).and_then(|it| it.at) {
                 Some(at) => self.fight.each_mut(|c| c.id == id && c.at != Some(at)).for_each(|c| c.at = Some(at)),
@@ -105,7 +106,7 @@ impl Engine {
 
     fn end_orphaned_conditions(&mut self) {
         let conditions = self.fight.all().flat_map(|c| &c.conditions);
-        let lapsed: Vec<Cause> = conditions.filter(|it| is_orphaned(&self.fight, it)).map(|it| it.cause).collect();
+        let lapsed: Vec<Cause> = conditions.filter(|it| is_orphaned(&self.fight, it)).map(|it| it.cause).gather();
         let orphaned = |active: &ActiveCondition| lapsed.contains(&active.cause);
         for id in self.ids_where(|c| c.conditions.iter().any(orphaned)) {
             self.end_conditions(id, orphaned);
@@ -126,7 +127,7 @@ impl Engine {
     fn excuse_rolls(&mut self, changed: &[CombatantId]) {
         for &id in changed {
             if let Some(debtor) = self.fight.get_mut_if(id, |c| !c.owed.iter().all(|owed| is_due(c, owed))) {
-                debtor.owed = debtor.owed.iter().filter(|owed| is_due(debtor, owed)).cloned().collect();
+                debtor.owed = debtor.owed.iter().filter(|owed| is_due(debtor, owed)).cloned().gather();
             }
         }
         if !self.fight.scene.waiting_saves.is_empty() {

@@ -19,6 +19,7 @@ use crate::{
     autopilot::{Autopilot, Charge, Estimates, Stop, unplayed},
     dice::{Expr, Seeded},
     engine::{Authority, Dice, Engine, InitiativeMove, Move},
+    lists::Lean,
     model::{Action, CombatantId, Fight, Life, Refusal, Rolls, Sheet, Side},
 };
 
@@ -48,7 +49,7 @@ impl Simulation {
     /// The hidden take part, the doors stand open, and the bot makes every roll.
     pub fn new(mut fight: Fight, seed: u64) -> Result<Simulation, Refusal> {
         fight.scene.board.iter_mut().for_each(|board| board.explored = None);
-        let hidden = fight.all().filter(|c| c.hidden).map(|c| c.id).collect_vec();
+        let hidden = fight.all().filter(|c| c.hidden).map(|c| c.id).gather();
         fight.reveal(&hidden)?;
         if fight.outcome().is_some() {
             return Err(Refusal::NothingToForecast);
@@ -133,14 +134,13 @@ impl Simulation {
     fn left_out(&self) -> Vec<(String, Vec<String>)> {
         let kinds = self.fight.living().unique_by(|c| c.name.split_number().0);
         let names = kinds.map(|c| (c.name.split_number().0.to_owned(), unplayed(&self.fight, c)));
-        names.filter(|(_, names)| !names.is_empty()).collect()
+        names.filter(|(_, names)| !names.is_empty()).gather()
     }
 }
 
 /// The bot opens none, so a closed one could keep the sides apart for ever. Returns whether any was closed.
 fn open_doors(fight: &mut Fight) -> bool {
-    let closed =
-        fight.field().into_iter().flat_map(|field| field.doors()).filter(|door| !door.open).copied().collect_vec();
+    let closed = fight.field().into_iter().flat_map(|field| field.doors()).filter(|door| !door.open).copied().gather();
     if let Some(board) = &mut fight.scene.board {
         closed.iter().for_each(|door| board.alterations.toggle(*door));
     }

@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::{Rating, Run};
 use crate::{
-    lists::ListMap,
+    lists::{Lean, ListMap},
     model::{CombatantId, Fight, Life, Side},
 };
 
@@ -110,7 +110,7 @@ impl Tally {
             draws: share(self.draws),
             rounds: share(self.rounds.iter().map(|(rounds, runs)| u64::from(*rounds) * runs).sum()),
             usual_rounds: [1, 9].map(|tenths| self.rounds_within(tenths)),
-            heroes: heroes.collect(),
+            heroes: heroes.gather(),
             most_dangerous: worst.map(|(foe, counts)| (foe.name.to_string(), share(counts.dealt))),
             ratings: Rating::of(fight),
             not_played,

@@ -2,12 +2,11 @@
 
 use std::sync::OnceLock;
 
-use itertools::Itertools;
 use serde::Deserialize;
 
 use crate::{
     data::{DataFile, GameId},
-    lists::ListMap,
+    lists::{Lean, ListMap},
     model::{Action, key},
 };
 
@@ -36,11 +35,11 @@ impl Armoury {
     /// The weapon that a name ends with, before any “of”: a Rusty Heavy Pistol is a heavy pistol.
     pub fn find(&self, name: &str) -> Option<&Action> {
         let (known, words) = (self.all(), words(name));
-        let words = words.iter().take_while(|word| *word != "of").collect_vec();
+        let words = words.iter().take_while(|word| *word != "of").gather();
         let mut runs =
             (1..=words.len()).rev().flat_map(|end| (end.saturating_sub(Self::MOST_WORDS)..end).map(move |at| at..end));
         runs.find_map(|run| {
-            let run = words[run].iter().join(" ");
+            let run = words[run].iter().joined(" ");
             known.get(&run).or_else(|| known.get(run.strip_suffix('s')?))
         })
     }
@@ -57,5 +56,5 @@ impl Armoury {
 }
 
 fn words(name: &str) -> Vec<String> {
-    key(name).split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).map(str::to_owned).collect()
+    key(name).split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).map(str::to_owned).gather()
 }

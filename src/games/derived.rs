@@ -1,8 +1,6 @@
 //! What Mage and Marvel share in finishing a sheet: numbers that follow from others, and numbers that they never read.
 
-use itertools::Itertools;
-
-use crate::model::Sheet;
+use crate::{lists::Lean, model::Sheet};
 
 /// The new value of a number that follows from others, if it has one. A number that was typed is left alone.
 pub fn derived<T: PartialEq>(
@@ -19,6 +17,6 @@ pub fn derived<T: PartialEq>(
 /// A line that names the d20 games' numbers among those just given, if there are any.
 pub fn unused_numbers(old: &Sheet, sheet: &Sheet, game: &str) -> Option<String> {
     let given = [("AC", old.ac != sheet.ac), ("DC", old.dc != sheet.dc), ("spell attack", old.attack != sheet.attack)];
-    let names = given.iter().filter(|(_, is_new)| *is_new).map(|(name, _)| name).join(" or ");
+    let names = given.iter().filter(|(_, is_new)| *is_new).map(|(name, _)| name).joined(" or ");
     (!names.is_empty()).then(|| format!("{game} has no {names}, so that is not applied."))
 }

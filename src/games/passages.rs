@@ -1,6 +1,9 @@
 //! Cutting a text into one passage for each creature, in the games whose stat blocks have no fixed first line.
 
-use crate::model::{Name, Sheet};
+use crate::{
+    lists::Lean,
+    model::{Name, Sheet},
+};
 
 use super::{StatBlock, vocabulary::unshouted};
 
@@ -102,7 +105,7 @@ fn plain_lines(text: &str) -> impl Iterator<Item = Line> {
     text.lines().zip(1..).filter_map(move |(line, number)| {
         let is_heading = line.starts_with('#');
         let line = line[..line.floor_char_boundary(LONGEST_LINE)].trim_start_matches(['#', '>', '-', '•', ' ', '\t']);
-        let text = line.replace(['*', '_'], "").replace('|', " ").split_whitespace().collect::<Vec<_>>().join(" ");
+        let text = line.replace(['*', '_'], "").replace('|', " ").split_whitespace().joined(" ");
         let is_blank = !text.contains(char::is_alphanumeric);
         let is_apart = std::mem::replace(&mut follows_blank, is_blank) || is_heading;
         (!is_blank).then_some(Line { number, text, is_apart })

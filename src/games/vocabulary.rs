@@ -8,7 +8,7 @@ use super::{Situation, Stat, Tag};
 use crate::{
     data::GameId,
     engine::CastValues,
-    lists::ListMap,
+    lists::{Lean, ListMap},
     model::{
         Action, Condition, Feature, Guard, Name, OnSave, Refusal, Save, Trait, effect::EffectTable, key, nearest,
         parse_saves,
@@ -90,7 +90,7 @@ impl Vocabulary {
         match like(&tag, self.all_tags())? {
             Some(_) if !matches!(typed, Tag::Unknown(_)) => Ok(typed.clone()),
             Some(tag) => Tag::read(&tag).map_err(Refusal::Because),
-            None => refuse!("“{tag}” is no spell tag in {}. Use: {}.", self.title, self.all_tags().join(", ")),
+            None => refuse!("“{tag}” is no spell tag in {}. Use: {}.", self.title, self.all_tags().joined(", ")),
         }
     }
 
@@ -113,7 +113,7 @@ impl Vocabulary {
     pub fn read_saves(&self, text: &str) -> Result<ListMap<Save, i32>, Refusal> {
         let Ok(saves) = parse_saves(text) else {
             let example =
-                self.saves.iter().zip([2, 3]).map(|(save, n)| format!("{save} +{n}").to_lowercase()).join(", ");
+                self.saves.iter().zip([2, 3]).map(|(save, n)| format!("{save} +{n}").to_lowercase()).joined(", ");
             refuse!(
                 "Write saves like this: {example}, each from -99 to 99. {} has: {}.",
                 self.title,
@@ -124,7 +124,7 @@ impl Vocabulary {
     }
 
     fn save_names(&self) -> String {
-        self.saves.iter().join(", ").to_lowercase()
+        self.saves.iter().joined(", ").to_lowercase()
     }
 
     /// Accepts a trait that is not a stat, in a game where resistance takes off a number.
@@ -164,7 +164,7 @@ impl Vocabulary {
 
     /// The refusal for a trait that the game doesn't have.
     pub fn unknown(&self, given: &Trait) -> Refusal {
-        let features: Vec<String> = self.features().map(|feature| feature.to_string()).collect();
+        let features: Vec<String> = self.features().map(|feature| feature.to_string()).gather();
         let given = given.to_string();
         let hint = match nearest(&given, features.iter().map(String::as_str).chain(self.stats.iter().copied())) {
             Some(near) => format!("Did you mean “{near}”?"),
@@ -176,7 +176,7 @@ impl Vocabulary {
 
 /// `Animal Ken`.
 pub fn title_case(words: &str) -> String {
-    words.split(' ').map(capitalised).join(" ")
+    words.split(' ').map(capitalised).joined(" ")
 }
 
 pub fn capitalised(word: &str) -> String {

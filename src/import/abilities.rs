@@ -1,9 +1,7 @@
 //! The 5e arithmetic that sheets leave to their readers.
 
-use itertools::Itertools;
-
 use super::draft::Draft;
-use crate::{engine::Game, model::Save};
+use crate::{engine::Game, lists::Lean, model::Save};
 
 pub const ABILITIES: [Save; 6] = [Save::Str, Save::Dex, Save::Con, Save::Int, Save::Wis, Save::Cha];
 
@@ -136,7 +134,7 @@ impl Draft {
     /// Asks for the saves that a whole sheet should have had.
     fn expect_saves(&mut self) {
         let lacks = |save: &&Save| !self.sheet.saves.contains_key(save) && !self.doubts(&save_field(**save));
-        let missing = ABILITIES.iter().filter(lacks).join(", ");
+        let missing = ABILITIES.iter().filter(lacks).joined(", ");
         if !missing.is_empty() && !self.doubts("saves") {
             self.fault("saves", format!("{missing} can't be worked out and will count as +0, so please give them."));
         }
@@ -144,7 +142,7 @@ impl Draft {
 
     pub fn slots(&mut self, slots: [i32; 9]) {
         if let Some(highest) = slots.iter().rposition(|count| *count > 0) {
-            self.stat("slots", slots.iter().take(highest + 1).join("/"));
+            self.stat("slots", slots.iter().take(highest + 1).joined("/"));
         }
     }
 }

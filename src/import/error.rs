@@ -1,8 +1,7 @@
 //! Why a whole file was refused.
 
-use itertools::Itertools;
-
 use super::{MAX_BYTES, MAX_ENTRIES, Problem, library::MAX_EXPORTED};
+use crate::lists::Lean;
 
 /// The kinds of file that can be imported, to end a sentence.
 pub const KINDS: &str = "a spreadsheet (CSV, TSV or xlsx) with a Name column; JSON from D&D Beyond, Foundry's dnd5e, \
@@ -46,5 +45,5 @@ pub enum ImportError {
 }
 
 fn reasons(problems: &[Problem]) -> String {
-    if problems.is_empty() { "It lists no creatures or spells.".into() } else { problems.iter().take(5).join("\n") }
+    if problems.is_empty() { "It lists no creatures or spells.".into() } else { problems.iter().take(5).joined("\n") }
 }

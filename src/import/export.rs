@@ -13,6 +13,7 @@ use super::{
 };
 use crate::{
     engine::Game,
+    lists::Lean,
     model::{Action, Sheet, effect::Effect},
 };
 
@@ -106,7 +107,7 @@ impl Export {
             text.shrink_to_fit();
             (if several { format!("{stem}-{number}.{format}") } else { format!("{stem}.{format}") }, text.into_bytes())
         });
-        finished.collect()
+        finished.gather()
     }
 
     fn push(&mut self, name: &str, record: &str, parts: usize) {

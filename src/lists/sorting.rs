@@ -4,7 +4,7 @@
 
 use std::{cmp::Ordering, vec::IntoIter};
 
-use super::Stepwise;
+use super::Lean;
 
 /// Up to this length, moving each item back to its place is quickest.
 const SHORT: usize = 16;

@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     engine::Verdict,
-    lists::Stepwise,
+    lists::Lean,
     model::{Nerve, Shock},
 };
 

@@ -2,12 +2,11 @@
 
 use std::{fmt, ops::Deref, str::FromStr};
 
-use itertools::Itertools;
 use serde_with::{DeserializeFromStr, SerializeDisplay};
 use smol_str::{SmolStr, format_smolstr};
 
 use super::Unreadable;
-use crate::lists::Stepwise;
+use crate::lists::Lean;
 
 /// One line of visible text, short enough for a button.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, SerializeDisplay, DeserializeFromStr)]
@@ -41,7 +40,7 @@ impl FromStr for Name {
 
     fn from_str(text: &str) -> Result<Self, Unreadable> {
         let words = text.split(|c: char| c.is_whitespace() || c.is_control());
-        let name = words.map(|word| word.replace(is_invisible_control, "")).filter(|word| !word.is_empty()).join(" ");
+        let name = words.map(|word| word.replace(is_invisible_control, "")).filter(|word| !word.is_empty()).joined(" ");
         match name.chars().count() {
             length if length > Self::MAX => Err(Unreadable::LongName(length)),
             _ if key(&name).is_empty() => Err(Unreadable::BlankName),

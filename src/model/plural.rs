@@ -2,6 +2,7 @@
 
 use std::sync::Once;
 
+use crate::lists::Lean;
 use itertools::Itertools;
 use regex::Regex;
 
@@ -30,7 +31,7 @@ pub fn singular(name: &str) -> String {
 pub fn singulars(plural: &str) -> Vec<String> {
     let (before, noun, after) = split_at_noun(plural);
     let plain = ["s", "es"].map(|ending| noun.strip_suffix(ending).map(|noun| format!("{before}{noun}{after}")));
-    [singular(plural)].into_iter().chain(plain.into_iter().flatten()).filter(|one| one != plural).unique().collect()
+    [singular(plural)].into_iter().chain(plain.into_iter().flatten()).filter(|one| one != plural).unique().gather()
 }
 
 fn split_at_noun(name: &str) -> (&str, &str, &str) {

@@ -9,6 +9,7 @@ use strum::{Display, EnumIter, EnumString};
 use super::{Store, StoreError, memory::indexes::Index};
 use crate::{
     data::GameId,
+    lists::Lean,
     model::{
         ActiveCondition, Cause, CharacterId, Combatant, CombatantId, GuildId, Health, Sheet, Spent, Timer, UserId,
         is_default,
@@ -79,7 +80,7 @@ impl Creature {
         Creature {
             id: hero.saved.clone(),
             sheet: sheet.clone(),
-            conditions: hero.conditions.iter().filter(lasts).map(apart).collect(),
+            conditions: hero.conditions.iter().filter(lasts).map(apart).gather(),
             health,
             spent: hero.spent.clone(),
             monster: false,

@@ -1,11 +1,11 @@
 //! The log of steps, which serves undo, `/fight log` and the GM button.
 
-use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::{Store, StoreError, column::Json};
 use crate::{
     engine::Cast,
+    lists::Lean,
     model::{CastId, Change, CombatantId, FightId, StepId, UserId, Viewer},
     view::{plain, shorten},
 };
@@ -40,7 +40,7 @@ impl StepSummary {
 
     /// Enough to know it by.
     pub fn summary(&self, for_gm: bool) -> String {
-        let line = self.lines(for_gm).iter().filter(|line| !crate::view::is_small(line)).take(2).join(" · ");
+        let line = self.lines(for_gm).iter().filter(|line| !crate::view::is_small(line)).take(2).joined(" · ");
         // A cut could fall inside a mention or an emphasis.
         if line.chars().count() <= 150 { line } else { shorten(&plain(&line), 150) }
     }

@@ -14,7 +14,7 @@ use crate::{
     engine::Engine,
     forecast::Forecast,
     grid::{Field, MapSize, Point, Region, Segment, Space, Square},
-    lists::Sorting,
+    lists::{Lean, Sorting},
     model::{Cause, Combatant, CombatantId, Life, Side, Size},
 };
 
@@ -58,7 +58,7 @@ impl Drawing {
         let monograms = fight.monograms(perspective.viewer);
         // The dead count, so that no kind changes colour as another falls. The hidden come last, and shift nobody's.
         let foes = fight.seen_by(perspective.viewer).filter(|c| c.side == Side::Foes).in_order_of(|c| c.hidden);
-        let kinds = foes.map(|c| c.name.split_number().0).unique().collect_vec();
+        let kinds = foes.map(|c| c.name.split_number().0).unique().gather();
         let token = |c: &Combatant| {
             let mark = match fight.mates(c).any(|mate| focus.hit.contains(&mate.id)) {
                 _ if focus.hit.contains(&c.id) => Mark::Hit(focus.damage),
@@ -80,16 +80,15 @@ impl Drawing {
                     .into_iter()
                     .chain(effects.map(|active| active.condition.to_string()))
                     .unique()
-                    .collect(),
+                    .gather(),
                 acting: acting.contains(&c.id),
                 mark,
             }
         };
         if let Some((board, field)) = fight.scene.board.as_ref().zip(fight.field()) {
             let zones = fight.scene.zones.iter().filter(|zone| fight.shows_zone(zone, perspective.viewer));
-            let landed =
-                zones.filter_map(|zone| Some((&zone.action, engine.targeting().zone_landing(zone)?))).collect_vec();
-            let planes = landed.iter().filter_map(|(_, landing)| landing.plane).chain(focus.plane).collect();
+            let landed = zones.filter_map(|zone| Some((&zone.action, engine.targeting().zone_landing(zone)?))).gather();
+            let planes = landed.iter().filter_map(|(_, landing)| landing.plane).chain(focus.plane).gather();
             let known = |mut squares: Vec<Square>| {
                 squares.retain(|square| fight.shows_square(*square, perspective.viewer));
                 squares
@@ -103,19 +102,18 @@ impl Drawing {
                 map: board.map,
                 title,
                 field: field.clone(),
-                tokens: perspective.living().filter_map(|c| Some((token(c), c.space()?))).collect(),
+                tokens: perspective.living().filter_map(|c| Some((token(c), c.space()?))).gather(),
                 aimed: known(focus.squares),
-                origins: focus.origins.into_iter().filter(|it| fight.shows_point(*it, perspective.viewer)).collect(),
+                origins: focus.origins.into_iter().filter(|it| fight.shows_point(*it, perspective.viewer)).gather(),
                 damage: focus.damage,
                 fog: fight.explored(perspective.viewer).map(|known| (known.clone(), fight.lookouts())),
-                lasting: lasting.filter(|lasting| !lasting.squares.is_empty()).collect(),
+                lasting: lasting.filter(|lasting| !lasting.squares.is_empty()).gather(),
                 planes,
                 whole: focus.whole,
             });
         }
         let groups = fight.groups(perspective.viewer);
-        let alone =
-            perspective.living().filter(|c| c.group.is_none_or(|label| !groups.contains_key(&label))).collect_vec();
+        let alone = perspective.living().filter(|c| c.group.is_none_or(|label| !groups.contains_key(&label))).gather();
         let named = groups.into_iter().map(|(label, members)| match fight.scene.group_names.get(&label) {
             Some(name) => (Some(format!("{label} · {name}")), members),
             None => (Some(label.to_string()), members),
@@ -125,7 +123,7 @@ impl Drawing {
                 label,
                 members: members.into_iter().map(|c| (token(c), c.standing.rank)).collect(),
             });
-        Drawing::Melee(Melee { title, clusters: clusters.collect() })
+        Drawing::Melee(Melee { title, clusters: clusters.gather() })
     }
 
     /// The id and size of the stored map whose picture goes beneath.

@@ -5,7 +5,7 @@ use itertools::Itertools;
 use crate::{
     engine::Game,
     games::game_of,
-    lists::{Sorting, Stepwise},
+    lists::{Lean, Sorting},
     model::{Combatant, CombatantId, Fight, Health, Life, Name, Participant, RollDetail, Secret, Viewer},
 };
 
@@ -87,7 +87,7 @@ impl<'a> Perspective<'a> {
             .iter()
             .filter(|figure| known(figure.1))
             .map(|figure| &figure.0)
-            .join(" ")
+            .joined(" ")
             .trim_start_matches(['→', ' '])
             .to_owned()
     }
@@ -99,7 +99,7 @@ pub(super) fn compress<'n>(names: impl Iterator<Item = &'n Name>) -> String {
 }
 
 fn compress_numbered(names: &[(&str, Option<u32>)]) -> String {
-    let names = names.iter().copied().unique().collect_vec();
+    let names = names.iter().copied().unique().gather();
     let kinds = names.iter().map(|(stem, _)| *stem).unique().zip(0..).collect::<std::collections::HashMap<_, u32>>();
     let mut runs: Vec<(&str, Option<(u32, u32)>)> = Vec::new();
     for (stem, number) in names.into_iter().in_order_of(|(stem, number)| (kinds[stem], *number)) {
@@ -120,5 +120,5 @@ fn compress_numbered(names: &[(&str, Option<u32>)]) -> String {
             Some((start, end)) => format!("{lead}{start}-{end}"),
         }
     });
-    shown.collect_vec().join(", ")
+    shown.joined(", ")
 }

@@ -5,7 +5,7 @@ use itertools::Itertools;
 use crate::{
     app::{Answer, Session},
     engine::{Amendment, Cast, Move, TargetResult},
-    lists::Sorting,
+    lists::{Lean, Sorting},
     model::{Refusal, StepId, Viewer},
     store::{Reverse, StepSummary},
     view::cards::casts::{amend, result},
@@ -46,7 +46,7 @@ pub(crate) async fn play_reaction(
             *other = amended(session, other, &[first], Amendment::StillHolds(answer.clone()))?;
         }
     }
-    let changed = later.into_iter().zip(since).filter(|(now, then)| now != then).collect_vec();
+    let changed = later.into_iter().zip(since).filter(|(now, then)| now != then).gather();
     record_amended(session, was, cast, &[at], note, &changed)
 }
 
@@ -82,7 +82,7 @@ pub(crate) fn record_amended(
     fn pairs<'a>(now: &'a Cast, then: &'a Cast) -> impl Iterator<Item = (&'a TargetResult, &'a TargetResult)> {
         now.resolution().into_iter().zip(then.resolution()).flat_map(|(a, b)| a.results.iter().zip(&b.results))
     }
-    let changed = pairs(&cast, &was).positions(|(now, then)| now != then).collect_vec();
+    let changed = pairs(&cast, &was).positions(|(now, then)| now != then).gather();
     session
         .named
         .extend(cast.resolution().iter().flat_map(|done| results.iter().map(|at| done.results[*at].target.id)));
@@ -94,7 +94,7 @@ pub(crate) fn record_amended(
             let differs = |(now, then): (&TargetResult, &TargetResult)| {
                 now.verdict() != then.verdict() || now.events != then.events
             };
-            let turned = pairs(now, then).positions(differs).collect_vec();
+            let turned = pairs(now, then).positions(differs).gather();
             if !turned.is_empty() {
                 let title = format!("It changes this too: {}", result::card(perspective, now).title);
                 card = card.line(title).lines(amend::amended(perspective, now, &turned, note).lines);
@@ -120,7 +120,7 @@ async fn recent_casts(session: &mut Session, is_last: fn(&StepSummary) -> bool) 
         }
     }
     let mut casts = Vec::new();
-    for id in ids.into_iter().unique().filter(|id| id.0 > session.fight().scene.epoch).collect_vec() {
+    for id in ids.into_iter().unique().filter(|id| id.0 > session.fight().scene.epoch).gather() {
         casts.extend(session.store.card::<Cast>(fight, id.0).await?.filter(|cast| cast.amendable().is_ok()));
     }
     Ok(casts)

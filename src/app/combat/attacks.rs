@@ -12,7 +12,7 @@ use crate::{
     },
     dice::Expr,
     engine::{AttackMove, Move, TypedWeapon, WeaponChoice, legal_actions},
-    lists::{ListSet, Sorting},
+    lists::{Lean, ListSet, Sorting},
     model::{Combatant, CombatantId, Life, Obstacle, Refusal, key},
     refuse,
 };
@@ -81,7 +81,7 @@ impl Request for Attack {
             }
             Some(with) => WeaponChoice::Named(with.parse()?),
         };
-        let circumstances = self.roll.map(|roll| roll.to_string()).into_iter().chain(self.situation).join(",");
+        let circumstances = self.roll.map(|roll| roll.to_string()).into_iter().chain(self.situation).joined(",");
 
         let attack = AttackMove {
             attackers,

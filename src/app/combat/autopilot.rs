@@ -6,6 +6,7 @@ use crate::{
     app::{Answer, Reply, Request, Session, session::record::turn_of},
     autopilot::{Autopilot, Charge, Estimates, Step, Stop, would_strike},
     engine::{Cast, Targeting},
+    lists::Lean,
     model::{Combatant, CombatantId, Fight, Monsters, Refusal, Rolls, Viewer},
     refuse,
     view::cards::{autopilot, casts::result, turn},
@@ -37,7 +38,7 @@ impl Request for PlayTurn {
                 .iter()
                 .filter(|c| c.runs_itself() || c.conjured)
                 .map(|c| c.id)
-                .collect(),
+                .gather(),
             None => acting.clone(),
         };
         if let Some(early) = named.iter().find(|id| !acting.contains(id)).and_then(|id| session.fight().find(*id)) {
@@ -48,7 +49,7 @@ impl Request for PlayTurn {
         }
         let is_anyones = |c: &Combatant| is_on(session) && c.runs_itself();
         session.need_own(
-            &named.iter().copied().filter(|id| !session.fight().find(*id).is_some_and(is_anyones)).collect_vec(),
+            &named.iter().copied().filter(|id| !session.fight().find(*id).is_some_and(is_anyones)).gather(),
         )?;
         if session.fight().outcome().is_some() {
             refuse!("One side has nobody standing in sight, so there is nothing to play. /next passes the turn.");

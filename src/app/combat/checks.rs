@@ -1,13 +1,12 @@
 //! `/check` and `/save`.
 
-use itertools::Itertools;
-
 use crate::{
     app::{
         Answer, Request, Session,
         combat::{attacks::RollWith, upkeep::read_dc},
     },
     engine::{GameCheck, Move},
+    lists::Lean,
     model::{Combatant, CombatantId, Refusal, Test, Viewer, key},
     refuse,
     view::{Card, Perspective},
@@ -38,7 +37,7 @@ impl Request for CallCheck {
             refuse!(
                 "“{}” is not a roll in this game. Try one like these: {}.",
                 self.name.trim(),
-                examples.iter().take(3).join("; ")
+                examples.iter().take(3).joined("; ")
             );
         }
         let name = key(&self.name);
@@ -56,7 +55,7 @@ impl Request for CallCheck {
         };
         let passives = |perspective: Perspective| {
             let known = who.iter().filter_map(|id| perspective.fight.find(*id)).filter(|c| perspective.knows(c));
-            format!("Passive {test}: {}", known.map(score).join(", "))
+            format!("Passive {test}: {}", known.map(score).joined(", "))
         };
         if passive.is_some() {
             session.need_own(&who)?;
@@ -92,7 +91,7 @@ impl CallCheck {
     fn authorise(&self, who: &[CombatantId], session: &mut Session) -> Result<(), Refusal> {
         session.in_private = self.private;
         let is_no_hero = |id: &CombatantId| session.fight().find(*id).is_some_and(|c| !c.is_hero());
-        session.need_own(&who.iter().copied().filter(is_no_hero).collect_vec())
+        session.need_own(&who.iter().copied().filter(is_no_hero).gather())
     }
 
     fn in_the_games_terms(self, check: GameCheck, session: &mut Session) -> Answer {

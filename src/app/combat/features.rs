@@ -1,7 +1,5 @@
 //! `/use`, and the features that `/cast` and the turn card are asked for.
 
-use itertools::Itertools;
-
 use super::casting::unused::{
     self,
     CastOption::{Slot, Targets},
@@ -17,6 +15,7 @@ use crate::{
         },
     },
     engine::{Amendment, Cast, Move, TargetResult},
+    lists::Lean,
     model::{
         Combatant, CombatantId, EffectOrigin, FeatureId, InForce, Refusal, Rolls,
         effect::{FeatureUse, Variable},
@@ -94,7 +93,7 @@ pub(crate) async fn use_feature(
 fn ways_to_spend(owner: &Combatant, pool: InForce) -> Option<Card> {
     let draws_on_it =
         |it: &InForce| it.effect.is_button() && it.effect.spends.as_ref().is_some_and(|it| it.of.id == pool.id());
-    let ways = owner.features().filter(draws_on_it).map(|it| it.title().to_owned()).join(", ");
+    let ways = owner.features().filter(draws_on_it).map(|it| it.title().to_owned()).joined(", ");
     let hint = format!("That only spent a use. To have the bot play it, press Undo, and /use one of: {ways}.");
     (!pool.effect.is_button() && !ways.is_empty()).then(|| Card::default().line(hint).private(true))
 }

@@ -9,6 +9,7 @@ use crate::{
         questions::{Question, ask, take_draft},
     },
     engine::{Authority, Destination, Move, legal_travel},
+    lists::Lean,
     model::{BackRankReason, CombatantId, Rank, Refusal, Viewer},
     refuse,
     view::{Card, Form, FormField, Perspective, Press, QuestionId, cards::status},
@@ -77,11 +78,11 @@ impl Request for SetRank {
 
 fn layout_form(session: &Session) -> Answer {
     let fight = session.fight();
-    let mut groups = fight.groups(Viewer::Gm).into_iter().map(|(label, members)| {
+    let groups = fight.groups(Viewer::Gm).into_iter().map(|(label, members)| {
         let name = fight.scene.group_names.get(&label).map(|name| format!("{name}: ")).unwrap_or_default();
-        format!("{name}{}", members.iter().map(|member| &member.name).join(" + "))
+        format!("{name}{}", members.iter().map(|member| &member.name).joined(" + "))
     });
-    let layout = groups.join("\n");
+    let layout = groups.joined("\n");
     if layout.encode_utf16().count() > LONGEST_LAYOUT {
         refuse!("The groups are too long for a form. Use /group join and /group leave, or give layout:.");
     }
@@ -126,7 +127,7 @@ pub(crate) fn ask_destination(session: &mut Session, movers: Vec<CombatantId>) -
     session.need_own(&movers)?;
     need_no_map(session)?;
     let ways = legal_travel(session.fight(), &movers, session.authority()).into_iter();
-    let hosts = ways.filter_map(|to| if let Destination::With(host) = to { Some(host) } else { None }).collect();
+    let hosts = ways.filter_map(|to| if let Destination::With(host) = to { Some(host) } else { None }).gather();
     ask(session, Question::Destination(movers), hosts)
 }
 

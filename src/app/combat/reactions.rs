@@ -10,6 +10,7 @@ use crate::{
         Adjustments, Advantage, Amendment, Cast, Counterer, Entered, Move, Ruling, TargetResult, legal_amendments,
         points,
     },
+    lists::Lean,
     model::{CastId, Combatant, CombatantId, Refusal, bounded, effect::FeatureUse},
     refuse,
     view::{
@@ -25,12 +26,12 @@ pub(crate) async fn amend_panel(session: &mut Session, id: CastId, chosen: Optio
     let allowed = |at: usize| {
         let own = legal_amendments(session.fight(), &cast, at)
             .filter(|amendment| may_amend(session, &resolution.results[at], amendment));
-        own.flat_map(|amendment| amend::buttons(session.fight(), &cast, at, &amendment)).collect_vec()
+        own.flat_map(|amendment| amend::buttons(session.fight(), &cast, at, &amendment)).gather()
     };
     let perspective = session.perspective(true);
     let seen =
         resolution.results.iter().positions(|result| result.outcome.is_some() && perspective.sees(&result.target));
-    let options = seen.map(|at| (at, allowed(at))).filter(|(_, reactions)| !reactions.is_empty()).collect_vec();
+    let options = seen.map(|at| (at, allowed(at))).filter(|(_, reactions)| !reactions.is_empty()).gather();
     let counterers = session.engine.targeting().counterers(&cast).into_iter().filter_map(|id| session.fight().find(id));
     let counters = counterers.filter(|c| session.may_play(c)).take(3).fold(Card::default(), |card, c| {
         card.button(format!("Counterspell ({})", c.name), Press::Counterspell(id, c.id))
@@ -108,7 +109,7 @@ pub(crate) fn counter(session: &mut Session, was: Cast, by: Option<Counterer>) -
 /// A result, or a page of saves, that the table rolled with its own dice.
 pub(crate) async fn enter(session: &mut Session, id: CastId, first: usize, entry: TableRoll, input: &Input) -> Answer {
     let was = session.cast(id).await?;
-    let waiting = entering::unentered(&was, first).collect_vec();
+    let waiting = entering::unentered(&was, first).gather();
     let Some((_, result)) = waiting.first().filter(|(at, _)| *at == first) else {
         refuse!("That result has been entered already. /undo takes it back.")
     };
@@ -139,7 +140,7 @@ pub(crate) async fn enter(session: &mut Session, id: CastId, first: usize, entry
         TableRoll::Saved(_) if action.darts.is_some() => vec![(first, Entered { lands: true, amount })],
         TableRoll::Saved(saved) => {
             let page = waiting.iter().map(|(at, _)| *at).take_while(|at| at - first < MENU_OPTIONS);
-            page.map(|at| (at, Entered { lands: saved & (1 << (at - first)) == 0, amount })).collect()
+            page.map(|at| (at, Entered { lands: saved & (1 << (at - first)) == 0, amount })).gather()
         }
     };
     let results = entries.iter().map(|(at, _)| *at).collect_vec();
@@ -159,11 +160,11 @@ pub(crate) async fn roll_due(session: &mut Session, due: WaitingRoll, how: RollM
     let present =
         |result: &TargetResult| session.fight().find(result.target.id).filter(|target| session.may_play(target));
     let wanted = |result: &TargetResult| only.is_none_or(|only| only == result.target.id) && present(result).is_some();
-    let waiting = results.iter().positions(|result| result.is_waiting() && wanted(result)).collect_vec();
+    let waiting = results.iter().positions(|result| result.is_waiting() && wanted(result)).gather();
     if waiting.is_empty() {
         refuse!("You have no save waiting on that card, so nothing changed.");
     }
-    let whom = waiting.iter().map(|at| &results[*at].target).unique_by(|who| who.id).collect_vec();
+    let whom = waiting.iter().map(|at| &results[*at].target).unique_by(|who| who.id).gather();
     // One result from home is one creature's, and the GM rolls only for those who are away.
     let is_choice = how == RollMode::Form || whom.iter().any(|who| who.player != Some(session.call.user));
     if whom.len() > 1 && is_choice && matches!(due, WaitingRoll::Saves(_)) {

@@ -11,7 +11,7 @@ use crate::{
         Answer, Reply, Request, Session, combat::attacks::Attack, fight::history::bring_back, session::record::turn_of,
     },
     engine::{InitiativeMove, Move, is_legal, legal_actions, opportunity_attack},
-    lists::sort_on,
+    lists::{Lean, sort_on},
     model::{Combatant, CombatantId, Event, EventKind, FeatureId, Fight, Life, Name, Refusal, Viewer, name_mark},
     refuse,
     view::{
@@ -72,7 +72,7 @@ impl Request for Initiative {
             (None, None) if session.is_gm() => return start_order(session, self.again),
             (None, None) => {
                 let lacks = |c: &&Combatant| session.may_play(c) && session.fight().scene.order.turn_of(c.id).is_none();
-                session.fight().living().filter(lacks).map(|c| c.id).collect()
+                session.fight().living().filter(lacks).map(|c| c.id).gather()
             }
             (None, Some(_)) => session.actors(|c| c.main)?.into_iter().exactly_one().into_iter().collect(),
         };
@@ -166,7 +166,7 @@ fn band_of(session: &mut Session, leader: CombatantId) -> Result<Vec<CombatantId
         session.need_own(&[leader])?;
     }
     let acts = |c: &&Combatant| c.hidden == hidden && c.can_take_turn() && session.may_play(c);
-    let able = members.into_iter().flatten().filter(acts).map(|c| c.id).collect_vec();
+    let able = members.into_iter().flatten().filter(acts).map(|c| c.id).gather();
     if able.is_empty() {
         session.need_own(&[leader])?;
         fight.check_living([&leader])?;

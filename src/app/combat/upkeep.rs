@@ -6,6 +6,7 @@ use crate::{
     app::{Answer, Request, Session},
     dice::Expr,
     engine::{HpChange, Move},
+    lists::Lean,
     model::{CastId, CombatantId, Condition, Refusal, RepeatedSave, Save, key, nearest},
     refuse,
     view::Card,
@@ -69,7 +70,7 @@ impl Request for AddCondition {
             None => None,
         };
         session.play(Move::AddCondition { who: ids, condition: condition.clone(), rounds: self.rounds, repeat })?;
-        let known = session.engine.game().vocabulary().conditions().collect_vec();
+        let known = session.engine.game().vocabulary().conditions().gather();
         let near = nearest(&self.name, known.iter().map(Condition::name));
         let guess = near.map(|near| format!(" Did you mean {near}?")).unwrap_or_default();
         let is_known = known.contains(&condition);
@@ -105,7 +106,7 @@ impl Request for EndSpell {
             // Two alike from one caster can't be told apart, so the older goes.
             [first, rest @ ..] if rest.iter().all(|other| (&other.1, other.2) == (&first.1, first.2)) => first.clone(),
             several => {
-                let names = several.iter().map(|(_, name, caster)| format!("{name}{}", by(caster))).join(", ");
+                let names = several.iter().map(|(_, name, caster)| format!("{name}{}", by(caster))).joined(", ");
                 refuse!("That could be {names}. Say which, with spell: or caster:.")
             }
         };
@@ -134,7 +135,7 @@ pub(crate) fn lasting_spells(session: &Session) -> Vec<(CastId, String, Option<C
     let kept = fight.all().flat_map(|c| c.spells_kept().map(|(cast, it)| (cast, it.condition.to_string(), Some(c.id))));
     let zones = fight.scene.zones.iter().map(|zone| (zone.cast, zone.action.name.clone(), zone.caster));
     let own = |caster: Option<CombatantId>| session.is_gm() || caster.is_some_and(|id| session.need_own(&[id]).is_ok());
-    held.chain(kept).chain(zones).filter(|(_, _, caster)| own(*caster)).unique_by(|(cast, ..)| *cast).collect()
+    held.chain(kept).chain(zones).filter(|(_, _, caster)| own(*caster)).unique_by(|(cast, ..)| *cast).gather()
 }
 
 impl std::str::FromStr for HpChange {

@@ -2,6 +2,7 @@
 
 use crate::{
     app::{Answer, App, Call, Reply, Session},
+    lists::Lean,
     model::{ChannelId, CombatantId},
     refuse,
     store::{Commit, Write},
@@ -67,11 +68,11 @@ impl Session {
     async fn withdraw(mut self) -> Answer<Commit> {
         crate::app::maps::board::load_map(&mut self).await?;
         let user = self.call.user;
-        let own: Vec<CombatantId> = self.fight().all().filter(|c| c.player == Some(user)).map(|c| c.id).collect();
+        let own: Vec<CombatantId> = self.fight().all().filter(|c| c.player == Some(user)).map(|c| c.id).gather();
         own.into_iter().for_each(|id| self.engine.fight.dismiss(id));
         self.engine.fight.scene.gms.retain(|gm| *gm != user);
         self.engine.settle();
         let writes = Write::fight(self.before.as_ref(), self.fight()).into_iter().chain([Write::EraseHistory]);
-        Ok(Commit { interaction: None, fight: self.fight().id, writes: writes.collect() })
+        Ok(Commit { interaction: None, fight: self.fight().id, writes: writes.gather() })
     }
 }

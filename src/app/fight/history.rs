@@ -1,11 +1,9 @@
 //! Undo, redo and the log.
 
-use itertools::Itertools;
-
 use crate::{
     app::{Answer, Reply, Request, Session, maps::board::load_map, roster::characters::remember_heroes},
     engine::Cast,
-    lists::ListMap,
+    lists::{Lean, ListMap},
     model::{Change, Refusal, StepId, Viewer},
     refuse,
     store::{Reverse, Step, Write},
@@ -124,7 +122,7 @@ pub(crate) async fn bring_back(session: &mut Session, action: Step) -> Answer {
     // Turns that the bot played come back on one card, as they came.
     let card = if summary.next && restored.len() > 1 {
         let perspective = session.perspective(false);
-        let seen = restored.iter().filter(|cast| result::concerns(perspective, cast)).collect_vec();
+        let seen = restored.iter().filter(|cast| result::concerns(perspective, cast)).gather();
         let card = autopilot::reactions(perspective, Card::new("Redone").lines(summary.public.clone()), &seen);
         restored.retain(|cast| !result::card(perspective, cast).pings.is_empty());
         card
@@ -184,11 +182,11 @@ async fn reverse_steps(session: &mut Session, actions: &[Step]) -> Answer<Vec<Ca
     load_map(session).await?;
     remember_heroes(session)?;
     let private = actions.iter().any(|action| action.summary.public.is_empty());
-    Ok(rows.into_values().flatten().filter(|_| !private).collect())
+    Ok(rows.into_values().flatten().filter(|_| !private).gather())
 }
 
 fn reversal_card(session: &Session, title: &str, actions: &[Step]) -> Card {
     let private = actions.iter().all(|action| action.summary.public.is_empty());
     let summaries = actions.iter().map(|action| action.summary.summary(private && session.is_gm()));
-    Card::new(title).lines(summaries.filter(|summary| !summary.is_empty()).collect_vec()).private(private)
+    Card::new(title).lines(summaries.filter(|summary| !summary.is_empty()).gather()).private(private)
 }

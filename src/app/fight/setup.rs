@@ -1,12 +1,12 @@
 //! `/fight`: starting, showing, setting up and ending one.
 
-use itertools::Itertools;
 use strum::{Display, EnumIter, EnumString};
 
 use crate::{
     app::{Answer, Request, Session},
     data::GameId,
     engine::{Move, TableMove},
+    lists::Lean,
     model::{Fight, FightId, FoeStats, Monsters, Morale, Ranks, Refusal, Rolls, Scene, Settings, Spacing, UserId},
     refuse,
     view::{
@@ -129,7 +129,7 @@ impl Request for NameGm {
             (GmAction::Remove, true) => gms.retain(|gm| *gm != self.user),
             (GmAction::Transfer, _) => gms = vec![self.user],
         }
-        let line = format!("GM: {}", gms.iter().copied().map(mention).join(", "));
+        let line = format!("GM: {}", gms.iter().copied().map(mention).joined(", "));
         session.play(Move::Table(TableMove::Gms(gms)))?;
         session.record(|_, _| Card::default().line(&line))
     }

@@ -7,6 +7,7 @@ use crate::{
     data::GameId,
     engine::Game,
     games::game_of,
+    lists::Lean,
     model::{GuildId, Refusal, UserId},
     refuse,
     store::{EntryKind, Place},
@@ -81,6 +82,6 @@ impl Access {
         [Shelf::Character, Shelf::Spell, Shelf::Feature]
             .into_iter()
             .chain(self.edits_shared.then_some(Shelf::Creature))
-            .collect()
+            .gather()
     }
 }

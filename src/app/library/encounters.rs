@@ -15,7 +15,7 @@ use crate::{
     engine::RosterMove,
     games::game_of,
     import::{self, Format},
-    lists::Sorting,
+    lists::{Lean, Sorting},
     model::{Combatant, Name, key},
     refuse,
     store::{Listing, Place, Store, Write},
@@ -69,7 +69,7 @@ impl Request for SaveEncounter {
         session.need_gm("save an encounter")?;
         let name: Name = self.name.parse()?;
         let mut fight = session.fight().clone();
-        let heroes = fight.all().filter(|c| c.player.is_some() || c.conjured).map(|c| c.id).collect_vec();
+        let heroes = fight.all().filter(|c| c.player.is_some() || c.conjured).map(|c| c.id).gather();
         let entrance = fight.all().filter(|c| c.is_hero()).find_map(|c| c.at).map(|at| at.square);
         fight.scene.board.iter_mut().for_each(|board| board.entrance = entrance.or(board.entrance));
         heroes.into_iter().for_each(|id| fight.dismiss(id));

@@ -1,6 +1,5 @@
 //! `/library`: what a server and its players keep between fights.
 
-use itertools::Itertools;
 use strum::{Display, EnumIter, EnumString};
 
 pub use super::access::Shelf;
@@ -9,6 +8,7 @@ use crate::{
     app::{Answer, Request, Session, fight::export::Exported, lookup::spell_entry_card},
     engine::Intent,
     import::{self, Format},
+    lists::Lean,
     model::key,
     refuse,
     store::{Creature, Listing, Place, StoreError, Write},
@@ -140,7 +140,7 @@ impl Found {
             [] => refuse!("The library has no “{name}” for you. /library list shows what it has."),
             [only] => only.clone(),
             several => {
-                refuse!("“{name}” could be a {}. Say which with kind:.", several.iter().map(|it| it.0).join(" or a "))
+                refuse!("“{name}” could be a {}. Say which with kind:.", several.iter().map(|it| it.0).joined(" or a "))
             }
         };
         match session.store.record(place, &key(&name)).await? {
@@ -161,5 +161,5 @@ pub(crate) async fn names(session: &mut Session) -> Answer<Vec<String>> {
         names.extend(session.store.names(access.place(shelf)).await?);
     }
     let encounters = encounters::visible(&session.store, access, access.edits_shared).await?;
-    Ok(names.into_iter().chain(encounters.into_iter().map(|it| it.label)).collect())
+    Ok(names.into_iter().chain(encounters.into_iter().map(|it| it.label)).gather())
 }

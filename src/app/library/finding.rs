@@ -4,6 +4,7 @@ use itertools::Itertools;
 
 use crate::{
     app::{Answer, Session, combat::features::feature_named},
+    lists::Lean,
     model::{Action, Combatant, NameIndex, Refusal, Sheet, UserId, key, nearest},
     refuse,
     store::{EntryKind, Listing, Place},
@@ -30,7 +31,7 @@ pub(crate) async fn find_name(session: &mut Session, typed: &str, user: Option<&
     let own: NameIndex<()> = features.map(|it| it.title().to_owned()).map(|name| (name, ())).collect();
     let spells = spell_names(session, sheet).await?;
     let known = typed.parse().ok().and_then(|feature| session.engine.effect_table().feature(feature));
-    let matching = own.matching(typed).chain(spells.matching(typed)).unique().collect_vec();
+    let matching = own.matching(typed).chain(spells.matching(typed)).unique().gather();
     match (&matching[..], known, user) {
         (_, Some(feature), Some(user)) if own.matching(typed).next().is_none() => {
             Err(Refusal::NoSuchFeature(user.name.clone(), feature.name.to_string()).into())
@@ -47,7 +48,7 @@ pub(crate) async fn find_name(session: &mut Session, typed: &str, user: Option<&
         ([only], ..) => Ok((*only).to_owned()),
         (several, ..) => {
             let more = if several.len() > 6 { " and more" } else { "" };
-            refuse!("“{typed}” could be {}{more}. Which one?", several.iter().take(6).join(", "))
+            refuse!("“{typed}” could be {}{more}. Which one?", several.iter().take(6).joined(", "))
         }
     }
 }

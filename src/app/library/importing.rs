@@ -15,6 +15,7 @@ use crate::{
         },
     },
     import::{self, Import},
+    lists::Lean,
     model::{Name, Refusal, key},
     refuse,
     view::{Card, Form, FormField, Press},
@@ -88,8 +89,7 @@ impl Request for JoinWith {
         session.need_fight()?;
         let JoinWith { join, file: ReadFile { mut import, access, memory: _held } } = self;
         need_unchanged(access, session)?;
-        let creatures: Vec<_> =
-            import.entries.iter().filter_map(|entry| Some((entry.name(), entry.sheet()?))).collect();
+        let creatures = import.entries.iter().filter_map(|entry| Some((entry.name(), entry.sheet()?))).gather();
         let wanted = join.name.as_deref().map(key);
         let (in_file, sheet) = match (creatures.iter().find(|(name, _)| wanted == Some(key(name))), &creatures[..]) {
             (Some(chosen), _) | (None, [chosen]) => *chosen,

@@ -1,10 +1,8 @@
 //! Telling a user what an import did not read.
 
-use itertools::Itertools;
-
 use crate::{
     import::{Problem, Wounds},
-    lists::Sorting,
+    lists::{Lean, Sorting},
     store::{Creature, Listing},
     view::{File, bold, count},
 };
@@ -24,10 +22,10 @@ pub(crate) struct Report {
 impl Report {
     pub fn of(problems: &[Problem]) -> Report {
         let heading = (!problems.is_empty()).then(|| bold("Not read"));
-        let whole = problems.iter().map(|problem| format!("{problem}\n")).join("");
+        let whole = problems.iter().map(|problem| format!("{problem}\n")).joined("");
         let item = |problem: &Problem| format!("• {problem}");
         if problems.len() <= MOST_LINES && whole.len() <= MOST_TEXT {
-            return Report { lines: heading.into_iter().chain(problems.iter().map(item)).collect(), file: None };
+            return Report { lines: heading.into_iter().chain(problems.iter().map(item)).gather(), file: None };
         }
         let skipped = problems.iter().filter(|problem| problem.is_a_skip()).count();
         let minor = problems.iter().filter(|problem| problem.is_minor()).count();
@@ -36,10 +34,10 @@ impl Report {
             (problems.len() - skipped - minor, format!("{} to check", problems.len() - skipped - minor)),
             (minor, format!("{} of features that are left to the table", count(minor, "list"))),
         ];
-        let sorts = sorts.into_iter().filter(|(number, _)| *number > 0).map(|(_, words)| words).join(", ");
+        let sorts = sorts.into_iter().filter(|(number, _)| *number > 0).map(|(_, words)| words).joined(", ");
         let gravest = problems.iter().in_order_of(|problem| (!problem.is_a_skip(), problem.is_minor()));
         let lines = heading.into_iter().chain([format!("{sorts}. The attached {REPORT_FILE} has them all.")]);
-        let lines = lines.chain(gravest.take(SHOWN_IN_A_SUMMARY).map(item)).collect();
+        let lines = lines.chain(gravest.take(SHOWN_IN_A_SUMMARY).map(item)).gather();
         Report {
             lines,
             file: Some(File { name: REPORT_FILE.into(), bytes: whole.into_bytes(), alt: None, holds_data: false }),

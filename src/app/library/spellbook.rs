@@ -1,12 +1,11 @@
 //! `/spell define` and `/spell list`: a server's own spells.
 
-use itertools::Itertools;
-
 use super::access::{Access, Shelf};
 use crate::{
     app::{Answer, Request, Session, lookup::spell_entry_card, roster::features::whose},
     engine::{Intent, SheetMove},
     import::SpellForm,
+    lists::Lean,
     store::Write,
     view::{Card, bold},
 };
@@ -36,7 +35,7 @@ impl Request for DefineSpell {
             )?;
             let at = [slot.map(|slot| format!("slot {slot}")), spell.scales().then(|| format!("caster level {level}"))];
             entry.lines.retain(|line| !line.starts_with("At caster level"));
-            card = card.lines((readings.len() > 1).then(|| bold(format!("At {}", at.iter().flatten().join(", ")))));
+            card = card.lines((readings.len() > 1).then(|| bold(format!("At {}", at.iter().flatten().joined(", ")))));
             card = card.lines(entry.lines);
         }
         if !Access::of(session).edits_shared {
@@ -57,7 +56,7 @@ impl Request for ListSpells {
     async fn handle(self, session: &mut Session) -> Answer {
         let own = session.store.names(Access::of(session).place(Shelf::Spell)).await?;
         let game = session.engine.game();
-        let built_in = game.book().spells().names().collect_vec();
+        let built_in = game.book().spells().names().gather();
         let mut card = Card::new(format!("Spells · {}", game.vocabulary().title)).line(bold("This server's own"));
         card = card.lines(own.is_empty().then(|| "None yet. /spell define adds one.".to_owned()));
         card =

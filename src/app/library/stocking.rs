@@ -2,8 +2,6 @@
 
 use std::{collections::HashMap, sync::Arc};
 
-use itertools::Itertools;
-
 use super::{
     access::{Access, Shelf},
     export::{add_creature, with_files},
@@ -18,6 +16,7 @@ use crate::{
     },
     engine::SheetMove,
     import::{self, Encounter, Entry, Format, Import, Problem, Wounds},
+    lists::Lean,
     model::{CharacterId, Name, Sheet, key},
     refuse,
     store::{Creature, Index, Listing, Store, Write},
@@ -70,7 +69,7 @@ impl Stock {
         let (place, mut characters) = (access.place(Shelf::Character), HashMap::new());
         let saved = store.index(place).await?;
         let named = memory.run(move || {
-            (file.import.entries.iter().map(|entry| key(entry.name())).filter(|key| saved.has(key)).collect_vec(), file)
+            (file.import.entries.iter().map(|entry| key(entry.name())).filter(|key| saved.has(key)).gather(), file)
         });
         let (named, file) = named.await;
         for key in named {
@@ -209,7 +208,7 @@ impl Plan {
         let card = Card::new(format!("Imported into {title}")).line(format!("{next} Importing again updates them."));
         let Report { lines, file } = Report::of(&self.problems);
         let card = card.lines(shared).lines(own).lines(summary.details).lines(lines).lines(summary.names);
-        with_files(card, self.replaced.finish("replaced").into_iter().map(Into::into).chain(file).collect())
+        with_files(card, self.replaced.finish("replaced").into_iter().map(Into::into).chain(file).gather())
     }
 }
 
@@ -251,14 +250,14 @@ struct Summary {
 
 fn summary(entries: &[Entry], encounters: &[Encounter]) -> Summary {
     if entries.len() + encounters.len() > MOST_DETAILED {
-        let names = entries.iter().map(Entry::name).chain(encounters.iter().map(|it| &*it.name)).collect_vec();
-        return Summary { names: names.chunks(10).map(|some| some.join(", ")).collect(), ..Summary::default() };
+        let names = entries.iter().map(Entry::name).chain(encounters.iter().map(|it| &*it.name)).gather();
+        return Summary { names: names.chunks(10).map(|some| some.join(", ")).gather(), ..Summary::default() };
     }
     let entry =
         |it: &Entry| format!("{}: {}", bold(it.name()), it.sheet().map_or(format!("a {}", it.kind()), sheet::summary));
     let encounter = |it: &Encounter| format!("{}: an encounter", bold(&it.name));
     Summary {
-        details: entries.iter().map(entry).chain(encounters.iter().map(encounter)).collect(),
+        details: entries.iter().map(entry).chain(encounters.iter().map(encounter)).gather(),
         ..Summary::default()
     }
 }

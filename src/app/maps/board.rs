@@ -9,6 +9,7 @@ use crate::{
     app::{Answer, App, Request, Session, Upload},
     engine::{BoardMove, Move},
     grid::{Barrier, Map, Segment, Square},
+    lists::Lean,
     mapfile::{self, Limits, MapFile, Megapixels},
     model::{Board, GuildId, Refusal, key},
     refuse,
@@ -146,9 +147,9 @@ impl Request for SetOptions {
     async fn handle(self, session: &mut Session) -> Answer {
         let (known, game) = (session.engine.game().grid_options(), session.engine.game().vocabulary().title);
         let options =
-            self.0.split(',').map(key).filter(|option| !option.is_empty() && option != "usual").unique().collect_vec();
+            self.0.split(',').map(key).filter(|option| !option.is_empty() && option != "usual").unique().gather();
         if let Some(unknown) = options.iter().find(|option| !known.contains(&option.as_str())) {
-            refuse!("“{unknown}” is no map option in {game}. Use: {}.", known.iter().chain(&["usual"]).join(", "));
+            refuse!("“{unknown}” is no map option in {game}. Use: {}.", known.iter().chain(&["usual"]).joined(", "));
         }
         let title =
             format!("Shapes on the map: {}", if options.is_empty() { "as usual".into() } else { options.join(", ") });

@@ -7,6 +7,7 @@ use crate::{
     app::{Answer, Request, Session},
     engine::{BoardMove, Move},
     grid::{Barrier, Door, Field},
+    lists::Lean,
     model::{Combatant, Fight, Refusal},
     refuse,
     view::{Button, ButtonStyle, Card, Press},
@@ -36,7 +37,7 @@ impl Request for ToggleDoor {
                 refuse!("No character of yours is beside a door. /move beside one, or name its square with at:.")
             }
             (None, several) => {
-                refuse!("Which door? Give at: one of {}.", several.iter().map(|it| it.barrier.square()).join(", "))
+                refuse!("Which door? Give at: one of {}.", several.iter().map(|it| it.barrier.square()).joined(", "))
             }
         };
         toggle(session, door)
@@ -60,7 +61,7 @@ pub(crate) fn buttons<'a>(fight: &'a Fight, movers: impl Iterator<Item = &'a Com
     let closed = doors_beside(fight, movers.filter(|c| c.is_with_the_players())).filter(|door| !door.open);
     let button =
         |at| Button { label: format!("Open the door at {at}"), press: Press::OpenDoor(at), style: ButtonStyle::Quiet };
-    closed.map(|door| door.barrier.square()).unique().take(MOST_BUTTONS).map(button).collect()
+    closed.map(|door| door.barrier.square()).unique().take(MOST_BUTTONS).map(button).gather()
 }
 
 /// Whether the table is told when a door or a wall changes.
@@ -77,7 +78,7 @@ fn toggle(session: &mut Session, door: Door) -> Answer {
 
 fn doors_in_reach(session: &Session) -> Vec<Door> {
     let own = session.fight().living().filter(|c| session.fight().owns(session.call.user, c));
-    doors_beside(session.fight(), own).unique_by(|door| door.barrier.square()).collect()
+    doors_beside(session.fight(), own).unique_by(|door| door.barrier.square()).gather()
 }
 
 fn doors_beside<'a>(fight: &'a Fight, those: impl Iterator<Item = &'a Combatant>) -> impl Iterator<Item = Door> {

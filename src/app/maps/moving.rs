@@ -11,6 +11,7 @@ use crate::{
     app::{Answer, Request, Session},
     engine::Destination,
     grid::{Compass, Space, Square},
+    lists::Lean,
     model::{Combatant, CombatantId, Refusal, Spot, Viewer},
     refuse,
     view::Card,
@@ -44,7 +45,7 @@ impl Request for MoveTo {
         }
         let (fight, targeting) = (session.fight(), session.engine.targeting());
         let staying = targeting.placed(Viewer::Table).into_iter().filter(|(c, _)| !ids.contains(&c.id));
-        let mut held: Vec<Space> = staying.map(|(_, space)| space).collect();
+        let mut held: Vec<Space> = staying.map(|(_, space)| space).gather();
         let mut spots = Vec::new();
         for (id, goal) in ids.iter().zip(goals.iter().cycle()) {
             let mover = fight.get(*id)?;

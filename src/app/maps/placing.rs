@@ -10,6 +10,7 @@ use crate::{
     },
     engine::{Aiming, Cast, Landing, Offered, Placer, Stage, Targets},
     grid::{self, AimError, At, Compass, Placement, Space, Square, Toward},
+    lists::Lean,
     model::{CastId, CombatantId, Refusal, Viewer},
     refuse,
     store::Write,
@@ -98,8 +99,7 @@ pub(crate) fn offer_places(session: &mut Session, mut cast: Cast, note: Option<&
     let mut aiming = cast.aiming().ok_or(Refusal::Gone)?.clone();
     let perspective = session.perspective(aiming.private);
     let offers = list_offers(session, &cast, &mut aiming, perspective.viewer)?;
-    let warnings =
-        list_warnings(session, &cast, aiming.private)?.into_iter().chain(note.map(str::to_owned)).collect_vec();
+    let warnings = list_warnings(session, &cast, aiming.private)?.into_iter().chain(note.map(str::to_owned)).gather();
     let card = placing::card(perspective, &cast, &aiming, &offers, &warnings).private(aiming.private);
     illustrate(session, aiming.private, focus(session, &card, &cast, offers.first().map(|first| &first.landing)));
     cast.stage = Stage::Aiming(Box::new(aiming));
@@ -198,9 +198,9 @@ fn focus(session: &Session, card: &Card, cast: &Cast, landing: Option<&Landing>)
     let caster = cast.caster_id().and_then(|id| session.fight().find(id)?.space());
     Focus {
         damage: cast.action.main_damage_type(),
-        origins: landing.iter().flat_map(|landing| landing.placement.origins(caster)).collect(),
+        origins: landing.iter().flat_map(|landing| landing.placement.origins(caster)).gather(),
         title: Some(card.title.clone()),
-        hit: landing.iter().flat_map(|landing| landing.hits.keys().copied()).collect(),
+        hit: landing.iter().flat_map(|landing| landing.hits.keys().copied()).gather(),
         squares: landing.map(|landing| landing.squares.clone()).unwrap_or_default(),
         plane: landing.and_then(|landing| landing.plane),
         whole: false,

@@ -3,6 +3,7 @@
 use crate::{
     app::{Answer, Session, library::finding::library_place},
     engine::RosterMove,
+    lists::Lean,
     model::{CharacterId, Combatant, CombatantId, Fight, GuildId, Health, Life, Refusal, Sheet, UserId, is_default},
     refuse,
     store::{Creature, EntryKind, Listing, Place, Revision, StoreError, Write},
@@ -44,7 +45,7 @@ fn changes(before: &Fight, after: &Fight, guild: GuildId) -> Vec<Write> {
     };
     // The two sides of an import may use one id for different combatants.
     let same_fight = before.scene.epoch == after.scene.epoch;
-    before.differences(after).filter(|_| same_fight).filter_map(|(_, now)| write(now?)).collect()
+    before.differences(after).filter(|_| same_fight).filter_map(|(_, now)| write(now?)).gather()
 }
 
 pub(crate) fn listing(hero: &Combatant) -> Listing<Creature> {

@@ -12,6 +12,7 @@ use crate::{
         },
     },
     engine::{Assignment, Move, RosterMove, SheetMove},
+    lists::Lean,
     model::{
         Combatant, CombatantId, Event, EventKind, FeatureId, Name, Participant, Portrait, Refusal, Side, Tactics,
         UserId, key,
@@ -107,9 +108,9 @@ impl Request for Remove {
             let mut entries = fight.scene.order.turns.iter().flat_map(|turn| &turn.entry);
             entries.find(|it| it.key() == key(typed) && session.is_gm() && fight.named(it).is_none()).cloned()
         };
-        let items = if entry_called(&self.0).is_some() { vec![&*self.0] } else { self.0.split(',').collect() };
-        let entries = items.iter().filter_map(|item| entry_called(item)).unique_by(Name::key).collect_vec();
-        let others = items.iter().filter(|item| entry_called(item).is_none()).join(",");
+        let items = if entry_called(&self.0).is_some() { vec![&*self.0] } else { self.0.split(',').gather() };
+        let entries = items.iter().filter_map(|item| entry_called(item)).unique_by(Name::key).gather();
+        let others = items.iter().filter(|item| entry_called(item).is_none()).joined(",");
         if entries.is_empty() || !others.trim().is_empty() {
             let ids = session.naming(session.names().with_dead().list(&others)?);
             session.need_own(&ids)?;
@@ -140,7 +141,7 @@ pub(crate) async fn correct_trait(session: &mut Session, who: CombatantId, featu
     let game = session.engine.game();
     let notes =
         session.fight().get(who)?.sheet.notes.iter().filter(|note| nearest_feature(note, game) == Some(feature));
-    let traits = Some(notes.map(|note| format!("no {note}")).chain([feature.to_string()]).join(", "));
+    let traits = Some(notes.map(|note| format!("no {note}")).chain([feature.to_string()]).joined(", "));
     Edit {
         who: session.spell_out(&[who])?,
         stats: Stats { traits, ..Stats::default() },
@@ -162,7 +163,7 @@ pub(crate) fn tell_renames(session: &mut Session) -> Option<Card> {
             EventKind::Edited { field: "name".into(), old: old.to_string(), new: c.name.to_string(), numeric: false };
         session.fight().event(c.id, what)
     });
-    let events = renamed.collect_vec();
+    let events = renamed.gather();
     let card = Card::new("The hidden have new names, so that the numbers in sight have no gaps");
     let card = card.lines(session.perspective(true).news(&events)).private(true);
     let is_wanted = session.is_gm() && !session.is_private() && !events.is_empty();
@@ -175,7 +176,7 @@ pub(crate) fn report_edits(session: &mut Session, olds: &[Combatant], mark: usiz
     let consequences = session.engine.events.split_off(mark);
     for old in olds {
         let new = session.fight().get(old.id)?;
-        let changes = editable(old).into_iter().zip(editable(new)).filter(|(old, new)| old != new).collect_vec();
+        let changes = editable(old).into_iter().zip(editable(new)).filter(|(old, new)| old != new).gather();
         let who = session.fight().who(new);
         for ((field, was, numeric), (_, now, _)) in changes {
             // The table hears of a reveal, but not of what was there before it.
@@ -210,5 +211,5 @@ fn editable(combatant: &Combatant) -> Vec<(&'static str, String, bool)> {
         ("HP", Some(max)) => (field, format!("{}/{max}", combatant.health.current()), true),
         (field, value) => (field, value.unwrap_or("none".to_owned()), true),
     });
-    role.into_iter().map(|(field, value)| (field, value, false)).chain(numbers).collect()
+    role.into_iter().map(|(field, value)| (field, value, false)).chain(numbers).gather()
 }

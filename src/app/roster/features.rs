@@ -7,6 +7,7 @@ use itertools::Itertools;
 use crate::{
     app::{Answer, Request, Session, library::finding::library_place},
     engine::{Game, Move, SheetMove},
+    lists::Lean,
     model::{
         Combatant, CombatantId, FeatureId, Refusal, TimeUnit, Traits,
         effect::{Consequence, Cost, Effect, Variable},
@@ -227,7 +228,7 @@ impl Request for SetUses {
                     .map(|it| it.name)
                     .chain(owner.slots().map(|_| "level 1 slots"))
                     .take(12)
-                    .join(", ");
+                    .joined(", ");
                 refuse!(
                     "{} has no count of “{}”. {}",
                     owner.name,

@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use itertools::Itertools;
 use strum::{Display, EnumIter, EnumString};
 
 use super::{
@@ -13,6 +12,7 @@ use super::{
 use crate::{
     app::{Answer, Request, Session, Stats, combat::groups::set_rank, library::finding::library_place, presses::Input},
     engine::{Move, RosterMove, SheetMove},
+    lists::Lean,
     model::{CharacterId, Combatant, CombatantId, EventKind, Name, Rank, Refusal, Sheet, Side, Viewer, key, nearest},
     refuse,
     store::{Creature, EntryKind, Listing, Revision, Write},
@@ -81,7 +81,7 @@ impl Join {
         let own = session.store.names(library_place(session, EntryKind::Creature, Some(session.call.user))).await?;
         let open = Bestiary::open(session, None).await?.find(session, name).await?;
         let (start, open_key) = (format!("{} ", key(name)), open.as_ref().map(|open| key(&open.name)));
-        let alike = own.iter().filter(|own| key(own).starts_with(&start) || Some(key(own)) == open_key).collect_vec();
+        let alike = own.iter().filter(|own| key(own).starts_with(&start) || Some(key(own)) == open_key).gather();
         let meant = match (&alike[..], open) {
             ([only], _) if self.stats.is_empty() => {
                 return Ok(own_character(session, only).await?.ok_or(Refusal::Gone)?);
@@ -91,7 +91,7 @@ impl Join {
                 Some(near) => near.to_owned(),
                 None => return Ok(unsaved(name)),
             },
-            (several, _) => several.iter().take(6).join(" or "),
+            (several, _) => several.iter().take(6).joined(" or "),
         };
         refuse!(
             "Did you mean your saved {meant}? Type the whole name, or give hp: to make a new character called {name}."
@@ -205,7 +205,7 @@ impl Request for Rest {
             refuse!("You have no such character on this server. /join a fight to make one.");
         }
         let heroes = session.fight().seen_by(Viewer::Gm).filter(|c| !c.is_dead() && c.is_hero() && session.may_play(c));
-        let party = heroes.map(|c| c.id).collect_vec();
+        let party = heroes.map(|c| c.id).gather();
         let ids = self.who.map_or(Ok(party), |who| session.own_list(&who))?;
         if ids.is_empty() {
             refuse!("You have no hero here to rest. Name someone with who:, or /join first.");
@@ -216,7 +216,7 @@ impl Request for Rest {
                 .iter()
                 .filter_map(|id| perspective.fight.find(*id))
                 .filter(|c| perspective.viewer.sees_combatant(c))
-                .collect_vec();
+                .gather();
             let state = |c: &&Combatant| {
                 dotted(
                     [format!("{}: {}", bold(&c.name), perspective.health_of(c))]
@@ -255,9 +255,10 @@ fn join_form(session: &Session) -> Form {
         fields.push(FormField::new("ac", "AC", ""));
     }
     if words.dc {
-        let saves = words.saves.iter().take(3).map(|save| format!("{} +2", save.to_string().to_lowercase())).join(", ");
+        let saves =
+            words.saves.iter().take(3).map(|save| format!("{} +2", save.to_string().to_lowercase())).joined(", ");
         fields.push(FormField::new("saves", "Saves", saves));
     }
-    fields.push(FormField::new("stats", "Other stats", words.stats.iter().take(3).join(", ")));
+    fields.push(FormField::new("stats", "Other stats", words.stats.iter().take(3).joined(", ")));
     Form { title: "Your character".into(), press: Press::Join, fields }
 }

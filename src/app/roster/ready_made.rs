@@ -10,6 +10,7 @@ use crate::{
     app::{Answer, First, HeroOptions, Request, Session, Stats},
     data::{self, GameId},
     engine::{Arrivals, Assignment, RosterMove, StartingHp},
+    lists::Lean,
     model::{CombatantId, Name, Recruit, Refusal, Sheet, Side},
     refuse,
     view::{Card, Press, bold, cards::sheet, mention, small},
@@ -73,7 +74,7 @@ pub(crate) fn add_party(session: &mut Session) -> Answer {
     }
     session.change_roster(RosterMove::Welcome)?;
     session.record(|perspective, events| {
-        let heroes = ids.iter().filter_map(|id| perspective.fight.find(*id)).collect_vec();
+        let heroes = ids.iter().filter_map(|id| perspective.fight.find(*id)).gather();
         let lines = heroes.iter().flat_map(|hero| [bold(&hero.name), small(sheet::summary(&hero.sheet))]);
         let card = Card::new("A ready-made party").lines(lines).lines(perspective.news(events));
         let card = card.line("Players, take one each. The GM plays any that nobody takes.");

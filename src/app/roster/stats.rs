@@ -8,7 +8,7 @@ use crate::{
     app::{Answer, Session, library::finding::library_place},
     engine::{Game, NewMaximum, SheetMove},
     games::Stat,
-    lists::ListMap,
+    lists::{Lean, ListMap},
     model::{
         Build, ClassLevel, CombatantId, Feature, FeatureId, Name, Refusal, Save, Sheet, Size, Skill, Training, Trait,
         Traits, Unreadable, bounded, effect::Effect, key, nearest, parse_saves,
@@ -122,7 +122,7 @@ impl Stats {
         let old = std::mem::take(sheet);
         old.actions.into_iter().filter(|action| action.wielded.is_none()).for_each(|action| new.learn(action));
         let keeps_spells = old_class.is_none_or(|old| build.classes.iter().any(|class| class.name == old));
-        new.spells = old.spells.into_iter().filter(|_| keeps_spells).chain(new.spells).unique().collect();
+        new.spells = old.spells.into_iter().filter(|_| keeps_spells).chain(new.spells).unique().gather();
         *sheet = Sheet {
             multiattack: old.multiattack,
             features: old.features,
@@ -305,7 +305,7 @@ impl HeroOptions {
                 .map(str::trim)
                 .filter(|item| !item.is_empty() && key(item) != "none")
                 .map(str::to_owned)
-                .collect_vec()
+                .gather()
         };
         if let Some(text) = &self.class {
             build.classes = items(text, &[',', '/', '+', ';']).iter().map(|item| read_class(item)).try_collect()?;
@@ -345,12 +345,7 @@ fn read_class(item: &str) -> Result<ClassLevel, Refusal> {
     let words = text
         .split(|c: char| c == ' ' || c.is_ascii_digit())
         .filter(|word| !["", "level", "lvl", "st", "nd", "rd", "th"].contains(word));
-    Ok(ClassLevel {
-        name: words.collect_vec().join(" "),
-        level: level.unwrap_or(0) as u8,
-        hit_die: 0,
-        other_subclass: None,
-    })
+    Ok(ClassLevel { name: words.joined(" "), level: level.unwrap_or(0) as u8, hit_die: 0, other_subclass: None })
 }
 
 /// `str 16, dex 12`, or six numbers in the usual order.

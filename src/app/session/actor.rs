@@ -2,6 +2,7 @@
 
 use super::Session;
 use crate::{
+    lists::Lean,
     model::{Combatant, CombatantId, Refusal, Viewer},
     refuse,
 };
@@ -13,7 +14,7 @@ impl Session {
     pub(crate) fn actors(&self, have: impl Fn(&Combatant) -> bool) -> Result<Vec<CombatantId>, Refusal> {
         let (fight, user) = (self.fight(), self.call.user);
         let mut pool: Vec<&Combatant> =
-            fight.seen_by(Viewer::Gm).filter(|c| !c.is_dead() && fight.owns(user, c)).collect();
+            fight.seen_by(Viewer::Gm).filter(|c| !c.is_dead() && fight.owns(user, c)).gather();
         if pool.is_empty() && !self.is_gm() {
             refuse!("You have no living character in this fight. Bring one with /join.");
         }

@@ -4,10 +4,9 @@
 
 use std::sync::Arc;
 
-use itertools::Itertools;
-
 use crate::{
     app::{Answer, Session, roster::characters},
+    lists::Lean,
     model::{ActiveCondition, Cause, Combatant, CombatantId, FightId, Side, effect::EffectTable},
     store::{Creature, Listing},
 };
@@ -18,7 +17,7 @@ impl Session {
         if self.in_fight() || self.fight().between_fights {
             return Ok(());
         }
-        for hero in self.fight().all().filter(|c| c.saved.is_some()).cloned().collect_vec() {
+        for hero in self.fight().all().filter(|c| c.saved.is_some()).cloned().gather() {
             let saved = characters::linked(self, &hero).await?;
             let present = self.engine.fight.get_mut(hero.id)?;
             match saved {

@@ -14,6 +14,7 @@ use itertools::Itertools;
 use super::{Answer, App, Call, Reply, SharedDice, library::finding::library_place};
 use crate::{
     engine::{Authority, Cast, Destination, Dice, Engine, Move, Played, RosterMove, SheetMove},
+    lists::Lean,
     model::{CastId, Combatant, CombatantId, Fight, Life, NameResolver, Refusal, Viewer, key},
     refuse,
     store::{Commit, EntryKind, Hold, Store, Write},
@@ -116,7 +117,7 @@ impl Session {
         let place = library_place(self, EntryKind::Spell, None);
         let index = self.store.index(place).await?;
         let known = self.fight().all().filter(|_| !index.is_empty()).flat_map(|c| &c.sheet.spells).unique();
-        for key in known.map(|name| key(name)).filter(|key| index.has(key)).collect_vec() {
+        for key in known.map(|name| key(name)).filter(|key| index.has(key)).gather() {
             let listing = self.store.entry(place, Some(&key)).await?;
             self.engine.fight.homebrew.extend(listing.map(|listing| listing.record));
         }
@@ -197,7 +198,7 @@ impl Session {
     pub(crate) fn travel(&mut self, who: Vec<CombatantId>, to: Destination) -> Result<(), Refusal> {
         let is_own = |id: &CombatantId| self.fight().find(*id).is_some_and(|c| self.may_play(c));
         let (own, others): (Vec<_>, Vec<_>) = who.iter().copied().partition(is_own);
-        let let_go = |fight: &Fight| others.iter().copied().filter(|id| !fight.is_dragged_by(*id, &own)).collect_vec();
+        let let_go = |fight: &Fight| others.iter().copied().filter(|id| !fight.is_dragged_by(*id, &own)).gather();
         self.need_own(&let_go(self.fight()))?;
         self.play(Move::Travel { who: who.clone(), to })?;
         // A lasting area on the way may fell either of them, which also ends the hold.

@@ -6,6 +6,7 @@ use super::Session;
 use crate::{
     app::{Answer, Reply, roster::characters::remember_heroes},
     engine::Cast,
+    lists::Lean,
     model::{Change, CombatantId, Event, EventKind, Fight, Viewer},
     store::{Reverse, StepSummary, Write},
     view::{
@@ -91,10 +92,10 @@ impl Session {
         let is_a_players =
             !hidden_turns.is_empty() && (!self.is_gm() || self.fight().all().any(|c| c.player == Some(user)));
         let told = self.fight().scene.gms.iter().filter(|gm| is_a_players && **gm != user);
-        let notices = told.map(|user| (*user, turn::hidden_notice(gm, &hidden_turns.concat()))).collect();
+        let notices = told.map(|user| (*user, turn::hidden_notice(gm, &hidden_turns.concat()))).gather();
         let whole = [draw(gm, &self.engine.events)].into_iter().chain(triggered.iter().map(|c| result::card(gm, c)));
-        let public = if private { Vec::new() } else { card.text().collect() };
-        let secret = Some(whole.flat_map(|card| card.text().collect::<Vec<_>>()).collect()).filter(|s| *s != public);
+        let public = if private { Vec::new() } else { card.text().gather() };
+        let secret = Some(whole.flat_map(|card| card.text().gather()).gather()).filter(|s| *s != public);
         let summary =
             StepSummary { by: self.call.user, rolled: self.engine.dice.rolled(), next, public, secret, hidden_turns };
 
@@ -143,16 +144,16 @@ impl Session {
             .map(|event| event.who.id)
             .collect();
         let turns = self.fight().scene.order.turns.iter().filter(|_| !came.is_empty());
-        let turns = turns.map(|turn| turn.members.iter().copied().filter(|id| came.contains(id)).collect::<Vec<_>>());
-        turns.filter(|members| !members.is_empty()).collect()
+        let turns = turns.map(|turn| turn.members.iter().copied().filter(|id| came.contains(id)).gather());
+        turns.filter(|members| !members.is_empty()).gather()
     }
 
     pub(crate) fn hidden_turn_cards(&self, turns: &[Vec<CombatantId>]) -> Vec<Card> {
         let gm = Perspective { fight: self.fight(), viewer: Viewer::Gm };
-        let living = |ids: &Vec<CombatantId>| gm.living().filter(|c| ids.contains(&c.id)).collect::<Vec<_>>();
+        let living = |ids: &Vec<CombatantId>| gm.living().filter(|c| ids.contains(&c.id)).gather();
         let mut turns = turns.iter().map(living).filter(|members| !members.is_empty() && self.in_fight());
-        let mut cards: Vec<Card> = turns.by_ref().take(MOST_HIDDEN_TURNS).map(|it| turn::hidden(gm, it)).collect();
-        let rest: Vec<_> = turns.flatten().collect();
+        let mut cards: Vec<Card> = turns.by_ref().take(MOST_HIDDEN_TURNS).map(|it| turn::hidden(gm, it)).gather();
+        let rest = turns.flatten().gather();
         cards.extend((!rest.is_empty()).then(|| turn::more_hidden(gm, rest)));
         cards
     }
@@ -162,7 +163,7 @@ impl Session {
         let (perspective, before) =
             (self.perspective(false), self.baseline.clone().or(self.before.clone()).unwrap_or_default());
         let seen = casts.iter().filter(|cast| result::concerns(perspective, cast));
-        let mut cards: Vec<Card> = seen.map(|cast| result::card(perspective, cast)).collect();
+        let mut cards: Vec<Card> = seen.map(|cast| result::card(perspective, cast)).gather();
         let told = card.tone == Tone::Turn && !card.private;
         if self.in_fight() && !told && turn_of(self.fight()).is_some_and(|now| Some(now) != turn_of(&before)) {
             cards.push(turn::card(perspective, &[]));

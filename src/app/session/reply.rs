@@ -1,6 +1,7 @@
 //! What is sent back for one interaction.
 
 use crate::{
+    lists::Lean,
     model::{FightId, UserId},
     view::{Card, Form},
     workload::Reservation,
@@ -77,7 +78,7 @@ impl Reply {
 
     pub(crate) fn into_cards(self) -> Vec<Card> {
         match self.first {
-            First::Post(card) | First::Replace(card) => [card].into_iter().chain(self.more).collect(),
+            First::Post(card) | First::Replace(card) => [card].into_iter().chain(self.more).gather(),
             First::Form(_) => self.more,
         }
     }

@@ -5,7 +5,7 @@
 
 use super::budget::Budget;
 use super::distribution::{MIN_CHANCE, convolve, raise_to_min_chance};
-use crate::dice::DiceError;
+use crate::{dice::DiceError, lists::Lean};
 
 /// The chance of each total of the best `kept` of `count` dice, from the lowest total up.
 pub fn highest(die: &[f64], count: usize, kept: usize, budget: &mut Budget) -> Result<Vec<f64>, DiceError> {
@@ -66,7 +66,7 @@ impl Binomial {
             *log += (n.max(1) as f64).ln();
             Some(*log)
         });
-        Self { log_factorials: logs.collect() }
+        Self { log_factorials: logs.gather() }
     }
 
     fn chance(&self, successes: usize, trials: usize, trial: Trial) -> f64 {

@@ -12,10 +12,10 @@ use super::expression;
 use super::grammar::at_sign;
 use super::modes::take_modes;
 use super::range::{ranges_as_dice, regex};
-use crate::dice::error::excerpt;
 use crate::dice::tree::limits::MAX_REPEATS;
 use crate::dice::tree::mode::Mode;
 use crate::dice::{DamageType, DiceError, Expr, RollCommand};
+use crate::{dice::error::excerpt, lists::Lean};
 
 /// The command of another tool, pasted along with its dice.
 static PREFIX: LazyLock<Regex> = LazyLock::new(|| {
@@ -45,7 +45,7 @@ impl FromStr for RollCommand {
         };
         let text = without_inline_brackets(text);
         let mut cursor = Cursor::new(&text);
-        let mut modes = std::iter::from_fn(|| cursor.attempt(|ahead| Mode::named(ahead.word()?))).collect_vec();
+        let mut modes = std::iter::from_fn(|| cursor.attempt(|ahead| Mode::named(ahead.word()?))).gather();
         let (times, text) = match name.as_str() {
             "rr" | "multiroll" | "rrr" | "iterroll" => {
                 (cursor.digits().filter(|_| !cursor.touches_more()).ok_or(DiceError::BadRepeats)?, cursor.rest())
@@ -73,8 +73,8 @@ impl FromStr for RollCommand {
         dice.size().multiplied(times).check()?;
         let unrolled =
             comment.and_then(find_notation).map(|found| format!("“{found}” is in the comment, so it was not applied."));
-        let notes = mode_note.map(String::from).into_iter().chain(dice.explanations()).chain(unrolled).collect();
-        let comment = labels.iter().map(String::as_str).chain(comment).join(", ");
+        let notes = mode_note.map(String::from).into_iter().chain(dice.explanations()).chain(unrolled).gather();
+        let comment = labels.iter().map(String::as_str).chain(comment).joined(", ");
         let private = matches!(name.as_str(), "gmroll" | "gr");
         Ok(Self { dice, times, dc, private, comment: (!comment.is_empty()).then_some(comment), notes })
     }

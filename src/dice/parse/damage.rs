@@ -6,9 +6,12 @@ use itertools::Itertools;
 use regex::Regex;
 
 use super::range::{ranges_as_dice, regex};
-use crate::dice::error::{DiceError, excerpt};
 use crate::dice::tree::sum::{Operator, Sum, Value};
 use crate::dice::{DamageType, Expr};
+use crate::{
+    dice::error::{DiceError, excerpt},
+    lists::Lean,
+};
 
 /// The average or the range that a stat block puts before the dice: `7 (2d6)`, `2-12 (2d6)`.
 static SUMMARY: LazyLock<Regex> =
@@ -34,7 +37,7 @@ impl Expr {
     pub fn parse_weapon_damage(text: &str) -> Result<Self, DiceError> {
         let plain = ranges_as_dice(&POINTS.replace_all(&SUMMARY.replace_all(text, "$1($2)"), "$1 "))?;
         let has_slash = text.contains('/');
-        let two_damages = || DiceError::TwoDamages(text.split('/').map(excerpt).unique().take(4).collect());
+        let two_damages = || DiceError::TwoDamages(text.split('/').map(excerpt).unique().take(4).gather());
         let damage = match plain.parse::<Self>() {
             Err(DiceError::MixedLabels) if has_slash => return Err(two_damages()),
             damage => damage?,
@@ -63,7 +66,7 @@ impl Expr {
         let text = self.to_string();
         match Self::parse_damage(&text) {
             Ok(read) if read == *self => text,
-            _ => text.replace('/', "÷").split('-').map(str::trim).join(" - ").trim().to_owned(),
+            _ => text.replace('/', "÷").split('-').map(str::trim).joined(" - ").trim().to_owned(),
         }
     }
 }
@@ -76,7 +79,7 @@ fn lists_damages(sum: &Sum) -> bool {
             Value::Bracket(sum) => lists_damages(sum),
             Value::Product(first, rest) => {
                 let divisors = rest.iter().filter(|(operator, _)| *operator == Operator::Divide);
-                let divides = match (&**first, &divisors.map(|(_, by)| by.constant()).collect_vec()[..]) {
+                let divides = match (&**first, &divisors.map(|(_, by)| by.constant()).gather()[..]) {
                     (_, []) | (Value::Number(3..), [Some(2)]) => true,
                     (Value::Number(_), _) => rest.len() > 1 && rest[0].0 == Operator::Times,
                     (_, [Some(by)]) => *by != 1,

@@ -7,12 +7,15 @@ use itertools::Itertools;
 use super::cursor::{Cursor, MINUSES};
 use super::grammar::{Label, ParsedTerm, into_sum};
 use super::{expect_end, labelled_terms};
-use crate::dice::error::{DiceError, excerpt};
 use crate::dice::tree::expr::Part;
 use crate::dice::tree::limits::MAX_NUMBER;
 use crate::dice::tree::scaling::Cap;
 use crate::dice::tree::sum::Term;
 use crate::dice::{Expr, Measure, Unit};
+use crate::{
+    dice::error::{DiceError, excerpt},
+    lists::Lean,
+};
 
 /// Words that say which dimension is meant, which the caller already knows.
 const DIMENSIONS: &[&str] = &["radius", "side", "long", "high", "wide"];
@@ -60,7 +63,7 @@ fn converted(mut parsed: ParsedTerm<TypedUnit>, default: TypedUnit) -> ParsedTer
     let label = parsed.label.unwrap_or(default);
     if let Some(Cap::Total(most) | Cap::Added(most)) = &mut parsed.cap {
         let label = parsed.cap_label.unwrap_or(label);
-        most.terms = most.terms.drain(..).map(|term| label.convert(term)).collect();
+        most.terms = most.terms.drain(..).map(|term| label.convert(term)).gather();
     }
     ParsedTerm { term: label.convert(parsed.term), ..parsed }
 }

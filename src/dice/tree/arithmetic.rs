@@ -2,7 +2,7 @@
 
 use super::pool::Pool;
 use super::sum::{Operator, Sign, Sum, Term, Value};
-use crate::dice::DiceError;
+use crate::{dice::DiceError, lists::Lean};
 
 impl Sum {
     /// The same sum with needless brackets opened and like terms merged. Its number goes last, unless it came first.
@@ -51,7 +51,7 @@ impl Sum {
             Term { value: Value::Number(0), .. } => Vec::new(),
             _ => vec![Term { sign: outer.times(term.sign), ..term }],
         };
-        self.terms.into_iter().flat_map(open).collect()
+        self.terms.into_iter().flat_map(open).gather()
     }
 }
 
@@ -75,7 +75,7 @@ impl Value {
         match self {
             _ if factor == 1 => self,
             Self::Number(number) => Self::Number(number.saturating_mul(factor.into())),
-            Self::Product(first, rest) => Self::Product(first, rest.into_iter().chain([by]).collect()),
+            Self::Product(first, rest) => Self::Product(first, rest.into_iter().chain([by]).gather()),
             Self::Pool(_) | Self::Bracket(_) => Self::Product(Box::new(self), vec![by]),
         }
     }

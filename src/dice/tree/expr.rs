@@ -8,7 +8,7 @@ use super::pool::Pool;
 use super::sum::{Operator, Sign, Sum, Term, Value};
 use crate::{
     dice::{DamageType, DiceError},
-    lists::sort_on,
+    lists::{Lean, sort_on},
 };
 
 /// Dice as a player or a book writes them, such as `2d6+3 fire + 1d8 cold` or `1d4 per level (max 10d4)`.
@@ -49,7 +49,7 @@ impl Expr {
 
     /// The damage types, each once, in the order written.
     pub fn types(&self) -> Vec<DamageType> {
-        self.part_types().flatten().collect()
+        self.part_types().flatten().gather()
     }
 
     /// The plain dice for one caster level.
@@ -82,7 +82,7 @@ impl Expr {
     /// Each part rolled once, and then scaled.
     pub fn fraction(&self, times: u32, over: u32) -> Result<Self, DiceError> {
         let factors = [(Operator::Times, times), (Operator::Divide, over)].into_iter().filter(|(_, by)| *by != 1);
-        let factors: Vec<_> = factors.map(|(operator, by)| (operator, Value::Number(by.into()))).collect();
+        let factors = factors.map(|(operator, by)| (operator, Value::Number(by.into()))).gather();
         self.rewritten(|sum| {
             Ok(Value::Product(Box::new(sum.clone().into_value().into_factor()), factors.clone()).into())
         })
@@ -192,7 +192,7 @@ impl Expr {
 
     /// Whoever changes a pool must call [`Expr::checked`] afterwards.
     pub(in crate::dice) fn pools_mut(&mut self) -> Vec<&mut Pool> {
-        Arc::make_mut(&mut self.parts).iter_mut().flat_map(|part| part.sum.pools_mut()).collect()
+        Arc::make_mut(&mut self.parts).iter_mut().flat_map(|part| part.sum.pools_mut()).gather()
     }
 
     pub(in crate::dice) fn size(&self) -> Size {

@@ -9,6 +9,7 @@ use super::die::Die;
 use super::limits::MAX_LEVEL;
 use super::pool::Pool;
 use super::sum::{Sign, Sum, Term, Value};
+use crate::lists::Lean;
 
 /// A term counts once for `every` whole levels `after` some level, up to `max_steps` times.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -60,13 +61,13 @@ impl Cap {
 
 /// The earlier terms that count towards a `(max …)` total. None do if the scaled term is subtracted.
 fn base(term: &Term, earlier: &[Term]) -> Vec<Term> {
-    earlier.iter().filter(|other| term.sign == Sign::Plus && quantity(other).is_some()).cloned().collect()
+    earlier.iter().filter(|other| term.sign == Sign::Plus && quantity(other).is_some()).cloned().gather()
 }
 
 fn steps_between(base: &[Term], most: &Sum, step: &Value) -> Option<u32> {
     let quantities = |sum: Sum| sum.merged().ok()?.terms.iter().map(quantity).collect::<Option<Vec<_>>>();
     let (most, step) = (quantities(most.clone())?, quantities(step.clone().into())?);
-    let base = base.iter().filter_map(quantity).collect_vec();
+    let base = base.iter().filter_map(quantity).gather();
 
     let mut steps = Vec::new();
     for &(unit, _) in &most {

@@ -2,7 +2,7 @@
 
 use super::pool::Pool;
 use super::scaling::Scaling;
-use crate::dice::DiceError;
+use crate::{dice::DiceError, lists::Lean};
 
 /// Terms added together. There is always at least one.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -49,7 +49,7 @@ impl Sum {
     }
 
     pub fn pools_mut(&mut self) -> Vec<&mut Pool> {
-        self.terms.iter_mut().flat_map(|term| term.value.pools_mut()).collect()
+        self.terms.iter_mut().flat_map(|term| term.value.pools_mut()).gather()
     }
 
     /// This sum as one value, in brackets only if it needs them.
@@ -109,11 +109,9 @@ impl Value {
             Self::Number(_) => Vec::new(),
             Self::Pool(pool) => vec![pool],
             Self::Bracket(sum) => sum.pools_mut(),
-            Self::Product(first, rest) => first
-                .pools_mut()
-                .into_iter()
-                .chain(rest.iter_mut().flat_map(|(_, factor)| factor.pools_mut()))
-                .collect(),
+            Self::Product(first, rest) => {
+                first.pools_mut().into_iter().chain(rest.iter_mut().flat_map(|(_, factor)| factor.pools_mut())).gather()
+            }
         }
     }
 

@@ -11,6 +11,7 @@ use super::{
 use crate::{
     dice::Expr,
     engine::RollAnswer,
+    lists::Lean,
     model::{
         ActiveCondition, CastId, Cause, Combatant, CombatantId, Condition, Detail, EventKind, Life, PendingRoll,
         Refusal, RollDetail, Timer,
@@ -82,7 +83,7 @@ impl Engine {
         let lasts = answer.as_ref().is_some_and(|it| it.by == target && it.lasts());
         let first = if lasts && result.action(cast).attack.is_none() { 0 } else { at };
         let again: Vec<usize> =
-            (first..resolution.results.len()).filter(|at| resolution.results[*at].target.id == target).collect();
+            (first..resolution.results.len()).filter(|at| resolution.results[*at].target.id == target).gather();
         for &at in if lasts { &again } else { &again[..1] } {
             let adjustments = &mut resolution.results[at].adjustments;
             match &amendment {
@@ -179,7 +180,7 @@ impl Engine {
         let effect = |result: &TargetResult| {
             let outcome = result.outcome.as_ref().map(|o| (o.damage, o.takes_hold, o.critical, o.kills, o.decoy));
             let besides = result.outcome.as_ref().map(|o| (o.repels, o.payments.clone(), o.marks.clone()));
-            (outcome, besides, result.is_hit(cast), result.follow_ups().collect::<Vec<_>>())
+            (outcome, besides, result.is_hit(cast), result.follow_ups().gather())
         };
         if !has_new_triggers && again.iter().zip(&old).all(|(at, old)| effect(&resolution.results[*at]) == effect(old))
         {

@@ -4,6 +4,7 @@ use itertools::Itertools;
 
 use crate::{
     engine::{Applied, D20Roll, Engine, Happening, RollContext},
+    lists::Lean,
     model::{
         ActiveCondition, CastId, Cause, Combatant, CombatantId, Condition, EventKind, InForce, Refusal, Save, Test,
         effect::{Cost, Occurrence, Property, Quantity, RuleKind, Topics},
@@ -82,7 +83,7 @@ impl Engine {
             self.firings(id, Occurrence::Ends, &Happening::default(), |it| it.condition().is_some_and(&ends));
         self.waiting.extend(last_words);
         let Ok(bearer) = self.fight.get_mut(id) else { return false };
-        let ended: Vec<ActiveCondition> = bearer.conditions.extract_if(.., |active| ends(active)).collect();
+        let ended: Vec<ActiveCondition> = bearer.conditions.extract_if(.., |active| ends(active)).gather();
         let mut lost: Vec<Condition> = ended.into_iter().map(|active| active.condition).collect();
         lost.retain(|condition| !bearer.has(condition) && !bearer.is_dead());
         lost.dedup();
@@ -130,7 +131,7 @@ impl Engine {
     ) -> Result<(), Refusal> {
         let conditions = self.fight.get(id)?.conditions.iter();
         let spells = conditions.filter_map(|active| Some((active.cause, active.level?, active.condition.clone())));
-        for (cause, level, condition) in spells.dedup_by(|a, b| a.0 == b.0).collect_vec() {
+        for (cause, level, condition) in spells.dedup_by(|a, b| a.0 == b.0).gather() {
             if self.overcomes(caster, slot, level, format!("Dispelling {condition}"))? {
                 self.end_conditions(id, |active| active.cause == cause && active.level.is_some());
             }
@@ -189,7 +190,7 @@ impl Engine {
                 .filter(|it| it.effect.has(Property::Held));
             let holders = holds.filter_map(|it| it.condition()?.grip);
             let firm: Vec<CombatantId> =
-                holders.filter(|id| self.fight.find(*id).is_some_and(Combatant::is_able)).collect();
+                holders.filter(|id| self.fight.find(*id).is_some_and(Combatant::is_able)).gather();
             self.end_conditions(id, |active| active.grip.is_some_and(|holder| !firm.contains(&holder)));
         }
     }

@@ -1,13 +1,12 @@
 //! Doing what a trigger says.
 
-use itertools::Itertools;
-
 use crate::{
     dice::{Expr, Roll},
     engine::{
         Adjustments, Cast, CastValues, D20Roll, DamageSource, Engine, Firing, Happening, Occasion, RollContext,
         TargetResult, Verdict, parts, points,
     },
+    lists::Lean,
     model::{
         Action, ActiveCondition, Cause, CombatantId, Condition, Detail, EventKind, Fight, Health, Life, Refusal,
         RollDetail, Test, Timer, UserId,
@@ -39,7 +38,7 @@ impl Engine {
         whom: &[CombatantId],
         happening: &Happening,
     ) -> Result<(), Refusal> {
-        let living = whom.iter().copied().filter(|id| self.fight.find(*id).is_some_and(|c| !c.is_dead())).collect_vec();
+        let living = whom.iter().copied().filter(|id| self.fight.find(*id).is_some_and(|c| !c.is_dead())).gather();
         if let (Consequence::SufferAction, Some(action)) = (what, &firing.action) {
             return self.follow_up(firing.owner, action, firing.dc, &living, happening);
         }
@@ -226,7 +225,7 @@ impl Engine {
                     shared.iter().chain(&amount).map(|roll| RollDetail::actor(Detail::Dice(Box::new(roll.clone()))));
                 let dc =
                     cast.action.save.zip(cast.values.dc).map(|(save, dc)| RollDetail::open(Detail::Against(save, dc)));
-                let working = dc.into_iter().chain(outcome.working.iter().cloned()).chain(dice).collect();
+                let working = dc.into_iter().chain(outcome.working.iter().cloned()).chain(dice).gather();
                 let (name, verdict) = (cast.action.name.clone(), outcome.verdict);
                 self.tell(id, EventKind::FollowUp { name, by: Some(by.clone()), verdict, working });
                 result.outcome = Some(outcome);

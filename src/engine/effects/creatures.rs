@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use crate::{
     engine::{Cast, Engine, Targeting, points},
-    lists::Sorting,
+    lists::{Lean, Sorting},
     model::{
         Action, ActiveCondition, Arrival, Cause, Combatant, CombatantId, Concentration, DamageTally, EventKind,
         Recruit, Refusal, Shapes, Sheet, Spot, Timer, key, singular,
@@ -177,7 +177,7 @@ impl Engine {
 }
 
 fn no_such_choice<'a>(cast: &Cast, choices: impl Iterator<Item = &'a str>) -> Refusal {
-    let choices = choices.take(MOST_SUGGESTED).map(str::to_owned).collect();
+    let choices = choices.take(MOST_SUGGESTED).map(str::to_owned).gather();
     Refusal::NoSuchChoice {
         action: cast.action.name.clone(),
         typed: cast.values.choice.clone().unwrap_or_default(),

@@ -2,6 +2,7 @@
 
 use crate::{
     engine::{Engine, Targeting, map::threat_range},
+    lists::Lean,
     model::{CombatantId, EventKind, Refusal},
 };
 
@@ -83,7 +84,7 @@ impl Engine {
 impl Targeting<'_> {
     pub(crate) fn stretches(self) -> Vec<Stretch> {
         let stretch = |(holder, captive)| Stretch { holder, captive, feet: self.beyond_reach(holder, captive) };
-        self.fight.grapples().map(stretch).collect()
+        self.fight.grapples().map(stretch).gather()
     }
 
     fn are_apart(self, holder: CombatantId, captive: CombatantId) -> bool {

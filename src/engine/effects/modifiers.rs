@@ -3,7 +3,7 @@
 use crate::{
     dice::DamageType,
     engine::{Advantage, RollAnswer},
-    lists::Stepwise,
+    lists::Lean,
     model::{
         Action, Combatant, Condition, FeatureId, Fight, Figures, InForce,
         effect::{BonusType, Filter, Modifier, Quantity, Scope, Topics, Value},

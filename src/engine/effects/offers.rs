@@ -8,7 +8,7 @@ use crate::{
     dice::Seeded,
     engine::{Amendment, Cast, Dice, Engine, RollContext, SingleAttack, TargetResult, Verdict},
     games::Tag,
-    lists::Stepwise,
+    lists::Lean,
     model::{
         Action, Combatant, CombatantId, Fight, Figures, InForce, Life, Refusal, Test, UserId,
         effect::{Amount, Consequence, Effect, FeatureUse, Modifier, Occurrence, Property, Quantity, Scope},

@@ -3,6 +3,7 @@
 use crate::{
     dice::DamageType,
     engine::{Adjustments, Advantage, Engine, RollContext},
+    lists::Lean,
     model::{
         Action, ActiveCondition, CastId, Combatant, CombatantId, FeatureId, Fight, InForce, Refusal, Viewer,
         effect::{Amount, Consequence, Occurrence, RuleKind, Value, Variable, Whom},
@@ -126,7 +127,7 @@ impl Engine {
         let effects = context
             .effects_of(owner, occurrence.into())
             .chain(context.answer_effects().filter(|it| it.owner.id == owner.id));
-        effects.filter(wanted).filter_map(|from| context.firing(from, occurrence)).collect()
+        effects.filter(wanted).filter_map(|from| context.firing(from, occurrence)).gather()
     }
 }
 
@@ -148,7 +149,7 @@ impl RollContext<'_> {
                 false => self.allows(owner, from, &rule.filters),
             };
             let whom: Vec<CombatantId> =
-                self.whom(effect.on, from).into_iter().filter(is_allowed).map(|c| c.id).collect();
+                self.whom(effect.on, from).into_iter().filter(is_allowed).map(|c| c.id).gather();
             let mut what = effect.what.clone();
             what.amount_mut().into_iter().for_each(|amount| *amount = from.value_in(amount, figures).into());
             let is_idle = !regains_itself(&what) && owner.has_nothing_to_regain(&what);
@@ -176,19 +177,19 @@ impl RollContext<'_> {
     fn whom<'c>(&'c self, whom: Whom, from: InForce<'c>) -> Vec<&'c Combatant> {
         let (owner, other) = (from.owner, self.other_than(from.owner));
         let near =
-            |test: &dyn Fn(&Combatant) -> bool| self.fight.mates(owner).filter(|c| !c.is_dead() && test(c)).collect();
+            |test: &dyn Fn(&Combatant) -> bool| self.fight.mates(owner).filter(|c| !c.is_dead() && test(c)).gather();
         match whom {
             Whom::Owner => vec![owner],
             Whom::Other => Vec::from_iter(other),
             Whom::Source => Vec::from_iter(from.condition().and_then(|active| self.fight.find(active.source?))),
-            Whom::Held => self.fight.living().filter(|held| held.is_held_by(owner.id)).collect(),
-            Whom::Holder => self.fight.living().filter(|holder| owner.is_held_by(holder.id)).collect(),
-            Whom::Allies => self.fight.seen_by(Viewer::Gm).filter(|c| c.side == owner.side && !c.is_dead()).collect(),
+            Whom::Held => self.fight.living().filter(|held| held.is_held_by(owner.id)).gather(),
+            Whom::Holder => self.fight.living().filter(|holder| owner.is_held_by(holder.id)).gather(),
+            Whom::Allies => self.fight.seen_by(Viewer::Gm).filter(|c| c.side == owner.side && !c.is_dead()).gather(),
             Whom::OthersNear => near(&|_| true),
             Whom::EnemiesNear => near(&|c| c.side.opposes(owner.side)),
             Whom::AlliesNear => near(&|c| c.side == owner.side),
             Whom::NearOther => {
-                other.into_iter().flat_map(|other| self.fight.mates(other)).filter(|c| !c.is_dead()).collect()
+                other.into_iter().flat_map(|other| self.fight.mates(other)).filter(|c| !c.is_dead()).gather()
             }
         }
     }

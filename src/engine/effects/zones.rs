@@ -5,6 +5,7 @@ use itertools::Itertools;
 use crate::{
     engine::{Cast, CastValues, Engine, Occasion, Resolution, Stage},
     games::Tag,
+    lists::Lean,
     model::{
         Action, ActiveCondition, CastId, Cause, Combatant, CombatantId, EventKind, OnSave, Refusal, Rolls, Side, Timer,
         Viewer, Zone, ZoneMoment, effect::Variable,
@@ -63,8 +64,8 @@ impl Engine {
             let Some(zone) = self.zone(cast).filter(|_| !movers.is_empty()) else { continue };
             let inside = self.targeting().zone_inside(zone).unwrap_or_else(|| self.fight.inside_after(zone, movers));
             let touched = |id: &&CombatantId| self.fight.find(**id).is_some_and(|c| zone.affects(c));
-            let entered: Vec<CombatantId> = inside.difference(&zone.inside).filter(touched).copied().collect();
-            let left: Vec<CombatantId> = zone.inside.difference(&inside).filter(touched).copied().collect();
+            let entered: Vec<CombatantId> = inside.difference(&zone.inside).filter(touched).copied().gather();
+            let left: Vec<CombatantId> = zone.inside.difference(&inside).filter(touched).copied().gather();
             let (name, secret) = (zone.action.name.clone(), !self.fight.shows_zone(zone, Viewer::Table));
             let carried = zone.follows_caster() && zone.caster.is_some_and(|caster| movers.contains(&caster));
             if !secret {
@@ -90,7 +91,7 @@ impl Engine {
 
     fn trigger(&mut self, origin: CastId, trigger: ZoneMoment, who: &[CombatantId]) -> Result<(), Refusal> {
         let is_inside = |id: &CombatantId| self.zone(origin).is_some_and(|zone| zone.inside.contains(id));
-        self.resolve_zone(origin, trigger, &who.iter().copied().filter(is_inside).collect::<Vec<_>>())
+        self.resolve_zone(origin, trigger, &who.iter().copied().filter(is_inside).gather())
     }
 
     pub(crate) fn resolve_zone(
@@ -102,7 +103,7 @@ impl Engine {
         let Some(zone) = self.zone(origin).filter(|zone| zone.acts_on(trigger)) else { return Ok(()) };
         let fresh = |id: &CombatantId| !zone.struck.contains(id) || !self.fight.scene.order.is_running();
         let caught = |id: &CombatantId| self.fight.find(*id).is_some_and(|c| zone.affects(c));
-        let targets: Vec<CombatantId> = who.iter().copied().filter(|id| caught(id) && fresh(id)).collect();
+        let targets: Vec<CombatantId> = who.iter().copied().filter(|id| caught(id) && fresh(id)).gather();
 
         let mut action = Action { gm: None, feature: None, ..zone.action.clone() };
         action.tags.retain(|tag| !matches!(tag, Tag::Choose(_)));

@@ -9,7 +9,7 @@ use crate::{
     engine::{Cast, Engine, Sightline, Targeting},
     games::{Tag, value_of},
     grid::{self, AimError, Conventions, Field, Placement, Segment, Space, Square, Template, TemplateCast, TypedAim},
-    lists::{ListMap, ListSet, Sorting},
+    lists::{Lean, ListMap, ListSet, Sorting},
     model::{Action, Area, Combatant, CombatantId, Refusal, Shape, Viewer, Zone, ZoneMoment},
 };
 
@@ -48,9 +48,9 @@ impl Engine {
             let ((placer, placement), inside) =
                 (self.targeting().zone_placer(zone)?, self.targeting().zone_inside(zone)?);
             let through = paths.iter().filter(|(_, from, to)| placer.crosses(&placement, *from, *to));
-            Some((zone.cast, through.map(|(id, ..)| *id).filter(|id| !inside.contains(id)).collect_vec()))
+            Some((zone.cast, through.map(|(id, ..)| *id).filter(|id| !inside.contains(id)).gather()))
         };
-        for (cast, ids) in self.fight.scene.zones.iter().filter_map(crossers).collect_vec() {
+        for (cast, ids) in self.fight.scene.zones.iter().filter_map(crossers).gather() {
             self.resolve_zone(cast, ZoneMoment::Enter, &ids)?;
         }
         Ok(())
@@ -149,7 +149,7 @@ impl Placer<'_> {
         };
         let touched = |c: &&Combatant| wanted(c) && self.targeting.can_target(self.action, self.caster, c);
         let most = self.action.targets.as_ref().map_or(usize::MAX, |_| self.action.most_targets(None) as usize);
-        inside.filter_map(|id| self.targeting.fight.find(id)).filter(touched).map(|c| c.id).take(most).collect()
+        inside.filter_map(|id| self.targeting.fight.find(id)).filter(touched).map(|c| c.id).take(most).gather()
     }
 
     fn cover(&self, placement: Placement, viewer: Viewer) -> Result<Landing, AimError> {
@@ -199,7 +199,7 @@ fn rim(squares: &[Square]) -> Vec<Square> {
         let around = |at: u16| at.saturating_sub(1)..=at + 1;
         around(column).cartesian_product(around(row)).any(|(column, row)| !is_inside(column, row))
     };
-    squares.iter().copied().filter(is_rim).collect()
+    squares.iter().copied().filter(is_rim).gather()
 }
 
 fn shape(action: &Action, area: &Area, feet: u32, wall: u32) -> grid::TemplateShape {

@@ -2,6 +2,7 @@
 
 use crate::{
     engine::Engine,
+    lists::Lean,
     model::{Combatant, EventKind, Refusal},
 };
 
@@ -26,7 +27,7 @@ impl Engine {
         self.fight.reveal(&sighted)?;
         sighted.iter().for_each(|id| self.tell(*id, EventKind::Sighted));
 
-        let spaces: Vec<_> = self.fight.living().filter(|c| !c.hidden).filter_map(Combatant::space).collect();
+        let spaces = self.fight.living().filter(|c| !c.hidden).filter_map(Combatant::space).gather();
         if let Some((field, known)) =
             field.zip(self.fight.scene.board.as_mut().and_then(|board| board.explored.as_mut()))
         {

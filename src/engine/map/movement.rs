@@ -8,7 +8,7 @@ use super::reach::{ARMS_LENGTH, threat_range};
 use crate::{
     engine::{Engine, Targeting},
     grid::{self, Map, Space, Square},
-    lists::Sorting,
+    lists::{Lean, Sorting},
     model::{Board, Combatant, CombatantId, EventKind, Layout, Refusal, Side, Spot, Standing, Viewer},
 };
 
@@ -76,8 +76,7 @@ impl Engine {
                 let reaches = |target| field.within_reach(&conventions, *space, target, threat_range(c));
                 c.side.opposes(mover.side) && c.is_able() && from.is_some_and(reaches) && !reaches(to)
             });
-            let threats =
-                left.map(|(threat, _)| threat.id).filter(|_| !self.fight.is_dragged_by(id, &movers)).collect_vec();
+            let threats = left.map(|(threat, _)| threat.id).filter(|_| !self.fight.is_dragged_by(id, &movers)).gather();
             let start = from.map_or(spot.square, Space::square);
             let feet = match field.walk_within(&conventions, start, spot.square, is_known) {
                 Some(feet) => feet,
@@ -119,7 +118,7 @@ impl Engine {
         let lacking = self.fight.seen_by(viewer).filter(lacks_square);
         // Those who stand alone keep to their own side, or to themselves if hidden.
         let lot = |c: &&Combatant| self.fight.group_seen(c, viewer).ok_or((c.side, c.hidden.then_some(c.id)));
-        let lots = lacking.in_order_of(lot).chunk_by(lot).into_iter().map(|(_, lot)| lot.collect_vec()).collect_vec();
+        let lots = lacking.in_order_of(lot).chunk_by(lot).into_iter().map(|(_, lot)| lot.gather()).collect_vec();
         if lots.is_empty() {
             return Ok(());
         }
@@ -130,7 +129,7 @@ impl Engine {
         let entrance = self.fight.scene.board.as_ref().and_then(|board| board.entrance).filter(|_| !has_entered);
         let taken = entrance.map(Space::from).into_iter().chain(party_first.map(|(_, space)| space));
         let taken = taken.filter(|at| at.is_within(field.size()));
-        let spaces = field.deploy(&recruits, &taken.collect_vec()).map_err(|_| Refusal::MapTooSmall)?;
+        let spaces = field.deploy(&recruits, &taken.gather()).map_err(|_| Refusal::MapTooSmall)?;
         let ids = lots.concat().into_iter().map(|c| c.id).collect_vec();
         for (id, space) in ids.into_iter().zip(spaces.concat()) {
             self.fight.get_mut(id)?.at = Some(space.into());
@@ -148,7 +147,7 @@ impl Targeting<'_> {
         let ring = |at: u16| at.saturating_sub(mover.squares_wide().into())..=at + u16::from(goal.side());
         let squares = ring(goal.square().column).cartesian_product(ring(goal.square().row));
         let spots = squares.map(|(column, row)| Spot { square: Square::new(column, row), height: goal.height() });
-        let mut held = others.iter().filter(|(c, _)| c.id != mover.id).map(|(_, space)| *space).collect_vec();
+        let mut held = others.iter().filter(|(c, _)| c.id != mover.id).map(|(_, space)| *space).gather();
         held.extend(taken);
         let suits = |spot: &Spot| {
             let space = mover.space_at(*spot);

@@ -1,6 +1,5 @@
 //! Distance, reach, range and cover between two combatants on a map.
 
-use itertools::Itertools;
 use smallvec::SmallVec;
 
 use crate::{
@@ -8,6 +7,7 @@ use crate::{
     engine::{Geometry, Sightline, Targeting},
     games::{Tag, value_of},
     grid::{Feet, Space},
+    lists::Lean,
     model::{Action, AttackKind, Combatant, Refusal, Viewer, effect::Property},
 };
 
@@ -42,7 +42,7 @@ impl<'a> Targeting<'a> {
 
     /// Whether no two targets are further apart than the spell allows.
     pub(crate) fn check_spread(self, action: &Action, targets: &[&Combatant]) -> Result<(), Refusal> {
-        let spaces = targets.iter().filter_map(|target| target.space()).collect_vec();
+        let spaces = targets.iter().filter_map(|target| target.space()).gather();
         if let (Some(limit), [first, rest @ ..]) = (value_of!(action.tags, Tag::AroundFirst).copied(), &spaces[..])
             && rest.iter().any(|other| self.conventions().distance(*first, *other) > limit)
         {
@@ -77,7 +77,7 @@ impl<'a> Targeting<'a> {
 
     /// The living on the map, as far as a viewer knows of them.
     pub(crate) fn placed(self, viewer: Viewer) -> Vec<(&'a Combatant, Space)> {
-        self.fight.seen_by(viewer).filter(|c| !c.is_dead()).filter_map(|c| Some((c, c.space()?))).collect()
+        self.fight.seen_by(viewer).filter(|c| !c.is_dead()).filter_map(|c| Some((c, c.space()?))).gather()
     }
 }
 

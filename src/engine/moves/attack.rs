@@ -12,6 +12,7 @@ use crate::{
     dice::Expr,
     engine::{Applied, Cast, CastValues, Engine, Move, RollContext, SingleAttack, Targeting},
     games::{Situation, Tag},
+    lists::Lean,
     model::{
         Action, ActiveCondition, AttackKind, Cause, Combatant, CombatantId, EventKind, FeatureId, Name, Obstacle,
         Refusal, Timer, WeaponProperty,
@@ -297,7 +298,7 @@ impl AttackMove {
                 (Ok(found), _) => Ok(found),
                 (Err(several), _) => Err(Refusal::Ambiguous {
                     typed: name.to_owned(),
-                    names: several.flat_map(|it| it.name.parse()).collect(),
+                    names: several.flat_map(|it| it.name.parse()).gather(),
                 }),
             },
         }
@@ -400,7 +401,7 @@ impl Targeting<'_> {
             Strike::InHand => in_hand.or_else(reaching),
             Strike::Named(name) => attacker.sheet.action(name),
         };
-        strikes.iter().filter_map(weapon_for).filter(|weapon| weapon.is_a_strike()).collect()
+        strikes.iter().filter_map(weapon_for).filter(|weapon| weapon.is_a_strike()).gather()
     }
 
     /// Whether an attack would be accepted, as things stand before its first blow.

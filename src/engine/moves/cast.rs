@@ -7,7 +7,7 @@ use crate::{
     aim::Aim,
     engine::{Aiming, Cast, Engine, Landing, Stage, TargetChoices, Targeting},
     grid::Placement,
-    lists::{Distinct, Sorting},
+    lists::{Distinct, Lean, Sorting},
     model::{Action, Combatant, CombatantId, Obstacle, Refusal, Viewer, ZoneMoment, effect::Property},
 };
 
@@ -121,9 +121,9 @@ impl Targeting<'_> {
         }
         let crowd = (!named.is_empty()).then(|| self.crowd_around(cast, named))?;
         // `all` names the caster too, whom their own cone never hits.
-        let mut named = named.iter().copied().filter(|id| crowd.holds(*id)).collect_vec();
+        let mut named = named.iter().copied().filter(|id| crowd.holds(*id)).gather();
         if cast.action.darts.is_none() {
-            named = named.into_iter().distinct().collect();
+            named = named.into_iter().distinct().gather();
         }
         let aim = crowd.judge(&named).ok().filter(|_| !named.is_empty())?;
         Some(if cast.action.darts.is_some() { Aim(vec![named]) } else { aim })
@@ -132,7 +132,7 @@ impl Targeting<'_> {
     /// What is left of an aim that was offered earlier, if it is still legal.
     pub fn check_aim(self, cast: &Cast, promised: &Aim, anyway: bool) -> Result<Aim, Refusal> {
         let crowd = self.target_choices(cast, self.viewer_of(cast), false).crowd;
-        let left = |piece: &Vec<CombatantId>| piece.iter().copied().filter(|id| crowd.holds(*id)).collect();
+        let left = |piece: &Vec<CombatantId>| piece.iter().copied().filter(|id| crowd.holds(*id)).gather();
         let aim = Aim(promised.0.iter().map(left).collect());
         let emptied = aim.targets().is_empty() && !promised.targets().is_empty();
         if emptied || self.placer(cast).is_some() || !anyway && !crowd.accepts(&aim) {
@@ -147,7 +147,7 @@ impl Targeting<'_> {
         let landing = self.placer(cast).ok_or(Refusal::NoMap)?.land(placement, Viewer::Gm, named);
         let seen = |id: &&CombatantId| self.fight.find(**id).is_some_and(|c| self.viewer_of(cast).sees_combatant(c));
         let as_promised = |landing: &Landing| {
-            let hit = landing.hits.keys().filter(seen).collect_vec();
+            let hit = landing.hits.keys().filter(seen).gather();
             hit.iter().all(|id| promised.contains(id)) && hit.is_empty() == promised.is_empty()
         };
         landing.ok().filter(as_promised).ok_or(Refusal::StaleAim)
@@ -165,7 +165,7 @@ impl Targeting<'_> {
             _ if !action.is_aimed() => (vec![Aim::default()], None),
             _ if named.is_empty() => {
                 let needs_nobody = action.lasting.is_some() || !action.has_effect();
-                (crowd.best().into_iter().chain(needs_nobody.then(Aim::default)).collect(), None)
+                (crowd.best().into_iter().chain(needs_nobody.then(Aim::default)).gather(), None)
             }
             Ok(aim) => (vec![aim], None),
             Err(fault) => (crowd.repairs(named), Some(fault)),
@@ -179,7 +179,7 @@ impl Targeting<'_> {
             };
             aim.targets().into_iter().filter_map(|id| self.fight.find(id)).map(like).in_order().collect_vec()
         };
-        (aims.into_iter().map(|aim| self.trim(action, aim)).unique_by(likeness).collect(), fault)
+        (aims.into_iter().map(|aim| self.trim(action, aim)).unique_by(likeness).gather(), fault)
     }
 }
 

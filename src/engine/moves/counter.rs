@@ -4,6 +4,7 @@ use crate::{
     dice::Seeded,
     engine::{Cast, CastValues, Dice, Engine, Intent, RollContext, Targeting},
     games::Tag,
+    lists::Lean,
     model::{
         Action, AmendFault, Combatant, CombatantId, EventKind, Obstacle, Refusal, Test,
         effect::{Cost, Property},
@@ -44,7 +45,7 @@ impl Targeting<'_> {
             .and_then(|id| self.fight.find(id))
             .filter(|_| cast.can_be_countered() && cast.amendable().is_ok());
         let others = self.fight.all().filter(|c| caster.is_some_and(|caster| caster.side != c.side)).filter(knows);
-        others.map(|c| c.id).filter(|who| self.counter_with(cast, Counterer::from(*who)).is_ok()).collect()
+        others.map(|c| c.id).filter(|who| self.counter_with(cast, Counterer::from(*who)).is_ok()).gather()
     }
 
     /// The counterspell as they would cast it.

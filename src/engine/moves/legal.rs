@@ -14,7 +14,7 @@ use super::{
 use crate::{
     dice::Seeded,
     engine::{Aiming, Amendment, AttackMove, Cast, Destination, Dice, Engine, Intent, Ruling, Targeting, WeaponChoice},
-    lists::Stepwise,
+    lists::Lean,
     model::{Action, Combatant, CombatantId, Fight, InForce, Rank, Refusal, Spot, Viewer, effect::FeatureUse, key},
 };
 
@@ -40,7 +40,7 @@ pub fn legal_actions(fight: &Fight, actor: &Combatant, by: Authority) -> Vec<Mov
     ready_actions(fight, actor, by)
         .into_iter()
         .flat_map(|ready| with_targets(Targeting { fight }, actor, ready, by))
-        .collect()
+        .gather()
 }
 
 /// The same, with each way to attack listed once, on nobody yet.
@@ -120,7 +120,7 @@ fn with_targets(targeting: Targeting, attacker: &Combatant, ready: Move, by: Aut
             WeaponChoice::Feature(id) => attacker
                 .feature(*id)
                 .map_or(Vec::new(), |it| targeting.strikes_of(attacker, target, &it.effect.strikes, None)),
-            WeaponChoice::Multiattack | WeaponChoice::Usual => attacker.sheet.multiattack_weapons().collect(),
+            WeaponChoice::Multiattack | WeaponChoice::Usual => attacker.sheet.multiattack_weapons().gather(),
         };
         targeting.can_strike(attacker, target, weapons.iter().copied())
             && weapons.iter().all(|weapon| targeting.game().check_weapon(attacker, weapon).is_ok())
@@ -128,7 +128,7 @@ fn with_targets(targeting: Targeting, attacker: &Combatant, ready: Move, by: Aut
     };
     let enemies = targeting.fight.seen_by(Viewer::Table).filter(|c| !c.is_dead() && c.side != attacker.side);
     let on = |target: &Combatant| AttackMove { targets: vec![target.id], ..(*attack).clone() };
-    enemies.filter(can_strike).map(|target| Move::Attack(Box::new(on(target)))).collect()
+    enemies.filter(can_strike).map(|target| Move::Attack(Box::new(on(target)))).gather()
 }
 
 /// Using an action with the lowest slot that is left for it.
@@ -148,7 +148,7 @@ pub fn legal_travel(fight: &Fight, who: &[CombatantId], by: Authority) -> Vec<De
     if check_free(fight, who).is_err() {
         return Vec::new();
     }
-    let movers = who.iter().filter_map(|id| fight.find(*id)).collect_vec();
+    let movers = who.iter().filter_map(|id| fight.find(*id)).gather();
     let accepted = |to: &Destination| is_legal(fight, Move::Travel { who: who.to_vec(), to: to.clone() }, by);
     if fight.has_map() {
         let step = |(east, south): (i16, i16)| {
@@ -164,7 +164,7 @@ pub fn legal_travel(fight: &Fight, who: &[CombatantId], by: Authority) -> Vec<De
             .filter(|way| *way != (0, 0))
             .filter_map(step)
             .filter(accepted)
-            .collect();
+            .gather();
     }
     let viewer = if by.overrules { Viewer::Gm } else { Viewer::Table };
     let hosts = fight.seen_by(viewer).filter(|c| !c.is_dead() && !who.contains(&c.id));
@@ -172,7 +172,7 @@ pub fn legal_travel(fight: &Fight, who: &[CombatantId], by: Authority) -> Vec<De
     let apart = movers.iter().any(|mover| fight.group_seen(mover, viewer).is_some()).then_some(Destination::Alone);
     let ranks = Rank::iter().filter(|rank| movers.iter().any(|mover| mover.standing.rank != *rank));
     let others = apart.into_iter().chain((who.len() > 1).then_some(Destination::Together));
-    others.chain(ranks.map(|rank| Destination::Rank(rank, None))).filter(accepted).chain(joins).collect()
+    others.chain(ranks.map(|rank| Destination::Rank(rank, None))).filter(accepted).chain(joins).gather()
 }
 
 /// The ways in which one result of a cast can still be changed. Those that take dice or a number hold a 1 for now.

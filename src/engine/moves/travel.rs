@@ -5,6 +5,7 @@ use itertools::Itertools;
 use super::Authority;
 use crate::{
     engine::Engine,
+    lists::Lean,
     model::{BackRankReason, Combatant, CombatantId, Fight, Layout, Rank, Refusal, Spot},
 };
 
@@ -47,7 +48,7 @@ impl Engine {
             Destination::Rank(rank, because) => {
                 let leaves_group =
                     |id: &CombatantId| rank == Rank::Back && fight.find(*id).is_some_and(|c| c.group.is_some());
-                let leavers = who.iter().copied().filter(leaves_group).collect();
+                let leavers = who.iter().copied().filter(leaves_group).gather();
                 fight.set_rank(who, rank, because, by.overrules, news)?;
                 leavers
             }

@@ -9,7 +9,7 @@ use crate::{
     engine::{Advantage, Applied, CastValues, Dice, Protection, RollAnswer, RollContext, Verdict},
     games::{Situation, StatName},
     grid::Cover,
-    lists::ListMap,
+    lists::{Lean, ListMap},
     model::{
         Action, AttackKind, Combatant, CombatantId, Condition, Detail, FeatureId, Fight, OnSave, Rank, Refusal,
         RollDetail, WeaponProperty,
@@ -107,7 +107,7 @@ impl Adjustments {
         let is_for_saves =
             |modifier: &Modifier| matches!(modifier.quantity(), Some(Quantity::Saves | Quantity::Save(_)));
         let answers =
-            self.answers.iter().filter(|answer| answer.effect.modifiers().any(is_for_saves)).cloned().collect();
+            self.answers.iter().filter(|answer| answer.effect.modifiers().any(is_for_saves)).cloned().gather();
         Adjustments { ruling, save: self.save, answers, ..Adjustments::default() }
     }
 }

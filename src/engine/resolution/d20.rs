@@ -8,6 +8,7 @@ use smallvec::SmallVec;
 use crate::{
     dice::{Expr, Roller},
     engine::{Adjustments, Applied, RollContext},
+    lists::Lean,
     model::{
         Combatant, D20Sum, Detail, FeatureId, Fight, Reason, RollDetail,
         effect::{Modifier, Quantity, Value},
@@ -96,7 +97,7 @@ pub fn d20_initiative(fight: &Fight, combatant: &Combatant, dice: &mut dyn Rolle
         return (tested.total, Vec::new());
     }
     let sum = [RollDetail::target(Detail::D20Terms(tested.sum)), RollDetail::open(Detail::Total(tested.total))];
-    (tested.total, sum.into_iter().chain(test.working(None)).collect())
+    (tested.total, sum.into_iter().chain(test.working(None)).gather())
 }
 
 impl Advantage {
@@ -247,7 +248,7 @@ impl D20Roll {
 
     pub fn working(&self, tested: Option<&D20Result>) -> Vec<RollDetail> {
         let sum = tested.map(|tested| Detail::D20(tested.sum.clone(), tested.total));
-        sum.into_iter().chain(self.explanation()).map(RollDetail::target).collect()
+        sum.into_iter().chain(self.explanation()).map(RollDetail::target).gather()
     }
 
     pub fn explanation(&self) -> Option<Detail> {

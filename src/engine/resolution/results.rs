@@ -12,7 +12,7 @@ use crate::{
         TargetResult, Verdict,
     },
     games::Tag,
-    lists::{Distinct, Sorting},
+    lists::{Distinct, Lean, Sorting},
     model::{
         Action, ActiveCondition, BackRankReason, Cause, Combatant, CombatantId, Concentration, Event, EventKind, Note,
         OnSave, Participant, Receipt, Refusal, RollDetail, Rolls, Standing, Test, Timer, UserId, ZoneMoment,
@@ -201,7 +201,7 @@ impl Engine {
         let has_struck = |actor| resolution.results[..at].iter().any(|result| result.actor.as_ref() == Some(actor));
         let given_away = hidden_actor.is_some_and(has_struck);
         let same_actor = resolution.results[..at].iter().filter(|other| other.actor == resolution.results[at].actor);
-        let spent = same_actor.flat_map(|other| &other.outcome).flat_map(|outcome| &outcome.used).copied().collect();
+        let spent = same_actor.flat_map(|other| &other.outcome).flat_map(|outcome| &outcome.used).copied().gather();
         let result = &mut resolution.results[at];
         result.adjustments.spent_earlier = spent;
         (result.adjustments.resisted, result.adjustments.given_away) = (resisted, given_away);
@@ -431,13 +431,13 @@ impl Engine {
             return Ok(());
         }
         let attackers =
-            resolution.results.iter().filter_map(|result| result.actor.as_ref()).map(|actor| actor.id).collect_vec();
+            resolution.results.iter().filter_map(|result| result.actor.as_ref()).map(|actor| actor.id).gather();
         for id in self.ids_where(|c| attackers.contains(&c.id) && c.standing.because == Some(BackRankReason::Hidden)) {
             self.fight.get_mut(id)?.standing = Standing::default();
             resolution.events.extend(self.fight.event(id, EventKind::Revealed));
         }
         let actors = resolution.results.iter_mut().flat_map(|result| &mut result.actor).chain(&mut cast.caster);
-        let revealed: Vec<_> = actors.filter(|actor| actor.hidden).collect();
+        let revealed = actors.filter(|actor| actor.hidden).gather();
         let ids = self.ids_where(|c| c.hidden && revealed.iter().any(|actor| actor.id == c.id));
         self.fight.reveal(&ids)?;
         for actor in revealed {

@@ -1,11 +1,10 @@
 //! Losing and regaining hit points.
 
-use itertools::Itertools;
-
 use super::attempt::{Parts, parts, points};
 use crate::{
     dice::{DamageType, Expr, Roll},
     engine::{DamageSource, Engine, Game, Happening, RollContext, Verdict},
+    lists::Lean,
     model::{
         Combatant, CombatantId, EffectOrigin, EventKind, Health, Life, MAX_HP, PendingRoll, Refusal, Test,
         effect::{Modifier, Occurrence, Property, Quantity, Topics},
@@ -64,7 +63,7 @@ impl Engine {
     ) -> Result<(), Refusal> {
         let (game, target) = (self.game(), self.fight.get(id)?);
         let absorbed: u32 = dealt.iter().filter(|(kind, _)| target.absorbs(*kind)).map(|(_, amount)| amount).sum();
-        let kinds: Vec<DamageType> = dealt.iter().filter_map(|(kind, _)| *kind).collect();
+        let kinds: Vec<DamageType> = dealt.iter().filter_map(|(kind, _)| *kind).gather();
         let context = RollContext {
             damage: Some(dealt.iter().map(|(_, amount)| amount).sum()),
             damage_types: &kinds,
@@ -78,7 +77,7 @@ impl Engine {
             .into_iter()
             .map(|(kind, amount)| (kind, game.defend(target, kind, amount >> u32::from(halves), source)))
             .collect();
-        let types: Vec<_> = taken.iter().filter(|(_, amount)| *amount > 0).filter_map(|(kind, _)| *kind).collect();
+        let types = taken.iter().filter(|(_, amount)| *amount > 0).filter_map(|(kind, _)| *kind).gather();
         let happening = Happening {
             actor: by,
             damage_types: &types,
@@ -168,7 +167,7 @@ impl Engine {
                     .flatten();
                 (applied.from.label().to_owned(), applied.number(), test, applied.spends(target), lent_by)
             });
-        for (name, hp, test, spends, lent_by) in ways.collect_vec() {
+        for (name, hp, test, spends, lent_by) in ways.gather() {
             let holds = match test {
                 Some(test) => self.roll_test(id, name, &test),
                 None => {

@@ -7,6 +7,7 @@ use crate::{
     aim::Stake,
     dice::Expr,
     engine::{Adjustments, Attempt, Cast, DamageOdds},
+    lists::Lean,
     model::CombatantId,
 };
 
@@ -25,7 +26,7 @@ impl Targeting<'_> {
     pub fn aim_odds(self, cast: &Cast, target_choices: &TargetChoices, targets: &[CombatantId]) -> AimOdds {
         let whole = self.protection(cast).is_some_and(|protection| protection.whole);
         let foes = target_choices.crowd.candidates().filter(|c| c.stake == Stake::Foe && targets.contains(&c.id));
-        let foes = foes.map(|foe| foe.id).collect_vec();
+        let foes = foes.map(|foe| foe.id).gather();
         let may_drop =
             |id: &CombatantId| target_choices.odds_by_target.get(id).is_some_and(|odds| odds.drops > Some(0.0));
         AimOdds {

@@ -11,7 +11,7 @@ use crate::{
     aim::{Aim, Candidate, Crowd, Limit, Stake, Tally},
     dice::Expr,
     games::{Tag, game_of},
-    lists::{Distinct, ListMap, Sorting},
+    lists::{Distinct, Lean, ListMap, Sorting},
     model::{
         Action, Combatant, CombatantId, FeatureId, Fight, GroupLabel, Participant, Refusal, Side, Spacing, Viewer,
         effect::{Filter, Modifier, Protects, Topics},
@@ -171,7 +171,7 @@ impl Targeting<'_> {
                 harm: (harm * 1000.0) as i64 + need,
             }
         });
-        let candidates = candidates.collect_vec();
+        let candidates = candidates.gather();
         let limit = Limit { wards: wards.map_or(0, |protection| protection.most), ..cast.limit() };
         TargetChoices { crowd: Crowd::new(candidates, limit), odds_by_target }
     }
@@ -220,9 +220,9 @@ impl Targeting<'_> {
                 let mut seen = self.fight.mates(hidden).filter(|c| viewer.sees_combatant(c)).filter(exposed).peekable();
                 seen.peek().is_some() && seen.all(|mate| piece.contains(&mate.id))
             });
-            unseen.map(|c| c.id).take((cast.most_targets() as usize).saturating_sub(piece.len())).collect_vec()
+            unseen.map(|c| c.id).take((cast.most_targets() as usize).saturating_sub(piece.len())).gather()
         };
-        aim.0.iter().flat_map(in_piece).distinct().collect()
+        aim.0.iter().flat_map(in_piece).distinct().gather()
     }
 
     /// The rest of each group that an area hits only in part.
@@ -234,9 +234,8 @@ impl Targeting<'_> {
         let hit =
             self.fight.groups(Viewer::Gm).into_iter().filter(|(_, all)| all.iter().any(|c| targets.contains(&c.id)));
         let spared = |c: &&Combatant| !targets.contains(&c.id) && self.can_target(&cast.action, caster, c);
-        let rest =
-            hit.map(|(label, all)| (label, all.into_iter().filter(spared).map(|c| self.fight.who(c)).collect_vec()));
-        rest.filter(|(_, rest)| !rest.is_empty()).collect()
+        let rest = hit.map(|(label, all)| (label, all.into_iter().filter(spared).map(|c| self.fight.who(c)).gather()));
+        rest.filter(|(_, rest)| !rest.is_empty()).gather()
     }
 
     pub fn protection(self, cast: &Cast) -> Option<Protection> {

@@ -7,7 +7,7 @@ use itertools::{Itertools, izip};
 use crate::{
     dice::Roller,
     engine::{Engine, Happening},
-    lists::{Distinct, Sorting},
+    lists::{Distinct, Lean, Sorting},
     model::{
         Combatant, CombatantId, Detail, EventKind, Name, Progress, Refusal, RollDetail, Turn, Viewer,
         effect::{Cost, Occurrence},
@@ -130,7 +130,7 @@ impl Engine {
                 .copied()
                 .filter(|id| self.fight.scene.order.round <= 1 && self.fight.scene.order.turn_of(*id).is_none());
             newcomers
-                .collect_vec()
+                .gather()
                 .into_iter()
                 .try_for_each(|id| self.fire_triggers(id, Occurrence::RollsInitiative, &Happening::default()))?;
             self.take_place(turn, initiative_style.ties)?;
@@ -183,13 +183,13 @@ impl Engine {
         let game = self.game();
         let stays = |id: &CombatantId| !ids.contains(id) && self.fight.find(*id).is_some_and(|c| !c.is_dead());
         let others = self.fight.scene.order.turns.iter().filter(|turn| turn.members.iter().any(stays));
-        let taken = others.map(|turn| turn.value).distinct().collect_vec();
+        let taken = others.map(|turn| turn.value).distinct().gather();
         let mut roll = || {
             leaders
                 .iter()
                 .filter_map(|id| self.fight.find(*id))
                 .map(|leader| game.initiative(&self.fight, leader, &mut self.dice))
-                .collect_vec()
+                .gather()
         };
         let mut rolls = roll();
         for _ in (0..MOST_REROLLS).filter(|_| initiative_style.ties == Ties::Reroll) {
@@ -206,7 +206,7 @@ impl Engine {
     fn roll_off(&mut self, turn: &Turn, working: &mut Vec<RollDetail>) -> usize {
         let order = &self.fight.scene.order;
         let stays = |other: &&Turn| other.members.iter().any(|member| !turn.members.contains(member));
-        let tied = order.turns.iter().filter(stays).filter(|other| other.priority == turn.priority).collect_vec();
+        let tied = order.turns.iter().filter(stays).filter(|other| other.priority == turn.priority).gather();
         if tied.is_empty() || order.is_running() {
             return 0;
         }

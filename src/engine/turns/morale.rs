@@ -4,6 +4,7 @@ use itertools::Itertools;
 
 use crate::{
     engine::{Engine, Game},
+    lists::Lean,
     model::{
         Combatant, CombatantId, EventKind, Fight, Health, Life, Morale, Nerve, Refusal, Shock, Side, VisibleHealth,
         effect::Property,
@@ -16,8 +17,7 @@ impl Engine {
         if self.fight.scene.settings.morale == Morale::Off || !can_lose_heart(self.game(), monster) {
             return Ok(());
         }
-        let new =
-            shocks(&self.fight, monster).into_iter().filter(|it| !monster.history.shocks.contains(it)).collect_vec();
+        let new = shocks(&self.fight, monster).into_iter().filter(|it| !monster.history.shocks.contains(it)).gather();
         let Some(&shock) = new.first() else { return Ok(()) };
         let (holds, working) = self.game().morale(&self.fight, monster, &mut self.dice);
         let nerve = match holds {
@@ -45,8 +45,7 @@ fn can_lose_heart(game: &dyn Game, it: &Combatant) -> bool {
 
 /// The hidden don't count, or a check that never came would tell of them.
 fn shocks(fight: &Fight, monster: &Combatant) -> Vec<Shock> {
-    let side =
-        fight.all().filter(|c| c.side == monster.side && !c.conjured && c.hidden == monster.hidden).collect_vec();
+    let side = fight.all().filter(|c| c.side == monster.side && !c.conjured && c.hidden == monster.hidden).gather();
     let is_down = |c: &Combatant| c.health.life != Life::Up;
     let strongest = side.iter().max_set_by_key(|c| (c.sheet.xp, c.sheet.hp));
     let causes = [
@@ -54,5 +53,5 @@ fn shocks(fight: &Fight, monster: &Combatant) -> Vec<Shock> {
         (Shock::HalfTheSideDown, 2 * side.iter().filter(|c| is_down(c)).count() >= side.len()),
         (Shock::StrongestDown, matches!(strongest[..], [only] if is_down(only))),
     ];
-    causes.into_iter().filter_map(|(shock, holds)| holds.then_some(shock)).collect()
+    causes.into_iter().filter_map(|(shock, holds)| holds.then_some(shock)).gather()
 }

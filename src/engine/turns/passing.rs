@@ -1,11 +1,11 @@
 //! Passing the turn, and everything that happens as one starts or ends.
 
-use itertools::Itertools;
 use smallvec::SmallVec;
 
 use crate::{
     dice::Roller,
     engine::{CastValues, Engine, Happening, Occasion, Resolution, Stage},
+    lists::Lean,
     model::{
         Action, ActiveCondition, Cause, Combatant, CombatantId, EventKind, FeatureId, InForce, Life, Moment,
         PendingRoll, Progress, Refusal, Timer, TurnSoFar, Viewer, ZoneMoment,
@@ -63,7 +63,7 @@ impl Engine {
             if self.fight.begin_current_turn() {
                 self.pass_moment(Moment::Start)?;
             }
-            let unseen = self.fight.each_acting(Viewer::Gm).filter(|c| c.hidden).map(|c| c.id).collect_vec();
+            let unseen = self.fight.each_acting(Viewer::Gm).filter(|c| c.hidden).map(|c| c.id).gather();
             unseen.into_iter().for_each(|id| self.tell(id, EventKind::Passed));
             if stops {
                 break;
@@ -133,7 +133,7 @@ impl Engine {
                 Moment::End if combatant.conditions.is_empty() => {}
                 Moment::End => {
                     let repeating = combatant.conditions.iter().filter(|active| active.repeat.is_some());
-                    let mut owed = repeating.map(|active| (active.cause, active.condition.clone())).collect_vec();
+                    let mut owed = repeating.map(|active| (active.cause, active.condition.clone())).gather();
                     // One save ends all that one cast gave.
                     owed.dedup_by(|(one, _), (other, _)| one == other && *one != Cause::Direct);
                     owed.into_iter()
@@ -155,7 +155,7 @@ impl Engine {
             let is_theirs = |it: &InForce| it.condition().is_some_and(|active| active.source == Some(starter));
             self.perform(self.firings(id, Occurrence::SourcesTurnStarts, &happening, is_theirs), &happening)?;
         }
-        for id in self.fight.mates(self.fight.get(starter)?).map(|mate| mate.id).collect_vec() {
+        for id in self.fight.mates(self.fight.get(starter)?).map(|mate| mate.id).gather() {
             let happening =
                 Happening { actor: Some(id), target: Some(starter), adjacent: true, ..Happening::default() };
             self.fire_triggers(id, Occurrence::AnotherStartsNear, &happening)?;
@@ -179,8 +179,7 @@ impl Engine {
         let burning = effects.filter(|(_, active)| {
             active.burns.is_some() && active.timer.is_some_and(|timer| clocks.contains(&timer.of))
         });
-        for (id, ActiveCondition { condition, burns, .. }) in
-            burning.map(|(id, active)| (id, active.clone())).collect_vec()
+        for (id, ActiveCondition { condition, burns, .. }) in burning.map(|(id, active)| (id, active.clone())).gather()
         {
             let action = Action { name: format!("Still burning: {condition}"), damage: burns, ..Action::default() };
             let by = self.fight.scene.gms.first().copied().unwrap_or_default();
@@ -202,17 +201,17 @@ impl Engine {
         for bearer in self.fight.each_mut(|c| c.conditions.iter().any(|active| counts(&active.timer))) {
             let ended =
                 bearer.conditions.iter_mut().filter_map(|active| is_up(&mut active.timer).then(|| active.clone()));
-            expired.push((bearer.id, ended.collect_vec()));
+            expired.push((bearer.id, ended.gather()));
         }
         for (bearer, ended) in expired {
             self.end_conditions(bearer, |active| ended.contains(active));
         }
         let holders = self.fight.each_mut(|c| c.concentration.as_ref().is_some_and(|held| counts(&held.timer)));
         let lapsed = holders.filter_map(|c| is_up(&mut c.concentration.as_mut()?.timer).then_some(c.id));
-        for id in lapsed.collect_vec() {
+        for id in lapsed.gather() {
             self.end_concentration(id);
         }
-        for zone in self.fight.scene.zones.extract_if(.., |zone| is_up(&mut zone.timer)).collect_vec() {
+        for zone in self.fight.scene.zones.extract_if(.., |zone| is_up(&mut zone.timer)).gather() {
             self.tell(zone.timer.map(|timer| timer.of).unwrap_or_default(), EventKind::Ended(zone.action.name));
         }
     }

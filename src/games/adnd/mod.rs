@@ -35,6 +35,7 @@ use crate::{
     },
     games::{GameRefusal, GridOption},
     grid::Conventions,
+    lists::Lean,
     model::{
         Action, Book, Build, Combatant, Fight, Healing, Health, Life, Refusal, RollDetail, Save, Shape, Sheet,
         TimeUnit, Trait, key,
@@ -135,7 +136,7 @@ impl InputRules for Adnd {
         let save =
             save.map(|save| format!("save vs. {}{}", classes::save_name(save), super::vocabulary::stake(action)));
         let level = (open && action.is_spell()).then(|| format!("caster level {}", values.level));
-        [method.map(str::to_owned), save, level].into_iter().flatten().collect()
+        [method.map(str::to_owned), save, level].into_iter().flatten().gather()
     }
 
     fn rounds_in(&self, unit: TimeUnit) -> Option<u32> {
@@ -224,7 +225,7 @@ impl TurnRules for Adnd {
     fn initiative(&self, _: &Fight, combatant: &Combatant, dice: &mut Dice) -> (i32, Vec<RollDetail>) {
         let (face, modifier) = (dice.die(10) as i32, combatant.sheet.init.unwrap_or(0));
         let sum = (modifier != 0).then(|| RollDetail::target(format!("{face}{modifier:+} =")));
-        (face + modifier, sum.into_iter().chain([RollDetail::open((face + modifier).to_string())]).collect())
+        (face + modifier, sum.into_iter().chain([RollDetail::open((face + modifier).to_string())]).gather())
     }
 
     /// Without a score it is steady, as most are.

@@ -8,6 +8,7 @@ use super::{Rate, Routine};
 use crate::{
     engine::{AttackMove, MOST_ATTACKS, RollContext, Weapons},
     games::{Stat, StatName, Tag, value_of},
+    lists::Lean,
     model::{
         Action, AttackKind, Combatant, Fight, Refusal, Sheet,
         effect::{Modifier, Quantity},
@@ -21,7 +22,7 @@ pub fn attacks(
     attacker: &Combatant,
     weapons: &[Arc<Action>],
 ) -> Result<Weapons, Refusal> {
-    let routine = weapons.iter().flat_map(|weapon| strikes(as_typed(weapon, attack))).map(Arc::new).collect_vec();
+    let routine = weapons.iter().flat_map(|weapon| strikes(as_typed(weapon, attack))).map(Arc::new).gather();
     let context =
         RollContext { actor: Some(attacker), action: weapons.first().map(Arc::as_ref), ..RollContext::plain(fight) };
     let counts = context.modifiers(attacker, &[Quantity::AttackCount]);
@@ -51,7 +52,7 @@ fn as_typed(weapon: &Action, attack: &AttackMove) -> Action {
             && attack.typed.damage.is_some()
             && !attack.typed.tags.contains(tag)
     };
-    Action { tags: weapon.tags.iter().filter(|tag| !is_stale(tag)).cloned().collect(), ..weapon.clone() }
+    Action { tags: weapon.tags.iter().filter(|tag| !is_stale(tag)).cloned().gather(), ..weapon.clone() }
 }
 
 fn strikes(weapon: Action) -> Vec<Action> {
@@ -78,7 +79,7 @@ fn rate(attacker: &Combatant, weapon: &Action) -> Rate {
 
 /// Makes these a sheet's usual attacks, in place of the routine that it had. Alike ones in a row share an action.
 pub fn arm(sheet: &mut Sheet, Routine(damages): &Routine) {
-    let runs = damages.iter().dedup_with_count().collect_vec();
+    let runs = damages.iter().dedup_with_count().gather();
     let name = |at: usize| if runs.len() == 1 { "Attack".to_owned() } else { format!("Attack {}", at + 1) };
     let named =
         runs.iter().enumerate().map(|(at, (times, damage))| (*times, melee(&name(at), Some((*damage).clone()))));
@@ -88,7 +89,7 @@ pub fn arm(sheet: &mut Sheet, Routine(damages): &Routine) {
 /// Each attack comes with how many times it is made.
 pub fn arm_with(sheet: &mut Sheet, attacks: Vec<(usize, Action)>) {
     let names = attacks.iter().flat_map(|(times, action)| std::iter::repeat_n(action.name.clone(), *times));
-    let names = names.collect_vec();
+    let names = names.gather();
     let old = std::mem::take(&mut sheet.multiattack);
     sheet.actions.retain(|action| !old.contains(&action.name) && !names.contains(&action.name));
     sheet.actions.splice(..0, attacks.into_iter().map(|(_, action)| Arc::new(action)));

@@ -6,6 +6,7 @@ use super::{Rate, Routine, VOCABULARY, routines};
 use crate::{
     dice::Expr,
     games::{Stat, StatName, classic::HitDice, vocabulary::stat},
+    lists::Lean,
     model::{Guard, MAX_HP, Refusal, Sheet, Trait},
     refuse,
 };
@@ -46,7 +47,7 @@ pub fn weapon_needed(typed: &str) -> Option<Vec<String>> {
     // A bare “+1 to hit” is as likely the creature's own bonus.
     let says_so = is_about_weapons || typed.contains("hit") && (typed.contains("weapon") || !metals.is_empty());
     (says_so && (plus.is_some() || !metals.is_empty()))
-        .then(|| [format!("{} {}", StatName::NeedsPlus, plus.unwrap_or(1))].into_iter().chain(metals).collect())
+        .then(|| [format!("{} {}", StatName::NeedsPlus, plus.unwrap_or(1))].into_iter().chain(metals).gather())
 }
 
 pub fn check(given: Trait) -> Result<Trait, Refusal> {
@@ -139,7 +140,7 @@ fn take(sheet: &mut Sheet, name: &str) -> Option<String> {
 fn limits(old: &Sheet, sheet: &Sheet) -> impl Iterator<Item = String> {
     let is_new = |name: &StatName| sheet.traits.number(*name).is_some_and(|it| Some(it) != old.traits.number(*name));
     let parts =
-        [StatName::DexterityBonus, StatName::Shield, StatName::Protection].into_iter().filter(is_new).join(", ");
+        [StatName::DexterityBonus, StatName::Shield, StatName::Protection].into_iter().filter(is_new).joined(", ");
     let is_weak = |sheet: &Sheet| sheet.traits.iter().any(|it| it.to_string().starts_with("weak to "));
     let is_idly_weak = is_weak(sheet) && !is_weak(old) && sheet.traits.number(StatName::NeedsPlus).is_none();
     let has_new_rate = sheet.traits.stats().any(|it| matches!(it, Stat::Rate(_)) && !old.traits.stats().contains(it));

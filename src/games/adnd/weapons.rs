@@ -10,7 +10,7 @@ use crate::{
     dice::Expr,
     engine::TypedWeapon,
     games::Tag,
-    lists::ListMap,
+    lists::{Lean, ListMap},
     model::{Action, AttackKind, Refusal, key},
     refuse,
 };
@@ -38,7 +38,7 @@ static TABLE: LazyLock<ListMap<String, Listed>> = LazyLock::new(|| crate::data::
 fn listed(name: &str) -> Option<&'static Listed> {
     let name = key(name).replace('+', " +");
     let words = name.split(' ').take_while(|word| *word != "of");
-    let words: Vec<&str> = words.filter(|word| word.starts_with(char::is_alphabetic)).collect();
+    let words: Vec<&str> = words.filter(|word| word.starts_with(char::is_alphabetic)).gather();
     let is_called = |own: &String, wanted: &str| key(own).replace(' ', "") == wanted;
     (0..words.len()).map(|from| words[from..].concat()).find_map(|wanted| {
         let mut all = TABLE.iter();

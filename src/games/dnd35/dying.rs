@@ -8,6 +8,7 @@ use crate::{
     dice::{DamageType, Roller},
     engine::{Adjustments, Dice, DyingRules, Happening},
     games::named,
+    lists::Lean,
     model::{Combatant, Condition, Fight, Healing, Health, Life, MAX_HP, RollDetail, effect::Property},
 };
 
@@ -113,7 +114,7 @@ fn nonlethal(fight: &Fight, target: &Combatant, blow: &Happening) -> u32 {
     let heals = |kind: Option<DamageType>| {
         let own = blow.action.map(|it| Quality::of_blow(it, blow.actor.and_then(|id| fight.find(id))));
         let magic = blow.magical.then_some(Quality::MAGIC);
-        let qualities: Vec<Quality> = own.into_iter().flatten().chain(magic).chain(kind.map(Quality::Damage)).collect();
+        let qualities: Vec<Quality> = own.into_iter().flatten().chain(magic).chain(kind.map(Quality::Damage)).gather();
         !wounded_by(target).are_among(&qualities)
     };
     let regenerates = target.is(Property::Regenerates);

@@ -2,11 +2,10 @@
 
 use std::sync::Arc;
 
-use itertools::Itertools;
-
 use crate::{
     engine::{AttackMove, MOST_ATTACKS, RollContext, Weapons},
     games::{GameRefusal, Situation, Tag, named, value_of},
+    lists::Lean,
     model::{
         Action, AttackKind, Combatant, Condition, Fight, Refusal,
         effect::{Modifier, Property, Quantity},
@@ -22,7 +21,7 @@ pub fn attacks(
     weapons: &[Arc<Action>],
 ) -> Result<Weapons, Refusal> {
     check_situation(&attack.situation, weapons)?;
-    let mut full = weapons.iter().flat_map(|weapon| iterated(weapon)).map(Arc::new).collect_vec();
+    let mut full = weapons.iter().flat_map(|weapon| iterated(weapon)).map(Arc::new).gather();
     let closes =
         weapons[0].attack == Some(AttackKind::Melee) && !fight.has_map() && !attacker.shares_a_group_with(target);
     let is_opportunity = fight.scene.provoked.contains(&(attacker.id, target.id)) && !fight.is_turn_of(attacker.id);

@@ -37,6 +37,7 @@ use crate::{
     },
     games::GridOption,
     grid::{Cones, Conventions, Lines},
+    lists::Lean,
     model::{Action, Book, Combatant, Condition, Fight, Refusal, RollDetail, Save, Sheet, Trait, key},
 };
 
@@ -122,7 +123,7 @@ impl InputRules for Dnd35 {
         let unresisted = (action.is_spell() && action.tagged(Tag::NoSpellResistance)).then(|| "no SR".to_owned());
         let chain = action.is_chain().then(|| "half to all but the first named".to_owned());
         let limits = action.tags.iter().filter(|tag| tag.is_limit()).map(Tag::to_string);
-        [attack, critical, save, turning, chain, level, unresisted].into_iter().flatten().chain(limits).collect()
+        [attack, critical, save, turning, chain, level, unresisted].into_iter().flatten().chain(limits).gather()
     }
 }
 

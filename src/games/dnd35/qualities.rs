@@ -10,7 +10,7 @@ use crate::{
     dice::{DamageType, Expr},
     engine::Attempt,
     games::{Stat, Tag, named},
-    lists::{ListMap, Stepwise},
+    lists::{Lean, ListMap},
     model::{Action, Combatant, FeatureId, effect::RuleKind, effect::Topics, key},
 };
 
@@ -115,13 +115,13 @@ impl Quality {
     /// What the words in a weapon's name say of it. Its usual type of damage is the first.
     pub fn of_name(name: &str) -> Vec<Quality> {
         let name = key(name).replace('+', " +").replace(|c: char| !c.is_alphanumeric() && c != '+', " ");
-        let words = name.split_whitespace().collect_vec();
+        let words = name.split_whitespace().gather();
         let pairs = words.windows(2).map(|pair| pair.join(" "));
         let listed = |word: String| WEAPON_WORDS.get(&word).or_else(|| WEAPON_WORDS.get(word.strip_suffix('s')?));
         let named = pairs.chain(words.iter().rev().map(ToString::to_string)).filter_map(listed).flatten().copied();
         let plus = words.iter().find_map(|word| word.strip_prefix('+')?.parse().ok()).unwrap_or(0);
         let enhanced = [(1, Material::Magic), (EPIC, Material::Epic)].into_iter().filter(|(least, _)| plus >= *least);
-        named.chain(enhanced.map(|(_, material)| Quality::Material(material))).collect()
+        named.chain(enhanced.map(|(_, material)| Quality::Material(material))).gather()
     }
 
     /// All that an action counts as in someone's hands, but for the energy that it deals.
@@ -133,7 +133,7 @@ impl Quality {
         let tagged = action.tags.iter().filter_map(|tag| if let Tag::CountsAs(it) = tag { Some(it) } else { None });
         let edges = action.damage.iter().flat_map(Expr::types).filter(|kind| kind.is_physical()).map(Quality::Damage);
         let named = if action.is_spell() { Vec::new() } else { Quality::of_name(&action.name) };
-        lent.chain(tagged).flat_map(Qualities::iter).chain(edges).chain(named).collect()
+        lent.chain(tagged).flat_map(Qualities::iter).chain(edges).chain(named).gather()
     }
 
     pub fn of_attempt(attempt: &Attempt) -> Vec<Quality> {

@@ -13,6 +13,7 @@ use crate::{
         TargetOdds, Verdict,
     },
     games::{Tag, value_of},
+    lists::Lean,
     model::{
         Detail, Figures, Note, OnSave, Refusal, RollDetail, Save, Test,
         effect::{Effect, Modifier, Property, Quantity, Topics, Variable},
@@ -204,7 +205,7 @@ fn ward(attempt: &Attempt, dice: &mut Dice) -> Option<Outcome> {
     });
     let (passed, working) = test.save(&Adjustments::default(), dice);
     let lead = [RollDetail::open(Detail::From(ward.label())), RollDetail::open(Detail::Against(*save, test.against))];
-    let working = lead.into_iter().chain(working.into_iter().map(|it| RollDetail::actor(it.0))).collect();
+    let working = lead.into_iter().chain(working.into_iter().map(|it| RollDetail::actor(it.0))).gather();
     (!passed).then(|| Outcome { verdict: Verdict::Unaffected, working, ..Outcome::default() })
 }
 

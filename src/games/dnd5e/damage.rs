@@ -1,14 +1,13 @@
 //! 5e's damage: what an attack rolls, and what is left of it once the target's effects and defences have had their say.
 
 use super::rolls;
-use itertools::Itertools;
 use smallvec::SmallVec;
 
 use crate::{
     dice::{DamageType, Expr, Roll, Roller},
     engine::{Applied, Attempt, D20Roll, DamageSource, Dice, Outcome, Parts, RollContext, by_type, parts, points},
     games::Tag,
-    lists::sort_on,
+    lists::{Lean, sort_on},
     model::{
         Combatant, Detail, FeatureId, Guard, Note, Refusal, RollDetail,
         effect::{Effect, Modifier, Quantity, Topics},
@@ -59,7 +58,7 @@ pub fn portions(
                 Modifier::Twice(_) => own.is_rolled_twice = true,
                 _ => {}
             }
-            own.label = Some(own.label.into_iter().chain([change.label()]).join(", "));
+            own.label = Some(own.label.into_iter().chain([change.label()]).joined(", "));
             used.extend(attempt.actor.and_then(|actor| change.spends(actor)));
         }
         own.dice = if critical { own.dice.critical()? } else { own.dice };

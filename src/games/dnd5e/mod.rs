@@ -9,8 +9,6 @@ mod tests;
 
 use std::sync::OnceLock;
 
-use itertools::Itertools;
-
 use super::{Stat, StatName, Vocabulary};
 use crate::{
     data::GameId,
@@ -21,6 +19,7 @@ use crate::{
     },
     games::{GridOption, Situation, Tag},
     grid::Conventions,
+    lists::Lean,
     model::{
         Action, Book, Build, Combatant, Fight, Health, Life, Refusal, RollDetail, Save, Sheet, Test, Trait,
         effect::{Quantity, Topics},
@@ -119,7 +118,7 @@ impl InputRules for Dnd5e {
 
     fn describe(&self, action: &Action, values: &CastValues, open: bool) -> Vec<String> {
         let attack = action.to_hit.filter(|_| open).map(|bonus| format!("{bonus:+} to hit"));
-        let rolled = action.best_of.iter().join(" or ");
+        let rolled = action.best_of.iter().joined(" or ");
         let save = match (action.contest, action.dc.or(values.dc)) {
             _ if action.tagged(Tag::NoFirstSave) => None,
             _ if action.tagged(Tag::AgainstPassive) => {
@@ -134,7 +133,7 @@ impl InputRules for Dnd5e {
             (None, Some(dc)) if !rolled.is_empty() => Some(format!("{rolled} DC {dc}")),
             (None, _) => super::vocabulary::describe_save(action, values),
         };
-        attack.into_iter().chain(save).collect()
+        attack.into_iter().chain(save).gather()
     }
 }
 

@@ -6,11 +6,14 @@ use itertools::Itertools;
 use serde_with::{DeserializeFromStr, SerializeDisplay};
 use strum::{Display, EnumString};
 
-use crate::games::{
-    adnd::Rate,
-    classic::HitDice,
-    dnd35::{Bypass, Class},
-    marvel::PowerRank,
+use crate::{
+    games::{
+        adnd::Rate,
+        classic::HitDice,
+        dnd35::{Bypass, Class},
+        marvel::PowerRank,
+    },
+    lists::Lean,
 };
 
 #[derive(Debug, Clone, PartialEq)]
@@ -201,13 +204,13 @@ impl Stat {
     pub fn value(&self) -> String {
         match self {
             Stat::Number(_, number) => number.to_string(),
-            Stat::Slots(slots) => slots.iter().join("/"),
+            Stat::Slots(slots) => slots.iter().joined("/"),
             Stat::HitDice(dice) => dice.to_string(),
             Stat::Bypass(it) => it.value(),
             Stat::CastsAs(class) => class.to_string(),
             Stat::Rate(rate) => rate.to_string(),
-            Stat::Saves(numbers) => numbers.iter().join("/"),
-            Stat::Armor(ratings) => ratings.iter().join("/"),
+            Stat::Saves(numbers) => numbers.iter().joined("/"),
+            Stat::Armor(ratings) => ratings.iter().joined("/"),
             Stat::Ranked(_, rank) | Stat::SpellRank(_, rank) => rank.to_string().to_lowercase().replace(' ', "-"),
             Stat::School(word) | Stat::WeakTo(word) | Stat::Unknown(_, word) => word.clone(),
         }

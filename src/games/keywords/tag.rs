@@ -15,6 +15,7 @@ use crate::{
         marvel::{AttackForm, Energy, OwnFeat, PowerRank},
         named,
     },
+    lists::Lean,
     model::Condition,
 };
 
@@ -193,7 +194,7 @@ impl FromStr for DamageChoice {
 
     fn from_str(text: &str) -> Result<DamageChoice, DiceError> {
         let kinds: Vec<DamageType> = text.split('/').map(str::parse).try_collect()?;
-        Ok(DamageChoice(kinds.into_iter().unique().collect()))
+        Ok(DamageChoice(kinds.into_iter().unique().gather()))
     }
 }
 

@@ -1,7 +1,5 @@
 //! One pool on one target, and its odds.
 
-use itertools::Itertools;
-
 use super::{
     casting, checks,
     modifiers::PoolSum,
@@ -15,6 +13,7 @@ use crate::{
     engine::{Attempt, Branch, CastValues, DamageOdds, DamageSteps, Dice, Outcome, Parts, TargetOdds, Verdict, points},
     games::{StatName, Tag},
     grid::Cover,
+    lists::Lean,
     model::{FeatureId, Note, Refusal, RollDetail, Save},
 };
 
@@ -116,12 +115,12 @@ pub fn target_odds(attempt: &Attempt, damage: &DamageOdds) -> Option<TargetOdds>
         let taken = steps.taken(kind, each.saturating_mul(scored));
         move |_, _| taken
     });
-    let takings = takings.collect_vec();
+    let takings = takings.gather();
     let branches = (1..).zip(&takings).map(|(scored, taken)| {
         let wins = contest.as_ref().map_or(1.0, |contest| contest.iter().take(scored).sum());
         Branch { chance: odds[scored] * wins, fails: true, damage: &once, taken }
     });
-    Some(TargetOdds::over(&track::as_felled_by(target, kind), &branches.collect_vec()))
+    Some(TargetOdds::over(&track::as_felled_by(target, kind), &branches.gather()))
 }
 
 /// A trap or a bare roll: nobody casts it, so only the target rolls.

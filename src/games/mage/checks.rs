@@ -1,7 +1,5 @@
 //! A pool that nobody opposes: `Resolve + Composure`, `7 9-again`.
 
-use itertools::Itertools;
-
 use super::{
     attempts::{needed, successes},
     modifiers::again,
@@ -12,6 +10,7 @@ use super::{
 use crate::{
     engine::{Attempt, CastValues, Dice, GameCheck, Outcome},
     games::{GameRefusal, Situation, StatName, Tag, value_of},
+    lists::Lean,
     model::{Action, Refusal, RollDetail, nearest},
     refuse,
 };
@@ -76,7 +75,7 @@ pub fn read(text: &str) -> Result<Option<GameCheck>, Refusal> {
         (",", " "),
     ];
     let spaced = spellings.iter().fold(text.to_lowercase(), |text, (from, to)| text.replace(from, to));
-    let words = spaced.split_whitespace().map(Word::read).collect_vec();
+    let words = spaced.split_whitespace().map(Word::read).gather();
     let is_ordinary = |word: &Word| match word {
         Word::Dice(_) => !words.contains(&Word::Again) && !words.contains(&Word::Rote),
         Word::Other(text) => !text.chars().all(char::is_alphabetic),
@@ -92,7 +91,7 @@ pub fn read(text: &str) -> Result<Option<GameCheck>, Refusal> {
 
 fn build(words: &[Word]) -> Result<GameCheck, Refusal> {
     let names = words.iter().filter_map(|word| if let Word::Dots(name) = word { Some(*name) } else { None });
-    let names = names.collect_vec();
+    let names = names.gather();
     let (mut situation, mut base) = (Vec::new(), None);
     for (at, word) in words.iter().enumerate() {
         let before = at.checked_sub(1).map(|before| words[before]);
@@ -123,7 +122,7 @@ fn build(words: &[Word]) -> Result<GameCheck, Refusal> {
     }
     let name = match base {
         None if names.is_empty() => refuse!("Say what to roll: {}, or a number of dice.", EXAMPLES[0]),
-        None => names.iter().map(|name| name.title()).join(" + "),
+        None => names.iter().map(|name| name.title()).joined(" + "),
         Some(dice) if dice > MOST_DICE => return Err(GameRefusal::PoolTooLarge(MOST_DICE).into()),
         Some(0) => "Chance die".to_owned(),
         Some(_) => "Dice pool".to_owned(),
@@ -131,7 +130,7 @@ fn build(words: &[Word]) -> Result<GameCheck, Refusal> {
     again(&CastValues { situation: situation.clone(), ..CastValues::default() })?;
     let tags = [Tag::Check].into_iter().chain(base.map(Tag::Pool)).chain(names.iter().copied().map(Tag::Dots));
     Ok(GameCheck {
-        action: Action { name, tags: tags.collect(), ..Action::default() },
+        action: Action { name, tags: tags.gather(), ..Action::default() },
         reads_sheet: !names.is_empty(),
         spends: situation.contains(&Situation::Willpower),
         situation,
@@ -155,7 +154,7 @@ pub fn resolve(attempt: &Attempt, dice: &mut Dice) -> Result<Outcome, Refusal> {
             (told, Some(thrown.successes.cast_signed()))
         }
     };
-    let working = vec![RollDetail::target(sum.into_iter().chain([how]).join(" = "))];
+    let working = vec![RollDetail::target(sum.into_iter().chain([how]).joined(" = "))];
     let mut outcome = Outcome { working, target_used, ..Outcome::default() };
     outcome.saved(scored.map(|scored| scored >= needed(values).cast_signed()));
     Ok(outcome)
@@ -179,10 +178,10 @@ fn count_dice(attempt: &Attempt) -> Result<(i32, Option<String>), Refusal> {
         (-track::penalty(roller.health, roller.sheet.hp), "wounds"),
         (attempt.values.adjustment() + attempt.adjustments.save, "circumstance"),
     ];
-    let modifiers = modifiers.into_iter().filter(|(dice, _)| *dice != 0).collect_vec();
+    let modifiers = modifiers.into_iter().filter(|(dice, _)| *dice != 0).gather();
     let signed =
         modifiers.iter().map(|(dice, why)| format!("{} {} {why}", if *dice < 0 { '−' } else { '+' }, dice.abs()));
-    let sum = [parts.iter().map(|(_, part)| part).join(" + ")].into_iter().chain(signed).join(" ");
+    let sum = [parts.iter().map(|(_, part)| part).joined(" + ")].into_iter().chain(signed).joined(" ");
     let count = parts.iter().map(|(dice, _)| dice).chain(modifiers.iter().map(|(dice, _)| dice)).sum();
     Ok((count, (base.is_none() || !modifiers.is_empty()).then_some(sum)))
 }

@@ -23,6 +23,7 @@ use crate::{
         InputRules, MapRules, Outcome, RollRules, TargetOdds, Ties, TurnRules, TypedWeapon,
     },
     games::{GameRefusal, StatBlocks},
+    lists::Lean,
     model::{
         Action, AttackKind, Book, Combatant, Fight, Health, Refusal, RollDetail, Save, Sheet, TimeUnit, Trait, key,
     },
@@ -268,7 +269,7 @@ impl InputRules for Mage {
         let armour = (casting::is_aimed(action) && !is_said).then(|| stats::Armour::of(action, values).to_string());
         let defense = action.tagged(Tag::DefenseApplies).then(|| "Defense applies".to_owned());
         let again = action.tagged(Tag::NineAgain).then(|| "9-again".to_owned());
-        [method, armour, defense, again].into_iter().flatten().collect()
+        [method, armour, defense, again].into_iter().flatten().gather()
     }
 
     fn describe_level(&self, action: &Action) -> Option<String> {

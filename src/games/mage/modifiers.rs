@@ -12,6 +12,7 @@ use crate::{
     engine::{Attempt, CastValues, RollContext},
     games::{GameRefusal, Situation, Tag, named, value_of, vocabulary::title_case},
     grid::Cover,
+    lists::Lean,
     model::{
         Action, AttackKind, Refusal, RollDetail,
         effect::{Property, Quantity},
@@ -78,14 +79,14 @@ impl PoolSum {
                     let own =
                         sheet.and_then(|sheet| stats::fighting(sheet, action)).filter(|_| action.to_hit.is_none());
                     unskilled = own.map_or(0, |[_, (skill, dots)]| stats::unskilled(skill, dots));
-                    let own = own.into_iter().flatten().map(|(name, dots)| (name.into(), dots)).collect();
+                    let own = own.into_iter().flatten().map(|(name, dots)| (name.into(), dots)).gather();
                     let weapon = action
                         .damage
                         .as_ref()
                         .and_then(Expr::constant)
                         .filter(|dice| *dice != 0)
                         .map(|dice| ("weapon", dice.clamp(-99, 99) as i32));
-                    action.to_hit.map_or(own, |dice| vec![("base", dice)]).into_iter().chain(weapon).collect()
+                    action.to_hit.map_or(own, |dice| vec![("base", dice)]).into_iter().chain(weapon).gather()
                 }
                 (None, rote) => {
                     let arcanum =

@@ -4,7 +4,7 @@ use std::fmt;
 
 use itertools::Itertools;
 
-use crate::dice::Roller;
+use crate::{dice::Roller, lists::Lean};
 
 pub const MOST_DICE: i32 = 60;
 
@@ -39,7 +39,7 @@ impl D10Pool {
     pub fn roll(self, dice: &mut dyn Roller) -> Thrown {
         let (target, again) = self.faces();
         let first = (0..self.count()).map(|_| dice.die(10)).collect_vec();
-        let rerolled = first.iter().filter(|face| self.rerolls(**face)).map(|_| dice.die(10)).collect_vec();
+        let rerolled = first.iter().filter(|face| self.rerolls(**face)).map(|_| dice.die(10)).gather();
         let mut owed = first.iter().chain(&rerolled).filter(|face| **face >= again).count();
         let mut extra = Vec::new();
         while owed > 0 && extra.len() < MOST_SUCCESSES {
@@ -90,7 +90,7 @@ impl Thrown {
     pub fn faces(&self) -> String {
         let rows = [("", &self.first), ("rerolled ", &self.rerolled), ("again ", &self.extra)];
         let rows = rows.iter().filter(|(_, row)| !row.is_empty());
-        format!("({})", rows.map(|(lead, row)| format!("{lead}{}", row.iter().join(" "))).join(", "))
+        format!("({})", rows.map(|(lead, row)| format!("{lead}{}", row.iter().joined(" "))).joined(", "))
     }
 
     pub fn remark(&self) -> &'static str {

@@ -11,6 +11,7 @@ use crate::{
         StatName,
         derived::{derived, unused_numbers},
     },
+    lists::Lean,
     model::{Action, AttackKind, Feature, FeatureId, Refusal, Sheet, Trait},
     refuse,
 };
@@ -54,7 +55,7 @@ pub fn complete(old: &Sheet, sheet: &mut Sheet) -> Vec<String> {
         (old.size != sheet.size, "size: sets only its squares on a map. For Health, give Size in stats:, as size 6."),
     ];
     let notes = notes.into_iter().filter(|(is_new, _)| *is_new).map(|(_, note)| note.to_owned());
-    unused_numbers(old, sheet, VOCABULARY.title).into_iter().chain(notes).collect()
+    unused_numbers(old, sheet, VOCABULARY.title).into_iter().chain(notes).gather()
 }
 
 /// Gives the sheet a feature whose number is its uses.

@@ -2,13 +2,11 @@
 
 use std::borrow::Cow;
 
-use itertools::Itertools;
-
 use super::{attempts::successes, pool::D10Pool, stats};
 use crate::{
     dice::DamageType,
     engine::{Dice, Happening},
-    lists::Sorting,
+    lists::{Lean, Sorting},
     model::{Combatant, Health, Life, RollDetail, Save, SevereWounds, effect::Property},
 };
 
@@ -126,7 +124,8 @@ pub fn stay_conscious(it: &Combatant, dice: &mut Dice) -> Option<(bool, Vec<Roll
 pub fn describe(health: Health, boxes: u32) -> Option<String> {
     let track = health.severe.map(|_| Track::of(health, boxes))?;
     let kinds = [(track.aggravated, "aggravated"), (track.lethal, "lethal"), (track.bashing, "bashing")];
-    let wounds = kinds.iter().filter(|(count, _)| *count > 0).map(|(count, kind)| format!("{count} {kind}")).join(", ");
+    let wounds =
+        kinds.iter().filter(|(count, _)| *count > 0).map(|(count, kind)| format!("{count} {kind}")).joined(", ");
     Some(match (health.life, penalty(health, Some(boxes))) {
         _ if track.aggravated == boxes => "dead".to_owned(),
         (Life::Up, 0) => format!("{}/{boxes} ({wounds})", health.current()),

@@ -1,7 +1,5 @@
 //! Stat blocks as the Marvel Super Heroes books print them.
 
-use itertools::Itertools;
-
 use super::{
     rank::PowerRank,
     sheets::{self, leading_rating, read_abilities, read_row, usual_name},
@@ -12,6 +10,7 @@ use crate::{
         StatBlock, StatBlocks,
         passages::{Layout, passages},
     },
+    lists::Lean,
     model::{MAX_HP, Name, Refusal, Save, key},
 };
 
@@ -115,7 +114,7 @@ impl Reader {
 
     /// The rank ends the name, or else it is the first in the description.
     fn power(&mut self, name: &str, description: &str) {
-        let words = name.split([' ', ':']).filter(|word| !["", "-", "–", "—"].contains(word)).collect_vec();
+        let words = name.split([' ', ':']).filter(|word| !["", "-", "–", "—"].contains(word)).gather();
         let rated = (1..words.len()).find_map(|at| {
             let tail = words[at..].join(" ");
             let rating = stats::read_rating(tail.strip_prefix('(').map_or(&tail, |it| it.trim_end_matches(')')));
@@ -144,7 +143,7 @@ impl Reader {
 
 /// The abilities that a line begins with, and the rest of it.
 fn abilities(line: &str) -> (Vec<(Save, Rating)>, String) {
-    let words = line.split([' ', ':', ',', ';', '=']).filter(|word| !word.is_empty()).collect_vec();
+    let words = line.split([' ', ':', ',', ';', '=']).filter(|word| !word.is_empty()).gather();
     let words = &words[usize::from(words.first().is_some_and(|first| is_faserip(first)))..];
     let (read, rest) = read_row(words).map_or_else(|| read_abilities(words), |row| (row, &[][..]));
     // “A good man” is no Agility.
@@ -157,7 +156,7 @@ fn abilities(line: &str) -> (Vec<(Save, Rating)>, String) {
 /// A short name counts only at the start or with its number, since “in” and “am” are words too.
 fn rank_in(description: &str) -> Option<Rating> {
     let words = description.split(' ').map(|word| word.trim_matches([',', '.', ';'])).filter(|word| !word.is_empty());
-    let words = words.collect_vec();
+    let words = words.gather();
     (0..words.len()).find_map(|at| {
         let (rating, rest) = leading_rating(&words[at..])?;
         let (word, length) = (words[at], words.len() - at - rest.len());

@@ -14,6 +14,7 @@ use crate::{
     dice::RollCommand,
     engine::{Attempt, Dice, GameCheck, Outcome},
     games::{Situation, Tag, value_of, vocabulary::title_case},
+    lists::Lean,
     model::{Action, Name, Refusal, effect::Quantity},
     refuse,
 };
@@ -36,7 +37,7 @@ pub fn read(text: &str) -> Result<Option<GameCheck>, Refusal> {
         return Ok(None);
     }
     let mut take = |pattern: &regex::Regex| {
-        let found: Vec<String> = pattern.captures_iter(&rest).map(|it| it[1].to_owned()).collect();
+        let found: Vec<String> = pattern.captures_iter(&rest).map(|it| it[1].to_owned()).gather();
         rest = pattern.replace_all(&rest, " ").into_owned();
         found
     };
@@ -48,7 +49,7 @@ pub fn read(text: &str) -> Result<Option<GameCheck>, Refusal> {
     let is_feat = !take(pattern!(r"\b(feat|rank)\b")).is_empty();
     let colours = take(pattern!(r"\b(?:needs )?(green|yellow|red)\s*(?:,|$)"));
     said.extend(colours.iter().map(|colour| format!("needs {colour}")));
-    let subject = rest.split([',', ' ']).filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ");
+    let subject = rest.split([',', ' ']).filter(|word| !word.is_empty()).joined(" ");
 
     let mut action = Action { tags: vec![Tag::Check], ..Action::default() };
     match (stats::ability_named(&subject), stats::read_rating(&subject)) {

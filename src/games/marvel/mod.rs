@@ -20,6 +20,7 @@ use crate::{
         InitiativeStyle, InputRules, MapRules, Outcome, RollRules, TargetOdds, Ties, TurnRules, TypedWeapon,
     },
     games::{GameRefusal, StatBlocks},
+    lists::Lean,
     model::{Action, AttackKind, Book, Combatant, Fight, Health, Life, Refusal, RollDetail, Save, Sheet, Trait},
     refuse,
 };
@@ -203,7 +204,7 @@ impl InputRules for Marvel {
         });
         let form = AttackForm::of(action, values).filter(|form| !values.situated(Situation::Form(*form)));
         let group = action.tagged(Tag::OneGroup).then(|| "all in one group".to_owned());
-        own.into_iter().chain(resisted).chain(form.map(|form| form.to_string())).chain(group).collect()
+        own.into_iter().chain(resisted).chain(form.map(|form| form.to_string())).chain(group).gather()
     }
 
     fn describe_level(&self, _: &Action) -> Option<String> {

@@ -2,8 +2,6 @@
 
 use std::sync::Arc;
 
-use itertools::Itertools;
-
 use super::{
     BOOK, VOCABULARY,
     attempt::{
@@ -22,6 +20,7 @@ use crate::{
         derived::{derived, unused_numbers},
         vocabulary::title_case,
     },
+    lists::Lean,
     model::{Action, AttackKind, MAX_HP, Refusal, Save, Sheet, Trait, key},
     refuse,
 };
@@ -34,7 +33,7 @@ const PHYSICAL: usize = 4;
 /// `F In A Ex`, seven ranks in a row, and `body armour Rm (30)`.
 pub fn expand(typed: &str) -> Result<Option<Vec<String>>, Refusal> {
     let spaced = typed.replace([':', '='], " ");
-    let words = spaced.split_whitespace().skip_while(|word| *word == "faserip").collect_vec();
+    let words = spaced.split_whitespace().skip_while(|word| *word == "faserip").gather();
     let spell_out =
         |(ability, rating): (Save, Rating)| format!("{} {}", ability_name(ability).to_lowercase(), rating.word());
     if let (abilities, []) = read_abilities(&words)
@@ -138,7 +137,7 @@ pub fn complete(old: &Sheet, sheet: &mut Sheet) -> Vec<String> {
             format!("Applied only when named in /check, /attack with: or a spell of your own: {}.", idle.join(", "))
         }),
     ];
-    unused_numbers(old, sheet, VOCABULARY.title).into_iter().chain(notes.into_iter().flatten()).collect()
+    unused_numbers(old, sheet, VOCABULARY.title).into_iter().chain(notes.into_iter().flatten()).gather()
 }
 
 /// Makes each new power a spell or an attack, and returns those that are neither.
@@ -178,7 +177,7 @@ fn powers(sheet: &Sheet) -> Vec<String> {
         Stat::Ranked(name, _) => !is_special(name),
         other => matches!(other, Stat::SpellRank(..)),
     };
-    sheet.traits.stats().filter(is_power).map(|stat| title_case(stat.name())).collect()
+    sheet.traits.stats().filter(is_power).map(|stat| title_case(stat.name())).gather()
 }
 
 /// Gives a fighter its fists, and keeps the blows that deal its Strength in step with that.

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     grid::{Map, Square},
-    lists::Stepwise,
+    lists::Lean,
 };
 
 /// For each row, a bit for each column. It is stored as runs of squares along the rows.
@@ -62,7 +62,7 @@ impl From<Vec<Run>> for Region {
 impl From<Region> for Vec<Run> {
     fn from(region: Region) -> Vec<Run> {
         let singles = region.squares().map(|square| (square.row as u8, square.column as u8, square.column as u8));
-        singles.coalesce(|a, b| if (a.0, a.2 + 1) == (b.0, b.1) { Ok((a.0, a.1, b.2)) } else { Err((a, b)) }).collect()
+        singles.coalesce(|a, b| if (a.0, a.2 + 1) == (b.0, b.1) { Ok((a.0, a.1, b.2)) } else { Err((a, b)) }).gather()
     }
 }
 

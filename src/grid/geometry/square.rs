@@ -5,7 +5,7 @@ use std::{fmt, str::FromStr};
 use serde::{Deserialize, Serialize};
 
 use super::plane::{HALF, Rect, SQUARE, whole_squares};
-use crate::{grid::Point, lists::Stepwise};
+use crate::{grid::Point, lists::Lean};
 
 /// One square, written `C4` or `AA12`. Both fields count from zero at the top left.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -23,7 +23,7 @@ impl Square {
     /// The column's name: `A` to `Z`, then `AA`.
     pub fn letters(self) -> String {
         let places = std::iter::successors(Some(self.column), |rest| (rest / 26).checked_sub(1));
-        let backwards: Vec<char> = places.map(|place| char::from(b'A' + (place % 26) as u8)).collect();
+        let backwards: Vec<char> = places.map(|place| char::from(b'A' + (place % 26) as u8)).gather();
         backwards.iter().rev().collect()
     }
 
@@ -182,7 +182,7 @@ impl<T: Copy> Layer<T> {
     }
 
     pub fn from_fn(patch: Patch, value: impl FnMut(Square) -> T) -> Self {
-        Self { patch, values: patch.squares().map(value).collect() }
+        Self { patch, values: patch.squares().map(value).gather() }
     }
 
     pub fn get(&self, square: Square) -> Option<T> {

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use serde::{Deserialize, Serialize};
 
 use super::{Barrier, Door, Map};
-use crate::grid::Segment;
+use crate::{grid::Segment, lists::Lean};
 
 /// The differences from a [`Map`]. Changing something back leaves no trace.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -49,7 +49,7 @@ impl Alterations {
     }
 
     pub(crate) fn walls(&self, map: &Map) -> Vec<Barrier> {
-        walls_of(map).filter(|wall| !self.removed.contains(wall)).chain(self.added.iter().copied()).collect()
+        walls_of(map).filter(|wall| !self.removed.contains(wall)).chain(self.added.iter().copied()).gather()
     }
 
     pub(crate) fn doors(&self, map: &Map) -> Vec<Door> {

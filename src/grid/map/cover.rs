@@ -4,7 +4,10 @@ use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::sight::{Eye, Hints};
-use crate::grid::{Conventions, CoverRule, Field, Segment, Space, Square, geometry::plane::Rect};
+use crate::{
+    grid::{Conventions, CoverRule, Field, Segment, Space, Square, geometry::plane::Rect},
+    lists::Lean,
+};
 
 /// How much of a target is hidden, from least to most.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -69,5 +72,5 @@ fn least(covers: impl Iterator<Item = Cover>) -> Cover {
 pub(crate) fn screens(source: Rect, target: Space, others: &[Space]) -> Vec<Rect> {
     let between = target.rect().union(source);
     let level = others.iter().filter(|other| other.span().overlaps(target.span())).map(|other| other.rect());
-    level.filter(|rect| rect.overlaps(between) && !rect.overlaps(source) && !rect.overlaps(target.rect())).collect()
+    level.filter(|rect| rect.overlaps(between) && !rect.overlaps(source) && !rect.overlaps(target.rect())).gather()
 }

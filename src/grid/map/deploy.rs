@@ -12,7 +12,7 @@ use crate::{
             square::Layer,
         },
     },
-    lists::{Sorting, sort_on},
+    lists::{Lean, Sorting, sort_on},
 };
 
 /// A creature to be placed.
@@ -51,9 +51,9 @@ impl Field {
         {
             return Ok(placed);
         }
-        let singly = groups.iter().flatten().map(|&recruit| vec![recruit]).collect_vec();
+        let singly = groups.iter().flatten().map(|&recruit| vec![recruit]).gather();
         let mut spaces = attempt(&rooms, 0, &singly, false).ok_or(NoRoom)?.into_iter().flatten();
-        Ok(groups.iter().map(|group| spaces.by_ref().take(group.len()).collect()).collect())
+        Ok(groups.iter().map(|group| spaces.by_ref().take(group.len()).gather()).collect())
     }
 
     /// The connected stretches of floor, likeliest first. A map does not say which side of a wall is rock, but the
@@ -126,7 +126,7 @@ impl<'a> Muster<'a> {
                 let rally = from(middle + Point::new(east * SQUARE, 0));
                 room.iter().in_order_of(move |square| (is_outdoors(square), rally(square))).copied()
             });
-            in_order.collect_vec()
+            in_order.gather()
         });
         let mut free = Layer::filled(field.size().patch(), false);
         rooms.iter().flatten().for_each(|&square| free.set(square, true));

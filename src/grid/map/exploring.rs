@@ -4,7 +4,10 @@ use super::{
     Barrier, Door,
     sight::{Eye, Hints},
 };
-use crate::grid::{Compass, Field, Point, Region, Segment, Space, Square, geometry::plane::SQUARE};
+use crate::{
+    grid::{Compass, Field, Point, Region, Segment, Space, Square, geometry::plane::SQUARE},
+    lists::Lean,
+};
 
 /// How far before a wall's face a line of sight ends.
 const CLEARANCE: i64 = SQUARE / 50;
@@ -14,8 +17,7 @@ impl Field {
     pub fn explore(&self, known: &mut Region, lookouts: &[Space]) {
         let mut lookouts = Lookouts::new(self, lookouts);
         let around = |square: Square| Compass::ALL.map(|way| square.step(way.step()));
-        let mut frontier: Vec<Square> =
-            known.squares().filter(|it| self.tile(*it).is_some()).flat_map(around).collect();
+        let mut frontier: Vec<Square> = known.squares().filter(|it| self.tile(*it).is_some()).flat_map(around).gather();
         frontier.extend(lookouts.eyes.iter().filter_map(|(eye, _)| Square::holding(eye.point)));
         let mut unseen = Region::default();
         while let Some(square) = frontier.pop() {
@@ -60,7 +62,7 @@ struct Lookouts<'a> {
 impl<'a> Lookouts<'a> {
     fn new(field: &'a Field, spaces: &[Space]) -> Lookouts<'a> {
         let tiles = spaces.iter().flat_map(|space| field.squares_of(*space)).filter_map(|square| field.tile(square));
-        Lookouts { field, eyes: tiles.map(|tile| (Eye::free(tile.anchor), Hints::default())).collect() }
+        Lookouts { field, eyes: tiles.map(|tile| (Eye::free(tile.anchor), Hints::default())).gather() }
     }
 
     fn see(&mut self, square: Square) -> bool {

@@ -2,9 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use crate::grid::{
-    Compass, Field, Square,
-    geometry::{plane::Rect, square::Layer},
+use crate::{
+    grid::{
+        Compass, Field, Square,
+        geometry::{plane::Rect, square::Layer},
+    },
+    lists::Lean,
 };
 
 /// A flow over open floor, nearest squares first.
@@ -27,7 +30,7 @@ impl Flood<'_> {
         let (mut reached, mut costs) = (Layer::filled(patch, false), Layer::filled(patch, u32::MAX));
         let is_open = |square: Square| !self.solid.contains(&square);
         // No step costs more than 3, so four buckets in rotation are a priority queue.
-        let mut queue = [seeds.iter().copied().filter(|&seed| is_open(seed)).collect(), vec![], vec![], vec![]];
+        let mut queue = [seeds.iter().copied().filter(|&seed| is_open(seed)).gather(), vec![], vec![], vec![]];
         let mut left = self.quota;
         for cost in 0..=self.budget {
             let mut nearest: Vec<Square> = std::mem::take(&mut queue[cost % 4]);

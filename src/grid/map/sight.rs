@@ -5,7 +5,10 @@ use std::cmp::Ordering;
 use smallvec::SmallVec;
 
 use super::walls::{Hint, Walls};
-use crate::grid::{Conventions, Diagonals, Feet, Field, Point, Segment, Space, Square};
+use crate::{
+    grid::{Conventions, Diagonals, Feet, Field, Point, Segment, Space, Square},
+    lists::Lean,
+};
 
 impl Field {
     /// Whether any straight line joins two spaces. Without one, each has total cover from the other.
@@ -60,7 +63,7 @@ impl Eye {
     /// At `point`, on the same side of any wall through it as `side` is.
     pub fn new(walls: &Walls, point: Point, side: Point) -> Self {
         let ends = walls.through(point).into_iter().flat_map(|wall| [wall.0, wall.1]);
-        Self { point, side: side - point, fences: ends.filter(|&end| end != point).map(|end| end - point).collect() }
+        Self { point, side: side - point, fences: ends.filter(|&end| end != point).map(|end| end - point).gather() }
     }
 
     /// At a point of a creature's space, or at the creature itself where a wall cuts that point off from it.

@@ -2,7 +2,10 @@
 
 use std::collections::VecDeque;
 
-use crate::grid::{Compass, Conventions, Feet, Field, Space, Square, geometry::square::Layer};
+use crate::{
+    grid::{Compass, Conventions, Feet, Field, Space, Square, geometry::square::Layer},
+    lists::Lean,
+};
 
 impl Field {
     /// The distance in a straight line where there is one, and else at 5 feet a step round the walls, if there is a
@@ -51,7 +54,7 @@ impl Field {
         while let Some(square) = queue.pop_front() {
             if arrives(space(square)) {
                 let back = std::iter::successors(Some(square), |square| came_from.get(*square).flatten());
-                let mut way: Vec<Square> = back.take_while(|square| *square != from.square()).collect();
+                let mut way: Vec<Square> = back.take_while(|square| *square != from.square()).gather();
                 way.reverse();
                 return Some(way);
             }

@@ -15,7 +15,7 @@ use super::{
         placement::{Anchor, Heading},
     },
 };
-use crate::lists::Sorting;
+use crate::lists::{Lean, Sorting};
 
 /// A legal placement, and exactly whom casting it catches.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -104,7 +104,7 @@ impl TemplateCast<'_> {
         let compass = Compass::ALL.map(|way| Some(Heading::Compass(way)));
         let compass = compass.into_iter().filter(|_| shape.needs_direction() || shape.is_block());
         let away = self.caster.filter(|_| shape.is_shot()).map(|caster| Some(Heading::Away(caster)));
-        (!shape.needs_direction()).then_some(None).into_iter().chain(away).chain(compass).collect()
+        (!shape.needs_direction()).then_some(None).into_iter().chain(away).chain(compass).gather()
     }
 
     /// The heights at which to try every intersection.
@@ -112,7 +112,7 @@ impl TemplateCast<'_> {
         let flying = spaces.iter().map(|space| space.height()).filter(|&height| height > 0).counts();
         let commonest = flying.into_iter().in_order_of(|&(height, count)| (std::cmp::Reverse(count), height));
         let heights = std::iter::once(0).chain(commonest.map(|(height, _)| height).take(FLYING_HEIGHTS));
-        heights.filter(|_| !self.is_tied()).collect()
+        heights.filter(|_| !self.is_tied()).gather()
     }
 }
 
@@ -144,6 +144,6 @@ impl Found {
 
     fn into_choices(self) -> Vec<FoundPlacement> {
         let in_order = self.0.into_iter().sorted_unstable_by_key(|(_, (order, ..))| *order);
-        in_order.map(|(caught, (.., placement))| FoundPlacement { placement, caught }).collect()
+        in_order.map(|(caught, (.., placement))| FoundPlacement { placement, caught }).gather()
     }
 }

@@ -11,7 +11,7 @@ use crate::{
         geometry::plane::{Rect, units},
         templates::{area::Reached, legality::Lookout, placement::Site},
     },
-    lists::Sorting,
+    lists::{Lean, Sorting},
 };
 
 /// How many of the fullest single pieces are grown.
@@ -34,13 +34,13 @@ impl TemplateCast<'_> {
             std::iter::successors(Some(seed.clone()), grow)
         });
         let mut seen: HashSet<Vec<usize>> = singles.iter().map(|single| single.caught.clone()).collect();
-        steps.filter(|step| seen.insert(step.caught.clone())).collect()
+        steps.filter(|step| seen.insert(step.caught.clone())).gather()
     }
 
     /// Adds the neighbouring cube that comes nearest to someone not yet caught.
     fn add_cube(&self, choice: &FoundPlacement, side: Feet, spaces: &[Space]) -> Option<FoundPlacement> {
         let lookout = Lookout::new(self);
-        let cubes = choice.placement.sites().collect_vec();
+        let cubes = choice.placement.sites().gather();
         let (first, level) = cubes.first()?.cube(side);
         let free = spaces
             .iter()
@@ -48,7 +48,7 @@ impl TemplateCast<'_> {
             .filter(|(index, space)| choice.caught.binary_search(index).is_err() && space.span().overlaps(level));
         // Whoever stands in a cube and is still not caught is behind a wall, and more cubes would not help.
         let free = free.map(|(_, space)| space.rect());
-        let free = free.filter(|&rect| !cubes.iter().any(|site| site.cube(side).0.overlaps(rect))).collect_vec();
+        let free = free.filter(|&rect| !cubes.iter().any(|site| site.cube(side).0.overlaps(rect))).gather();
         let ways = Compass::ALL.map(|way| way.step());
         let ways = ways.into_iter().filter(|way| way.is_orthogonal() || self.conventions.cubes_join_at_corners);
         let neighbours = itertools::iproduct!(&cubes, ways).filter_map(|(site, way): (&Site, Point)| {
@@ -84,5 +84,5 @@ fn add_piece(choice: &FoundPlacement, singles: &[&FoundPlacement]) -> Option<Fou
     }
     let (best, mut placement) = (best?, choice.placement.clone());
     placement.more.extend(best.placement.sites());
-    Some(FoundPlacement { placement, caught: choice.caught.iter().merge(&best.caught).dedup().copied().collect() })
+    Some(FoundPlacement { placement, caught: choice.caught.iter().merge(&best.caught).dedup().copied().gather() })
 }

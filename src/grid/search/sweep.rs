@@ -1,17 +1,20 @@
 //! The search's inner loop: whom an area catches from each of many origins.
 
-use crate::grid::{
-    Feet, Placement, Point, Space, Square, TemplateCast, TemplateShape,
-    geometry::{
-        plane::{Rect, SQUARE, units},
-        square::Layer,
+use crate::{
+    grid::{
+        Feet, Placement, Point, Space, Square, TemplateCast, TemplateShape,
+        geometry::{
+            plane::{Rect, SQUARE, units},
+            square::Layer,
+        },
+        map::sight::Hints,
+        templates::{
+            area::{Reached, Travel},
+            legality::Lookout,
+            placement::{Anchor, Heading, Site},
+        },
     },
-    map::sight::Hints,
-    templates::{
-        area::{Reached, Travel},
-        legality::Lookout,
-        placement::{Anchor, Heading, Site},
-    },
+    lists::Lean,
 };
 
 /// How many pairs of an origin and an occupied square one search may test. It is about half a second's work at worst.
@@ -46,7 +49,7 @@ impl TemplateCast<'_> {
         }
         let mut lookout = Lookout::new(self);
         let squares = intersections.patch().squares().filter(|&square| near.get(square) == Some(true));
-        squares.filter_map(|square| lookout.site(square, height).ok()).collect()
+        squares.filter_map(|square| lookout.site(square, height).ok()).gather()
     }
 
     /// Keeps all the sites if `sweeps` like this one fit the allowance, and else those on every nth row and column.
@@ -110,7 +113,7 @@ impl TemplateCast<'_> {
         }
         // A flood that depends on its origin cannot be shared.
         let separate = separate.iter().map(|(site, area)| (*site, area.reach(self).caught(spaces)));
-        shared.iter().map(|(site, _)| *site).zip(caught).chain(separate).collect()
+        shared.iter().map(|(site, _)| *site).zip(caught).chain(separate).gather()
     }
 
     /// Whether a path from a square to the area's origin is short enough.

@@ -1,17 +1,20 @@
 //! A figure among walls: how the effect travels from its origin, and where it arrives.
 
 use super::solid::Solid;
-use crate::grid::{
-    Cover, CoverRule, Diagonals, Feet, Placement, Space, Square, TemplateCast, TemplateShape,
-    geometry::{
-        plane::{HALF, Rect, SQUARE, Span, units, whole_squares},
-        square::Layer,
+use crate::{
+    grid::{
+        Cover, CoverRule, Diagonals, Feet, Placement, Space, Square, TemplateCast, TemplateShape,
+        geometry::{
+            plane::{HALF, Rect, SQUARE, Span, units, whole_squares},
+            square::Layer,
+        },
+        map::{
+            cover::screens,
+            flood::Flood,
+            sight::{Eye, Hints},
+        },
     },
-    map::{
-        cover::screens,
-        flood::Flood,
-        sight::{Eye, Hints},
-    },
+    lists::Lean,
 };
 
 /// One placed piece.
@@ -54,10 +57,10 @@ impl Reached {
         };
         let seeds = match (travel, body, eyes.first()) {
             (Travel::Straight, ..) | (.., None) => Vec::new(),
-            (_, Some(body), _) => field.squares_of(body).filter(|&square| field.tile(square).is_some()).collect(),
+            (_, Some(body), _) => field.squares_of(body).filter(|&square| field.tile(square).is_some()).gather(),
             (_, None, Some(eye)) => {
                 let in_sight = field.floor_round(eye.point).filter(|(_, tile)| eye.sees(&field.blockers, tile.anchor));
-                in_sight.map(|(square, _)| square).collect()
+                in_sight.map(|(square, _)| square).gather()
             }
         };
         // A straight line is a path too, and gets through gaps that steps from square to square miss. But it would
@@ -171,7 +174,7 @@ impl Reach<'_> {
     }
 
     pub fn caught(&self, spaces: &[Space]) -> Vec<usize> {
-        (0..spaces.len()).filter(|&index| self.catches(spaces[index])).collect()
+        (0..spaces.len()).filter(|&index| self.catches(spaces[index])).gather()
     }
 
     pub fn catches(&self, space: Space) -> bool {

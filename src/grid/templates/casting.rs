@@ -5,9 +5,12 @@ use std::collections::BTreeMap;
 use itertools::Itertools;
 
 use super::{area::Reached, placement::Anchor};
-use crate::grid::{
-    AimError, Conventions, Cover, Feet, Field, Placement, Segment, Space, Square, Template, TemplateShape,
-    geometry::plane::Span,
+use crate::{
+    grid::{
+        AimError, Conventions, Cover, Feet, Field, Placement, Segment, Space, Square, Template, TemplateShape,
+        geometry::plane::Span,
+    },
+    lists::Lean,
 };
 
 /// Everything about a cast but where it goes. The verbs are [`place`](Self::place), [`search`](Self::search) and
@@ -65,7 +68,7 @@ impl TemplateCast<'_> {
                 *hit = Hit { index, distance: distance.min(hit.distance), cover: cover.min(hit.cover) };
             }
         }
-        Ok(Coverage { squares: squares.into_iter().sorted().dedup().collect(), hits: hits.into_values().collect() })
+        Ok(Coverage { squares: squares.into_iter().sorted().dedup().gather(), hits: hits.into_values().collect() })
     }
 
     /// The line along which a wall stands, to draw or to raise as a wall of force. Other shapes have none.
@@ -94,6 +97,6 @@ impl TemplateCast<'_> {
         let rest = separate
             .iter()
             .filter_map(|&site| Reached::new(self, &Placement::new(Anchor::At(site), placement.heading)));
-        Reached::new(self, placement).into_iter().chain(rest).collect()
+        Reached::new(self, placement).into_iter().chain(rest).gather()
     }
 }

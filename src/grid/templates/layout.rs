@@ -6,9 +6,12 @@ use super::{
     pose::Pose,
     solid::{Round, Solid, SolidForm},
 };
-use crate::grid::{
-    Centring, Compass, Cones, Cubes, Feet, Fit, Lines, Placement, Point, Space, TemplateCast, TemplateShape,
-    geometry::plane::{FOOT, HALF, Rect, SQUARE, Span, units, whole_squares},
+use crate::{
+    grid::{
+        Centring, Compass, Cones, Cubes, Feet, Fit, Lines, Placement, Point, Space, TemplateCast, TemplateShape,
+        geometry::plane::{FOOT, HALF, Rect, SQUARE, Span, units, whole_squares},
+    },
+    lists::Lean,
 };
 
 impl TemplateCast<'_> {
@@ -30,7 +33,7 @@ impl TemplateCast<'_> {
             TemplateShape::Cube { side } => self.block(pose, side, Span::rising(pose.height, units(side)))?,
             TemplateShape::Square { side } => self.block(pose, side, flat)?,
             TemplateShape::ArrangedCubes { side } => {
-                Solid::blocks(placement.sites().map(|site| site.cube(side)).collect())?
+                Solid::blocks(placement.sites().map(|site| site.cube(side)).gather())?
             }
             TemplateShape::Cone { length, start_width, end_width } => {
                 let width = Width::tapering(units(start_width), units(end_width.unwrap_or(length)), units(length));

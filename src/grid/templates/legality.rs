@@ -1,15 +1,16 @@
 //! Whether a placement is allowed, and if not, why.
 
-use itertools::Itertools;
-
 use super::placement::{Anchor, Heading, Site};
-use crate::grid::{
-    Feet, MapSize, Placement, Point, Segment, Square, TemplateCast, TemplateShape,
-    geometry::{
-        distance::all_linked,
-        plane::{Rect, Span, units},
+use crate::{
+    grid::{
+        Feet, MapSize, Placement, Point, Segment, Square, TemplateCast, TemplateShape,
+        geometry::{
+            distance::all_linked,
+            plane::{Rect, Span, units},
+        },
+        map::walls::Hint,
     },
-    map::walls::Hint,
+    lists::Lean,
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -73,7 +74,7 @@ impl TemplateCast<'_> {
             let by_face = shared.into_iter().filter(|&axis| axis).count() >= 2;
             a.gap(*b) == Point::ZERO && a_span.gap(*b_span) == 0 && (by_face || self.conventions.cubes_join_at_corners)
         };
-        let cubes = placement.sites().map(|site| site.cube(side)).collect_vec();
+        let cubes = placement.sites().map(|site| site.cube(side)).gather();
         if all_linked(&cubes, touch) { Ok(()) } else { Err(AimError::NotConnected) }
     }
 
@@ -96,7 +97,7 @@ pub(crate) struct Lookout<'a> {
 impl<'a> Lookout<'a> {
     pub fn new(casting: &'a TemplateCast<'a>) -> Self {
         let spots = casting.caster.into_iter().flat_map(|caster| casting.field.spots_of(caster));
-        Self { casting, spots: spots.map(|spot| (spot, None)).collect() }
+        Self { casting, spots: spots.map(|spot| (spot, None)).gather() }
     }
 
     /// With no caster, an origin on a wall is on the side of the square that names it.

@@ -16,6 +16,7 @@ use crate::{
         draft::{CreatureRole, Draft, Field},
         prose::{self, Section},
     },
+    lists::Lean,
     model::Guard,
 };
 
@@ -129,14 +130,14 @@ fn creature(monster: &Value, game: &dyn Game) -> Draft {
     let sections = [Section::Trait, Section::Action, Section::Bonus, Section::Reaction, Section::Legendary];
     for (list, mut section) in lists.into_iter().zip(sections.into_iter().chain([Section::Lair, Section::Other])) {
         for power in monster.list(list) {
-            let (name, text) = (power.text("name.0"), power.words("text").join("\n"));
+            let (name, text) = (power.text("name.0"), power.words("text").joined("\n"));
             // Lair actions and regional effects follow the legendary ones, each under an entry that is their heading.
             if let Some(next) = prose::section_named(name) {
                 section = next;
                 draft.passage_of_text(section, &format!("{}\n{text}", &name[prose::title(name).len()..]));
             } else if name != "Source" {
                 let text = if prose::has_figures(&text) { text } else { format!("{}{text}", roll(power, section)) };
-                let limit = power.words("recharge").map(recharge).join("");
+                let limit = power.words("recharge").map(recharge).joined("");
                 draft.passage(section, &format!("{name}{limit}"), &text);
             }
         }

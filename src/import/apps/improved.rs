@@ -13,6 +13,7 @@ use crate::{
         draft::{CreatureRole, Draft, Field},
         prose::Section,
     },
+    lists::Lean,
     model::{Guard, Save},
 };
 
@@ -87,7 +88,7 @@ pub fn read(record: &Value, game: &dyn Game) -> Draft {
         (Guard::Immune, "ConditionImmunities"),
     ] {
         // A phrase may have been split at its commas.
-        draft.field(Field::Defence(guard), &block.words(list).join(", "));
+        draft.field(Field::Defence(guard), &block.words(list).joined(", "));
     }
     let lists = [
         ("Traits", Section::Trait),

@@ -5,7 +5,7 @@ use serde_json::Value;
 
 use crate::{
     import::{draft::Draft, number, prose},
-    lists::Stepwise,
+    lists::Lean,
 };
 
 /// A value may be read once for each weapon, so copying it must be cheap.
@@ -65,7 +65,7 @@ pub trait Json {
             }
             Value::Object(fields) => {
                 let given = fields.iter().filter(|(_, own)| !own.is_null()).take(MAX_LISTED);
-                given.map(|(name, own)| format!("{} {}", name.replace('_', " "), own.listed(""))).join(", ")
+                given.map(|(name, own)| format!("{} {}", name.replace('_', " "), own.listed(""))).joined(", ")
             }
             _ => value.written(""),
         }

@@ -20,7 +20,7 @@ pub use outline::{Outline, tree};
 use serde_json::Value;
 
 use super::{ImportError, Intake, abilities, clipped, draft::Draft, library};
-use crate::engine::Game;
+use crate::{engine::Game, lists::Lean};
 
 /// Whether a record is one program's.
 type Test = fn(&Value) -> bool;
@@ -92,9 +92,9 @@ fn reader(record: &Value) -> Option<(Reader, &Value)> {
 
 /// The warning for a file from a later version of its program than the `newest` known, whose numbers may have moved.
 fn version_warning(program: &str, version: &str, newest: &[u32]) -> Option<String> {
-    let parts = version.split('.').map_while(|part| part.parse::<u32>().ok()).take(newest.len()).collect_vec();
+    let parts = version.split('.').map_while(|part| part.parse::<u32>().ok()).take(newest.len()).gather();
     (parts[..] > *newest).then(|| {
-        let (version, newest) = (clipped(version, 20), newest.iter().join("."));
+        let (version, newest) = (clipped(version, 20), newest.iter().joined("."));
         format!("It is from {program} {version}, and I know only up to {newest}, so check its numbers.")
     })
 }

@@ -14,6 +14,7 @@ use crate::{
         draft::{Draft, Field},
         prose::{self, Section},
     },
+    lists::Lean,
 };
 
 const MAX_BLOCK: usize = 200_000;
@@ -41,8 +42,7 @@ pub fn read(text: &str, intake: &mut Intake) -> Result<bool, ImportError> {
     let fences = pattern!(r"(?m)^([> \t]*)(?:```+|~~~+) ?statblock *\n((?s:.)*?)(?:^[> \t]*(?:```|~~~)|\z)");
     let fenced = fences.captures_iter(text).filter_map(|found| Some((found.get(1)?.as_str(), found.get(2)?)));
     let blocks = fenced.map(|(margin, block)| (block.start(), margin, block.as_str()));
-    let blocks =
-        head.map(|head| (4, "", head)).into_iter().chain(blocks).take(crate::import::MAX_ENTRIES + 1).collect_vec();
+    let blocks = head.map(|head| (4, "", head)).into_iter().chain(blocks).take(crate::import::MAX_ENTRIES + 1).gather();
     if blocks.is_empty() {
         return Ok(false);
     }
@@ -53,7 +53,8 @@ pub fn read(text: &str, intake: &mut Intake) -> Result<bool, ImportError> {
         line += text.get(counted..start).unwrap_or_default().matches('\n').count();
         counted = start;
         let place = format!("Line {line}");
-        let yaml = block.lines().map(|row| row.strip_prefix(margin).unwrap_or(row.trim_start_matches('>'))).join("\n");
+        let yaml =
+            block.lines().map(|row| row.strip_prefix(margin).unwrap_or(row.trim_start_matches('>'))).joined("\n");
         match tree(&yaml, line).and_then(|monster| creature(&monster, intake.game)) {
             Ok(draft) => intake.creature(&place, draft),
             // A note with its creature at its head shows it with a fence that only names it.
@@ -131,11 +132,11 @@ fn creature(monster: &Value, game: &dyn Game) -> Result<Draft, String> {
     fields.into_iter().chain(defences).for_each(|(field, name)| draft.field(field, &monster.listed(name)));
     draft.sheet.shield |= monster.text("ac_class").to_lowercase().contains("shield");
     if !monster.list("spells").is_empty() {
-        let mut lines = monster.list("spells").iter().map(|line| match line.as_object() {
-            Some(levels) => levels.iter().map(|(level, spells)| format!("{level}: {}", spells.listed(""))).join("\n"),
+        let lines = monster.list("spells").iter().map(|line| match line.as_object() {
+            Some(levels) => levels.iter().map(|(level, spells)| format!("{level}: {}", spells.listed(""))).joined("\n"),
             None => line.written(""),
         });
-        draft.passage(Section::Trait, "Spellcasting", &lines.join("\n"));
+        draft.passage(Section::Trait, "Spellcasting", &lines.joined("\n"));
     }
     let mut read = vec!["spells".to_owned(), "hit_dice".into(), "hp".into()];
     for (list, section) in LISTS {

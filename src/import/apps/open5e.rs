@@ -1,6 +1,5 @@
 //! Open5e's monsters, in versions 1 and 2 of its API, and the 5e SRD API's, which are much like the first.
 
-use itertools::Itertools;
 use serde_json::Value;
 
 use super::Json;
@@ -11,7 +10,7 @@ use crate::{
         draft::{Draft, Field},
         prose::Section,
     },
-    lists::Sorting,
+    lists::{Lean, Sorting},
     model::{Guard, Skill},
 };
 
@@ -116,5 +115,5 @@ fn limited_name(power: &Value, section: Section) -> String {
     let price = power.small("legendary_action_cost").filter(|price| *price > 1 && section == Section::Legendary);
     let form = Some(power.written("limited_to_form")).filter(|form| !form.is_empty());
     let limits = [limit, price.map(|price| format!("Costs {price} Actions")), form].into_iter().flatten();
-    [power.written("name")].into_iter().chain(limits.map(|limit| format!("({limit})"))).join(" ")
+    [power.written("name")].into_iter().chain(limits.map(|limit| format!("({limit})"))).joined(" ")
 }

@@ -6,6 +6,7 @@ use crate::{
         clipped,
         draft::{CreatureRole, Draft},
     },
+    lists::Lean,
     model::{Action, AttackKind, Name, Save, WeaponProperty, Wielded},
 };
 
@@ -39,7 +40,7 @@ impl Weapon {
         let to_hit = draft.worked_out(&format!("{} to hit", self.name), self.to_hit);
         // A hero's features ask how each weapon is held.
         let held = |grip: Option<WeaponProperty>| {
-            let properties = self.properties.iter().copied().chain(grip).collect();
+            let properties = self.properties.iter().copied().chain(grip).gather();
             self.ability
                 .filter(|_| draft.role == CreatureRole::Character)
                 .map(|ability| Wielded { ability, properties })
@@ -60,6 +61,6 @@ impl Weapon {
             wielded: held(Some(if swung.is_some() { Thrown } else { Ranged })),
             ..attack
         });
-        swung.into_iter().chain(shot).collect()
+        swung.into_iter().chain(shot).gather()
     }
 }

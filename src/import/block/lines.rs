@@ -10,6 +10,7 @@ use crate::{
         draft::Field,
         prose::{self, Row},
     },
+    lists::Lean,
     model::{Guard, Name},
 };
 
@@ -130,14 +131,14 @@ impl Line {
     pub fn fields(&self) -> Vec<(Field, String)> {
         let lower = self.text.to_ascii_lowercase();
         let next = pattern!(r" (armou?r class|ac|hit points|hp|initiative|speed|challenge|cr):? [0-9+-]");
-        let cuts: Vec<usize> = next.find_iter(&lower).take(5).map(|found| found.start() + 1).collect();
+        let cuts: Vec<usize> = next.find_iter(&lower).take(5).map(|found| found.start() + 1).gather();
         let spans = [0].into_iter().chain(cuts.clone()).zip(cuts.into_iter().chain([self.text.len()]));
         let field = |(start, end)| {
             let part: &str = self.text.get(start..end)?;
             let (label, value) = label(part)?;
             Some((label, part.get(value..)?.trim().to_owned()))
         };
-        spans.filter_map(field).collect()
+        spans.filter_map(field).gather()
     }
 
     pub fn is_vital(&self) -> bool {

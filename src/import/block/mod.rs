@@ -11,7 +11,7 @@ use super::{
     draft::{CreatureRole, Draft, Field},
     prose::{self, Section},
 };
-use crate::{engine::Game, model::Save};
+use crate::{engine::Game, lists::Lean, model::Save};
 
 const MAX_BLOCK: usize = 2_000;
 
@@ -32,7 +32,7 @@ pub fn read(text: &str, intake: &mut Intake) -> Result<bool, ImportError> {
             intake.problem(place, "That stat block has no name, so put one on the line above it.");
             continue;
         }
-        let body = rest.iter().take_while(|line| !line.closes(first)).collect_vec();
+        let body = rest.iter().take_while(|line| !line.closes(first)).gather();
         outside.extend(&rest[body.len()..]);
         if body.len() > MAX_BLOCK {
             intake.problem(place, format!("That stat block runs past {MAX_BLOCK} lines, so cut the text after it."));

@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::Draft;
 use crate::{
     import::{abilities, clipped, number, prose},
-    lists::Sorting,
+    lists::{Lean, Sorting},
     model::{Guard, Save, Skill},
 };
 
@@ -92,7 +92,7 @@ impl Draft {
     /// Each way of moving with its feet, as files list them.
     pub fn speeds<'a>(&mut self, ways: impl IntoIterator<Item = (&'a str, Option<i32>)>) {
         let ways = ways.into_iter().filter_map(|(way, feet)| Some(format!("{way} {}", feet.filter(|it| *it > 0)?)));
-        self.speed(&ways.take(10).join(", "));
+        self.speed(&ways.take(10).joined(", "));
     }
 
     /// By the proficiency bonus of its challenge rating.
@@ -105,7 +105,7 @@ impl Draft {
         let ways = pattern!(r"(?:(burrow|climb|fly|swim)[a-z]*:? |^|walk:? )([0-9]{{1,3}})\b").captures_iter(&text);
         let ways = ways.map(|it| (it.get(1).map(|way| way.as_str()), it[2].to_owned())).unique_by(|(way, _)| *way);
         let ways =
-            ways.in_order().map(|(way, feet)| way.map_or(feet.clone(), |way| format!("{way} {feet}"))).join(", ");
+            ways.in_order().map(|(way, feet)| way.map_or(feet.clone(), |way| format!("{way} {feet}"))).joined(", ");
         self.sheet.speed = Some(ways).filter(|ways| !ways.is_empty()).or(self.sheet.speed.take());
     }
 

@@ -8,6 +8,7 @@ use super::{Draft, Talent};
 use crate::{
     games::{Stat, StatName},
     import::{Wounds, clipped},
+    lists::Lean,
     model::{
         Action, Build, ClassLevel, Combatant, CombatantId, CreatureType, Feature, FeatureId, Health, Life, MAX_HP,
         Name, Refusal, Sheet, Side, Training, Trait, Traits, effect::Property, key,
@@ -59,7 +60,7 @@ impl Draft {
             return Origin::default();
         }
         let gear = self.hero.gear.iter().filter(|item| !item.trim().is_empty()).map(|item| clipped(item, Name::MAX));
-        let mut gear = gear.unique().take(MAX_GEAR + 1).collect_vec();
+        let mut gear = gear.unique().take(MAX_GEAR + 1).gather();
         if gear.len() > MAX_GEAR {
             gear.pop();
             self.fault("gear", format!("Only the first {MAX_GEAR} items are listed on the sheet."));
@@ -77,7 +78,7 @@ impl Draft {
             imported: true,
             ..Build::default()
         };
-        let features = |build: &mut Build| self.game.build_hero(build).map(|it| it.0.traits.features().collect_vec());
+        let features = |build: &mut Build| self.game.build_hero(build).map(|it| it.0.traits.features().gather());
         let mut all = || -> Result<_, Refusal> {
             let own = features(&mut build)?;
             let (mut usual, mut bare) = (build.clone(), build.clone());
@@ -91,8 +92,8 @@ impl Draft {
         match all() {
             Ok((own, usual, features)) => {
                 // A hero with no subclass is not given the usual one.
-                build.without = own.iter().filter(|it| !features.contains(it)).map(ToString::to_string).collect();
-                let foreign = usual.into_iter().filter(|it| !own.contains(it)).collect();
+                build.without = own.iter().filter(|it| !features.contains(it)).map(ToString::to_string).gather();
+                let foreign = usual.into_iter().filter(|it| !own.contains(it)).gather();
                 Origin { build: Some(build), features, foreign }
             }
             Err(why) => {
@@ -106,12 +107,12 @@ impl Draft {
     /// breath.
     fn species(&self) -> Option<String> {
         let given = clipped(self.hero.species.as_deref().filter(|name| !name.trim().is_empty())?, Name::MAX);
-        let words = |name: &str| key(name).split([' ', ',', '(', ')', ':']).map(str::to_owned).collect_vec();
-        let own = words(&given).into_iter().filter(|word| !word.is_empty()).collect_vec();
+        let words = |name: &str| key(name).split([' ', ',', '(', ')', ':']).map(str::to_owned).gather();
+        let own = words(&given).into_iter().filter(|word| !word.is_empty()).gather();
         let lineage = self.hero.talents.iter().map(|talent| words(&talent.name));
         let lineage =
             lineage.filter(|name| name.iter().any(|word| ["breath", "dragon", "ancestry"].contains(&&**word)));
-        let lineage = lineage.flatten().collect_vec();
+        let lineage = lineage.flatten().gather();
         let fits = |name: &String| {
             let name = words(name);
             own.iter().all(|word| name.contains(word)) && name.iter().all(|it| own.contains(it) || lineage.contains(it))
@@ -133,7 +134,7 @@ impl Draft {
         match built {
             Ok((built, _)) => {
                 let Sheet { hp, ac, features, notes, manual, spells, .. } = file;
-                let spells = spells.into_iter().chain(built.spells.clone()).unique().collect();
+                let spells = spells.into_iter().chain(built.spells.clone()).unique().gather();
                 self.sheet = Sheet { hp, ac, features, notes, manual, spells, ..built };
             }
             Err(why) => self.fault("class", why),
@@ -202,7 +203,7 @@ fn differences(file: &Sheet, usual: &Sheet, mut traits: Traits) -> Sheet {
         short_rest_slots: file.short_rest_slots.filter(|_| has_other_slots),
         saves: file.saves.clone().into_iter().filter(|(save, bonus)| usual.saves.get(save) != Some(bonus)).collect(),
         skills: file.skills.clone().into_iter().filter(|(it, bonus)| usual.skills.get(it) != Some(bonus)).collect(),
-        actions: file.actions.iter().filter_map(|it| action(it)).map(Into::into).collect(),
+        actions: file.actions.iter().filter_map(|it| action(it)).map(Into::into).gather(),
         abilities: file.abilities.clone(),
         traits,
         ..Sheet::default()

@@ -24,7 +24,7 @@ use super::{
 use crate::{
     engine::Game,
     games::{Stat, game_of},
-    lists::ListMap,
+    lists::{Lean, ListMap},
     model::{
         Action, Feature, MAX_HP, Name, Refusal, Save, Sheet, Trait,
         effect::{Effect, EffectTable},
@@ -286,7 +286,7 @@ impl Draft {
         let origin = self.origin();
         let talents = std::mem::take(&mut self.hero.talents);
         let counted = talents.iter().take(MAX_TALENTS).filter_map(|it| Some((self.take_talent(it, &origin)?, it)));
-        let counted = counted.filter(|(_, talent)| talent.uses.is_some()).collect_vec();
+        let counted = counted.filter(|(_, talent)| talent.uses.is_some()).gather();
         self.validate();
         self.build(origin);
         let wounds = self.wounds(counted);

@@ -3,6 +3,7 @@
 use super::{Draft, hero::Origin, note};
 use crate::{
     import::{clipped, prose},
+    lists::Lean,
     model::{
         Action, Feature, FeatureId, Name, Trait,
         effect::{Cost, Effect, EffectTable, Modifier, Quantity, Refill, Uses},
@@ -41,7 +42,7 @@ fn spellings(name: &str) -> Vec<String> {
     let parts = prose::title(&name).rsplit_once(": ").map(|(group, own)| [own, group]);
     let in_brackets = name.strip_prefix("fighting style (").map(|style| style.trim_end_matches(')'));
     let all = [Some(&*name), in_brackets, Some(prose::title(&name))].into_iter().flatten();
-    all.chain(parts.into_iter().flatten().take(1)).map(str::to_owned).collect()
+    all.chain(parts.into_iter().flatten().take(1)).map(str::to_owned).gather()
 }
 
 impl Draft {
@@ -72,7 +73,7 @@ impl Draft {
             };
         }
         let pool = POOLS.iter().filter(|(other, _)| talent.uses.is_some() && names.iter().any(|name| name == other));
-        let names: Vec<String> = pool.map(|(_, own)| key(own)).chain(names.clone()).collect();
+        let names: Vec<String> = pool.map(|(_, own)| key(own)).chain(names.clone()).gather();
         let is_called = |effect: &Effect, name: &String| {
             FeatureId::of(name) == effect.name.id || key(prose::title(&effect.name)) == *name
         };

@@ -9,13 +9,13 @@ mod write;
 
 use std::{fmt::Display, str::FromStr};
 
-use itertools::Itertools;
 pub(super) use reach::plain_area;
 use strum::{Display, EnumIter, IntoEnumIterator};
 
 use crate::{
     dice::Expr,
     engine::Game,
+    lists::Lean,
     model::{Action, AttackKind, Name, OnSave, Refusal, bounded, key},
     refuse,
 };
@@ -126,7 +126,7 @@ impl SpellForm {
                 .read(F::Conditions, |text| list(text)?.map(|c| Ok(c.parse()?)).collect())?
                 .unwrap_or_default(),
             lasting: self.read(F::Lasting, timing::lasting)?.map(Box::new),
-            gm: self.get(F::Notes).map(|notes| notes.split_whitespace().join(" ")),
+            gm: self.get(F::Notes).map(|notes| notes.split_whitespace().joined(" ")),
             ..Action::default()
         };
         self.read(F::Range, |text| reach::range(text, &mut spell, game))?;
@@ -200,7 +200,7 @@ fn list(text: &str) -> Result<impl Iterator<Item = &str>, Refusal> {
 }
 
 fn choice<T: FromStr + IntoEnumIterator + Display>(text: &str) -> Result<T, Refusal> {
-    key(text).parse().or_else(|_| refuse!("“{text}” is not one of: {}.", T::iter().join(", ")))
+    key(text).parse().or_else(|_| refuse!("“{text}” is not one of: {}.", T::iter().joined(", ")))
 }
 
 fn whole<T: FromStr>(text: &str) -> Result<T, Refusal> {

@@ -2,12 +2,11 @@
 
 use std::fmt::Display;
 
-use itertools::Itertools;
-
 use super::{SpellForm, choice, whole};
 use crate::{
     dice::{Expr, Measure, Unit},
     games::Vocabulary,
+    lists::Lean,
     model::{Action, Area, Cantrip, CreatureType, Lasting, Refusal, Until},
     refuse,
 };
@@ -65,7 +64,7 @@ fn switches(spell: &mut Action) -> [(&'static str, &mut bool); 6] {
 
 /// Works one tag into the spell. One that is not known here is kept for the game to judge.
 pub fn apply(typed: &str, spell: &mut Action, words: &Vocabulary) -> Result<(), Refusal> {
-    let tag = typed.to_lowercase().split_whitespace().join(" ");
+    let tag = typed.to_lowercase().split_whitespace().joined(" ");
     let tag = tag.as_str();
     if let Some((_, switch)) = switches(spell).into_iter().find(|(name, _)| *name == tag) {
         *switch = true;
@@ -109,7 +108,7 @@ pub fn of(spell: &Action) -> Vec<String> {
         Some(format!("{lead} {}", value?))
     }
     fn listed(lead: &str, values: &[impl Display]) -> Option<String> {
-        valued(lead, (!values.is_empty()).then(|| values.iter().join("/")))
+        valued(lead, (!values.is_empty()).then(|| values.iter().joined("/")))
     }
     let when = |holds: bool, tag: &str| holds.then(|| tag.to_owned());
     let (area, lasting) = (spell.area.as_ref(), spell.lasting.as_ref());
@@ -134,7 +133,7 @@ pub fn of(spell: &Action) -> Vec<String> {
         valued("repeat damage", spell.repeat_damage.as_ref().map(Expr::to_damage_text)),
         valued("lasting damage", lasting.and_then(|lasting| lasting.damage.as_ref()).map(Expr::to_damage_text)),
     ];
-    switched.into_iter().chain(rest).flatten().chain(spell.tags.iter().map(ToString::to_string)).collect()
+    switched.into_iter().chain(rest).flatten().chain(spell.tags.iter().map(ToString::to_string)).gather()
 }
 
 fn area<'a>(spell: &'a mut Action, tag: &str) -> Result<&'a mut Area, Refusal> {

@@ -1,11 +1,10 @@
 //! How long a spell holds, and how it grows with its slot.
 
-use itertools::Itertools;
-
 use super::{list, whole};
 use crate::{
     dice::Expr,
     engine::Game,
+    lists::Lean,
     model::{Action, Lasting, Refusal, TimeUnit, Upcast, ZoneMoment, key},
     refuse,
 };
@@ -49,7 +48,7 @@ pub fn duration(text: &str, spell: &mut Action, game: &dyn Game) -> Result<(), R
 pub fn lasting(text: &str) -> Result<Lasting, Refusal> {
     let trigger = |word: &str| match TRIGGERS.iter().find(|(known, _)| *known == key(word)) {
         Some((_, trigger)) => Ok(*trigger),
-        None => refuse!("“{word}” is not one of: {}, never.", TRIGGERS.iter().map(|(word, _)| word).join(", ")),
+        None => refuse!("“{word}” is not one of: {}, never.", TRIGGERS.iter().map(|(word, _)| word).joined(", ")),
     };
     let on = list(text)?.filter(|word| key(word) != "never").map(trigger).collect::<Result<_, Refusal>>()?;
     Ok(Lasting { on, ..Lasting::default() })
@@ -83,7 +82,7 @@ pub fn upcast(text: &str, spell: &Action) -> Result<Upcast, Refusal> {
         targets: spell.targets.clone(),
         size: spell.area.as_ref().map(|area| area.size.amount.clone()),
     };
-    let present: Vec<&str> = amounts(&mut base).iter().filter(|(_, base)| base.is_some()).map(|a| a.0).collect();
+    let present: Vec<&str> = amounts(&mut base).iter().filter(|(_, base)| base.is_some()).map(|a| a.0).gather();
     let mut upcast = Upcast::default();
     for item in list(&text.to_lowercase())? {
         if let Some(every) = item.strip_prefix("every ") {

@@ -2,11 +2,10 @@
 
 use std::fmt::Display;
 
-use itertools::Itertools;
-
 use super::{SpellForm, needs_a_target, reach, tags, timing};
 use crate::{
     dice::Expr,
+    lists::Lean,
     model::{Action, Lasting, OnSave, Upcast},
 };
 
@@ -47,7 +46,7 @@ fn text(value: &Option<impl Display>) -> Option<String> {
 }
 
 fn list(items: impl IntoIterator<Item: Display>) -> Option<String> {
-    Some(items.into_iter().join(", ")).filter(|list| !list.is_empty())
+    Some(items.into_iter().joined(", ")).filter(|list| !list.is_empty())
 }
 
 fn lasting(lasting: &Lasting) -> Option<String> {

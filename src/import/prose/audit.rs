@@ -9,6 +9,7 @@ use itertools::Itertools;
 use super::{Passage, markup};
 use crate::{
     import::{clipped, draft::Draft, number},
+    lists::Lean,
     model::{Action, effect::Effect},
 };
 
@@ -45,7 +46,7 @@ fn placed(text: &str) -> Vec<(usize, StatedNumber)> {
         let figure = dice.or(number(3).map(StatedNumber::Dc)).or(number(4).or(number(5)).map(StatedNumber::ToHit))?;
         Some((found.get(0)?.start(), figure))
     };
-    any.captures_iter(&text).filter_map(figure).collect()
+    any.captures_iter(&text).filter_map(figure).gather()
 }
 
 pub fn figures(text: &str) -> Vec<StatedNumber> {
@@ -114,12 +115,12 @@ fn of_action(action: &Action) -> Vec<StatedNumber> {
         .chain(dcs.map(StatedNumber::Dc))
         .chain(action.to_hit.map(StatedNumber::ToHit))
         .chain(action.special.iter().flat_map(|special| of_feature(special)))
-        .collect()
+        .gather()
 }
 
 fn of_feature(feature: &Effect) -> Vec<StatedNumber> {
     let of_rules = figures(&feature.rules.to_string());
-    of_rules.into_iter().chain(feature.action.iter().flat_map(|action| of_action(action))).collect()
+    of_rules.into_iter().chain(feature.action.iter().flat_map(|action| of_action(action))).gather()
 }
 
 /// One line for each sentence that holds any of these figures.
@@ -129,7 +130,7 @@ fn report(field: &str, text: &str, left: Vec<(usize, StatedNumber)>, draft: &mut
     for (start, figures) in &left.into_iter().take(1_000).chunk_by(|(at, _)| start(*at)) {
         let sentence = clipped(text[start..].split_inclusive(". ").next().unwrap_or_default(), 200);
         for some in &figures.chunks(MOST_IN_A_LINE) {
-            let figures = some.map(|(_, figure)| figure).join(", ");
+            let figures = some.map(|(_, figure)| figure).joined(", ");
             draft.fault(field, format!("The GM must apply {figures} in “{sentence}”"));
         }
     }

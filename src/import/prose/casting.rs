@@ -8,7 +8,7 @@ use crate::{
         clipped,
         draft::{Draft, note},
     },
-    lists::Sorting,
+    lists::{Lean, Sorting},
     model::{Name, effect::Effect},
 };
 
@@ -39,7 +39,7 @@ pub fn read(passage: &Passage, name: &str, limit: &Limit, draft: &mut Draft) -> 
             draft.leave(name, Some(&passage.text));
         } else if let Some(feature) = limit.feature(name) {
             let slot = first_number(pattern!(r"level ([1-9]) version"), &text);
-            let casts = named.iter().filter_map(|spell| draft.knows_spell(spell)).collect();
+            let casts = named.iter().filter_map(|spell| draft.knows_spell(spell)).gather();
             let says_more = pattern!(r"\b(?:if|then|moves?|twice|only)\b").is_match(&text);
             draft.define(Effect { casts, slot, manual: says_more.then(|| note(&passage.text)), ..feature });
         }
@@ -53,7 +53,7 @@ fn numbers(passage: &Passage, text: &str, draft: &mut Draft) -> Vec<StatedNumber
         first_number(pattern!(r"([+-] ?[0-9]+) to hit|spell attack (?:bonus |modifier )?(?:is )?([+-][0-9]+)"), text);
     let sheet = &mut draft.sheet;
     (sheet.dc, sheet.attack) = (sheet.dc.or(dc), sheet.attack.or(attack));
-    let held = sheet.dc.map(StatedNumber::Dc).into_iter().chain(sheet.attack.map(StatedNumber::ToHit)).collect();
+    let held = sheet.dc.map(StatedNumber::Dc).into_iter().chain(sheet.attack.map(StatedNumber::ToHit)).gather();
     let level = first_number(pattern!(r"([0-9]+){TH}[- ]level spellcaster"), text);
     if level.is_some() {
         draft.level(level);
@@ -84,7 +84,7 @@ fn lists(passage: &Passage, limit: &Limit, draft: &mut Draft) -> bool {
         r"(?:cantrips?(?: ?\([^()]*\))?|(at[ -]will)|([0-9]+)(e)? ?/ ?(day|[a-z ]*rest)( each)?|(?:[1-9]{TH}-)?[1-9]{TH}[- ]level(?: ?\([^()]*\))?|level [1-9](?: ?\([^()]*\))?) ?:"
     );
     let text = passage.lower();
-    let headings = heading.captures_iter(&text).collect_vec();
+    let headings = heading.captures_iter(&text).gather();
     let starts = headings.iter().filter_map(|found| Some(found.get(0)?.start())).skip(1).chain([text.len()]);
     for (found, end) in headings.iter().zip(starts) {
         let spells = listed(&passage.text[found.get(0).map_or(end, |all| all.end())..end], draft);
@@ -148,5 +148,5 @@ fn named_spells(text: &str, draft: &Draft) -> Vec<&'static str> {
         (1..=words.len()).rev().find_map(|count| draft.listed_spell(&words[..count].join(" ")))
     };
     let items = pattern!(r",? or |, (?:and )?").split(sentence).take(12);
-    items.map_while(spell).collect()
+    items.map_while(spell).gather()
 }

@@ -3,6 +3,7 @@
 use crate::{
     dice::DamageType,
     import::{clipped, draft::Draft, number},
+    lists::Lean,
     model::{Against, Condition, Defence, Guard, Size, Trait, key},
 };
 
@@ -68,7 +69,7 @@ pub fn size_and_kind(text: &str, draft: &mut Draft) {
     draft.sheet.size = words().find_map(|word| word.parse::<Size>().ok()).or(draft.sheet.size);
     let kind = |word: &str| word.parse().or(word.trim_end_matches('s').parse()).ok();
     if let Some(kind) = words().filter_map(kind).next_back() {
-        let old: Vec<_> = draft.sheet.traits.kinds().collect();
+        let old = draft.sheet.traits.kinds().gather();
         old.iter().for_each(|old| _ = draft.sheet.traits.remove(&old.to_string()));
         draft.add(Trait::Kind(kind));
     }

@@ -2,9 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use itertools::Itertools;
-
 use super::{MAX_PASSAGES, Passage, Section, limit::is_limit, markup};
+use crate::lists::Lean;
 
 const MAX_NAME: usize = 150;
 const MAX_LINES: usize = 2_000;
@@ -32,14 +31,11 @@ struct Place {
 
 /// The passages in a cell, or in any other text whose lines carry no more than Markdown.
 pub fn passages_in(text: &str, section: Section) -> Vec<Passage> {
-    let lines = text
-        .lines()
-        .take(MAX_LINES)
-        .map(|raw| (markup::unmarked(raw), raw.trim_start().starts_with("**")))
-        .collect_vec();
+    let lines =
+        text.lines().take(MAX_LINES).map(|raw| (markup::unmarked(raw), raw.trim_start().starts_with("**"))).gather();
     let gaps = [true].into_iter().chain(lines.iter().map(|(text, _)| text.is_empty()));
     let rows = lines.iter().zip(gaps).map(|((text, bold), after_gap)| Row { text, bold: *bold, after_gap });
-    passages(&rows.filter(|row| !row.text.is_empty()).collect_vec(), section)
+    passages(&rows.filter(|row| !row.text.is_empty()).gather(), section)
 }
 
 pub fn passages(rows: &[Row], section: Section) -> Vec<Passage> {
@@ -49,7 +45,7 @@ pub fn passages(rows: &[Row], section: Section) -> Vec<Passage> {
 /// The passages within one that has a name already. The first has none.
 pub fn inside(passage: &Passage) -> Vec<Passage> {
     let rows = passage.text.lines().map(|text| Row { text, bold: false, after_gap: false });
-    cut(&rows.collect_vec(), passage.section, !passage.name.is_empty())
+    cut(&rows.gather(), passage.section, !passage.name.is_empty())
 }
 
 /// Whether a line ends the statistics at the head of a block.
@@ -222,7 +218,7 @@ fn is_titled(name: &str) -> bool {
         ["a", "an", "and", "as", "at", "by", "for", "from", "in", "into", "is", "of", "on", "or", "the", "to", "with"]
             .contains(&word)
     };
-    let words = super::title(name).split(' ').collect_vec();
+    let words = super::title(name).split(' ').gather();
     let is_capital = |word: &str| !word.starts_with(|c: char| c.is_lowercase() || c.is_ascii_digit());
     let has_letters = words.iter().any(|word| word.chars().filter(|c| c.is_alphabetic()).count() > 1);
     has_letters && words.len() <= 7 && words.iter().all(|word| is_capital(word) || is_small(word))

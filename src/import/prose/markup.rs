@@ -1,9 +1,8 @@
 //! Undoing what web pages, Markdown and PDFs do to text.
 
-use itertools::Itertools;
 use regex::Captures;
 
-use crate::import::number;
+use crate::{import::number, lists::Lean};
 
 /// Text without Markdown or HTML, and with single spaces.
 pub fn unmarked(text: &str) -> String {
@@ -24,7 +23,7 @@ pub fn unmarked(text: &str) -> String {
     };
     let text = number::plain(&pattern!(r"&(#[0-9]+|[a-z]{{2,6}});").replace_all(&text, entity));
     let text = text.replace('ﬁ', "fi").replace('ﬂ', "fl").replace('ﬀ', "ff").replace('ﬃ', "ffi");
-    text.lines().map(|line| line.split_whitespace().join(" ")).filter(|line| !line.is_empty()).join("\n")
+    text.lines().map(|line| line.split_whitespace().joined(" ")).filter(|line| !line.is_empty()).joined("\n")
 }
 
 /// Text without the hyphens that cut its words at the ends of lines.

@@ -26,7 +26,10 @@ pub use markup::{rejoined, unmarked};
 use regex::Regex;
 
 use super::{clipped, draft::Draft};
-use crate::model::{Action, Name, key};
+use crate::{
+    lists::Lean,
+    model::{Action, Name, key},
+};
 
 pub const MAX_PASSAGES: usize = 120;
 const MAX_TEXT: usize = 6_000;
@@ -111,7 +114,7 @@ pub fn title(name: &str) -> &str {
 
 /// Reads a creature's traits and actions.
 pub fn read(passages: Vec<Passage>, draft: &mut Draft) {
-    let mut passages = passages.into_iter().flat_map(Passage::flattened).take(MAX_PASSAGES + 1).collect_vec();
+    let mut passages = passages.into_iter().flat_map(Passage::flattened).take(MAX_PASSAGES + 1).gather();
     if passages.len() > MAX_PASSAGES {
         passages.truncate(MAX_PASSAGES);
         draft.fault("actions", format!("Only the first {MAX_PASSAGES} traits and actions were read."));
@@ -155,7 +158,7 @@ fn limited(passages: Vec<Passage>, draft: &mut Draft) -> Vec<(Passage, Limit)> {
     while let Some(lead) = passages.next() {
         let limit = Limit::of(&lead);
         let may_offer = limit::is_limit(&lead.name) && lead.stated.is_empty() && !has_figures(&lead.text);
-        let choices = passages.peeking_take_while(|next| may_offer && next.is_choice_of(&lead)).collect_vec();
+        let choices = passages.peeking_take_while(|next| may_offer && next.is_choice_of(&lead)).gather();
         if choices.len() > 1 {
             let shared = limit.shared_as(&lead, draft);
             found.extend(choices.into_iter().map(|choice| (choice, shared.clone())));

@@ -6,6 +6,7 @@ use super::Passage;
 use crate::{
     dice::NUMBER_WORDS,
     import::draft::Draft,
+    lists::Lean,
     model::{Action, AttackKind, Sheet, effect::Strike, key, singulars},
 };
 
@@ -37,7 +38,7 @@ pub fn strikes(text: &str, sheet: &Sheet) -> Option<Vec<Strike>> {
 fn routine(text: &str, sheet: &Sheet) -> Option<Vec<String>> {
     let sentence = text.split(". ").find_map(|sentence| pattern!(r"\bmakes? ").splitn(sentence, 2).nth(1))?;
     let first = pattern!(r",? or (it |makes |uses |{COUNT})").split(sentence).next()?;
-    let counts: Vec<_> = pattern!(r"\b({COUNT}) ").find_iter(first).take(10).collect();
+    let counts = pattern!(r"\b({COUNT}) ").find_iter(first).take(10).gather();
     let (mut routine, mut unnamed) = (Vec::new(), None);
     for (index, count) in counts.iter().enumerate() {
         let words = first.get(count.end()..counts.get(index + 1).map_or(first.len(), |next| next.start()))?;

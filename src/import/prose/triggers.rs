@@ -1,13 +1,12 @@
 //! Traits that act by themselves, told by their wording and not by their names.
 
-use itertools::Itertools;
-
 use super::{Passage, Section, action::damage, first_number, limit::Limit, multiattack};
 use crate::{
     import::{
         abilities,
         draft::{Draft, note},
     },
+    lists::Lean,
     model::{Action, effect::Effect, key},
 };
 
@@ -80,7 +79,7 @@ fn charge(text: &str, has_save: bool, draft: &Draft) -> Option<String> {
     let when = format!("if charging, with {}", weapon.name.to_lowercase());
     let extra = text.split_once("an extra ").and_then(|(_, extra)| damage::first(extra));
     let rules = extra.map(|extra| format!("+{} damage {when}", extra.dice)).into_iter();
-    let rules = rules.chain(has_save.then(|| format!("on a hit: other suffers its action {when}"))).join("; ");
+    let rules = rules.chain(has_save.then(|| format!("on a hit: other suffers its action {when}"))).joined("; ");
     Some(rules).filter(|rules| !rules.is_empty())
 }
 
@@ -130,5 +129,5 @@ fn unforced(text: &str, feature: &mut Effect) -> Option<String> {
             }
         }
     };
-    Some(text.split(". ").filter_map(rule).join("; ")).filter(|rules| !rules.is_empty())
+    Some(text.split(". ").filter_map(rule).joined("; ")).filter(|rules| !rules.is_empty())
 }

@@ -9,7 +9,7 @@ use super::{Cells, Row};
 use crate::{
     engine::Game,
     import::{ImportError, SpellField, clipped, draft::Field, number, prose::Section},
-    lists::{Sorting, sort_on},
+    lists::{Lean, Sorting, sort_on},
     model::{Feature, Guard, Save, key},
 };
 
@@ -147,7 +147,7 @@ impl Header {
         }
         sort_on(&mut columns, |(_, at)| *at);
         let fields = headings.iter().filter_map(|(at, heading)| Some((spell_field(heading)?, *at)));
-        let fields = fields.unique_by(|(field, _)| *field).collect();
+        let fields = fields.unique_by(|(field, _)| *field).gather();
         Header { number: row.number, titles: row.cells.clone(), columns, fields, asked: RefCell::default() }
     }
 
@@ -205,7 +205,7 @@ impl Header {
     pub fn unread(&self, rows: &[Row]) -> Vec<String> {
         let filled: BTreeSet<usize> = rows.iter().flat_map(|row| row.cells.iter()).map(|(at, _)| at).unique().collect();
         let unread = |at: &usize| filled.contains(at) && !self.asked.borrow().contains(at);
-        self.titles.iter().filter(|(at, _)| unread(at)).map(|(_, title)| clipped(title, 30)).collect()
+        self.titles.iter().filter(|(at, _)| unread(at)).map(|(_, title)| clipped(title, 30)).gather()
     }
 }
 

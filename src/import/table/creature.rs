@@ -15,6 +15,7 @@ use crate::{
         number,
         prose::{self, Section},
     },
+    lists::Lean,
     model::{Guard, Trait, Traits, key},
 };
 
@@ -201,5 +202,5 @@ fn names(text: &str) -> Vec<String> {
         Some(quoted) => quoted.replace("\"\"", "\""),
         None => name.to_owned(),
     };
-    pattern!(r#""(?:[^"]|"")*"|[^,;\s][^,;\n]*"#).find_iter(text).map(|name| unquoted(name.as_str().trim())).collect()
+    pattern!(r#""(?:[^"]|"")*"|[^,;\s][^,;\n]*"#).find_iter(text).map(|name| unquoted(name.as_str().trim())).gather()
 }

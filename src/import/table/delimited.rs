@@ -7,7 +7,7 @@ use super::{
     columns::{Header, MAX_TITLES},
     guard,
 };
-use crate::{engine::Game, import::ImportError};
+use crate::{engine::Game, import::ImportError, lists::Lean};
 
 const HEAD_BYTES: usize = 32 * 1024;
 
@@ -17,7 +17,7 @@ pub fn rows(text: &str, game: &dyn Game) -> Result<Vec<Row>, ImportError> {
     let mut best = Err(ImportError::UnknownKind);
     for separator in [b',', b';', b'\t'] {
         let rows: Vec<Row> =
-            records(&tightened(head, separator), separator).take(MAX_TITLES).map(|(row, _)| row).collect();
+            records(&tightened(head, separator), separator).take(MAX_TITLES).map(|(row, _)| row).gather();
         match (Header::find(&rows, game), &best) {
             (Ok((header, _)), Ok((known, _))) if header.known() <= *known => {}
             (Ok((header, _)), _) => best = Ok((header.known(), separator)),

@@ -13,7 +13,6 @@ use std::collections::HashMap;
 
 use cells::Cells;
 use columns::{Column, Header};
-use itertools::Itertools;
 use strum::IntoEnumIterator;
 pub use write::{creature_template, csv_header, csv_rows, spell_template};
 
@@ -22,7 +21,10 @@ use super::{
     draft::{CreatureRole, Draft},
     number,
 };
-use crate::model::{Action, CreatureType, Refusal, Sheet, key};
+use crate::{
+    lists::Lean,
+    model::{Action, CreatureType, Refusal, Sheet, key},
+};
 
 const MAX_ROWS: usize = 100_000;
 const MAX_COLUMNS: usize = 500;
@@ -137,7 +139,7 @@ fn read_rows(label: &str, rows: &[Row], intake: &mut Intake) -> Result<(), Impor
     for (place, draft) in drafts {
         intake.creature(&place, draft);
     }
-    let unread = header.unread(rows).iter().join(", ");
+    let unread = header.unread(rows).iter().joined(", ");
     if !unread.is_empty() {
         intake.problem(format!("{label} {}, columns not read", header.number), format!("{unread}."));
     }

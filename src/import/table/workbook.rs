@@ -5,7 +5,10 @@ use std::io::{self, Cursor, Read};
 use calamine::{DataRef, Reader, SheetType, SheetVisible, Xlsx};
 
 use super::{MAX_CELLS, MAX_COLUMNS, MAX_ROWS, Row, guard};
-use crate::import::{ImportError, MAX_BYTES};
+use crate::{
+    import::{ImportError, MAX_BYTES},
+    lists::Lean,
+};
 
 const MAX_UNPACKED: u64 = 40 * 1024 * 1024;
 const MAX_PARTS: usize = 1_000;
@@ -17,7 +20,7 @@ pub fn sheets(bytes: &[u8]) -> Result<Vec<(String, Vec<Row>)>, ImportError> {
     let mut book = Xlsx::new(Cursor::new(bytes)).map_err(|_| ImportError::Workbook)?;
     let shown =
         book.sheets_metadata().iter().filter(|s| s.visible == SheetVisible::Visible && s.typ == SheetType::WorkSheet);
-    let names: Vec<String> = shown.map(|sheet| sheet.name.clone()).collect();
+    let names: Vec<String> = shown.map(|sheet| sheet.name.clone()).gather();
     if names.len() > MAX_SHEETS {
         return Err(ImportError::Sprawling);
     }

@@ -9,6 +9,7 @@ use super::{guard::guarded, other};
 use crate::{
     engine::Game,
     import::{Entry, SpellField, SpellForm, draft::has_armour_class},
+    lists::Lean,
     model::{Action, Sheet, effect::Effect},
 };
 
@@ -50,7 +51,7 @@ pub fn spell_template(game: &dyn Game) -> String {
     // Under their own names, examples left in the file would replace the real spells.
     let rows = examples.map(|example| spell(&Action { name: format!("Example {}", example.name), ..example.clone() }));
     let blank = SpellField::iter().map(|field| (heading(field), String::new())).collect();
-    csv(&std::iter::once(blank).chain(rows).collect_vec())
+    csv(&std::iter::once(blank).chain(rows).gather())
 }
 
 /// The first line of an exported library.
@@ -80,7 +81,7 @@ pub fn csv_rows(entry: &Entry, mine: bool, game: &dyn Game) -> String {
 fn export_headings(game: &dyn Game) -> Vec<String> {
     let of_creatures = creature(&Sheet::default(), game).into_iter().map(|(heading, _)| heading);
     let headings = ["Name", "Kind", "Mine"].map(str::to_owned).into_iter().chain(of_creatures).chain(["Of".to_owned()]);
-    headings.chain(SpellField::iter().map(heading)).chain([other::HEADING.to_owned()]).unique().collect()
+    headings.chain(SpellField::iter().map(heading)).chain([other::HEADING.to_owned()]).unique().gather()
 }
 
 fn whole_creature(sheet: &Sheet, game: &dyn Game) -> Cells {
@@ -109,7 +110,7 @@ fn creature(sheet: &Sheet, game: &dyn Game) -> Cells {
     let quoted = |name: &String| {
         if name.contains([',', ';', '"']) { format!("\"{}\"", name.replace('"', "\"\"")) } else { name.clone() }
     };
-    let names = |names: &[String]| Some(guarded(&names.iter().map(quoted).join(", ")));
+    let names = |names: &[String]| Some(guarded(&names.iter().map(quoted).joined(", ")));
     let hit_dice = sheet.hit_dice.as_ref().map(|dice| guarded(&dice.to_string()));
     let mut cells =
         vec![cell("HP", sheet.hp), cell("HP dice", hit_dice), cell("AC", sheet.ac), cell("Init", sheet.init)];
@@ -145,7 +146,7 @@ fn heading(field: SpellField) -> String {
 
 /// The headings are those of all the rows. A row that is all blank only lends its headings.
 fn csv(rows: &[Cells]) -> String {
-    let headings = rows.iter().flatten().map(|(heading, _)| heading.clone()).unique().collect_vec();
+    let headings = rows.iter().flatten().map(|(heading, _)| heading.clone()).unique().gather();
     let filled = rows.iter().filter(|row| row.iter().any(|(_, text)| !text.is_empty()));
     let lines = std::iter::once(headings.clone()).chain(filled.map(|row| in_order(row, &headings)));
     format!("{BYTE_ORDER_MARK}{}", records(lines))

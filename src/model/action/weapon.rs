@@ -5,7 +5,10 @@ use std::{collections::HashMap, sync::LazyLock};
 use serde::{Deserialize, Serialize};
 use strum::{Display, EnumIter};
 
-use crate::model::{Action, AttackKind, Save, key};
+use crate::{
+    lists::Lean,
+    model::{Action, AttackKind, Save, key},
+};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, Display, EnumIter)]
 #[serde(rename_all = "kebab-case")]
@@ -67,7 +70,7 @@ impl WeaponProperty {
         let words = || name.split(|c: char| !c.is_alphanumeric() && c != '+');
         let noun = |word: &str| WORDS.nouns.get(word).or_else(|| WORDS.nouns.get(word.strip_suffix('s')?));
         let head = words().take_while(|word| *word != "of").filter_map(noun).last();
-        head.into_iter().chain(words().filter_map(|word| WORDS.adjectives.get(word))).flatten().copied().collect()
+        head.into_iter().chain(words().filter_map(|word| WORDS.adjectives.get(word))).flatten().copied().gather()
     }
 }
 

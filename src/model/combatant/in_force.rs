@@ -3,7 +3,7 @@
 use super::Combatant;
 use crate::{
     dice::{DamageType, DiceError},
-    lists::Stepwise,
+    lists::Lean,
     model::{
         Action, ActiveCondition, Condition, Defence, Digest, FeatureId, Guard, Shapes, Sheet,
         effect::{Amount, Damage, Effect, EffectTable, FeatureUse, Property, RuleKind, Topics, Value, Variable},

@@ -19,7 +19,7 @@ use super::{
 };
 use crate::{
     data::GameId,
-    lists::Stepwise,
+    lists::Lean,
     model::{BackRankReason, DamageTally, History, InForce, Spent, TurnSoFar},
 };
 

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Combatant;
 use crate::{
-    lists::{ListMap, ListSet, Stepwise},
+    lists::{Lean, ListMap, ListSet},
     model::{
         Action, FeatureId, InForce, Sheet,
         effect::{Costs, Property, Refill, RuleKind, Spends, Topics, Uses},
@@ -136,7 +136,7 @@ impl Combatant {
     }
 
     pub fn refill(&mut self, refill: Refill) {
-        let back = self.spent.uses.keys().copied().filter(|id| self.refill_of(*id) <= refill).collect_vec();
+        let back = self.spent.uses.keys().copied().filter(|id| self.refill_of(*id) <= refill).gather();
         self.spent.uses.retain(|id, _| !back.contains(id));
     }
 

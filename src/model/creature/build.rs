@@ -4,7 +4,10 @@ use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
 
 use super::{sheet::Sheet, skill::Skill};
-use crate::{lists::ListMap, model::is_default};
+use crate::{
+    lists::{Lean, ListMap},
+    model::is_default,
+};
 
 #[skip_serializing_none]
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -47,7 +50,7 @@ pub enum Training {
 impl Build {
     /// The sides of each hit die, largest first.
     pub fn hit_dice(&self) -> Vec<u8> {
-        let mut dice: Vec<u8> = self.classes.iter().flat_map(|class| vec![class.hit_die; class.level.into()]).collect();
+        let mut dice: Vec<u8> = self.classes.iter().flat_map(|class| vec![class.hit_die; class.level.into()]).gather();
         crate::lists::sort(&mut dice);
         dice.reverse();
         dice

@@ -6,6 +6,7 @@ use strum::EnumCount;
 
 use crate::{
     data::GameId,
+    lists::Lean,
     model::{
         FeatureId, Sheet,
         effect::{Effect, EffectTable, Refill, Topics},
@@ -46,8 +47,8 @@ impl Digest {
         let is_written_out = |id| sheet.features.iter().any(|own| own.name.id == id);
         let typed = table.types.iter().filter(|(kind, _)| sheet.traits.is(*kind)).map(|(_, id)| (*id, None));
         let traits = sheet.traits.features().filter(|it| !is_written_out(it.id)).map(|it| (it.id, it.number));
-        let named: Vec<_> = typed.chain(traits).filter_map(|(id, number)| Some((table.feature(id)?, number))).collect();
-        let own: Vec<&Effect> = sheet.features.iter().chain(named.iter().map(|(effect, _)| *effect)).collect();
+        let named = typed.chain(traits).filter_map(|(id, number)| Some((table.feature(id)?, number))).gather();
+        let own: Vec<&Effect> = sheet.features.iter().chain(named.iter().map(|(effect, _)| *effect)).gather();
 
         // A hero's class and a monster's stat block say which spells they have.
         let knows_any_spell = !sheet.has_class() && sheet.cr.is_none();
@@ -56,13 +57,13 @@ impl Digest {
             false => true,
         };
         let is_new = |effect: &&Effect| own.iter().all(|own| own.name.id != effect.name.id);
-        let unlisted: Vec<_> = table.unlisted().filter(has).filter(is_new).collect();
+        let unlisted = table.unlisted().filter(has).filter(is_new).gather();
 
         let specials = || sheet.actions.iter().filter_map(|action| action.special.as_deref());
         let refill = |effect: &Effect| Some((effect.name.id, effect.uses.as_ref()?.refill));
         let of_actions =
             sheet.actions.iter().filter_map(|it| Some((it.uses.as_ref()?.refill, FeatureId::of(&it.name))));
-        let mut refills: Vec<_> = sheet.features.iter().chain(specials()).filter_map(refill).collect();
+        let mut refills = sheet.features.iter().chain(specials()).filter_map(refill).gather();
         refills.extend(of_actions.map(|(refill, id)| (id, refill)));
         refills.extend(named.iter().filter(|_| sheet.beneath.is_none()).filter_map(|(effect, _)| refill(effect)));
         Digest {

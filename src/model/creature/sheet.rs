@@ -10,7 +10,7 @@ use super::digest::Digests;
 use crate::{
     dice::Expr,
     games::Tag,
-    lists::{ListMap, Stepwise},
+    lists::{Lean, ListMap},
     model::{
         Action, Build, Condition, Health, Name, Portrait, Save, Skill, Tactics, Traits, Unreadable, bounded,
         effect::Effect, is_default, key,
@@ -283,7 +283,7 @@ fn merge_list<T: Clone + PartialEq>(own: &mut Vec<T>, old: &[T], new: &[T], name
     }
     let removed = old.iter().filter(|item| !new.contains(item));
     let added = new.iter().filter(|item| !old.contains(item));
-    let changed: Vec<String> = removed.chain(added.clone()).map(&name).collect();
+    let changed: Vec<String> = removed.chain(added.clone()).map(&name).gather();
     own.retain(|item| !changed.contains(&name(item)));
     own.extend(added.cloned());
 }

@@ -6,7 +6,10 @@ use serde_with::{DeserializeFromStr, SerializeDisplay};
 use strum::{Display, EnumIter, EnumString, IntoEnumIterator};
 
 use super::save::Save;
-use crate::model::{Unreadable, key, nearest};
+use crate::{
+    lists::Lean,
+    model::{Unreadable, key, nearest},
+};
 
 #[derive(
     Debug,
@@ -69,7 +72,7 @@ impl Skill {
     /// By its name, or by a start that no other shares.
     pub fn read(text: &str) -> Result<Skill, Unreadable> {
         let typed = key(text);
-        let starting: Vec<Skill> = Skill::iter().filter(|skill| key(&skill.to_string()).starts_with(&typed)).collect();
+        let starting: Vec<Skill> = Skill::iter().filter(|skill| key(&skill.to_string()).starts_with(&typed)).gather();
         let names: Vec<String> = Skill::iter().map(|skill| skill.to_string()).collect();
         let near = match starting[..] {
             [only] => return Ok(only),

@@ -10,7 +10,7 @@ use strum::{Display, EnumIter, EnumString};
 use crate::{
     dice::DamageType,
     games::{Bypass, Stat, StatName},
-    lists::Stepwise,
+    lists::Lean,
     model::{Condition, Feature, Unreadable},
 };
 
@@ -160,9 +160,9 @@ impl Traits {
         // In `dr 10/cold iron and good`, the “and” is part of the value.
         let parted =
             |item: &str| if Bypass::read(item.trim()).is_some() { item.to_owned() } else { item.replace(" and ", ",") };
-        let text = text.to_lowercase().split([',', ';', '\n']).map(parted).join(",");
+        let text = text.to_lowercase().split([',', ';', '\n']).map(parted).joined(",");
         let mut items: Vec<String> = Vec::new();
-        for item in text.split(',').map(|item| item.split_whitespace().join(" ")) {
+        for item in text.split(',').map(|item| item.split_whitespace().joined(" ")) {
             if let Some(last) =
                 items.last_mut().filter(|last| last.starts_with("wounded by ") && DamageType::named(&item).is_some())
             {

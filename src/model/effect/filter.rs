@@ -10,7 +10,7 @@ use super::{Condition, State, Title, UnreadableRule};
 use crate::{
     dice::DamageType,
     games::Descriptor,
-    lists::Stepwise,
+    lists::Lean,
     model::{Combatant, School, WeaponProperty},
 };
 
@@ -204,7 +204,7 @@ impl FromStr for Filters {
 impl fmt::Display for Filters {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let clause = |clause: &Clause| {
-            let choices = clause.any_of.iter().join(" or ");
+            let choices = clause.any_of.iter().joined(" or ");
             match choices.strip_prefix("other is ") {
                 Some(rest) => {
                     format!("other is {}{}", if clause.negated { "not " } else { "" }, rest.replace("other is ", ""))
@@ -212,7 +212,7 @@ impl fmt::Display for Filters {
                 None => format!("{}{choices}", if clause.negated { "not " } else { "" }),
             }
         };
-        f.write_str(&self.0.iter().map(clause).join(", "))
+        f.write_str(&self.0.iter().map(clause).joined(", "))
     }
 }
 

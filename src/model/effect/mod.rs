@@ -32,7 +32,10 @@ pub use uses::{Cost, Costs, FeatureUse, Refill, Spends, Uses};
 use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
 
-use crate::model::{Action, Until, is_default};
+use crate::{
+    lists::Lean,
+    model::{Action, Until, is_default},
+};
 
 /// What a condition or a feature does in one game.
 ///
@@ -193,6 +196,6 @@ impl Effect {
         let own = [&mut self.amount, &mut self.heal, &mut self.temp, &mut self.dc, &mut self.to_hit];
         let damage = self.damage.as_mut().map(|damage| &mut damage.0);
         let uses = self.uses.as_mut().map(|uses| &mut uses.count);
-        self.rules.amounts_mut().chain(own.into_iter().flatten()).chain(damage).chain(uses).collect()
+        self.rules.amounts_mut().chain(own.into_iter().flatten()).chain(damage).chain(uses).gather()
     }
 }

@@ -7,6 +7,7 @@ use strum::{AsRefStr, Display, EnumIter, EnumString, IntoEnumIterator};
 use super::{Amount, Damage, UnreadableRule};
 use crate::{
     dice::{DamageType, DieChange},
+    lists::Lean,
     model::{Save, Skill},
 };
 
@@ -244,7 +245,7 @@ impl Modifier {
     pub(super) fn amounts_mut(&mut self) -> Vec<&mut Amount> {
         match self {
             Modifier::Add { amount, .. } | Modifier::AtLeast(_, amount) | Modifier::AtMost(_, amount) => vec![amount],
-            Modifier::Endure { at, save } => [at].into_iter().chain(save.as_mut().map(|(_, dc)| dc)).collect(),
+            Modifier::Endure { at, save } => [at].into_iter().chain(save.as_mut().map(|(_, dc)| dc)).gather(),
             _ => Vec::new(),
         }
     }

@@ -10,6 +10,7 @@ use strum::{Display, EnumIter, IntoEnumIterator};
 use super::{Amount, BonusType, Condition, Filter, Filters, Modifier, Occurrence, Property, Title, TriggerEffect};
 use crate::{
     games::Stat,
+    lists::Lean,
     model::{Defence, Trait, effect::Topics},
 };
 
@@ -95,7 +96,7 @@ impl RuleList {
     pub(super) fn amounts_mut(&mut self) -> impl Iterator<Item = &mut Amount> {
         self.0.iter_mut().flat_map(|rule| match &mut rule.kind {
             RuleKind::Modifier(modifier) => modifier.amounts_mut(),
-            RuleKind::Trigger(_, effects) => effects.iter_mut().filter_map(|effect| effect.what.amount_mut()).collect(),
+            RuleKind::Trigger(_, effects) => effects.iter_mut().filter_map(|effect| effect.what.amount_mut()).gather(),
             _ => Vec::new(),
         })
     }
@@ -106,7 +107,7 @@ impl FromStr for RuleList {
 
     fn from_str(text: &str) -> Result<RuleList, UnreadableRule> {
         let text = text.to_lowercase().replace('’', "'").replace('−', "-").replace("mêlée", "melee");
-        let rules = text.split(';').map(|rule| rule.split_whitespace().join(" ")).filter(|rule| !rule.is_empty());
+        let rules = text.split(';').map(|rule| rule.split_whitespace().joined(" ")).filter(|rule| !rule.is_empty());
         let rules: Vec<Rule> = rules.map(|rule| read_rule(&rule)).try_collect()?;
         let topics = rules.iter().collect();
         Ok(RuleList(rules, topics))

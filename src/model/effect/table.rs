@@ -7,7 +7,7 @@ use serde::{Deserialize, de::IgnoredAny};
 use super::{Condition, Effect, Feature, FeatureId, names::ConditionId};
 use crate::{
     data::{DataFile, GameId},
-    lists::{ListMap, Stepwise},
+    lists::{Lean, ListMap},
     model::CreatureType,
 };
 
@@ -126,7 +126,7 @@ impl EffectTable {
                 }
             }
         }
-        table.unlisted = table.features().filter(|(_, it)| it.everyone || it.spell).map(|(it, _)| it.id).collect();
+        table.unlisted = table.features().filter(|(_, it)| it.everyone || it.spell).map(|(it, _)| it.id).gather();
         table
     }
 }

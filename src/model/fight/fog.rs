@@ -3,6 +3,7 @@
 use super::Fight;
 use crate::{
     grid::{Point, Region, Space, Square},
+    lists::Lean,
     model::{Combatant, Side, Viewer},
 };
 
@@ -27,7 +28,7 @@ impl Fight {
 
     /// Where the party sees from. What a hidden scout saw would give the scout away.
     pub fn lookouts(&self) -> Vec<Space> {
-        self.living().filter(|c| c.is_with_the_players() && !c.hidden).filter_map(Combatant::space).collect()
+        self.living().filter(|c| c.is_with_the_players() && !c.hidden).filter_map(Combatant::space).gather()
     }
 }
 

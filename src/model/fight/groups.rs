@@ -7,7 +7,7 @@ use serde_with::{DeserializeFromStr, SerializeDisplay};
 
 use super::Fight;
 use crate::{
-    lists::{Distinct, ListMap, Sorting, Stepwise},
+    lists::{Distinct, Lean, ListMap, Sorting},
     model::{Combatant, CombatantId, EventKind, Log, Name, Rank, Refusal, Standing, Viewer, effect::Property},
 };
 
@@ -50,7 +50,7 @@ impl Fight {
         targets: &[CombatantId],
         reaches: impl Fn(&Combatant, &Combatant) -> bool,
     ) -> Vec<Option<CombatantId>> {
-        let targets = targets.iter().filter_map(|id| self.find(*id)).collect_vec();
+        let targets = targets.iter().filter_map(|id| self.find(*id)).gather();
         let is_beside = |attacker: &Combatant, at: usize| attacker.shares_a_group_with(targets[at]);
         let is_free = |attacker: &Combatant| !(0..targets.len()).any(|at| is_beside(attacker, at));
         let (mut paired, mut attacks_on) = (vec![None; attackers.len()], vec![0; targets.len()]);
@@ -76,7 +76,7 @@ impl Fight {
         let current = self.get(host)?.group;
         let is_outside =
             |id: &CombatantId| *id != host && (current.is_none() || self.find(*id).is_some_and(|c| c.group != current));
-        let movers: Vec<CombatantId> = movers.iter().copied().filter(is_outside).distinct().collect();
+        let movers: Vec<CombatantId> = movers.iter().copied().filter(is_outside).distinct().gather();
         if movers.is_empty() {
             return Ok(movers);
         }
@@ -89,7 +89,7 @@ impl Fight {
         let group = self.get(host)?.group.unwrap_or(group);
         if news.keeps() {
             let hosts = self.all().filter(|c| c.group == Some(group) && !movers.contains(&c.id));
-            let with: Vec<_> = hosts.map(|c| self.who(c)).collect();
+            let with = hosts.map(|c| self.who(c)).gather();
             movers.iter().for_each(|id| news.tell(self, *id, EventKind::Engaged { group, with: with.clone() }));
         }
         Ok(movers)
@@ -98,7 +98,7 @@ impl Fight {
     /// Takes `leavers` out of their groups, and returns those who were in one.
     pub fn disengage(&mut self, leavers: &[CombatantId], news: &mut Log) -> Result<Vec<CombatantId>, Refusal> {
         let grouped = |id: &CombatantId| self.find(*id).is_some_and(|c| c.group.is_some());
-        let leavers: Vec<CombatantId> = leavers.iter().copied().filter(grouped).distinct().collect();
+        let leavers: Vec<CombatantId> = leavers.iter().copied().filter(grouped).distinct().gather();
         // Someone whose only company is hidden must not learn that they were in a group.
         let seen =
             |id: &&CombatantId| self.find(**id).is_some_and(|c| c.hidden || self.mates(c).any(|mate| !mate.hidden));
@@ -115,7 +115,7 @@ impl Fight {
             return Err(Refusal::TwoGroups(self.get(*twice)?.name.clone()));
         }
         let old: ListMap<CombatantId, GroupLabel> = self.all().filter_map(|c| Some((c.id, c.group?))).collect();
-        let layout: Layout = layout.into_iter().filter(|(_, members)| members.len() > 1).collect();
+        let layout: Layout = layout.into_iter().filter(|(_, members)| members.len() > 1).gather();
 
         let mut claims = Vec::new();
         for (index, (_, members)) in layout.iter().enumerate() {
@@ -140,7 +140,7 @@ impl Fight {
             self.scene.group_names.extend(name.map(|name| (label, name)));
             members.iter().try_for_each(|id| self.enlist(*id, label, news))?;
         }
-        Ok(self.all().filter(|c| c.group != old.get(&c.id).copied()).map(|c| c.id).collect())
+        Ok(self.all().filter(|c| c.group != old.get(&c.id).copied()).map(|c| c.id).gather())
     }
 
     /// The dead leave their groups, and a group of one dissolves.
@@ -159,7 +159,7 @@ impl Fight {
         }
         let seen = GroupSizes::of(self.seen_by(Viewer::Table));
         let wrong = self.all().filter_map(|c| c.group).filter(|label| label.is_secret() == seen.has_several(*label));
-        for old in wrong.distinct().collect_vec() {
+        for old in wrong.distinct().gather() {
             let new = self.free_label(if old.is_secret() { GroupLabel::FIRST } else { GroupLabel::FIRST_SECRET });
             self.each_mut(|c| c.group == Some(old)).for_each(|c| c.group = Some(new));
             let name = self.scene.group_names.remove(&old);
@@ -193,7 +193,7 @@ impl Fight {
             }
             let staying =
                 self.threats(self.get(*id)?).map(|threat| threat.id).filter(|threat| !leavers.contains(threat));
-            self.provoke(*id, &staying.collect_vec(), news);
+            self.provoke(*id, &staying.gather(), news);
         }
         self.each_mut(|c| leavers.contains(&c.id)).for_each(|c| c.group = None);
         self.tidy_groups();
@@ -223,7 +223,7 @@ impl Fight {
                 && !enemy.is(Property::NoOpportunityAttacks)
                 && !enemy.is(Property::CantAttack)
         });
-        let threats = able.map(|enemy| self.who(enemy)).collect_vec();
+        let threats = able.map(|enemy| self.who(enemy)).gather();
         if !threats.is_empty() {
             let has_turns = self.has_turns();
             let provoked = &mut self.scene.provoked;

@@ -22,7 +22,7 @@ use self::memo::Memo;
 use super::{Action, Name, is_default};
 use crate::{
     data::GameId,
-    lists::{ListMap, Stepwise, sort_on},
+    lists::{Lean, ListMap, sort_on},
     model::{
         Board, Combatant, CombatantId, FightId, GroupLabel, Order, Refusal, Settings, StepId, TurnSoFar, UserId,
         Viewer, WaitingSave, Zone,
@@ -148,7 +148,7 @@ impl Fight {
     }
 
     pub fn names(&self, ids: &[CombatantId]) -> Vec<Name> {
-        ids.iter().filter_map(|id| self.find(*id)).map(|combatant| combatant.name.clone()).collect()
+        ids.iter().filter_map(|id| self.find(*id)).map(|combatant| combatant.name.clone()).gather()
     }
 
     /// Whether the turn has anyone to stop at.

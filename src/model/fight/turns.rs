@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Fight;
 use crate::{
-    lists::{ListMap, Stepwise},
+    lists::{Lean, ListMap},
     model::{CastId, CharacterId, Combatant, CombatantId, Moment, Name, Timer, Until, Viewer, is_default},
 };
 
@@ -121,7 +121,7 @@ impl Order {
 
     /// Everyone who has a place in the order.
     pub fn placed(&self) -> Vec<CombatantId> {
-        self.turns.iter().flat_map(|turn| &turn.members).copied().collect()
+        self.turns.iter().flat_map(|turn| &turn.members).copied().gather()
     }
 
     pub fn remove(&mut self, id: CombatantId) {
@@ -148,7 +148,7 @@ impl Fight {
     /// The living members of a turn that a viewer knows of.
     pub fn members(&self, turn: &Turn, viewer: Viewer) -> Vec<&Combatant> {
         let members = turn.members.iter().filter_map(|id| self.find(*id));
-        members.filter(|c| !c.is_dead() && viewer.sees_combatant(c)).collect()
+        members.filter(|c| !c.is_dead() && viewer.sees_combatant(c)).gather()
     }
 
     /// Whether a turn of someone's has begun since a cast was made.
@@ -178,7 +178,7 @@ impl Fight {
 
     /// Whose turn it is.
     pub fn acting(&self, viewer: Viewer) -> Vec<&Combatant> {
-        self.each_acting(viewer).collect()
+        self.each_acting(viewer).gather()
     }
 
     pub fn each_acting(&self, viewer: Viewer) -> impl Iterator<Item = &Combatant> {

@@ -7,7 +7,7 @@ use super::Fight;
 use crate::{
     games::Tag,
     grid::{Placement, Segment},
-    lists::ListSet,
+    lists::{Lean, ListSet},
     model::{Action, CastId, Combatant, CombatantId, Side, Timer, Viewer, ZoneMoment, is_default},
 };
 
@@ -98,7 +98,7 @@ impl Fight {
         let taken = inside.iter().filter(|id| self.find(**id).is_some_and(|c| !c.is_dead())).count();
         let newcomers =
             self.with_mates(inside.clone()).into_iter().filter(|id| !inside.contains(id) && !zone.spared.contains(id));
-        let newcomers: Vec<CombatantId> = newcomers.filter(|id| movers.contains(id) || zone.room.is_none()).collect();
+        let newcomers: Vec<CombatantId> = newcomers.filter(|id| movers.contains(id) || zone.room.is_none()).gather();
         inside.extend(newcomers.into_iter().take(room.saturating_sub(taken)));
         inside
     }

@@ -6,7 +6,10 @@ use sqlx::SqliteConnection;
 use tokio::sync::{Mutex, mpsc, oneshot};
 
 use super::{quota::Growth, write::Script};
-use crate::store::{Commit, StoreError, column::Json};
+use crate::{
+    lists::Lean,
+    store::{Commit, StoreError, column::Json},
+};
 
 const BATCH: usize = 64;
 /// Each different script is prepared and kept, so a long commit goes in short ones that repeat.
@@ -76,7 +79,7 @@ async fn transact(connection: &mut SqliteConnection, jobs: &[Job]) -> Result<(),
 
 /// An error's code says that a key was taken, but not in which table.
 async fn any_applied(connection: &mut SqliteConnection, jobs: &[Job]) -> sqlx::Result<bool> {
-    let ids: Vec<i64> = jobs.iter().flat_map(|job| &job.commits).filter_map(|commit| commit.interaction).collect();
+    let ids: Vec<i64> = jobs.iter().flat_map(|job| &job.commits).filter_map(|commit| commit.interaction).gather();
     let query = "SELECT EXISTS (SELECT 1 FROM interactions WHERE id IN (SELECT value FROM json_each(?)))";
     sqlx::query_scalar(query).bind(Json(ids)).fetch_one(connection).await
 }

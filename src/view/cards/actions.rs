@@ -5,7 +5,7 @@ use itertools::Itertools;
 use crate::{
     engine::{Authority, Move, Targeting, WeaponChoice, legal_actions},
     games::Tag,
-    lists::Sorting,
+    lists::{Lean, Sorting},
     model::{
         AttackKind, Combatant, CombatantId, Fight, Life, Sheet, Viewer, WeaponProperty,
         effect::{Property, Refill},
@@ -84,7 +84,7 @@ pub fn add(mut card: Card, perspective: Perspective, band: &[&Combatant], room: 
     card.menu(
         "More actions",
         Press::More(leader.id),
-        elsewhere.chain(rest).unique_by(|it| it.value).take(MENU_OPTIONS).collect(),
+        elsewhere.chain(rest).unique_by(|it| it.value).take(MENU_OPTIONS).gather(),
         false,
     )
 }
@@ -119,7 +119,7 @@ pub fn attack_buttons(perspective: Perspective) -> Vec<Button> {
         .filter(|offer| offer.place == Place::Attack)
         .map(|offer| offer.button)
         .take(MOST_BUTTONS)
-        .collect()
+        .gather()
 }
 
 /// The name of the action or the feature that a move uses.
@@ -144,9 +144,9 @@ impl<'a> TurnOffers<'a> {
     /// Where a side shares a turn, each hero's offers are their own, and bear their name.
     fn of(perspective: Perspective<'a>, members: &[&'a Combatant]) -> Option<TurnOffers<'a>> {
         let owner = |c: &Combatant| (c.player, c.is_hero().then_some(c.id));
-        let band = |key| members.iter().copied().filter(|c| owner(c) == key).collect_vec();
+        let band = |key| members.iter().copied().filter(|c| owner(c) == key).gather();
         let owners = members.iter().map(|c| owner(c)).unique().take(MOST_SAMPLED);
-        let bands = owners.filter_map(|key| band_moves(perspective, &band(key))).collect_vec();
+        let bands = owners.filter_map(|key| band_moves(perspective, &band(key))).gather();
         let (leader, is_shared) = (bands.first()?.0, bands.len() > 1);
         let of_band = |(leader, moves): &(&Combatant, Vec<Move>)| {
             let mut own = offers(perspective, leader, moves);
@@ -156,7 +156,7 @@ impl<'a> TurnOffers<'a> {
             own
         };
         let offers = bands.iter().flat_map(of_band).in_order_of(|offer| offer.place).collect();
-        Some(TurnOffers { leader, offers, moves: bands.into_iter().flat_map(|(_, moves)| moves).collect() })
+        Some(TurnOffers { leader, offers, moves: bands.into_iter().flat_map(|(_, moves)| moves).gather() })
     }
 }
 
@@ -166,9 +166,9 @@ fn band_moves<'a>(perspective: Perspective<'a>, band: &[&'a Combatant]) -> Optio
     let leader = able.clone().next()?;
     // Leaving a foe's spent breath off the card would tell the table when it recharges. The GM may use it anyway.
     let by = Authority { overrules: !perspective.knows(leader), ..Authority::default() };
-    let unlike = able
-        .unique_by(|c| (c.at.map(|at| at.square), c.standing.rank as u8, c.endable().map(|(it, _)| it).collect_vec()));
-    Some((leader, unlike.take(MOST_SAMPLED).flat_map(|c| legal_actions(perspective.fight, c, by)).collect()))
+    let unlike =
+        able.unique_by(|c| (c.at.map(|at| at.square), c.standing.rank as u8, c.endable().map(|(it, _)| it).gather()));
+    Some((leader, unlike.take(MOST_SAMPLED).flat_map(|c| legal_actions(perspective.fight, c, by)).gather()))
 }
 
 fn offers(perspective: Perspective, leader: &Combatant, moves: &[Move]) -> Vec<Offer> {
@@ -286,7 +286,7 @@ fn spell_choices(offers: &[Offer]) -> Vec<Choice> {
         .map(|offer| Choice::new(name_mark(&offer.name), &offer.button.label))
         .unique_by(|it| it.value)
         .take(MENU_OPTIONS)
-        .collect()
+        .gather()
 }
 
 fn targets_of<'m>(moves: &'m [Move], name: &'m str) -> impl Iterator<Item = CombatantId> + 'm {
@@ -306,7 +306,7 @@ fn has_other_targets(moves: &[Move], name: &str) -> bool {
 fn sole_target<'a>(fight: &'a Fight, attacker: &Combatant, moves: &[Move], name: &str) -> Option<&'a Combatant> {
     let weapon = attacker.sheet.action(name).filter(|_| attacker.player.is_some() && !attacker.conjured)?;
     let targets = targets_of(moves, name).filter_map(|id| fight.find(id));
-    let standing = targets.filter(|c| c.side.opposes(attacker.side) && c.health.life == Life::Up).collect_vec();
+    let standing = targets.filter(|c| c.side.opposes(attacker.side) && c.health.life == Life::Up).gather();
     let is_beside = |c: &&&Combatant| weapon.attack == Some(AttackKind::Melee) && c.shares_a_group_with(attacker);
     standing.iter().exactly_one().ok().or_else(|| standing.iter().filter(is_beside).exactly_one().ok()).copied()
 }

@@ -7,7 +7,7 @@ use itertools::Itertools;
 use crate::{
     autopilot::{Step, Stop, Why},
     engine::{Cast, Occasion, legal_amendments},
-    lists::Sorting,
+    lists::{Lean, Sorting},
     model::{CombatantId, Event, EventKind, Side},
     view::{
         Button, Card, Choice, MENU_OPTIONS, Perspective, Press, Tone, bold,
@@ -20,14 +20,14 @@ use crate::{
 const MOST_OFFERS: usize = 8;
 
 pub fn card(perspective: Perspective, steps: &[Step], events: &[Event], stop: Stop) -> Card {
-    let actors = steps.iter().filter_map(|step| step.choice).map(|(who, _)| who).in_order().dedup().collect_vec();
+    let actors = steps.iter().filter_map(|step| step.choice).map(|(who, _)| who).in_order().dedup().gather();
     let title = Some(perspective.names_of(&actors)).filter(|names| !names.is_empty());
     let title = title.map_or("The turn passes".to_owned(), |names| format!("Played by the bot: {names}"));
     let before = steps.first().map_or(events, |step| &events[..step.events.start]);
     let card = Card::new(title).tone(Tone::Result).lines(perspective.news(before));
     let card = card.lines(steps.iter().flat_map(|step| lines(perspective, step, events))).lines(ending(stop));
     let casts = steps.iter().filter_map(|step| step.cast.as_ref()).filter(|cast| result::concerns(perspective, cast));
-    let card = reactions(perspective, card, &casts.collect_vec());
+    let card = reactions(perspective, card, &casts.gather());
     match stop {
         Stop::Saves | Stop::Rounds => turn::play_button(card, perspective, "Play on"),
         Stop::Opportunity => {
@@ -97,11 +97,11 @@ pub fn reactions(perspective: Perspective, mut card: Card, casts: &[&Cast]) -> C
         let (title, done) = (plain(&result::card(perspective, cast).title), cast.resolution());
         let blows = done.iter().flat_map(|done| &done.results).filter(|it| perspective.sees(&it.target));
         let weapons = blows.filter(|it| it.outcome.is_some()).filter_map(|it| it.weapon.as_ref()).map(|it| &it.name);
-        [title].into_iter().chain(Some(weapons.dedup().join(", ")).filter(|it| !it.is_empty())).join(": ")
+        [title].into_iter().chain(Some(weapons.dedup().joined(", ")).filter(|it| !it.is_empty())).joined(": ")
     };
     let choices =
         casts.iter().filter(can_be_amended).tail(MENU_OPTIONS).map(|cast| Choice::new(cast.id.0, label(cast)));
-    card.menu("React to a blow, or amend it", Press::AmendOne, choices.collect(), false)
+    card.menu("React to a blow, or amend it", Press::AmendOne, choices.gather(), false)
 }
 
 fn source(perspective: Perspective, cast: &Cast) -> String {

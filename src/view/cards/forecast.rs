@@ -1,9 +1,8 @@
 //! A forecast, in words.
 
-use itertools::Itertools;
-
 use crate::{
     forecast::{Forecast, HeroForecast, MOST_ROUNDS, Rating},
+    lists::Lean,
     view::{Card, count, shorten, wording::spell::dotted},
 };
 
@@ -13,7 +12,7 @@ pub fn card(forecast: &Forecast) -> Card {
     let [fewest, most] = forecast.usual_rounds;
     let draws = (forecast.draws >= 0.005)
         .then(|| format!("{} are draws, after {MOST_ROUNDS} rounds or with nobody standing.", percent(forecast.draws)));
-    let not_played = forecast.not_played.iter().map(|(who, names)| format!("{who}: {}", names.join(", "))).join("; ");
+    let not_played = forecast.not_played.iter().map(|(who, names)| format!("{who}: {}", names.join(", "))).joined("; ");
     let spread = if fewest < most { format!(", mostly {fewest} to {most}") } else { String::new() };
     Card::new(headline(forecast))
         .line(format!("{} · about {:.1} rounds{spread}", certainty(forecast), forecast.rounds))

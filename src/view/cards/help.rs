@@ -7,6 +7,7 @@ use serde::Deserialize;
 use crate::{
     data,
     engine::Game,
+    lists::Lean,
     view::{Card, Choice, Press, small, tappable},
 };
 
@@ -44,5 +45,5 @@ pub fn card(game: &dyn Game, chosen: usize) -> Card {
     let choices = (0..).zip(topics).filter(|(_, topic)| has_classes || !topic.needs_classes);
     let choices = choices.map(|(at, topic)| Choice::new(at, topic.title.replace("{game}", words.title)));
     let card = Card::new(topic.title.replace("{game}", words.title)).private(true).line(tappable(&topic.lead));
-    card.lines(lines).menu("More help", Press::Help, choices.collect(), false)
+    card.lines(lines).menu("More help", Press::Help, choices.gather(), false)
 }

@@ -6,6 +6,7 @@ use itertools::Itertools;
 
 use crate::{
     autopilot::sway,
+    lists::Lean,
     model::{ActiveCondition, Cause, Combatant, Timer, VisibleHealth},
     view::Perspective,
 };
@@ -46,5 +47,5 @@ pub fn conditions(perspective: Perspective, it: &Combatant) -> String {
         }
     };
     let held = it.concentration.as_ref().map(|held| format!("◎ concentrating on {}", held.name));
-    it.conditions.iter().filter(|active| active.cause != Cause::Wounds).map(marked).unique().chain(held).join(" ")
+    it.conditions.iter().filter(|active| active.cause != Cause::Wounds).map(marked).unique().chain(held).joined(" ")
 }

@@ -2,11 +2,12 @@
 
 use crate::{
     dice::{Distribution, RollCommand},
+    lists::Lean,
     view::{Card, bold},
 };
 
 pub fn card(command: &RollCommand, odds: &Distribution, at_least: Option<i64>) -> Card {
-    let mut totals: Vec<i64> = at_least.into_iter().chain(command.dc).collect();
+    let mut totals: Vec<i64> = at_least.into_iter().chain(command.dc).gather();
     if totals.is_empty() {
         totals.extend([0.1, 0.25, 0.5, 0.75, 0.9].map(|share| quantile(odds, share)));
     }

@@ -1,10 +1,9 @@
 //! The card of `/roll`.
 
-use itertools::Itertools;
-
 use crate::{
     dice::{Roll, RollCommand},
     engine::{CastValues, Outcome},
+    lists::Lean,
     model::Action,
     view::{Card, wording::spell::dotted},
 };
@@ -19,7 +18,7 @@ pub fn card(command: &RollCommand, rolls: &[Roll]) -> Card {
     let card = match rolls {
         [roll] => Card::new(shown(roll)),
         // The totals come first, because a long card is cut short.
-        _ => Card::new(format!("{} rolls: {}", rolls.len(), totals.clone().join(", ")))
+        _ => Card::new(format!("{} rolls: {}", rolls.len(), totals.clone().joined(", ")))
             .lines(rolls.iter().map(shown))
             .line(format!("Together: {}", totals.clone().sum::<i64>())),
     };
@@ -32,5 +31,5 @@ pub fn card(command: &RollCommand, rolls: &[Roll]) -> Card {
 /// A roll in a game's own terms, made for nobody in particular.
 pub fn of_game(action: &Action, values: &CastValues, outcome: &Outcome) -> Card {
     let title = dotted([action.name.clone()].into_iter().chain(values.situation.iter().map(ToString::to_string)));
-    Card::new(title).line(outcome.working.iter().map(|figure| &figure.0).join(" "))
+    Card::new(title).line(outcome.working.iter().map(|figure| &figure.0).joined(" "))
 }

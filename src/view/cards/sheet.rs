@@ -5,6 +5,7 @@ use itertools::Itertools;
 use crate::{
     aim::Tally,
     engine::{CastValues, Game},
+    lists::Lean,
     model::{
         Action, ClassLevel, Combatant, Figures, InForce, Sheet, Skill, Trait,
         effect::{Effect, Property, Refill},
@@ -21,7 +22,7 @@ use crate::{
 pub fn fields(sheet: &Sheet) -> [(&'static str, Option<String>); 16] {
     let build = sheet.build.as_deref();
     let class =
-        |it: &ClassLevel| it.other_subclass.iter().cloned().chain([format!("{} {}", it.name, it.level)]).join(" ");
+        |it: &ClassLevel| it.other_subclass.iter().cloned().chain([format!("{} {}", it.name, it.level)]).joined(" ");
     // A class's own features are too many for one line.
     let traits = build.filter(|_| sheet.has_class()).map_or(&sheet.traits, |build| &build.typed.traits);
     let saves = sheet
@@ -29,10 +30,10 @@ pub fn fields(sheet: &Sheet) -> [(&'static str, Option<String>); 16] {
         .iter()
         .filter(|(_, bonus)| **bonus != 0)
         .map(|(save, bonus)| format!("{save} {bonus:+}"))
-        .join(", ");
+        .joined(", ");
     let some = |text: String| (!text.is_empty()).then_some(text);
     [
-        ("class", some(build.iter().flat_map(|build| &build.classes).map(class).join(", "))),
+        ("class", some(build.iter().flat_map(|build| &build.classes).map(class).joined(", "))),
         ("species", build.and_then(|build| build.species.clone())),
         ("HP", sheet.hp.map(|hp| hp.to_string())),
         ("AC", sheet.ac.map(|ac| ac.to_string())),
@@ -49,11 +50,11 @@ pub fn fields(sheet: &Sheet) -> [(&'static str, Option<String>); 16] {
                     .iter()
                     .map(ToString::to_string)
                     .chain(sheet.features.iter().filter(|_| sheet.cr.is_none()).map(|own| own.name.to_lowercase()))
-                    .join(", "),
+                    .joined(", "),
             ),
         ),
-        ("abilities", some(sheet.abilities.iter().map(|(ability, score)| format!("{ability} {score}")).join(", "))),
-        ("skills", some(sheet.skills.iter().map(|(skill, bonus)| format!("{skill} {bonus:+}")).join(", "))),
+        ("abilities", some(sheet.abilities.iter().map(|(ability, score)| format!("{ability} {score}")).joined(", "))),
+        ("skills", some(sheet.skills.iter().map(|(skill, bonus)| format!("{skill} {bonus:+}")).joined(", "))),
         ("gear", build.and_then(|build| Some(build.gear.as_ref()?.join(", ")))),
         ("notes", some(sheet.notes.join(", "))),
         ("tactics", sheet.tactics.as_ref().map(ToString::to_string)),
@@ -66,7 +67,7 @@ pub fn summary(sheet: &Sheet) -> String {
         "abilities" | "skills" | "gear" | "notes" => None,
         _ => Some(format!("{field} {}", value?)),
     });
-    dotted(fields.chain([sheet.actions.iter().map(|action| &action.name).join(", ")]))
+    dotted(fields.chain([sheet.actions.iter().map(|action| &action.name).joined(", ")]))
 }
 
 /// A combatant's sheet, with its wounds and the slots that it has left.
@@ -111,7 +112,7 @@ pub fn card_lines(perspective: Perspective, it: &Combatant) -> Vec<String> {
         .traits
         .iter()
         .filter(|own| sheet.has_class() && matches!(own, Trait::Defence(_) | Trait::Proof(_)))
-        .join(", ");
+        .joined(", ");
     let head = [
         status::states(perspective, vec![it]).concat(),
         summary(&Sheet { actions: Vec::new(), ..Sheet::clone(sheet) }),
@@ -125,7 +126,7 @@ pub fn card_lines(perspective: Perspective, it: &Combatant) -> Vec<String> {
         .chain(effects)
         .chain(manual)
         .filter(|line| !line.is_empty())
-        .collect()
+        .gather()
 }
 
 fn capital(word: &str) -> String {
@@ -181,12 +182,12 @@ pub fn whole(game: &dyn Game, sheet: &Sheet) -> Vec<String> {
     let lists = lists.into_iter().filter(|(_, names)| !names.is_empty());
     let lists = lists.map(|(heading, names)| format!("{}: {}", bold(heading), names.join(", ")));
     let numbers = summary(&Sheet { actions: Vec::new(), ..sheet.clone() });
-    [numbers].into_iter().chain(sheet.actions.iter().map(|it| action(it))).chain(lists).collect()
+    [numbers].into_iter().chain(sheet.actions.iter().map(|it| action(it))).chain(lists).gather()
 }
 
 /// The names of what a class has given, for the card on which a hero joins.
 pub fn abilities(sheet: &Sheet) -> Option<String> {
-    let features = sheet.traits.features().map(|feature| feature.id.name()).join(", ");
+    let features = sheet.traits.features().map(|feature| feature.id.name()).joined(", ");
     let spells = (!sheet.spells.is_empty()).then(|| format!("\n{}: {}", bold("Spells"), sheet.spells.join(", ")));
     sheet.has_class().then(|| format!("{}: {features}{}", bold("Features"), spells.unwrap_or_default()))
 }

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use crate::{
-    lists::Sorting,
+    lists::{Lean, Sorting},
     model::{Combatant, Nerve, Rank, Settings, Side, Spot, Turn, Viewer, effect::Property},
     view::{
         Card, Choice, MENU_OPTIONS, Menu, Perspective, Press, bold, cards::marks, following, shorten, tappable,
@@ -28,7 +28,7 @@ pub fn card(perspective: Perspective, page: u8) -> Card {
         .living()
         .filter(|c| !perspective.fight.has_map() && may_move(c))
         .map(|c| Choice::new(c.id.0, label(perspective, c)))
-        .collect();
+        .gather();
     let menu = Menu {
         prompt: "Regroup or change rank: pick who moves".into(),
         press: Press::Move,
@@ -99,7 +99,7 @@ fn roster(perspective: Perspective) -> Vec<String> {
                 Side::Neutral => "Neutral",
             }));
         }
-        lines.extend(states(perspective, members.collect()));
+        lines.extend(states(perspective, members.gather()));
     }
     if fight.seen_by(perspective.viewer).next().is_none() {
         lines.push(tappable("Nobody is here yet. Players /join, and the GM can /add monsters."));
@@ -128,7 +128,7 @@ fn state(perspective: Perspective, combatant: &Combatant) -> String {
 
 /// `used action and bonus action`.
 pub fn used(combatant: &Combatant) -> Option<String> {
-    let used = combatant.turn.used.iter().join(" and ");
+    let used = combatant.turn.used.iter().joined(" and ");
     (!used.is_empty()).then(|| format!("used their {used}"))
 }
 
@@ -156,7 +156,7 @@ pub fn groups(perspective: Perspective) -> Vec<String> {
     for (label, members) in &groups {
         let sides = members.iter().copied().in_order_of(|c| c.side).chunk_by(|c| c.side);
         let name = perspective.fight.scene.group_names.get(label).map(|name| format!(" ({name})")).unwrap_or_default();
-        let sides = sides.into_iter().map(|(_, members)| perspective.list(members)).join(" ⚔ ");
+        let sides = sides.into_iter().map(|(_, members)| perspective.list(members)).joined(" ⚔ ");
         lines.push(format!("{}{name}: {sides}", bold(label)));
     }
     let alone =
@@ -240,7 +240,7 @@ fn fit(lines: Vec<String>, mut room: usize) -> Vec<String> {
     let lines =
         lines.into_iter().map(|line| if line.len() > 600 { shorten(&crate::view::plain(&line), 500) } else { line });
     let mut kept =
-        lines.take_while(|line| room.checked_sub(line.chars().count()).map(|left| room = left).is_some()).collect_vec();
+        lines.take_while(|line| room.checked_sub(line.chars().count()).map(|left| room = left).is_some()).gather();
     if kept.len() < total {
         kept.push(format!("… and {} more in /fight status", total - kept.len()));
     }

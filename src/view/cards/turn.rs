@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::status;
 use crate::{
     engine::Targeting,
-    lists::Sorting,
+    lists::{Lean, Sorting},
     model::{
         Combatant, CombatantId, Event, Fight, Turn, Viewer,
         effect::{Cost, Property},
@@ -35,7 +35,7 @@ pub fn card(perspective: Perspective, events: &[Event]) -> Card {
 
     let acting = fight.acting(Viewer::Table);
     if !acting.is_empty() {
-        let labels = acting.iter().filter_map(|c| c.group).in_order().dedup().map(crate::view::bold).collect_vec();
+        let labels = acting.iter().filter_map(|c| c.group).in_order().dedup().map(crate::view::bold).gather();
         let groups =
             status::groups(perspective).into_iter().filter(|line| labels.iter().any(|label| line.starts_with(label)));
         card = card.lines(status::states(perspective, acting.clone())).lines(groups);
@@ -44,12 +44,12 @@ pub fn card(perspective: Perspective, events: &[Event]) -> Card {
     card = card.lines(
         debtors.filter_map(|c| Some(format!("{} {}", crate::view::bold(&c.name), status::owes(perspective, c)?))),
     );
-    card.pings = acting.iter().filter_map(|c| c.player).unique().collect();
+    card.pings = acting.iter().filter_map(|c| c.player).unique().gather();
     let others = [roll_buttons(Card::default(), perspective).buttons, legendary_buttons(perspective, turn)].concat();
     card = card.lines(acting.first().into_iter().flat_map(|leader| reminders(perspective, leader)));
     // In a turn that both sides share, the bot may have played its part already.
     let has_waiting = acting.iter().any(|c| !c.turn.played);
-    let to_play = acting.iter().copied().filter(|c| !(has_waiting && c.turn.played)).collect_vec();
+    let to_play = acting.iter().copied().filter(|c| !(has_waiting && c.turn.played)).gather();
     let is_a_monsters =
         to_play.iter().any(|c| (c.runs_itself() || c.conjured) && c.can_take_turn()) && fight.outcome().is_none();
     let card =
@@ -87,7 +87,7 @@ fn reminders(perspective: Perspective, it: &Combatant) -> Vec<String> {
         it.own_features().filter(|own| !it.sheet.has_class() && !own.effect.is_button() && !own.effect.offered);
     let manual = manual.chain(of_features.filter_map(|own| Some((own.title(), own.effect.manual.as_ref()?))));
     let manual =
-        manual.chain(it.conditions().filter_map(|own| Some((own.title(), own.effect.manual.as_ref()?)))).collect_vec();
+        manual.chain(it.conditions().filter_map(|own| Some((own.title(), own.effect.manual.as_ref()?)))).gather();
     if !perspective.knows(it) {
         return Vec::from_iter(
             (!manual.is_empty()).then(|| "Some of its rules are left to the GM. The GM button has them.".to_owned()),
@@ -96,7 +96,7 @@ fn reminders(perspective: Perspective, it: &Combatant) -> Vec<String> {
     sheet::left(it)
         .into_iter()
         .chain(manual.into_iter().map(|(name, rule)| small(format!("Left to the GM ({name}): {rule}"))))
-        .collect()
+        .gather()
 }
 
 /// For each foe in sight that acts after others' turns. Whether it has any left is the GM's secret.
@@ -109,7 +109,7 @@ fn legendary_buttons(perspective: Perspective, turn: &Turn) -> Vec<Button> {
         press: Press::Legendary(c.id),
         style: ButtonStyle::Quiet,
     };
-    legends.take(MOST_LEGENDS).map(button).collect()
+    legends.take(MOST_LEGENDS).map(button).gather()
 }
 
 /// `old` are those that an earlier card has offered.

@@ -1,6 +1,6 @@
 //! A message or a form, with no word of Discord in it.
 
-use crate::{lists::Stepwise, model::UserId, view::Press};
+use crate::{lists::Lean, model::UserId, view::Press};
 
 /// How many options a menu shows at a time.
 pub const MENU_OPTIONS: usize = 25;

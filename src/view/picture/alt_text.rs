@@ -3,7 +3,10 @@
 use itertools::Itertools;
 
 use super::{MapScene, Melee, Token};
-use crate::{lists::Sorting, model::Rank};
+use crate::{
+    lists::{Lean, Sorting},
+    model::Rank,
+};
 
 /// The most characters that Discord takes in a file's description.
 const LONGEST: usize = 1024;
@@ -11,12 +14,12 @@ const LONGEST: usize = 1024;
 impl Melee {
     pub fn alt_text(&self) -> String {
         let clusters = self.clusters.iter().filter(|cluster| !cluster.members.is_empty()).map(|cluster| {
-            let mut members = cluster
+            let members = cluster
                 .members
                 .iter()
                 .map(|(token, rank)| describe(token, (*rank != Rank::Front).then(|| format!("{rank} rank"))));
             let label = cluster.label.as_ref().map_or_else(|| "Alone".into(), |label| format!("Group {label}"));
-            format!(" {label}: {}.", members.join(", "))
+            format!(" {label}: {}.", members.joined(", "))
         });
         shorten(format!("{}.{}", self.title, clusters.format("")))
     }
@@ -35,7 +38,11 @@ impl MapScene<'_> {
 
 fn describe(token: &Token, place: Option<String>) -> String {
     let side = token.side.to_string();
-    format!("{} ({})", token.name, [side.as_str()].into_iter().chain(token.notes()).chain(place.as_deref()).join(", "))
+    format!(
+        "{} ({})",
+        token.name,
+        [side.as_str()].into_iter().chain(token.notes()).chain(place.as_deref()).joined(", ")
+    )
 }
 
 fn shorten(text: String) -> String {

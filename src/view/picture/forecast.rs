@@ -8,6 +8,7 @@ use super::{
 };
 use crate::{
     forecast::Forecast,
+    lists::Lean,
     model::{Side, VisibleHealth},
     view::cards::forecast::{certainty, grade, headline, percent},
 };
@@ -22,7 +23,7 @@ pub fn forecast(forecast: &Forecast) -> Result<Vec<u8>, DrawError> {
     let (fonts, heroes) = (Fonts::load()?, &forecast.heroes[..forecast.heroes.len().min(MOST_HEROES)]);
     let worst = forecast.most_dangerous.iter().map(|(foe, _)| format!("Most dangerous: {}", fonts.readable(foe)));
     let ratings = forecast.ratings.iter().map(|rating| format!("By the {}: {}", rating.method, grade(rating)));
-    let notes: Vec<String> = worst.chain(ratings).collect();
+    let notes: Vec<String> = worst.chain(ratings).gather();
     let (left, width, foot) = (2.0 * MARGIN, PHONE_WIDTH - 4.0 * MARGIN, HEAD + ROW * heroes.len() as f32);
     let mut canvas = Canvas::new(PHONE_WIDTH, foot + NOTE * notes.len() as f32 + 2.0 * MARGIN, PIXELS)?;
     let bar = |canvas: &mut Canvas, top: f32, height: f32, share: f64, colour: Colour| {

@@ -8,6 +8,7 @@ use super::{
     text::{Fonts, Line},
     token::Emblem,
 };
+use crate::lists::Lean;
 
 pub const TITLE_HEIGHT: f32 = 30.0;
 const ROW: f32 = 18.0;
@@ -48,7 +49,7 @@ impl<'a> Key<'a> {
             x += length + GAP;
             (symbol, meaning, frame)
         });
-        Key { fonts, entries: entries.collect() }
+        Key { fonts, entries: entries.gather() }
     }
 
     pub fn height(&self) -> f32 {

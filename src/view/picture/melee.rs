@@ -1,6 +1,5 @@
 //! The picture without a map. Each group is a card on which the foes face the party, rank behind rank.
 
-use itertools::Itertools;
 use strum::IntoEnumIterator;
 
 use super::{
@@ -12,7 +11,10 @@ use super::{
     text::Fonts,
     token::Emblem,
 };
-use crate::model::{Rank, Side, VisibleHealth};
+use crate::{
+    lists::Lean,
+    model::{Rank, Side, VisibleHealth},
+};
 
 /// The least room between one token's words and the next's.
 const NAME_GAP: f32 = 6.0;
@@ -33,7 +35,7 @@ pub struct Cluster {
 /// Draws who fights whom, as a PNG.
 pub fn melee(melee: &Melee) -> Result<Vec<u8>, DrawError> {
     let fonts = &Fonts::load()?;
-    let tokens = melee.clusters.iter().flat_map(|cluster| &cluster.members).map(|(token, _)| token).collect_vec();
+    let tokens = melee.clusters.iter().flat_map(|cluster| &cluster.members).map(|(token, _)| token).gather();
     let sizes = Sizes::for_crowd(tokens.len());
     let (cards, width, bottom) = lay_out(&melee.clusters, sizes);
     let key = Key::new(fonts, width, meanings(&tokens));
@@ -66,7 +68,7 @@ fn lay_out(clusters: &[Cluster], sizes: Sizes) -> (Vec<(GroupCard<'_>, Frame)>, 
 fn meanings(tokens: &[&Token]) -> Vec<(Symbol, String)> {
     let entry = |meaning: &str, emblem| (Symbol::Emblem(emblem), meaning.to_owned());
     let sides = Side::iter().filter(|side| tokens.iter().any(|token| token.side == *side));
-    let mut entries = sides.map(|side| entry(&side.to_string(), Emblem { side, ..Emblem::default() })).collect_vec();
+    let mut entries = sides.map(|side| entry(&side.to_string(), Emblem { side, ..Emblem::default() })).gather();
     let mut explain = |meaning, shows: fn(&Token) -> bool, emblem| {
         let example = tokens.iter().find(|token| shows(token));
         entries.extend(example.map(|token| entry(meaning, Emblem { side: token.side, ..emblem })));

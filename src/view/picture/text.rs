@@ -1,6 +1,5 @@
 //! Lettering: any text made drawable, measured, shortened and turned into outlines.
 
-use itertools::Itertools;
 use tiny_skia::{PathBuilder, Transform};
 use ttf_parser::{Face, GlyphId, OutlineBuilder};
 
@@ -8,6 +7,7 @@ use super::{
     DrawError,
     canvas::{Outline, Pixel},
 };
+use crate::lists::Lean;
 
 /// More characters than fit on any line.
 const LONGEST: usize = 160;
@@ -37,7 +37,7 @@ impl Fonts {
                 spelled.push_str(deunicode::deunicode_char(letter).unwrap_or("?"));
             }
         }
-        spelled.split_whitespace().join(" ")
+        spelled.split_whitespace().joined(" ")
     }
 }
 

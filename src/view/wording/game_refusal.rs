@@ -2,9 +2,7 @@
 
 use std::fmt;
 
-use itertools::Itertools;
-
-use crate::games::GameRefusal;
+use crate::{games::GameRefusal, lists::Lean};
 
 impl fmt::Display for GameRefusal {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -51,7 +49,7 @@ impl fmt::Display for GameRefusal {
             TooFarToChain { first, unreached, on_map } => say!(
                 "Each extra target must be within 3 yards of another{}. Too far from {first}: {}. Leave them out.",
                 if *on_map { "" } else { ", which means in one mêlée group" },
-                unreached.iter().take(5).join(", ")
+                unreached.iter().take(5).joined(", ")
             ),
             BeyondLongRange(target, yards) => {
                 say!("{target} is out of range: twice long range is {yards} yards. Get closer.")

@@ -2,7 +2,7 @@
 
 use crate::{
     engine::Verdict,
-    lists::{Sorting, Stepwise},
+    lists::{Lean, Sorting},
     model::{Condition, Event, EventKind, Nerve, PendingRoll, Shock, effect::EffectTable},
     view::{
         Perspective, bold, is_small,

@@ -1,9 +1,7 @@
 //! Refusals, in words. Each names the cause and the next step.
 
-use crate::model::effect::Refill;
+use crate::{lists::Lean, model::effect::Refill};
 use std::fmt;
-
-use itertools::Itertools;
 
 use crate::{
     model::{AmendFault, MAX_COMBATANTS, Name, Obstacle, RankFault, Refusal, WeaponProperty},
@@ -101,7 +99,7 @@ impl fmt::Display for Refusal {
                 say!("{action} has no choice of damage type. Leave that option out.")
             }
             WrongDamageType { action, chosen, choices } => {
-                say!("{action} can't deal {chosen} damage. Choose from: {}.", choices.iter().join(", "))
+                say!("{action} can't deal {chosen} damage. Choose from: {}.", choices.iter().joined(", "))
             }
             CantProtect(action) => say!(
                 "Nobody can be protected from this {action}: that takes the trait sculpt spells, for an evocation, or \
@@ -285,7 +283,7 @@ impl fmt::Display for RankFault {
 
 fn some_of(names: &[Name]) -> String {
     match names {
-        [shown @ .., last] if names.len() <= 6 => format!("{} or {last}", shown.iter().join(", ")),
-        _ => format!("{} or {} more", names.iter().take(5).join(", "), names.len().saturating_sub(5)),
+        [shown @ .., last] if names.len() <= 6 => format!("{} or {last}", shown.iter().joined(", ")),
+        _ => format!("{} or {} more", names.iter().take(5).joined(", "), names.len().saturating_sub(5)),
     }
 }

@@ -7,7 +7,7 @@ use crate::{
     dice::{Expr, Unit},
     engine::{CastValues, Game},
     games::{Tag, value_of},
-    lists::Stepwise,
+    lists::Lean,
     model::{Action, Area, Condition, DamageBy, ZoneMoment},
     view::{Card, bold, count, small},
 };
@@ -70,7 +70,7 @@ pub fn shape(area: &Area, tally: Tally) -> String {
 
 /// What is rolled against it: `Dex DC 15`, `+7 to hit`.
 pub fn challenge(game: &dyn Game, action: &Action, values: &CastValues, open: bool) -> Vec<String> {
-    game.describe(action, values, open).into_iter().chain(values.situation.iter().map(ToString::to_string)).collect()
+    game.describe(action, values, open).into_iter().chain(values.situation.iter().map(ToString::to_string)).gather()
 }
 
 /// Its dice and conditions, before anything is rolled.
@@ -91,7 +91,7 @@ pub fn effects(action: &Action) -> Vec<String> {
     ];
     let dice = dice.into_iter().filter_map(|(lead, dice, tail)| Some(format!("{lead}{}{tail}", dice.as_ref()?)));
     let dice = by_rank.then(|| "damage equal to its final rank".to_owned()).into_iter().chain(dice);
-    dice.chain((!action.conditions.is_empty()).then(|| action.conditions.iter().join(", "))).collect()
+    dice.chain((!action.conditions.is_empty()).then(|| action.conditions.iter().joined(", "))).gather()
 }
 
 /// When a lasting area acts, what was assumed, and what is left to the GM.
@@ -103,7 +103,7 @@ pub fn notes(action: &Action, values: &CastValues) -> Vec<String> {
         ZoneMoment::Start => Some("starts a turn in it"),
         ZoneMoment::End => Some("ends a turn in it"),
     });
-    let moments = moments.collect_vec();
+    let moments = moments.gather();
     let (assumed, choices) = (&values.assumed, action.damage_choices());
     [
         (!moments.is_empty()).then(|| {
@@ -121,16 +121,16 @@ pub fn notes(action: &Action, values: &CastValues) -> Vec<String> {
                 assumed.join(", ")
             )
         }),
-        (!choices.is_empty()).then(|| format!("The caster picks the damage_type: {}.", choices.iter().join(" or "))),
+        (!choices.is_empty()).then(|| format!("The caster picks the damage_type: {}.", choices.iter().joined(" or "))),
         (action.options.len() > 1 && values.choice.is_none())
             .then(|| format!("The caster picks with as: {}.", differences(&action.options).join(", "))),
-        (!values.boosts.is_empty()).then(|| format!("With {}.", values.boosts.iter().unique().join(", "))),
+        (!values.boosts.is_empty()).then(|| format!("With {}.", values.boosts.iter().unique().joined(", "))),
     ]
     .into_iter()
     .flatten()
     .map(small)
     .chain(action.gm.as_ref().map(|gm| format!("Left to the GM: {gm}")))
-    .collect()
+    .gather()
 }
 
 /// A spell's entry, at the level in `values`.
@@ -153,7 +153,7 @@ pub fn entry(game: &dyn Game, action: &Action, values: &CastValues) -> Card {
     let tally = action.area.as_ref().map(Tally::of);
     let rolls = challenge(game, action, values, true).into_iter().chain(effects(action));
     let lines = [
-        kind.iter().flatten().join(" · "),
+        kind.iter().flatten().joined(" · "),
         reach(action, tally, action.most_targets(tally)).unwrap_or_default(),
         dotted(rolls),
     ];
@@ -167,7 +167,7 @@ pub fn slots_left(left: &[u8]) -> String {
     match (1..).zip(left).filter(|(_, left)| **left > 0).at_most_one() {
         Ok(None) => "no slots left".to_owned(),
         Ok(Some((level, left))) => slots_left_at(level, *left),
-        Err(_) => format!("slots left {}", left.iter().join("/")),
+        Err(_) => format!("slots left {}", left.iter().joined("/")),
     }
 }
 
@@ -176,15 +176,12 @@ pub fn slots_left_at(level: u8, left: u8) -> String {
 }
 
 pub fn dotted(parts: impl IntoIterator<Item = String>) -> String {
-    fn join(parts: &[String]) -> String {
-        parts.iter().filter(|part| !part.is_empty()).join(" · ")
-    }
-    join(&parts.into_iter().gather())
+    parts.into_iter().filter(|part| !part.is_empty()).joined(" · ")
 }
 
 /// The names, without the words that they all start with.
 fn differences(options: &[Condition]) -> Vec<String> {
-    let words = options.iter().map(|option| option.name().split(' ').collect_vec()).collect_vec();
+    let words = options.iter().map(|option| option.name().split(' ').gather()).collect_vec();
     let is_shared = |at: &usize| words.iter().all(|own| own.len() > at + 1 && own[*at] == words[0][*at]);
     let shared = (0..).take_while(is_shared).count();
     words.iter().map(|own| own[shared..].join(" ")).collect()

@@ -10,6 +10,7 @@ use crate::{
     },
     engine::{Aiming, Authority, Cast, Move, SheetMove, Stage, TargetChoices, Targets},
     grid,
+    lists::Lean,
     model::{CastId, CombatantId, FeatureId, Refusal, Viewer},
     refuse,
     store::Write,
@@ -73,7 +74,7 @@ pub(crate) async fn adjust_aim(session: &mut Session, id: CastId, adjustment: Ai
     match adjustment {
         AimChange::Targets { page, picked } => {
             let crowd = crowd_for(session, &cast, aiming.private);
-            let listed = crowd.candidates().skip(usize::from(page) * MENU_OPTIONS).take(MENU_OPTIONS).collect_vec();
+            let listed = crowd.candidates().skip(usize::from(page) * MENU_OPTIONS).take(MENU_OPTIONS).gather();
             aiming.named.retain(|id| listed.iter().all(|candidate| candidate.id != *id));
             aiming.named.extend(picked);
             shown = page;
@@ -176,7 +177,7 @@ pub(crate) fn advise(
     page: u8,
 ) -> Result<Advice, Refusal> {
     let crowd = &target_choices.crowd;
-    aiming.named = aiming.named.iter().copied().filter(|id| crowd.holds(*id)).unique().collect();
+    aiming.named = aiming.named.iter().copied().filter(|id| crowd.holds(*id)).unique().gather();
     let (aims, fault) = session.engine.targeting().legal_aims(cast, target_choices, &aiming.named);
     let named = Aim(vec![aiming.named.clone()]);
     let mut warnings = list_warnings(session, cast, aiming.private)?;

@@ -22,6 +22,7 @@ use crate::{
     dice::{DamageType, Expr, Measure},
     engine::{Aiming, Counterer, Dice, Engine, Intent, Move},
     games::Tag,
+    lists::Lean,
     model::{
         Action, Area, Arrival, Combatant, CombatantId, FeatureId, Fight, OnSave, Refusal, Scene, Shape, Side, Spacing,
         effect::FeatureUse, key,
@@ -123,7 +124,7 @@ impl CastSpell {
         let first = session.fight().get(casters[0])?.clone();
         self.spell = find_name(session, &self.spell, Some(&first)).await?;
         let knows = |id: &CombatantId| session.fight().find(*id).is_some_and(|c| c.sheet.spells.contains(&self.spell));
-        match casters.iter().copied().filter(knows).collect::<Vec<_>>()[..] {
+        match casters.iter().copied().filter(knows).gather()[..] {
             [only] => self.by(Some(only), session).await,
             _ => ask(session, Question::Caster(Box::new(self)), casters),
         }
@@ -198,7 +199,7 @@ impl Request for Improvise {
             on_save: self.on_save.unwrap_or(OnSave::Half),
             damage: self.damage.as_deref().map(Expr::parse_damage).transpose()?,
             conditions: items(&self.condition).map(str::parse).collect::<Result<_, _>>()?,
-            tags: items(&self.tags).map(|tag| tag.to_lowercase().as_str().into()).collect(),
+            tags: items(&self.tags).map(|tag| tag.to_lowercase().as_str().into()).gather(),
             ..Action::default()
         };
         let spell = game.improvise(spell, caster.and_then(|id| session.fight().find(id)))?;

@@ -1,10 +1,9 @@
 //! Telling a caster of the options that changed nothing. The cast stands, since the table may have a use for them.
 
-use itertools::Itertools;
 use strum::{Display, EnumIter, IntoEnumIterator};
 
 use super::CastOptions;
-use crate::{app::Session, engine::Intent, model::Shape, view::Card};
+use crate::{app::Session, engine::Intent, lists::Lean, model::Shape, view::Card};
 
 #[derive(Debug, Clone, Copy, PartialEq, Display, EnumIter)]
 #[strum(serialize_all = "snake_case")]
@@ -57,7 +56,7 @@ impl CastOptions {
 
     fn note(&self, name: &str, is_unused: impl Fn(CastOption) -> bool) -> Option<Card> {
         let unused =
-            CastOption::iter().filter(|it| self.has(*it) && is_unused(*it)).map(|it| format!("{it}:")).join(" or ");
+            CastOption::iter().filter(|it| self.has(*it) && is_unused(*it)).map(|it| format!("{it}:")).joined(" or ");
         (!unused.is_empty()).then(|| note(name, &unused))
     }
 

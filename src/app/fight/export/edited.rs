@@ -10,7 +10,7 @@ use crate::{
     grid::Square,
     import::{ImportError, Outline, tree},
     json,
-    lists::ListMap,
+    lists::{Lean, ListMap},
     model::{ActiveCondition, GroupLabel, MAX_COMBATANTS, Name, Rank, Refusal, Save, Side},
     refuse,
 };
@@ -105,7 +105,7 @@ fn members(object: &Outline, fields: &[Field], others: &[&str], owner: &str) -> 
             },
             None if others.contains(&key.as_str()) => (*written).to_owned(),
             None => {
-                let keys = fields.iter().map(|field| field.key).join(", ");
+                let keys = fields.iter().map(|field| field.key).joined(", ");
                 refuse!("{owner}: “{typed:.40}” is no key of an export. The keys are {keys}.")
             }
         };

@@ -13,7 +13,7 @@ use crate::{
     games::game_of,
     grid::{Map, Square},
     import::Outline,
-    lists::ListMap,
+    lists::{Lean, ListMap},
     mapfile,
     model::{
         ActiveCondition, BackRankReason, Cause, CharacterId, Combatant, CombatantId, Concentration, DamageTally,
@@ -163,7 +163,7 @@ impl Exported {
     }
 
     pub fn names(&self) -> String {
-        self.combatants.iter().map(|row| &*row.name).chain(self.map.as_ref().map(|_| "a map")).join(", ")
+        self.combatants.iter().map(|row| &*row.name).chain(self.map.as_ref().map(|_| "a map")).joined(", ")
     }
 
     pub fn take_map(&mut self) -> Result<Option<MapParts>, Refusal> {
@@ -236,7 +236,7 @@ refuse!("{name} can't be read: something under more, scene or map is damaged. Ta
         scene.zones.iter().try_for_each(|zone| zone.action.check())?;
         let order = &mut scene.order;
         let listed = order.turns.iter().flat_map(|turn| &turn.members).chain(order.bands.iter().flatten());
-        for gone in listed.filter(|id| combatants.iter().all(|c| c.id != **id)).copied().unique().collect_vec() {
+        for gone in listed.filter(|id| combatants.iter().all(|c| c.id != **id)).copied().unique().gather() {
             order.remove(gone);
         }
         let acting = combatants.iter().find(|c| Some(c.name.key()) == self.turn.as_ref().map(Name::key));

@@ -1,12 +1,12 @@
 //! A name that brought only blanks gets buttons, each of which swaps the blanks for a creature with a name like it.
 
-use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::{Add, Batch, Bestiary};
 use crate::{
     app::{Answer, Session, roster::editing::tell_renames},
     engine::RosterMove,
+    lists::Lean,
     model::{CombatantId, is_default},
     refuse,
     store::Write,
@@ -52,7 +52,7 @@ impl Guess {
             }
             let id: QuestionId = session.engine.fight.next_id();
             let mut buttons = names.iter().cloned().zip((0..).map(|at| Press::Swap(id, at)));
-            offers.open.push(typed, buttons.by_ref().take(open.len()).collect());
+            offers.open.push(typed, buttons.by_ref().take(open.len()).gather());
             offers.secret.push(typed, buttons.collect());
             let guess =
                 Guess { blanks: blanks.to_vec(), names, keeps_name: add.role.called.is_some(), rolled: add.rolled };
@@ -69,7 +69,7 @@ impl Guess {
             refuse!("That card is too old to use. /remove the blank, and /add the monster.")
         };
         let present = guess.blanks.iter().filter_map(|id| session.fight().find(*id));
-        let ids = present.filter(|c| is_default(&*c.sheet)).map(|c| c.id).collect_vec();
+        let ids = present.filter(|c| is_default(&*c.sheet)).map(|c| c.id).gather();
         if ids.is_empty() {
             refuse!("That blank has stats by now, or has left the fight, so nothing changed. /add brings another.");
         }
@@ -103,7 +103,7 @@ impl Offers {
 impl Questions {
     pub fn add_to(&self, mut card: Card) -> Card {
         for (typed, buttons) in &self.0 {
-            let names = buttons.iter().map(|(name, _)| name).join(" or ");
+            let names = buttons.iter().map(|(name, _)| name).joined(" or ");
             card = card.line(format!("For “{typed}”, did you mean {names}? Its button swaps it in."));
             for (name, press) in buttons {
                 card = card.main(if self.0.len() > 1 { format!("{name} for {typed}") } else { name.clone() }, *press);

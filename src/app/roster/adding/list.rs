@@ -2,11 +2,11 @@
 
 use std::sync::LazyLock;
 
-use itertools::Itertools;
 use regex::Regex;
 
 use crate::{
     dice::{Expr, NUMBER_WORDS},
+    lists::Lean,
     model::{MAX_COMBATANTS, Name, Refusal, singular},
     refuse,
 };
@@ -59,8 +59,7 @@ pub enum Count {
 /// Cuts a list into items. `is_known` tells the names that bring stats, which are never cut.
 pub fn read<'a>(text: &'a str, is_known: &dyn Fn(&str) -> bool) -> Result<Vec<Item<'a>>, Refusal> {
     let (reader, text) = (Reader { is_known }, text.trim());
-    let cuts =
-        SEPARATOR.find_iter(text).map(|cut| cut.range()).chain(std::iter::once(text.len()..text.len())).collect_vec();
+    let cuts = SEPARATOR.find_iter(text).map(|cut| cut.range()).chain(std::iter::once(text.len()..text.len())).gather();
     if cuts.len() > 2 * MAX_COMBATANTS {
         return Err(Refusal::Full);
     }
@@ -240,7 +239,7 @@ mod tests {
             Count::Exactly(count) => format!("{count}:{name}"),
             Count::Rolled(dice) => format!("{dice}:{name}"),
         };
-        Ok(read(text, &|name| known.get(name).is_some())?.into_iter().map(show).join(" | "))
+        Ok(read(text, &|name| known.get(name).is_some())?.into_iter().map(show).joined(" | "))
     }
 
     #[test]

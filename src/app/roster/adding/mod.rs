@@ -7,7 +7,6 @@ mod list;
 use std::sync::Arc;
 
 use guesses::Guess;
-use itertools::Itertools;
 use list::{Count, Item};
 
 use super::{
@@ -18,6 +17,7 @@ use crate::{
     app::{Answer, Request, Session, Stats, combat::groups::set_rank, roster::stats::Remarks},
     engine::{Arrivals, RosterMove, StartingHp},
     games::game_of,
+    lists::Lean,
     model::{Combatant, CombatantId, Name, Rank, Recruit, Refusal, Sheet, Side, UserId, singular},
     refuse,
     store::{Creature, Listing},
@@ -220,12 +220,12 @@ impl Batch {
             return dotted(self.notes.clone());
         };
         let side = (first.side != Side::Foes).then(|| first.side.to_string());
-        let squares = self.ids.iter().filter_map(|id| perspective.fight.find(*id)?.at).map(status::spot).join(", ");
+        let squares = self.ids.iter().filter_map(|id| perspective.fight.find(*id)?.at).map(status::spot).joined(", ");
         let hit_dice = game_of(first.game).hit_dice(&first.sheet).filter(|_| self.is_rolled);
         let rolled = self.is_rolled.then(|| match &hit_dice {
             Some(dice) if perspective.knows(first) => {
-                let mut totals = self.ids.iter().filter_map(|id| perspective.fight.find(*id)?.sheet.hp);
-                format!("HP {} ({dice} each)", totals.join(", "))
+                let totals = self.ids.iter().filter_map(|id| perspective.fight.find(*id)?.sheet.hp);
+                format!("HP {} ({dice} each)", totals.joined(", "))
             }
             Some(_) => "hit points rolled".to_owned(),
             None => "no hit dice, so hit points were not rolled".to_owned(),
@@ -257,5 +257,5 @@ fn blank_notes(name: &str, stats: &Stats) -> Vec<String> {
         false => "only the stats given",
     };
     let whole = list::has_separator(name).then_some("taken as one name; a comma would make it two");
-    whole.into_iter().chain([blank]).map(str::to_owned).collect()
+    whole.into_iter().chain([blank]).map(str::to_owned).gather()
 }

@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use crate::{
     engine::Engine,
-    lists::ListMap,
+    lists::{Lean, ListMap},
     model::{
         Combatant, CombatantId, EventKind, Fight, Health, Life, MAX_HP, Name, Recruit, Refusal, Sheet, Side, UserId,
         Viewer,
@@ -175,7 +175,7 @@ impl Engine {
             }
             self.fight.number(&batch.iter().map(|monster| ids[&monster.id]).collect_vec(), &kind)?;
         }
-        let renamed = |members: &[CombatantId]| members.iter().filter_map(|id| ids.get(id).copied()).collect_vec();
+        let renamed = |members: &[CombatantId]| members.iter().filter_map(|id| ids.get(id).copied()).gather();
         for (label, members) in encounter.groups(Viewer::Gm) {
             let members = renamed(&members.iter().map(|c| c.id).collect_vec());
             self.fight.engage(&members, members[0], &mut Default::default())?;
@@ -207,7 +207,7 @@ impl Engine {
     }
 
     fn welcome(&mut self) -> Result<(), Refusal> {
-        for player in self.fight.all().filter_map(|c| c.player).unique().collect_vec() {
+        for player in self.fight.all().filter_map(|c| c.player).unique().gather() {
             if !self.fight.all().any(|c| c.main && c.player == Some(player)) {
                 let first = self.fight.each_mut(|c| c.player == Some(player) && !c.conjured).next();
                 first.into_iter().for_each(|first| first.main = true);

@@ -1,10 +1,9 @@
 //! What each labelled value of a stat block means.
 
-use itertools::Itertools;
-
 use super::{Entry, Field, Written, attacks};
 use crate::{
     games::{Stat, StatBlock, adnd::stats, classic::HitDice},
+    lists::Lean,
     model::{Size, Tactics, Trait, Traits},
 };
 
@@ -142,7 +141,7 @@ fn speed(value: &str) -> Option<String> {
             None => (!part.contains(char::is_alphabetic)).then(|| format!("fly {feet}")),
         }
     });
-    Some(rates.take(6).join(", ")).filter(|speed| !speed.is_empty())
+    Some(rates.take(6).joined(", ")).filter(|speed| !speed.is_empty())
 }
 
 fn intelligence(value: &str, block: &mut StatBlock) -> Option<()> {

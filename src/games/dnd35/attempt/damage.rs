@@ -10,6 +10,7 @@ use crate::{
         dnd35::qualities::{Bypass, Quality},
         value_of,
     },
+    lists::Lean,
     model::{
         Combatant, CreatureType, Note, OnSave, Refusal, RollDetail,
         effect::{Modifier, Property, Quantity},
@@ -144,7 +145,7 @@ impl<'a> Damage<'a> {
         working.extend(self.attempt.action.attack.map(|_| RollDetail::actor(Note::Damage)));
         let rolled = self.attempt.roll(listed, dice.on("damage"), working)?;
         let named = self.bonuses.iter().chain(&self.extras).map(|(label, dice)| format!("{dice} {label}"));
-        let named: Vec<String> = named.collect();
+        let named: Vec<String> = named.gather();
         working.extend((!named.is_empty()).then(|| RollDetail::actor(format!("(with {})", named.join(", ")))));
         Ok(rolled)
     }

@@ -9,6 +9,7 @@ use crate::{
         Tag,
         dnd35::{Bonuses, Quality, words},
     },
+    lists::Lean,
     model::{
         Action, AttackKind, Name, Sheet,
         effect::{Effect, Strike},
@@ -55,7 +56,8 @@ impl Reading<'_> {
     fn alternative(&mut self, strikes: Vec<String>) {
         let counted =
             |(count, name): (usize, &String)| if count > 1 { format!("{name} ×{count}") } else { name.clone() };
-        let name: String = strikes.iter().dedup_with_count().map(counted).join(", ").chars().take(Name::MAX).collect();
+        let name: String =
+            strikes.iter().dedup_with_count().map(counted).joined(", ").chars().take(Name::MAX).collect();
         match name.parse() {
             Ok(name) if self.block.sheet.features.len() < Sheet::MAX_FEATURES => {
                 let strikes = strikes.into_iter().map(Strike::Named).collect();
@@ -81,9 +83,9 @@ impl Reading<'_> {
                 self.block.faults.extend(weapon.is_none().then(fault));
                 weapon
             });
-            read.collect_vec()
+            read.gather()
         });
-        routines.filter(|routine| !routine.is_empty()).collect()
+        routines.filter(|routine| !routine.is_empty()).gather()
     }
 
     fn weapon(&mut self, text: &str, is_ranged: bool) -> Option<(usize, Action)> {

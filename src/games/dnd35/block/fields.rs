@@ -3,7 +3,7 @@
 use strum::Display;
 
 use super::split_outside;
-use crate::lists::ListMap;
+use crate::lists::{Lean, ListMap};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Display)]
 pub enum Field {
@@ -170,7 +170,7 @@ impl Cutter {
             .replace('¼', "1/4")
             .replace('’', "'")
             .replace(['*', '_', '|'], "");
-        let line = line.trim_start_matches(['#', '>', ' ']).split_whitespace().collect::<Vec<_>>().join(" ");
+        let line = line.trim_start_matches(['#', '>', ' ']).split_whitespace().joined(" ");
         if line.is_empty() {
             self.open = Open::Nothing;
             return None;

@@ -5,6 +5,7 @@ use itertools::Itertools;
 use super::{Field, Reading, split_outside};
 use crate::{
     games::{StatName, dnd35::BOOK},
+    lists::Lean,
     model::{
         Action, Save, Sheet,
         effect::{Effect, Value},
@@ -52,7 +53,7 @@ impl Reading<'_> {
         let base =
             pattern!(r"^[+-]?\d\d?").find(fields.get(Field::BaseAttack)).and_then(|it| it.as_str().parse::<i32>().ok());
         sheet.attack = base.map(|base| base + sheet.modifier(Save::Dex) + size_bonus(sheet));
-        sheet.spells = spells.iter().map(|it| it.spell.name.clone()).unique().collect();
+        sheet.spells = spells.iter().map(|it| it.spell.name.clone()).unique().gather();
         self.applied.extend((!spells.is_empty()).then(|| "spells".to_owned()));
         self.applied.extend((!powers.is_empty()).then(|| innate_name.to_owned()));
         powers.iter().for_each(|power| self.grant(power, modifier));

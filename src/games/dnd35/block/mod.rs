@@ -11,6 +11,7 @@ use itertools::Itertools;
 
 use crate::{
     games::{Stat, StatBlock, StatBlocks, StatName},
+    lists::Lean,
     model::{Save, Tactics, Trait},
 };
 
@@ -92,8 +93,8 @@ impl Reading<'_> {
         let speeds = pattern!(r"(?i)(burrow|climb|fly|swim)? ?(\d+) ?f").captures_iter(fields.get(Field::Speed));
         let speeds = speeds
             .map(|it| (it.get(1).map_or(String::new(), |way| way.as_str().to_lowercase() + " "), it[2].to_owned()));
-        let mut speeds = speeds.unique_by(|(way, _)| way.clone()).map(|(way, feet)| way + &feet);
-        sheet.speed = Some(speeds.join(", ")).filter(|speed| !speed.is_empty());
+        let speeds = speeds.unique_by(|(way, _)| way.clone()).map(|(way, feet)| way + &feet);
+        sheet.speed = Some(speeds.joined(", ")).filter(|speed| !speed.is_empty());
 
         let rating = pattern!(r"^(\d{{1,2}})(?:/([1-9]\d?))?").captures(fields.get(Field::Challenge));
         let part = |it: Option<regex::Match>| it.and_then(|it| it.as_str().parse().ok()).unwrap_or(1.0_f32);
@@ -131,7 +132,7 @@ fn titled(words: &str) -> String {
         "and" | "of" | "to" | "the" | "with" => word.to_owned(),
         _ => crate::games::vocabulary::capitalised(word),
     };
-    words.to_lowercase().split_whitespace().map(capital).join(" ")
+    words.to_lowercase().split_whitespace().map(capital).joined(" ")
 }
 
 /// The pieces between separators that stand outside any brackets.
@@ -147,5 +148,5 @@ fn split_outside<'t>(text: &'t str, separator: &regex::Regex) -> Vec<&'t str> {
         }
     }
     pieces.push(&text[start..]);
-    pieces.into_iter().map(str::trim).filter(|piece| !matches!(*piece, "" | "-" | "—")).collect()
+    pieces.into_iter().map(str::trim).filter(|piece| !matches!(*piece, "" | "-" | "—")).gather()
 }

@@ -5,6 +5,7 @@ use itertools::Itertools;
 use super::{Field, Reading, split_outside, titled};
 use crate::{
     games::dnd35::{Bypass, Material, Quality},
+    lists::Lean,
     model::{Name, Size},
 };
 
@@ -70,7 +71,7 @@ impl Reading<'_> {
                 let listed = pattern!("^(resistance|immunity|immune|vulnerability) to ").find(item);
                 lead = listed.map_or(lead, |it| it.as_str());
                 let rest = &item[listed.map_or(0, |it| it.end())..];
-                let left = rest.split(" and ").filter(|one| !self.defence(lead, one)).collect_vec();
+                let left = rest.split(" and ").filter(|one| !self.defence(lead, one)).gather();
                 if listed.is_some() {
                     left.into_iter().for_each(|one| self.leave(field, &format!("{lead}{one}")));
                 } else if left.len() == rest.split(" and ").count() {
@@ -150,7 +151,8 @@ impl Reading<'_> {
         });
         let needs = |material| needed.iter().flatten().any(|it| *it == Quality::Material(material));
         let enchanted = [("magic", needs(Material::Magic) || needs(Material::Epic)), ("epic", needs(Material::Epic))];
-        let all = aligned.chain(enchanted.into_iter().filter(|(_, holds)| *holds).map(|(word, _)| word)).join(" and ");
+        let all =
+            aligned.chain(enchanted.into_iter().filter(|(_, holds)| *holds).map(|(word, _)| word)).joined(" and ");
         if !all.is_empty() {
             self.add(&format!("strikes as {all}"));
         }

@@ -6,6 +6,7 @@ use super::tables::{Armor, Tables, Weapon, find};
 use crate::{
     dice::{DamageType, Expr},
     engine::{Applied, RollContext},
+    lists::Lean,
     model::{
         Action, ArmorWeight, AttackKind, Combatant, Fight, Refusal, Save, WeaponProperty, Wielded, bounded,
         effect::{Cost, Filter, Property, Quantity, Value},
@@ -55,7 +56,7 @@ impl Tables {
             let bonus = text.split(' ').find_map(|word| word.strip_prefix('+')?.parse().ok()).unwrap_or(0);
             bounded("A magic bonus", Some(bonus), 0, 9)?;
             let name =
-                text.split(' ').filter(|word| !is_count(word) && !is_metal(word) && !word.starts_with('+')).join(" ");
+                text.split(' ').filter(|word| !is_count(word) && !is_metal(word) && !word.starts_with('+')).joined(" ");
             match (find(&self.weapons, &name, |it| &it.also), find(&self.armor, &name, |it| &it.also)) {
                 (Some((kind, weapon)), _) => {
                     let marks = text
@@ -63,7 +64,7 @@ impl Tables {
                         .filter(|word| word.starts_with('+'))
                         .map(str::to_owned)
                         .chain(text.split(' ').filter(is_metal).map(|metal| format!("({metal})")));
-                    let name = [kind.to_owned()].into_iter().chain(marks).join(" ");
+                    let name = [kind.to_owned()].into_iter().chain(marks).joined(" ");
                     let is_pair = text.split(' ').filter(is_count).any(|count| !["1", "a", "an"].contains(&count));
                     match gear.weapons.iter_mut().find(|carried| carried.name == name) {
                         Some(first) => first.is_pair = true,
@@ -110,7 +111,7 @@ impl Gear<'_> {
             (carried, if has_free_hand { Some(TwoHanded) } else { is_alone.then_some(OneHanded) })
         });
         let thrown = self.weapons.iter().filter(|it| is(it, Thrown) && !is(it, Ranged)).map(|it| (it, Some(Thrown)));
-        let mastered = self.weapons.iter().map(|it| it.kind).unique().take(wielder.masteries).collect_vec();
+        let mastered = self.weapons.iter().map(|it| it.kind).unique().take(wielder.masteries).gather();
         let ways = held.chain(off_hand.map(|it| (it, Some(OffHand)))).chain(thrown);
         let mut attacks: Vec<Action> = ways
             .map(|(carried, grip)| wielder.attack(carried, grip, mastered.contains(&carried.kind)))
@@ -138,7 +139,7 @@ impl Wielder<'_> {
     fn attack(&self, carried: &Carried, grip: Option<WeaponProperty>, is_mastered: bool) -> Result<Action, Refusal> {
         use WeaponProperty::*;
         let (weapon, sheet) = (carried.weapon, &self.hero.sheet);
-        let properties = weapon.properties.iter().copied().filter(|it| *it != Thrown).chain(grip).collect_vec();
+        let properties = weapon.properties.iter().copied().filter(|it| *it != Thrown).chain(grip).gather();
         let is = |property| properties.contains(&property);
         let range = weapon.range.filter(|_| is(Ranged) || is(Thrown));
         let mut action = Action {

@@ -16,7 +16,7 @@ use crate::{
     data::GameId,
     engine::{Applied, RollContext},
     games::Stat,
-    lists::{ListMap, Sorting},
+    lists::{Lean, ListMap, Sorting},
     model::{
         Build, ClassLevel, Combatant, CombatantId, CreatureType, Feature, Fight, Figures, InForce, Refusal, Save,
         Sheet, Side, Skill, Training, Trait, Traits, bounded,
@@ -127,7 +127,7 @@ impl Draft<'_> {
         }
         for (class, own) in self.classes.clone() {
             let of_subclass =
-                reached(&class.subclass.features, own.level).filter(|_| own.other_subclass.is_none()).collect_vec();
+                reached(&class.subclass.features, own.level).filter(|_| own.other_subclass.is_none()).gather();
             self.assumed.extend((!of_subclass.is_empty()).then(|| class.subclass.name.clone()));
             self.remarks.extend(own.other_subclass.iter().map(|name| {
                 format!("“{name}” is no subclass of the SRD, so it brings no features. /feature define adds them.")
@@ -153,7 +153,7 @@ impl Draft<'_> {
             self.sheet.traits.remove(lost);
         }
         self.build.typed.traits.iter().for_each(|it| self.sheet.traits.insert(it.clone()));
-        self.sheet.spells = self.sheet.spells.drain(..).unique().collect();
+        self.sheet.spells = self.sheet.spells.drain(..).unique().gather();
     }
 
     /// Of one feature from two classes, the higher number counts.
@@ -180,7 +180,7 @@ impl Draft<'_> {
             .chain(self.classes.iter().take(1).flat_map(|(class, _)| &class.abilities))
             .copied()
             .unique()
-            .collect_vec();
+            .gather();
         let mut scores: ListMap<Save, u8> = order.iter().copied().zip(STANDARD_ARRAY).collect();
         let of_background = order.iter().zip(&[2, 1]).filter(|_| self.tables.edition == GameId::Dnd2024);
         for (ability, bonus) in self.species.iter().flat_map(|species| &species.bonus).chain(of_background) {
@@ -205,7 +205,8 @@ impl Draft<'_> {
         }
         scores.retain(|ability, _| !typed.contains_key(ability));
         self.assumed.extend(
-            (!scores.is_empty()).then(|| scores.iter().map(|(ability, score)| format!("{ability} {score}")).join(" ")),
+            (!scores.is_empty())
+                .then(|| scores.iter().map(|(ability, score)| format!("{ability} {score}")).joined(" ")),
         );
         self.sheet.abilities = scores.into_iter().chain(typed.clone()).collect();
     }
@@ -224,7 +225,7 @@ impl Draft<'_> {
         };
         let trained: ListMap<Skill, Training> = self.build.skills.clone().unwrap_or_else(usual);
         if self.build.skills.is_none() && !trained.is_empty() {
-            self.assumed.push(format!("the skills {}", trained.keys().join(", ")));
+            self.assumed.push(format!("the skills {}", trained.keys().joined(", ")));
         }
         let of_species =
             self.species.iter().flat_map(|species| &species.skills).map(|skill| (*skill, Training::Proficient));
@@ -236,7 +237,7 @@ impl Draft<'_> {
 
     fn casting(&mut self) {
         let casters = || self.classes.iter().filter_map(|(class, own)| Some((class.casting?, own.level)));
-        let (slots, pact) = slots::of(&casters().map(|(casting, level)| (casting.slots, level)).collect_vec());
+        let (slots, pact) = slots::of(&casters().map(|(casting, level)| (casting.slots, level)).gather());
         let of_species = || {
             [Save::Int, Save::Wis, Save::Cha]
                 .into_iter()
@@ -302,7 +303,7 @@ impl Draft<'_> {
                 .iter()
                 .flat_map(|(class, _)| &class.weapons)
                 .chain(self.species.iter().flat_map(|it| &it.weapons));
-            let training = training.map(String::as_str).chain((!has_class).then_some("martial")).collect();
+            let training = training.map(String::as_str).chain((!has_class).then_some("martial")).gather();
             let masters = |it: &InForce| it.effect.has(Property::MastersWeapons);
             let masteries =
                 hero.own_features().find(masters).and_then(|it| it.figure(Variable::Given, Figures::default()));
@@ -330,7 +331,7 @@ impl Draft<'_> {
                 let (typed, worked_out) = typed.zip(worked_out).filter(|(typed, worked_out)| typed != worked_out)?;
                 Some(format!("{name} {typed} in place of {worked_out}"))
             });
-        let differing = differing.collect_vec().join(", ");
+        let differing = differing.joined(", ");
         remarks.extend(
             (!differing.is_empty()).then(|| format!("As typed: {differing}. /edit stats:auto works them out again.")),
         );
@@ -353,6 +354,6 @@ impl Draft<'_> {
         sheet.saves.extend(&typed.saves);
         sheet.skills.extend(&typed.skills);
         typed.actions.iter().for_each(|action| sheet.learn(action.clone()));
-        (sheet, assumed.into_iter().chain(remarks).collect())
+        (sheet, assumed.into_iter().chain(remarks).gather())
     }
 }

@@ -7,7 +7,7 @@ use crate::{
     data::GameId,
     dice::Expr,
     engine::HeroWords,
-    lists::ListMap,
+    lists::{Lean, ListMap},
     model::{
         ArmorWeight, ClassLevel, FeatureId, Refusal, Save, Size, Skill, Trait, Traits, WeaponProperty, key, nearest,
     },
@@ -154,7 +154,7 @@ impl Tables {
         HeroWords {
             classes: self.classes.iter().map(|class| class.name.clone()).collect(),
             species: self.species.keys().cloned().collect(),
-            gear: self.armor.keys().chain(self.weapons.keys()).cloned().collect(),
+            gear: self.armor.keys().chain(self.weapons.keys()).cloned().gather(),
         }
     }
 
@@ -208,7 +208,7 @@ fn unknown<'a>(what: &str, typed: &str, names: impl Iterator<Item = &'a str> + C
         Some(near) => format!("Did you mean {near}?"),
         None => format!(
             "Use one of: {}. For another, leave it out and give its features with /feature define.",
-            names.take(14).join(", ")
+            names.take(14).joined(", ")
         ),
     };
     Refusal::Because(format!("“{}” is no {what} of the SRD. {hint}", typed.trim()))

@@ -6,6 +6,7 @@ use crate::{
         Situation, StatName,
         marvel::rank::{Colour, PowerRank},
     },
+    lists::Lean,
     model::{Combatant, CombatantId, Refusal},
     refuse,
 };
@@ -37,7 +38,7 @@ impl Karma {
             Situation::KarmaPoints(points) => Some((Aim::Points, Some(*points))),
             _ => None,
         });
-        let ((aim, points), roller) = match (&said.collect::<Vec<_>>()[..], roller) {
+        let ((aim, points), roller) = match (&said.gather()[..], roller) {
             ([], _) => return Ok(None),
             ([said], Some(roller)) => (*said, roller),
             ([_], None) => refuse!("Karma is spent on one's own FEAT, and this has none. Leave it out, or use /check."),

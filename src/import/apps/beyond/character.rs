@@ -15,7 +15,7 @@ use crate::{
         clipped,
         draft::Draft,
     },
-    lists::Stepwise,
+    lists::Lean,
     model::Save,
 };
 

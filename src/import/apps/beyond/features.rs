@@ -11,6 +11,7 @@ use crate::{
         draft::{Draft, Talent},
         form::plain_area,
     },
+    lists::Lean,
     model::{
         Action, OnSave, Save, Shape, WeaponProperty,
         effect::{Cost, Refill},
@@ -27,7 +28,7 @@ pub fn read(hero: &Character, draft: &mut Draft) {
     let record = hero.record;
     let grouped = |path| record.members(path).flat_map(|list| list.list("")).take(MAX_LISTED);
     let actions = grouped("actions").chain(record.list("customActions").iter().take(MAX_LISTED));
-    let actions = actions.filter(|action| !hero.is_yet_to_come(&action["componentId"])).collect_vec();
+    let actions = actions.filter(|action| !hero.is_yet_to_come(&action["componentId"])).gather();
     for action in &actions {
         let is_the_games =
             draft.knows(action.text("name")).is_some_and(|(_, it)| !it.rules.is_empty() || it.is_button());

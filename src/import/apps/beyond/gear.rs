@@ -10,7 +10,7 @@ use crate::{
         apps::weapon::{Weapon, item_name},
         draft::Draft,
     },
-    lists::Sorting,
+    lists::{Lean, Sorting},
     model::{Action, Save, Sheet, WeaponProperty, key},
 };
 
@@ -165,7 +165,7 @@ fn weapon(hero: &Character, carried: &Value, martial_artist: bool, draft: &mut D
         reach: (!shoots).then_some(if has("Reach") { 10 } else { 5 }),
         range: (shoots || has("Thrown")).then(|| (item.feet("range"), item.feet("longRange"))),
         ability: Some(ability),
-        properties: properties.into_iter().filter(|(word, _)| has(word)).map(|(_, property)| property).collect(),
+        properties: properties.into_iter().filter(|(word, _)| has(word)).map(|(_, property)| property).gather(),
     };
     for attack in weapon.attacks(Action { magical: item.is("magic"), ..Action::default() }, draft) {
         draft.action(attack);

@@ -17,7 +17,7 @@ use crate::{
         draft::{CreatureRole, Draft},
         prose,
     },
-    lists::Sorting,
+    lists::{Lean, Sorting},
     model::{Guard, Save, Size, Skill, key},
 };
 
@@ -153,7 +153,7 @@ fn casting(hero: &Character, draft: &mut Draft) {
         let caster = parts.into_iter().find(|part| part.is("canCastSpells"))?;
         Some((class, caster.int("spellCastingAbilityId")))
     });
-    let casters = casters.collect_vec();
+    let casters = casters.gather();
     let progression = |class: &Value| {
         let rules = class.at("definition.spellRules");
         let casting = match class.text("definition.name") {

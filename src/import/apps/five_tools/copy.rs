@@ -12,6 +12,7 @@ use super::{
 };
 use crate::{
     import::{ImportError, MAX_BYTES, apps::tree, clipped, draft::Draft, prose},
+    lists::Lean,
     model::key,
 };
 
@@ -80,7 +81,7 @@ impl<'a> Originals<'a> {
 
 /// Starts a draft from the SRD's monster if the record still has a `_copy`, and reports the changes that weren't made.
 pub fn start_from_the_srd(monster: &Value, draft: &mut Draft) {
-    let (copy, mut unmade) = (&monster["_copy"], monster.words(UNMADE).map(str::to_owned).collect::<Vec<_>>());
+    let (copy, mut unmade) = (&monster["_copy"], monster.words(UNMADE).map(str::to_owned).gather());
     if copy.is_object() {
         if !draft.base_on(copy.text("name")) {
             let original = clipped(copy.text("name"), 60);

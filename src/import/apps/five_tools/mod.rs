@@ -4,7 +4,6 @@ mod copy;
 mod tags;
 
 pub use copy::Originals;
-use itertools::Itertools;
 use serde_json::Value;
 use tags::{entries, untagged};
 
@@ -18,6 +17,7 @@ use crate::{
         draft::{Draft, Field},
         prose::Section,
     },
+    lists::Lean,
     model::{Guard, Size},
 };
 
@@ -115,7 +115,7 @@ pub fn size(letter: &str) -> Option<Size> {
 /// A defence as a stat block would print it.
 fn defence(item: &Value, list: &str) -> String {
     let Value::Object(_) = item else { return item.written("") };
-    let kinds = item.list(list).iter().map(|inner| defence(inner, list)).join(", ");
+    let kinds = item.list(list).iter().map(|inner| defence(inner, list)).joined(", ");
     match (item.text("special"), format!("{} {}", item.text("preNote"), item.text("note")).trim()) {
         ("", "") => kinds,
         ("", note) if note.starts_with("from") => format!("{kinds} {note}"),
@@ -125,7 +125,7 @@ fn defence(item: &Value, list: &str) -> String {
 }
 
 fn spellcasting(casting: &Value, draft: &mut Draft) {
-    let names = |list: &Value| list.list("").iter().map(|spell| spell.first(&["entry", ""]).text("")).join(", ");
+    let names = |list: &Value| list.list("").iter().map(|spell| spell.first(&["entry", ""]).text("")).joined(", ");
     let is_shown = |list: &&str| !casting.words("hidden").any(|hidden| hidden == *list);
     let mut lines = vec![entries(&casting["headerEntries"])];
     lines.extend(

@@ -1,15 +1,15 @@
 //! The markup of 5etools' text.
 
-use itertools::Itertools;
 use regex::Captures;
 use serde_json::Value;
 
 use super::Json;
+use crate::lists::Lean;
 
 /// Nested entries as lines of text.
 pub fn entries(entry: &Value) -> String {
     match entry {
-        Value::Array(list) => list.iter().map(entries).join("\n"),
+        Value::Array(list) => list.iter().map(entries).joined("\n"),
         Value::Object(_) => {
             let body = ["entry", "entries", "items", "rows"].map(|part| entries(&entry[part])).concat();
             match entry.text("name").trim_end_matches(['.', ':']) {
@@ -25,7 +25,7 @@ pub fn entries(entry: &Value) -> String {
 pub fn untagged(text: &str) -> String {
     let tag = pattern!(r"\{{@([A-Za-z]+) ?([^{{}}]*)\}}");
     let shown = |found: &Captures| {
-        let parts = found[2].split('|').collect_vec();
+        let parts = found[2].split('|').gather();
         let first = parts.first().copied().unwrap_or_default();
         match &found[1] {
             "atk" | "atkr" => {

@@ -1,6 +1,5 @@
 //! An item's attacks and saves, as actions.
 
-use itertools::Itertools;
 use serde_json::Value;
 
 use super::{Actor, Json, data, effects::lacks_attunement, legacy::old_activities};
@@ -12,7 +11,7 @@ use crate::{
         draft::Draft,
         form::plain_area,
     },
-    lists::Sorting,
+    lists::{Lean, Sorting},
     model::{Action, Area, OnSave, Save, Shape, WeaponProperty},
 };
 
@@ -92,9 +91,9 @@ impl<'a> Activities<'a> {
 
     pub fn attack_in_words(&self, attack: &Value) -> Option<String> {
         let Weapon { to_hit, reach, range, .. } = self.weapon(attack);
-        let how = reach.map(|_| "Melee").into_iter().chain(range.map(|_| "Ranged")).join(" or ");
+        let how = reach.map(|_| "Melee").into_iter().chain(range.map(|_| "Ranged")).joined(" or ");
         let range = range.and_then(|(near, far)| Some(format!("range {}/{} ft", near?, far.or(near)?)));
-        let how_far = reach.map(|feet| format!("reach {feet} ft")).into_iter().chain(range).join(" or ");
+        let how_far = reach.map(|feet| format!("reach {feet} ft")).into_iter().chain(range).joined(" or ");
         Some(format!("{how} Attack Roll: {:+}, {how_far}", to_hit?))
     }
 
@@ -143,7 +142,7 @@ impl<'a> Activities<'a> {
             (if is_rolled { format!("{formula} + @mod") } else { formula }, base)
         });
         let own = activity.list("damage.parts").iter().chain(activity.get("healing")).map(|part| (formula(part), part));
-        base.into_iter().chain(own).filter(|(formula, _)| !formula.is_empty()).take(MAX_PARTS).collect()
+        base.into_iter().chain(own).filter(|(formula, _)| !formula.is_empty()).take(MAX_PARTS).gather()
     }
 
     fn has(&self, property: &str) -> bool {
@@ -175,7 +174,7 @@ impl<'a> Activities<'a> {
     /// The best of the abilities that an attack may use, and its modifier.
     fn modifier(&self, attack: &Value) -> (Option<Save>, Option<i32>) {
         let named = attack.words("attack.abilities").chain([attack.text("attack.ability")]);
-        let mut abilities = named.filter(|name| !name.is_empty()).take(MAX_PARTS).collect_vec();
+        let mut abilities = named.filter(|name| !name.is_empty()).take(MAX_PARTS).gather();
         let is_natural = self.sort() == "natural" && !self.item["activities"].is_null();
         match abilities[..] {
             ["none"] => return (None, Some(0)),
@@ -235,7 +234,7 @@ impl<'a> Activities<'a> {
             reach: (!shoots).then_some(reach.max(5)),
             range: (shoots || flies).then_some((near, far)),
             ability,
-            properties: properties.chain(is_unarmed.then_some(WeaponProperty::Unarmed)).collect(),
+            properties: properties.chain(is_unarmed.then_some(WeaponProperty::Unarmed)).gather(),
         }
     }
 

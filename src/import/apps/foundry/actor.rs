@@ -13,7 +13,7 @@ use crate::{
         abilities::{self, ABILITIES, short_name},
         draft::Draft,
     },
-    lists::Sorting,
+    lists::{Lean, Sorting},
     model::key,
 };
 
@@ -54,7 +54,7 @@ impl<'a> Actor<'a> {
         }
         let classes = items.iter().filter(|item| item.text("type") == "class").take(MAX_CLASSES);
         let classes = classes.in_order_of(|it| it.text("_id") != data(record).text("details.originalClass"));
-        let classes = classes.collect_vec();
+        let classes = classes.gather();
         let level = classes.iter().map(|it| data(it).small("levels")).sum::<Option<i32>>().filter(|level| *level > 0);
         let challenge = abilities::challenge(&data(record).written("details.cr")).map(|rating| rating as i32);
         let (proficiency, changes) =
@@ -139,7 +139,7 @@ impl<'a> Actor<'a> {
     /// A stored formula with those that effects add to it, for bonuses that may hold dice.
     pub fn terms(&self, path: &str) -> String {
         let terms = [self.stored(path)].into_iter().chain(self.changed(path).map(|change| change.written("value")));
-        terms.filter(|term| !term.is_empty()).map(|term| format!("{:.201}", term.trim_start_matches('+'))).join(" + ")
+        terms.filter(|term| !term.is_empty()).map(|term| format!("{:.201}", term.trim_start_matches('+'))).joined(" + ")
     }
 
     pub fn word(&self, path: &str) -> String {

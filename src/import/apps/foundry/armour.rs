@@ -3,6 +3,7 @@
 use serde_json::Value;
 
 use super::{Actor, Json, data};
+use crate::lists::Lean;
 
 const SUITS: [&str; 4] = ["light", "medium", "heavy", "natural"];
 
@@ -27,8 +28,7 @@ pub fn class(actor: &Actor) -> Option<i32> {
         None => (10, dex),
     };
     let local = [("armor", armour), ("base", armour), ("dex", dex), ("clamped.dex", dex)].into_iter();
-    let local: Vec<_> =
-        local.chain(flat.map(|it| ("flat", it))).map(|(it, n)| (format!("attributes.ac.{it}"), n)).collect();
+    let local = local.chain(flat.map(|it| ("flat", it))).map(|(it, n)| (format!("attributes.ac.{it}"), n)).gather();
     let local: Vec<_> = local.iter().map(|(name, number)| (name.as_str(), *number)).collect();
     let value = |formula: &str| actor.constant(formula, &local).filter(|_| !formula.is_empty());
     let base = if is_version_6 {

@@ -10,7 +10,7 @@ use serde_json::Value;
 use super::{Json, data, moved::current};
 use crate::{
     import::draft::Draft,
-    lists::{Sorting, Stepwise},
+    lists::{Lean, Sorting},
 };
 
 /// Each number looks through these, so they are bounded.

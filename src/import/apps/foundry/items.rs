@@ -11,7 +11,7 @@ use crate::{
         draft::{Draft, Talent},
         prose::{self, Passage, Section},
     },
-    lists::Sorting,
+    lists::{Lean, Sorting},
     model::{
         Action, Name,
         effect::{Cost, Refill},
@@ -68,7 +68,7 @@ pub fn of_monster(actor: &Actor, draft: &mut Draft) {
     }
     let listed =
         items().map(|item| data(item).written("description.value").to_lowercase()).filter(|it| it.contains("cast"));
-    let listed = listed.take(20).join(" ");
+    let listed = listed.take(20).joined(" ");
     for item in actor.items.iter().filter(|item| item.text("type") == "spell") {
         // Its Spellcasting has the limits of those that it lists.
         spell(actor, item, !listed.contains(&item.text("name").to_lowercase()), draft);
@@ -218,5 +218,5 @@ fn gear(actor: &Actor) -> Vec<String> {
             _ => Some(name),
         }
     });
-    weapons.map(|item| item_name(item.text("name"))).chain(kinds.map(str::to_owned)).chain(rest).collect()
+    weapons.map(|item| item_name(item.text("name"))).chain(kinds.map(str::to_owned)).chain(rest).gather()
 }

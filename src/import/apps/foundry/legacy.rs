@@ -3,6 +3,7 @@
 use serde_json::{Value, json};
 
 use super::Json;
+use crate::lists::Lean;
 
 /// The item's attack and its save, laid out as activities.
 pub fn old_activities(item: &Value) -> Vec<Value> {
@@ -34,5 +35,5 @@ pub fn old_activities(item: &Value) -> Vec<Value> {
             "range": item["range"],
         })
     });
-    attack.into_iter().chain(save).collect()
+    attack.into_iter().chain(save).gather()
 }

@@ -10,7 +10,6 @@ mod moved;
 mod text;
 
 use actor::Actor;
-use itertools::Itertools;
 use serde_json::Value;
 use strum::IntoEnumIterator;
 
@@ -23,6 +22,7 @@ use crate::{
         draft::{CreatureRole, Draft, Field},
         prose,
     },
+    lists::Lean,
     model::{Guard, Size, Skill},
 };
 
@@ -250,8 +250,7 @@ fn casting(actor: &Actor, draft: &mut Draft) {
         Some((actor.subclass_of(class).and_then(progression).or(progression(class))?, data(class).small("levels")?))
     };
     let innate = monster_level.map(|level| (Casting::Slots { divisor: 1, rounds_up: false }, level));
-    let mut slots =
-        abilities::class_slots(&actor.classes.iter().filter_map(of_class).chain(innate).collect_vec(), draft);
+    let mut slots = abilities::class_slots(&actor.classes.iter().filter_map(of_class).chain(innate).gather(), draft);
     for (slot, level) in slots.iter_mut().zip(1_u8..) {
         let of_pact =
             draft.sheet.short_rest_slots.filter(|(own, _)| *own == level).map_or(0, |(_, count)| count.into());

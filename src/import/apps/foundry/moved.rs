@@ -1,8 +1,10 @@
 //! The fields that version 6 of dnd5e moved. Readers ask by the old path, and find a value under either.
 
+use crate::lists::Lean;
+
 /// The path that version 6 has for one of any version.
 pub fn current(path: &str) -> String {
-    match path.split('.').collect::<Vec<_>>()[..] {
+    match path.split('.').gather()[..] {
         ["bonuses", "abilities", roll] => format!("rolls.ability.{roll}.bonus"),
         ["bonuses", way @ ("mwak" | "rwak" | "msak" | "rsak"), roll] => format!("rolls.{roll}.{way}.bonus"),
         ["abilities", ability, "bonuses", roll] => format!("abilities.{ability}.{roll}.roll.bonus"),

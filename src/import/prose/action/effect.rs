@@ -6,6 +6,7 @@ use super::damage;
 use crate::{
     dice::Expr,
     import::prose::first_number,
+    lists::Lean,
     model::{Action, Condition, Escape, OtherDamage, Until, effect::Effect},
 };
 
@@ -35,7 +36,7 @@ pub fn on_failure(text: &str, action: &mut Action) -> Option<Expr> {
     let sentences = failure.split(". ").enumerate().filter(follows).map(|(_, sentence)| sentence);
     // What a success brings is not a failure's.
     let failing = |sentence| pattern!(r"[,;]? (?:and )?on a success(?:ful save)?, ").split(sentence).next();
-    let sentences = sentences.filter_map(failing).take(3).collect_vec();
+    let sentences = sentences.filter_map(failing).take(3).gather();
     if let Some(sentence) = sentences.iter().find(|sentence| !conditions(sentence).is_empty()) {
         afflict(sentence, text, action);
         let repeats = pattern!(
@@ -127,7 +128,7 @@ fn afflict(sentence: &str, whole: &str, action: &mut Action) {
     let later = whole.split_once(sentence).map_or("", |(_, later)| later);
     let next = later.split(". ").nth(1).filter(|next| meanwhile.is_match(next));
     let more = next.map(conditions).unwrap_or_default();
-    action.conditions = action.conditions.drain(..).chain(more).unique().collect();
+    action.conditions = action.conditions.drain(..).chain(more).unique().gather();
     let escape = first_number(pattern!(r"escape dc ?([0-9]+)"), whole);
     action.escape = escape.map(|dc| Box::new(Escape { dc: Some(dc), ..Escape::default() }));
 }
@@ -140,7 +141,7 @@ fn is_a_charge(sentence: &str) -> bool {
 fn size_and_charge(sentence: &str) -> String {
     let size = pattern!(r"target is (?:a )?({SIZE}) or smaller").captures(sentence);
     let size = size.map(|found| format!("other is at most {}", &found[1]));
-    is_a_charge(sentence).then(|| "charging".to_owned()).into_iter().chain(size).join(", ")
+    is_a_charge(sentence).then(|| "charging".to_owned()).into_iter().chain(size).joined(", ")
 }
 
 fn conditions(sentence: &str) -> Vec<Condition> {
@@ -151,7 +152,7 @@ fn conditions(sentence: &str) -> Vec<Condition> {
     let outright = pattern!(r" (?:until|unless|if) (?:it|the [a-z]+) (?:is|has|becomes) ").split(sentence).next();
     let outright = pattern!(r"(?:can't|cannot|no longer) be [a-z]+").replace_all(outright.unwrap_or(sentence), "");
     let lists = given.captures_iter(&outright).filter_map(|list| list.get(1));
-    lists.flat_map(|list| list.as_str().split([' ', ','])).filter_map(Condition::known).unique().collect()
+    lists.flat_map(|list| list.as_str().split([' ', ','])).filter_map(Condition::known).unique().gather()
 }
 
 /// A test of size or of a charge doesn't count, since it becomes a filter.

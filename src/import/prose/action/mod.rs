@@ -4,13 +4,12 @@ pub mod area;
 pub mod damage;
 pub mod effect;
 
-use itertools::Itertools;
-
 use super::{Passage, Section, first_number, limit};
 use crate::{
     dice::{Expr, Measure},
     games::Tag,
     import::{abilities, clipped, draft::Draft},
+    lists::Lean,
     model::{Action, AttackKind, OnSave, Save, Test},
 };
 
@@ -147,7 +146,7 @@ fn forced_save(text: &str) -> Option<ForcedSave> {
         r"\bdc:? ?([0-9]+) \(?{ABILITY}\)?(?: or {ABILITY})? (?:sav(?:e|ing)|st\b)|\b{ABILITY} sav(?:e|ing throw)(?: of| against| with an?)?[:, (]+dc:? ?([0-9]+)"
     );
     let found = wordings.captures(text)?;
-    let abilities = [2, 3, 4].into_iter().filter_map(|group| found.get(group)?.as_str().parse().ok()).collect();
+    let abilities = [2, 3, 4].into_iter().filter_map(|group| found.get(group)?.as_str().parse().ok()).gather();
     Some(ForcedSave {
         dc: found.get(1).or(found.get(5))?.as_str().parse().ok()?,
         abilities,
@@ -275,5 +274,5 @@ fn remainder(passage: &Passage, action: &Action) -> Vec<String> {
         let is_other_damage = action.instead.is_some() || action.special.is_some() && sentence.starts_with("plus");
         effect::is_routine(&sentence) || *index == 0 && is_other_damage && !sentence.contains(" and ")
     };
-    rest.split_inclusive(". ").enumerate().filter(|it| !is_read(it)).map(|(_, it)| it.trim().to_owned()).collect_vec()
+    rest.split_inclusive(". ").enumerate().filter(|it| !is_read(it)).map(|(_, it)| it.trim().to_owned()).gather()
 }

@@ -10,7 +10,7 @@ use serde_with::{DeserializeFromStr, SerializeDisplay};
 use strum::{AsRefStr, EnumIter};
 
 use super::{UnreadableRule, Value};
-use crate::{dice::DamageType, model::Save};
+use crate::{dice::DamageType, lists::Lean, model::Save};
 
 #[derive(Debug, Clone, PartialEq, SerializeDisplay, DeserializeFromStr)]
 pub struct Amount {
@@ -156,7 +156,7 @@ impl fmt::Display for Damage {
 
 impl fmt::Display for Amount {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.terms.iter().join(" + ").replace("+ -", "- ").replace("- -", "+ "))?;
+        f.write_str(&self.terms.iter().joined(" + ").replace("+ -", "- ").replace("- -", "+ "))?;
         self.least.map_or(Ok(()), |least| write!(f, " (at least {least})"))?;
         self.most.map_or(Ok(()), |most| write!(f, " (at most {most})"))
     }
@@ -180,7 +180,7 @@ impl fmt::Display for Factor {
                 write!(
                     f,
                     "{first} ({})",
-                    later.iter().map(|(level, value)| format!("{value} from level {level}")).join(", ")
+                    later.iter().map(|(level, value)| format!("{value} from level {level}")).joined(", ")
                 )
             }
         }

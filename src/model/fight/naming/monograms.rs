@@ -4,7 +4,7 @@ use itertools::{Itertools, chain};
 
 use super::names::abbreviates;
 use crate::{
-    lists::ListMap,
+    lists::{Lean, ListMap},
     model::{Name, Viewer, fight::Fight, key},
 };
 
@@ -48,8 +48,8 @@ impl Monograms {
         }
         let kinds =
             stems.into_iter().map(|(stem, is_numbered)| Kind { stem, key: key(stem), is_numbered }).collect_vec();
-        let mut taken = self.0.values().map(|letters| key(letters)).chain(["me".to_owned()]).collect_vec();
-        for kind in kinds.iter().filter(|kind| !self.0.contains_key(kind.stem)).collect_vec() {
+        let mut taken = self.0.values().map(|letters| key(letters)).chain(["me".to_owned()]).gather();
+        for kind in kinds.iter().filter(|kind| !self.0.contains_key(kind.stem)).gather() {
             let rivals = || kinds.iter().filter(|it| it.stem != kind.stem && (it.is_numbered || !kind.is_numbered));
             let choices = kind.choices();
             let free = || choices.iter().filter(|letters| !taken.contains(&key(letters)));

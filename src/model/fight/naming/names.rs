@@ -4,9 +4,12 @@ use std::cell::OnceCell;
 
 use itertools::Itertools;
 
-use crate::model::{
-    Combatant, CombatantId, GroupLabel, Layout, Name, Refusal, Side, UserId, Viewer, fight::Fight, key, nearest,
-    singulars,
+use crate::{
+    lists::Lean,
+    model::{
+        Combatant, CombatantId, GroupLabel, Layout, Name, Refusal, Side, UserId, Viewer, fight::Fight, key, nearest,
+        singulars,
+    },
 };
 
 /// The combatants that one user may name. Whoever they can't see is in no match and no error.
@@ -37,7 +40,7 @@ impl<'a> NameResolver<'a> {
         NameResolver {
             fight,
             user,
-            entries: entries.collect(),
+            entries: entries.gather(),
             with_dead: false,
             with_hidden: false,
             monograms: OnceCell::new(),
@@ -56,7 +59,7 @@ impl<'a> NameResolver<'a> {
 
     /// Everyone in a list, once each.
     pub fn list(&self, text: &str) -> Result<Vec<CombatantId>, Refusal> {
-        Ok(self.sequence(text)?.into_iter().unique().collect())
+        Ok(self.sequence(text)?.into_iter().unique().gather())
     }
 
     /// Everyone in a list, as often as they are named.
@@ -84,7 +87,7 @@ impl<'a> NameResolver<'a> {
                     [(name, Some(':')), members @ ..] => (Some(name.parse::<Name>()?), members),
                     members => (None, members),
                 };
-                Ok((name, self.find_all(members.iter().map(|(item, _)| *item))?.into_iter().unique().collect()))
+                Ok((name, self.find_all(members.iter().map(|(item, _)| *item))?.into_iter().unique().gather()))
             })
             .collect()
     }
@@ -92,14 +95,13 @@ impl<'a> NameResolver<'a> {
     /// Cuts at separators, except those within somebody's name. Each item comes with the separator after it.
     fn items<'t>(&self, text: &'t str, separators: &[char]) -> Vec<(&'t str, Option<char>)> {
         let awkward: Vec<&str> =
-            self.entries.iter().map(|e| e.key.as_str()).filter(|key| key.contains(separators)).collect();
+            self.entries.iter().map(|e| e.key.as_str()).filter(|key| key.contains(separators)).gather();
         let mut items = Vec::new();
         let mut rest = text;
         loop {
             let mut ends = rest.match_indices(separators).map(|(at, _)| at).chain([rest.len()]).peekable();
             let first = ends.peek().copied().unwrap_or(0);
-            let mut near =
-                ends.take_while(|end| !awkward.is_empty() && *end <= 4 * Name::MAX + 8).collect_vec().into_iter();
+            let mut near = ends.take_while(|end| !awkward.is_empty() && *end <= 4 * Name::MAX + 8).gather().into_iter();
             let end = near.rfind(|end| awkward.contains(&key(&rest[..*end]).as_str())).unwrap_or(first);
             let after = rest[end..].chars().next();
             items.push((rest[..end].trim(), after));
@@ -146,7 +148,7 @@ impl<'a> NameResolver<'a> {
             let ids: Vec<CombatantId> = many.iter().map(|c| c.id).collect();
             return if ids.is_empty() { Err(Refusal::NobodyIn(item.to_owned())) } else { Ok(ids) };
         }
-        match self.shortened(&typed).into_iter().chain(self.labelled(&typed)).unique().collect_vec()[..] {
+        match self.shortened(&typed).into_iter().chain(self.labelled(&typed)).unique().gather()[..] {
             [id] => Ok(vec![id]),
             [] => Err(self.unknown(item)),
             ref ids => Err(self.ambiguous(item, ids)),
@@ -154,7 +156,7 @@ impl<'a> NameResolver<'a> {
     }
 
     fn those(&self, test: impl Fn(&Entry) -> bool) -> Vec<&'a Combatant> {
-        self.entries.iter().filter(|entry| test(entry)).map(|entry| entry.combatant).collect()
+        self.entries.iter().filter(|entry| test(entry)).map(|entry| entry.combatant).gather()
     }
 
     fn collective(&self, typed: &str) -> Option<Vec<&'a Combatant>> {
@@ -212,18 +214,18 @@ impl<'a> NameResolver<'a> {
             return Err(self.unknown(&format!("{} {missing}", kin[0].combatant.name.split_number().0)));
         }
         let within = |entry: &&Entry| entry.number.is_some_and(|n| (from.min(to)..=from.max(to)).contains(&n));
-        Ok(Some(kin.into_iter().filter(within).map(|entry| entry.combatant).collect()))
+        Ok(Some(kin.into_iter().filter(within).map(|entry| entry.combatant).gather()))
     }
 
     /// The numbered combatants whose kind is `stem`, in full or else cut short.
     fn numbered(&self, stem: &str) -> Vec<&Entry<'a>> {
         let numbered = || self.entries.iter().filter(|entry| entry.number.is_some());
-        let mut whole = numbered().filter(|entry| entry.stem == stem).collect_vec();
+        let mut whole = numbered().filter(|entry| entry.stem == stem).gather();
         if whole.is_empty() {
             let ones = singulars(stem);
-            whole = numbered().filter(|entry| ones.contains(&entry.stem)).collect();
+            whole = numbered().filter(|entry| ones.contains(&entry.stem)).gather();
         }
-        if whole.is_empty() { numbered().filter(|entry| abbreviates(stem, &entry.stem)).collect() } else { whole }
+        if whole.is_empty() { numbered().filter(|entry| abbreviates(stem, &entry.stem)).gather() } else { whole }
     }
 
     /// `g2`, `skel`, or `dragon` for the Young Red Dragon.
@@ -231,7 +233,7 @@ impl<'a> NameResolver<'a> {
         if let Some((stem, number)) = split_digits(typed) {
             let kin = self.numbered(stem);
             if !kin.is_empty() {
-                return kin.iter().filter(|e| e.number == Some(number)).map(|e| e.combatant.id).collect();
+                return kin.iter().filter(|e| e.number == Some(number)).map(|e| e.combatant.id).gather();
             }
         }
         let starts = self.those(|entry| !typed.is_empty() && entry.key.starts_with(typed));
@@ -248,7 +250,7 @@ impl<'a> NameResolver<'a> {
             let monograms = self.fight.monograms(self.fight.viewer(self.user));
             self.entries.iter().map(|entry| key(&monograms.of(&entry.combatant.name))).collect()
         });
-        self.entries.iter().zip(keys).filter(|(_, key)| *key == typed).map(|(entry, _)| entry.combatant.id).collect()
+        self.entries.iter().zip(keys).filter(|(_, key)| *key == typed).map(|(entry, _)| entry.combatant.id).gather()
     }
 
     fn unknown(&self, item: &str) -> Refusal {
@@ -259,7 +261,7 @@ impl<'a> NameResolver<'a> {
 
     fn ambiguous(&self, item: &str, ids: &[CombatantId]) -> Refusal {
         let names = ids.iter().filter_map(|id| self.fight.find(*id)).map(|c| c.name.clone());
-        Refusal::Ambiguous { typed: item.to_owned(), names: names.collect() }
+        Refusal::Ambiguous { typed: item.to_owned(), names: names.gather() }
     }
 }
 

@@ -8,7 +8,7 @@ use std::collections::HashSet;
 use itertools::Itertools;
 
 use crate::{
-    lists::{ListMap, Sorting},
+    lists::{Lean, ListMap, Sorting},
     model::{Combatant, CombatantId, Name, Refusal, fight::Fight, key},
 };
 
@@ -33,7 +33,7 @@ impl Fight {
             (combatant.name, combatant.reveals_as) = (name, Some(kind.clone()));
         }
         let taken: HashSet<String> = in_sight.iter().filter_map(|id| self.find(*id)).map(|c| c.name.key()).collect();
-        let namesakes = self.all().filter(|c| c.hidden && taken.contains(&c.name.key())).map(|c| c.id).collect_vec();
+        let namesakes = self.all().filter(|c| c.hidden && taken.contains(&c.name.key())).map(|c| c.id).gather();
         namesakes.into_iter().try_for_each(|id| self.give_way(id))
     }
 
@@ -103,7 +103,7 @@ impl Fight {
         if count == 0 {
             return Ok(Vec::new());
         }
-        let (wanted, others) = (kind.key(), self.all().filter(|c| counts(c)).map(|c| (c.name.key(), c)).collect_vec());
+        let (wanted, others) = (kind.key(), self.all().filter(|c| counts(c)).map(|c| (c.name.key(), c)).gather());
         let used = others.iter().filter_map(|(name, c)| match c.name.split_number() {
             _ if *name == wanted => Some(1),
             (stem, number) => number.filter(|_| key(stem) == wanted),
@@ -115,7 +115,7 @@ impl Fight {
         };
         let taken: HashSet<&String> = others.iter().map(|(name, _)| name).collect();
         let free = (last..u32::MAX).map(|n| kind.numbered(n + 1)).filter(|name| !taken.contains(&name.key()));
-        Some(free.take(count).collect_vec())
+        Some(free.take(count).gather())
             .filter(|names| names.len() == count)
             .ok_or_else(|| Refusal::NameTaken(kind.clone()))
     }

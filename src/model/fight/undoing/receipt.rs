@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     games::{Stat, StatName},
+    lists::Lean,
     model::{
         ActiveCondition, CastId, Combatant, CombatantId, Concentration, DamageTally, GroupLabel, Healing, Health, Life,
         MAX_HP, Name, PendingRoll, SevereWounds, Sheet, Side, Spent, Spot, Standing, Trait, Zone, effect::Property,
@@ -73,7 +74,7 @@ impl Receipt {
                 note(Trace::Parted(
                     label,
                     before.scene.group_names.get(&label).cloned(),
-                    before.mates(old).map(|mate| mate.id).collect(),
+                    before.mates(old).map(|mate| mate.id).gather(),
                 ));
             }
         }
@@ -83,7 +84,7 @@ impl Receipt {
                 .iter()
                 .filter(|zone| b.scene.zones.iter().all(|other| other.cast != zone.cast))
                 .cloned()
-                .collect()
+                .gather()
         };
         items.extend(only_in(after, before).iter().map(|zone| Item::ZoneBegan(zone.cast)));
         items.extend(only_in(before, after).into_iter().map(|zone| Item::ZoneEnded(Box::new(zone))));
@@ -130,7 +131,7 @@ impl Receipt {
     pub fn take_back(self, fight: &mut Fight, healing: Healing) {
         let is_spent = |item: &Item| matches!(item, Item::Of(id, Trace::Health(..)) if self.gave_lost_form(*id, fight));
         let mut parted = Vec::new();
-        for item in self.0.iter().filter(|item| !is_spent(item)).cloned().collect_vec() {
+        for item in self.0.iter().filter(|item| !is_spent(item)).cloned().gather() {
             match item {
                 Item::ZoneBegan(cast) => fight.scene.zones.retain(|zone| zone.cast != cast),
                 Item::ZoneEnded(zone) => fight.scene.zones.push(*zone),

@@ -5,7 +5,7 @@ use itertools::Itertools;
 use crate::{
     aim::{Aim, Fault},
     engine::{AimOdds, Aiming, Cast, Protection, TargetChoices},
-    lists::Sorting,
+    lists::{Lean, Sorting},
     model::{Combatant, CombatantId, Side, Viewer},
     view::{
         Card, Choice, LABEL, Menu, Perspective, Press, Tone, bold,
@@ -55,7 +55,7 @@ pub fn card(
         ..Choice::new(c.id.0, status::label(perspective, c))
     };
     if cast.action.is_aimed() {
-        let choices = candidates().map(|c| choice(c, &aiming.named)).collect();
+        let choices = candidates().map(|c| choice(c, &aiming.named)).gather();
         let menu = Menu {
             prompt: "Pick targets by hand".into(),
             press: Press::Pick(cast.id, advice.page),
@@ -67,7 +67,7 @@ pub fn card(
     if let Some(protection) = advice.protection {
         let chosen = aiming.intent.protect.as_deref().unwrap_or_default();
         let friends = candidates().filter(|c| c.side == side(perspective, cast) && Some(c.id) != cast.caster_id());
-        let choices = friends.map(|c| choice(c, chosen)).take(crate::view::MENU_OPTIONS).collect();
+        let choices = friends.map(|c| choice(c, chosen)).take(crate::view::MENU_OPTIONS).gather();
         let (prompt, most) = (format!("Protect (up to {})", protection.most), protection.most);
         card = card.with_menu(Menu { prompt, press: Press::Protect(cast.id), choices, most });
     }
@@ -103,7 +103,7 @@ pub fn explain(
             card = card.line(format!("{named}: that is {many}, too many. {step}"))
         }
         Some((Fault::Split(groups), _)) => {
-            let groups = groups.iter().join(" and ");
+            let groups = groups.iter().joined(" and ");
             card =
                 card.line(format!("{named}: that spares people in groups {groups}. Only one group may be partly hit."));
         }
@@ -119,7 +119,7 @@ pub fn explain(
     }
 
     let (mut exposed, aims) = (Vec::new(), advice.offers.iter().map(|(_, aim)| aim.targets()).zip(&advice.aim_odds));
-    let aims = (1..).zip(aims).filter(|(_, (targets, _))| !targets.is_empty()).collect_vec();
+    let aims = (1..).zip(aims).filter(|(_, (targets, _))| !targets.is_empty()).gather();
     for (number, (targets, aim_odds)) in &aims {
         card = card.line(format!(
             "{} {}",
@@ -155,7 +155,7 @@ pub fn rolls(perspective: Perspective, cast: &Cast) -> String {
 /// The targets' names if they fit in `room`, and else `5 foes, 1 friend`.
 pub fn briefly(perspective: Perspective, cast: &Cast, targets: &[CombatantId], room: usize) -> String {
     let counted =
-        || sorts(perspective, cast, targets).into_iter().map(|(sort, members)| count(members.len(), sort)).join(", ");
+        || sorts(perspective, cast, targets).into_iter().map(|(sort, members)| count(members.len(), sort)).joined(", ");
     Some(perspective.names_of(targets)).filter(|names| names.encode_utf16().count() <= room).unwrap_or_else(counted)
 }
 
@@ -197,7 +197,7 @@ pub fn describe(
     aim_odds: &AimOdds,
 ) -> String {
     let sheltered = &aim_odds.sheltered;
-    let exposed = targets.iter().copied().filter(|id| !sheltered.contains(id)).collect_vec();
+    let exposed = targets.iter().copied().filter(|id| !sheltered.contains(id)).gather();
     let described = sorts(perspective, cast, &exposed).into_iter().map(|(sort, members)| {
         let damage: Option<f64> = members
             .iter()
@@ -213,7 +213,7 @@ pub fn describe(
     });
     described
         .chain((!sheltered.is_empty()).then(|| format!("{} (protected)", perspective.names_of(sheltered))))
-        .join("; ")
+        .joined("; ")
 }
 
 /// Each target's chances, where the viewer may know them.
@@ -232,7 +232,7 @@ pub fn odds(
         };
         let drops =
             target_odds.drops.filter(|_| target_odds.damage > 0.0).map(|drops| format!("drops {}", percent(drops)));
-        Some((fails.into_iter().chain(drops).join(", "), *id)).filter(|(text, _)| !text.is_empty())
+        Some((fails.into_iter().chain(drops).joined(", "), *id)).filter(|(text, _)| !text.is_empty())
     };
     let alike = targets.iter().in_order().dedup().filter_map(chances).into_group_map();
     alike
@@ -245,8 +245,8 @@ pub fn odds(
 /// Says who is hit or, for a repair, who else is hit or who is spared.
 fn label(perspective: Perspective, cast: &Cast, named: &[CombatantId], aim: &Aim, number: usize) -> String {
     let targets = aim.targets();
-    let added = targets.iter().copied().filter(|id| !named.contains(id)).collect_vec();
-    let dropped = named.iter().copied().filter(|id| !targets.contains(id)).collect_vec();
+    let added = targets.iter().copied().filter(|id| !named.contains(id)).gather();
+    let dropped = named.iter().copied().filter(|id| !targets.contains(id)).gather();
     let (lead, whom) = match (&added[..], &dropped[..]) {
         _ if !cast.action.is_aimed() => return "Cast anyway".to_owned(),
         _ if targets.is_empty() => return "Cast on nobody yet".to_owned(),
@@ -264,5 +264,5 @@ pub fn slots(perspective: Perspective, cast: &Cast) -> Vec<Choice> {
     let own = cast.action.level.filter(|_| cast.cost().is_some() && perspective.game().vocabulary().slots);
     let levels = own.into_iter().flat_map(|own| own..=9).filter(|level| Some(*level) != cast.values.slot);
     let usable = levels.filter(|level| caster.is_none_or(|caster| caster.has_slot(*level)));
-    usable.map(|level| Choice::new(level.into(), format!("Level {level}"))).collect()
+    usable.map(|level| Choice::new(level.into(), format!("Level {level}"))).gather()
 }

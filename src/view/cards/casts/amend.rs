@@ -3,6 +3,7 @@
 use super::{entering, result};
 use crate::{
     engine::{Amendment, Cast, Ruling},
+    lists::Lean,
     model::{CastId, Fight, Participant, effect::Variable},
     view::{
         Button, ButtonStyle, Card, Choice, Form, FormField, Menu, Perspective, Press, Reaction, RollMode, Tone,
@@ -31,7 +32,7 @@ pub fn buttons(fight: &Fight, cast: &Cast, at: usize, amendment: &Amendment) -> 
                 .into_iter()
                 .chain(higher)
                 .map(|slot| button(name(slot), Press::Answer(cast.id, at, owner.id, with.id, slot)))
-                .collect();
+                .gather();
         }
         Amendment::Halve => Reaction::Halve,
         Amendment::AddToSave(_) => Reaction::AddToSave,

@@ -1,9 +1,8 @@
 //! The buttons and the form by which a table with real dice says what came of a roll.
 
-use itertools::Itertools;
-
 use crate::{
     engine::{Cast, Occasion, TargetResult},
+    lists::Lean,
     model::{Action, ZoneMoment},
     view::{Card, Choice, Form, FormField, MENU_OPTIONS, Perspective, Press, TableRoll},
 };
@@ -23,8 +22,7 @@ pub fn controls(perspective: Perspective, card: Card, cast: &Cast) -> Card {
             let waiting = unentered(cast, first)
                 .take_while(|(at, _)| at - first < MENU_OPTIONS)
                 .filter(|(_, it)| perspective.sees(&it.target));
-            let choices =
-                waiting.map(|(at, it)| Choice::new((at - first) as u32, it.target.name.to_string())).collect_vec();
+            let choices = waiting.map(|(at, it)| Choice::new((at - first) as u32, it.target.name.to_string())).gather();
             match choices.len() {
                 1 => card
                     .main(format!("Fails{dots}"), enter(TableRoll::Saved(0)))

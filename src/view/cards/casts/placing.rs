@@ -1,11 +1,10 @@
 //! The aim card on a map: placements in place of counts.
 
-use itertools::Itertools;
-
 use super::aim;
 use crate::{
     aim::Tally,
     engine::{AimOdds, Aiming, Cast, Landing, TargetChoices},
+    lists::Lean,
     model::{CombatantId, Viewer},
     view::{
         Card, LABEL, Perspective, Press, Tone, bold,
@@ -61,7 +60,7 @@ pub fn explain(perspective: Perspective, cast: &Cast, aiming: &Aiming, offers: &
             [] => "nobody".to_owned(),
             targets => aim::describe(perspective, cast, &offer.target_choices, targets, &offer.aim_odds),
         };
-        let missed = aiming.named.iter().copied().filter(|id| !offer.landing.hits.contains_key(id)).collect_vec();
+        let missed = aiming.named.iter().copied().filter(|id| !offer.landing.hits.contains_key(id)).gather();
         let missed =
             if missed.is_empty() { String::new() } else { format!("; misses {}", perspective.names_of(&missed)) };
         card = card.line(format!("{} {}: {whom}{missed}", bold(format!("{}.", at + 1)), offer.landing.placement));
@@ -69,7 +68,7 @@ pub fn explain(perspective: Perspective, cast: &Cast, aiming: &Aiming, offers: &
     let chances = match offers.first() {
         Some(first) => {
             let exposed = first.targets().into_iter().filter(|id| !first.aim_odds.sheltered.contains(id));
-            aim::odds(perspective, cast, &first.target_choices, exposed.collect())
+            aim::odds(perspective, cast, &first.target_choices, exposed.gather())
         }
         None => vec![
             "No placement catches anyone wanted: they are out of range, or there is no line of effect. /move, or give \

@@ -6,6 +6,7 @@ use super::entering;
 use crate::{
     dice::Roll,
     engine::{Amendment, Cast, Game, Occasion, Resolution, TargetResult, Targeting, Verdict, legal_amendments},
+    lists::Lean,
     model::{Event, EventKind, InForce, Life},
     view::{
         Card, Perspective, Press, Reaction, RollMode, Tone, WaitingRoll, bold, following, small,
@@ -22,8 +23,7 @@ pub fn card(perspective: Perspective, cast: &Cast) -> Card {
     let Some(resolution) = cast.resolution() else {
         return Card::new(title(perspective, cast, &[])).line("Cancelled.");
     };
-    let results =
-        resolution.results.iter().enumerate().filter(|(_, result)| perspective.sees(&result.target)).collect_vec();
+    let results = resolution.results.iter().enumerate().filter(|(_, result)| perspective.sees(&result.target)).gather();
     let shown = results.iter().map(|(_, result)| *result).collect_vec();
     let mut card = Card::new(title(perspective, cast, &shown)).tone(Tone::Result);
     if resolution.countered {
@@ -99,7 +99,7 @@ pub fn offers(perspective: Perspective, mut card: Card, cast: &Cast) -> Card {
     let several_act = buttons.iter().map(|(.., it)| it.owner.id).unique().count() > 1;
     for (at, result, it) in buttons.iter().take(MOST_OFFERS) {
         let alike =
-            buttons.iter().filter(|(.., other)| (other.owner.id, other.id()) == (it.owner.id, it.id())).collect_vec();
+            buttons.iter().filter(|(.., other)| (other.owner.id, other.id()) == (it.owner.id, it.id())).gather();
         let is_bystander =
             it.owner.id != result.target.id && result.actor.as_ref().is_none_or(|actor| actor.id != it.owner.id);
         let whose = (several_act || is_bystander).then(|| it.owner.name.to_string());
@@ -108,7 +108,7 @@ pub fn offers(perspective: Perspective, mut card: Card, cast: &Cast) -> Card {
             true => Some(result.target.name.to_string()),
             false => Some(format!("attack {}", at + 1)),
         };
-        let aside = Some(whose.into_iter().chain(which).join(", ")).filter(|aside| !aside.is_empty());
+        let aside = Some(whose.into_iter().chain(which).joined(", ")).filter(|aside| !aside.is_empty());
         let label = format!("{}{}", it.title(), aside.map(|aside| format!(" ({aside})")).unwrap_or_default());
         card = card.button(label, Press::Answer(cast.id, *at, it.owner.id, it.id(), 0));
     }
@@ -154,7 +154,7 @@ pub fn ask_saves<'a>(
     cast: &Cast,
     results: impl Iterator<Item = &'a TargetResult>,
 ) -> Card {
-    let pings = results.filter(|result| result.is_waiting()).filter_map(|s| s.target.player).unique().collect_vec();
+    let pings = results.filter(|result| result.is_waiting()).filter_map(|s| s.target.player).unique().gather();
     if pings.is_empty() {
         card
     } else {
@@ -180,7 +180,7 @@ fn title(perspective: Perspective, cast: &Cast, results: &[&TargetResult]) -> St
     match (cast.occasion, &cast.caster) {
         (Occasion::Attack, _) => {
             let attackers =
-                results.iter().filter_map(|result| result.actor.as_ref()).unique_by(|actor| actor.id).collect_vec();
+                results.iter().filter_map(|result| result.actor.as_ref()).unique_by(|actor| actor.id).gather();
             let verb = if attackers.len() == 1 { "attacks" } else { "attack" };
             format!(
                 "{} {verb} {}",
@@ -206,11 +206,11 @@ fn rolls(perspective: Perspective, cast: &Cast, resolution: &Resolution) -> Vec<
         .chain(&resolution.amount)
         .map(ToString::to_string)
         .filter(|roll| roll.parse::<i64>().is_err())
-        .collect_vec();
+        .gather();
     let unrolled = resolution.results.iter().all(|result| result.outcome.is_none());
     let dice = if unrolled { spell::effects(&cast.action) } else { rolls };
     let facts = dotted(dice.into_iter().chain(spell::challenge(perspective.game(), &cast.action, &cast.values, open)));
-    reach.into_iter().chain([facts]).filter(|line| !line.is_empty()).collect()
+    reach.into_iter().chain([facts]).filter(|line| !line.is_empty()).gather()
 }
 
 /// A line for the result, a small one for its working, and one for anything that followed from it for somebody else.
@@ -292,10 +292,10 @@ pub fn lines(perspective: Perspective, cast: &Cast, resolution: &Resolution, res
     };
     let after = perspective.news(after.into_iter().map(|(_, event)| event));
     let working = (!working.is_empty()).then(|| small(working));
-    [format!("{mark} {told}")].into_iter().chain(working).chain(after.iter().map(|line| following(line))).collect()
+    [format!("{mark} {told}")].into_iter().chain(working).chain(after.iter().map(|line| following(line))).gather()
 }
 
 fn spared(perspective: Perspective, resolution: &Resolution) -> Vec<String> {
     let spared = resolution.spared.iter().map(|(label, spared)| (label, perspective.names(spared)));
-    spared.filter(|(_, names)| !names.is_empty()).map(|(label, names)| format!("Spared in {label}: {names}")).collect()
+    spared.filter(|(_, names)| !names.is_empty()).map(|(label, names)| format!("Spared in {label}: {names}")).gather()
 }

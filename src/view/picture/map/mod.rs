@@ -19,7 +19,7 @@ use super::{
 use crate::{
     dice::DamageType,
     grid::{Field, Point, Segment, Space, Square},
-    lists::Sorting,
+    lists::{Lean, Sorting},
 };
 use terrain::{doors_in_view, draw_aim, draw_barriers, draw_floor, draw_lasting, draw_origin, tiles};
 use viewport::{Crop, Viewport};
@@ -137,7 +137,7 @@ fn draw_tokens(canvas: &mut Canvas, view: &Viewport, fonts: &Fonts, tokens: &[(T
             (token, space, token.emblem(), seat.centre(), (seat.width * part).max(2.0))
         })
     });
-    let seats = seats.collect_vec();
+    let seats = seats.gather();
     // All marks lie beneath all tokens, so that none seems to belong to a neighbour it covers.
     for (.., emblem, centre, radius) in &seats {
         emblem.draw_mark(canvas, *centre, *radius);
@@ -177,8 +177,8 @@ fn who_is_who(scene: &MapScene, view: &Viewport) -> Vec<(Symbol, String)> {
     let entries = shown.map(|(token, space)| {
         let name = &token.name;
         let height = (space.height() > 0).then(|| format!("{} ft up", space.height()));
-        let mut notes = token.notes().map(str::to_owned).chain(height);
-        match notes.join(", ") {
+        let notes = token.notes().map(str::to_owned).chain(height);
+        match notes.joined(", ") {
             notes if notes.is_empty() => {
                 let letters = without_number(&token.letters).to_owned();
                 (Emblem { letters, ..token.emblem() }, without_number(name).to_owned())
@@ -186,11 +186,11 @@ fn who_is_who(scene: &MapScene, view: &Viewport) -> Vec<(Symbol, String)> {
             notes => (token.emblem(), format!("{name} ({notes})")),
         }
     });
-    let entries = entries.unique_by(|(emblem, meaning)| (emblem.side as u8, meaning.clone())).collect_vec();
+    let entries = entries.unique_by(|(emblem, meaning)| (emblem.side as u8, meaning.clone())).gather();
     let remarks = [(entries.len().saturating_sub(MOST_NAMED), "more"), (unseen.len(), "out of view")];
     let remarks = remarks.into_iter().filter(|(count, _)| *count > 0);
     let named = entries.into_iter().take(MOST_NAMED).map(|(emblem, meaning)| (Symbol::Emblem(emblem), meaning));
-    named.chain(remarks.map(|(count, what)| (Symbol::Ellipsis, format!("{count} {what}")))).collect()
+    named.chain(remarks.map(|(count, what)| (Symbol::Ellipsis, format!("{count} {what}")))).gather()
 }
 
 fn features(scene: &MapScene, view: &Viewport) -> Vec<(Symbol, String)> {

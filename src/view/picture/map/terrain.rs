@@ -7,6 +7,7 @@ use itertools::{Either, Itertools};
 use super::viewport::Viewport;
 use crate::{
     grid::{Barrier, Door, MapSize, Point, Segment, Square},
+    lists::Lean,
     raster::{Shrinker, jpeg::Jpeg},
     view::picture::{
         DrawError, Fog, MapScene,
@@ -126,7 +127,7 @@ pub fn draw_door(canvas: &mut Canvas, ends: [Pixel; 2], open: bool, cell: f32) {
 /// Those of the squares that are in view.
 pub fn tiles(view: &Viewport, squares: &BTreeSet<Square>) -> Vec<FloorTile> {
     let shown = squares.iter().copied().filter(|square| view.crop.shows((*square).into()));
-    shown.map(|square| (view.place(square), neighbours(square).map(|next| !squares.contains(&next)))).collect()
+    shown.map(|square| (view.place(square), neighbours(square).map(|next| !squares.contains(&next)))).gather()
 }
 
 pub fn draw_aim(canvas: &mut Canvas, tiles: &[FloorTile], colour: Colour) {

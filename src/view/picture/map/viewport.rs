@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use crate::{
     grid::{MapSize, Space, Square},
-    lists::Sorting,
+    lists::{Lean, Sorting},
     view::picture::{
         MapScene, Token,
         canvas::{Frame, Pixel},
@@ -44,8 +44,8 @@ impl Crop {
             |crops: Vec<Crop>| crops.into_iter().in_order_of(|it| it.clone().union(heart.clone()).span());
         let lasting = scene.lasting.iter().flat_map(|area| &area.squares).map(square);
         let rest = spaces(|token| token.acting)
-            .chain(nearest_first(spaces(|_| true).collect()))
-            .chain(nearest_first(lasting.collect()));
+            .chain(nearest_first(spaces(|_| true).gather()))
+            .chain(nearest_first(lasting.gather()));
         let most = heart.span().max(LEGIBLE - 2);
         let action = rest.fold(heart.clone(), |crop, next| {
             Some(crop.clone().union(next)).filter(|wider| wider.span() <= most).unwrap_or(crop)
