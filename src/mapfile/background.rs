@@ -1,7 +1,5 @@
 //! A map's picture, checked by its header and then scaled down to what is worth storing.
 
-use std::io::Cursor;
-
 use tiny_skia::{Color, FilterQuality, Pixmap, PixmapPaint, Transform};
 
 use super::{Limits, MAX_BACKGROUND_BYTES, MapFault, decode::Encoded};
@@ -18,8 +16,6 @@ const RESOLUTIONS: (u32, u32) = (16, 100);
 /// A picture file whose header is acceptable.
 pub struct Picture<'a> {
     file: Encoded<'a>,
-    /// Turns a square of side 1 the right way up.
-    upright: Transform,
     memory: usize,
 }
 
@@ -41,7 +37,7 @@ impl<'a> Picture<'a> {
         if width.max(height) > u16::MAX.into() {
             return Err(MapFault::TooLong(width.max(height)));
         }
-        Ok(Picture { file, upright: upright(bytes), memory: limits.memory })
+        Ok(Picture { file, memory: limits.memory })
     }
 
     /// Width and height, the right way up.
@@ -59,7 +55,7 @@ impl<'a> Picture<'a> {
         let mut sheet = Pixmap::new(sheet[0], sheet[1]).ok_or(MapFault::OverLimits)?;
         sheet.fill(Color::from_rgba8(PAPER, PAPER, PAPER, u8::MAX));
         let to_a_square = Transform::from_scale(1.0 / decoded.width() as f32, 1.0 / decoded.height() as f32);
-        let place = to_a_square.post_concat(self.upright).post_scale(size[0] as f32, size[1] as f32);
+        let place = to_a_square.post_concat(self.file.upright).post_scale(size[0] as f32, size[1] as f32);
         let smoothly = PixmapPaint { quality: FilterQuality::Bilinear, ..PixmapPaint::default() };
         sheet.draw_pixmap(0, 0, decoded.as_ref(), &smoothly, place.post_translate(at[0], at[1]), None);
         jpeg::encode(&sheet, 85).map_err(MapFault::damaged_picture)
@@ -85,26 +81,8 @@ impl<'a> Picture<'a> {
     }
 
     fn turned(&self, [width, height]: [u32; 2]) -> [u32; 2] {
-        let is_sideways = self.upright.kx.abs() > 0.5;
+        let is_sideways = self.file.upright.kx.abs() > 0.5;
         if is_sideways { [height, width] } else { [width, height] }
-    }
-}
-
-/// A camera stores its picture as the sensor lay, and notes in Exif's orientation how that was.
-fn upright(file: &[u8]) -> Transform {
-    let exif = exif::Reader::new().read_from_container(&mut Cursor::new(file)).ok();
-    let orientation = exif.and_then(|it| it.get_field(exif::Tag::Orientation, exif::In::PRIMARY)?.value.get_uint(0));
-    let turned = |degrees| Transform::from_rotate_at(degrees, 0.5, 0.5);
-    let mirrored = |degrees| turned(degrees).post_scale(-1.0, 1.0).post_translate(1.0, 0.0);
-    match orientation {
-        Some(2) => mirrored(0.0),
-        Some(3) => turned(180.0),
-        Some(4) => mirrored(180.0),
-        Some(5) => mirrored(90.0),
-        Some(6) => turned(90.0),
-        Some(7) => mirrored(270.0),
-        Some(8) => turned(270.0),
-        _ => Transform::identity(),
     }
 }
 

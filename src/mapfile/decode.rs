@@ -4,10 +4,10 @@ use std::io::Cursor;
 
 use image_webp::WebPDecoder;
 use imagesize::ImageType;
-use tiny_skia::Pixmap;
+use tiny_skia::{Pixmap, Transform};
 use zune_jpeg::JpegScale;
 
-use super::MapFault;
+use super::{MapFault, orientation::upright};
 use crate::{
     raster::{Raster, Shrinker, jpeg::Jpeg},
     workload::MIB,
@@ -21,6 +21,8 @@ pub struct Encoded<'a> {
     bytes: &'a [u8],
     /// Width and height, before it is turned upright.
     pub size: [u32; 2],
+    /// Turns a square of side 1 the right way up.
+    pub upright: Transform,
     /// The ways to decode it, best first, each with the bytes that it takes for a pixel.
     methods: Vec<(Method, f64)>,
     /// What to call the format in a refusal.
@@ -37,30 +39,35 @@ enum Method {
 
 impl<'a> Encoded<'a> {
     pub fn open(bytes: &'a [u8]) -> Result<Encoded<'a>, MapFault> {
-        let (size, kind, methods) = match imagesize::image_type(bytes) {
+        match imagesize::image_type(bytes) {
             Ok(ImageType::Png) => {
                 let png = png(bytes)?;
-                let (size, samples) = (png.info().size().into(), png.output_color_type().0.samples());
-                match png.info().interlaced {
-                    true => (size, "an interlaced PNG", vec![(Method::WholePng, samples as f64)]),
-                    false => (size, "a PNG", vec![(Method::PngRows, 0.0)]),
-                }
+                let (header, samples) = (png.info(), png.output_color_type().0.samples());
+                let (kind, methods) = match header.interlaced {
+                    true => ("an interlaced PNG", vec![(Method::WholePng, samples as f64)]),
+                    false => ("a PNG", vec![(Method::PngRows, 0.0)]),
+                };
+                let upright = upright(header.exif_metadata.as_deref().unwrap_or_default());
+                Ok(Encoded { bytes, size: header.size().into(), upright, methods, kind })
             }
             Ok(ImageType::Jpeg) => {
                 let mut jpeg = Jpeg::open(bytes, None)?;
-                let [width, height] = jpeg.size();
+                let size @ [width, height] = jpeg.size();
                 let buffers = jpeg.buffers() as f64 / (f64::from(width) * f64::from(height)).max(1.0);
                 let (whole, small) = (Method::Jpeg(None), Method::Jpeg(Some(JpegScale::Quarter)));
+                let methods = vec![(whole, buffers + 3.0), (small, buffers + 0.5)];
                 let kind = if buffers > 0.0 { "a progressive JPEG" } else { "a JPEG" };
-                ([width, height], kind, vec![(whole, buffers + 3.0), (small, buffers + 0.5)])
+                Ok(Encoded { bytes, size, upright: upright(jpeg.exif()), methods, kind })
             }
             Ok(ImageType::Webp) => {
                 let mut webp = WebPDecoder::new(Cursor::new(bytes))?;
-                (webp.dimensions().into(), "a WebP of this kind", vec![(Method::WebP, webp_memory(&mut webp))])
+                webp.set_memory_limit(METADATA);
+                let upright = upright(&webp.exif_metadata().ok().flatten().unwrap_or_default());
+                let methods = vec![(Method::WebP, webp_memory(&mut webp))];
+                Ok(Encoded { bytes, size: webp.dimensions().into(), upright, methods, kind: "a WebP of this kind" })
             }
-            _ => return Err(MapFault::UnknownPicture),
-        };
-        Ok(Encoded { bytes, size, methods, kind })
+            _ => Err(MapFault::UnknownPicture),
+        }
     }
 
     pub fn pixel_count(&self) -> u64 {

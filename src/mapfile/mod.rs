@@ -3,6 +3,7 @@
 mod background;
 mod decode;
 mod error;
+mod orientation;
 mod portrait;
 #[cfg(test)]
 mod tests;

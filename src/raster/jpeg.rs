@@ -27,6 +27,10 @@ impl<'a> Jpeg<'a> {
         self.0.output_dimensions().map_or([0; 2], |(width, height)| [width as u32, height as u32])
     }
 
+    pub fn exif(&self) -> &[u8] {
+        self.0.exif().map_or(&[], Vec::as_slice)
+    }
+
     /// The bytes that decoding holds beside its output. A file in several passes keeps two for each sample.
     pub fn buffers(&mut self) -> usize {
         match self.0.buffers_all_coefficients() {

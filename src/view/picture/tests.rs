@@ -174,7 +174,8 @@ fn a_closed_door_is_heavier_than_an_open_one() {
 
 #[test]
 fn the_background_is_cropped_with_the_map() {
-    let halves = RgbImage::from_fn(200, 40, |x, _| image::Rgb([if x < 100 { 0 } else { 255 }; 3]));
+    // An export that was edited by hand may bring one in grey.
+    let halves = GrayImage::from_fn(200, 40, |x, _| image::Luma([if x < 100 { 0 } else { 255 }]));
     let mut file = std::io::Cursor::new(Vec::new());
     halves.write_to(&mut file, ImageFormat::Jpeg).unwrap();
     let field = open(100, 20);
