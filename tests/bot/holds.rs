@@ -49,6 +49,14 @@ async fn a_stirge_goes_with_its_victim_and_lets_go_if_it_flies_off() {
 }
 
 #[tokio::test]
+async fn what_has_latched_on_in_adnd_goes_with_its_victim() {
+    let bot = Bot::start().await;
+    bot.play("/fight start rules:adnd\nann: /join name:Ann hp:99 ac:10\n/add name:Giant Leech").await;
+    bot.play("/attack attacker:leech targets:Ann to_hit:40\nann: /group leave who:Ann").await;
+    assert!(conditions(&bot, "Ann").await.contains("latched") && is_with_ann(&bot, "Giant Leech").await);
+}
+
+#[tokio::test]
 async fn a_hold_breaks_when_the_two_part_and_lasts_if_they_go_together() {
     for (scene, step, is_held) in [
         ("", "/group leave who:toad", false),
@@ -77,6 +85,18 @@ async fn a_player_may_drag_their_own_captive_and_nobody_else() {
     for line in ["ann: /move who:kobold to:H8", "ann: /move who:Ann, kobold to:C6, L12"] {
         assert!(is_refusal(&bot.say(line).await), "{line}");
     }
+}
+
+#[tokio::test]
+async fn a_captive_may_be_dragged_to_its_death() {
+    let bot = wizard("/add name:Kobold hp:1\n/map attach size:20x20\n/move who:Ann, kobold to:C3, D3").await;
+    bot.play("/condition add who:kobold name:incapacitated\n/edit who:Ann hp:999 skills:athletics +40").await;
+    bot.play("ann: /use grapple targets:kobold").await;
+    let card = bot.say("/cast cloudkill caster:Ann slot:0 at:F11").await.messages.remove(0);
+    bot.press("gm", &card, "Cast here").await;
+    assert_eq!(bot.hp("Kobold").await, 1);
+    bot.play("ann: /move who:Ann, kobold to:30 ft south").await;
+    assert_eq!(bot.hp("Kobold").await, 0);
 }
 
 #[tokio::test]
