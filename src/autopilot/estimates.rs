@@ -7,14 +7,13 @@ use foldhash::HashMap;
 use super::{
     fingerprints, knowledge,
     repertoire::{Ability, Answers, Kind, Repertoire},
+    route::Speed,
     surroundings::{Seen, Surroundings},
-    walking,
     worth::{self, Use, Worth},
 };
 use crate::{
     engine::{AttackMove, Authority, CastValues, Sightline, Targeting},
     games::game_of,
-    grid::Feet,
     model::{AttackKind, Combatant, Fight, Sheet},
 };
 
@@ -40,7 +39,7 @@ struct OfSheet {
     _sheet: Arc<Sheet>,
     threat: f64,
     knows_a_counter: bool,
-    speed: Feet,
+    speed: Speed,
     /// The names of the abilities that have been met, in the order of their numbers.
     abilities: Vec<String>,
 }
@@ -73,7 +72,7 @@ impl Estimates {
         self.of_sheet(fight, it).knows_a_counter
     }
 
-    pub(super) fn speed(&mut self, fight: &Fight, it: &Combatant) -> Feet {
+    pub(super) fn speed(&mut self, fight: &Fight, it: &Combatant) -> Speed {
         self.of_sheet(fight, it).speed
     }
 
@@ -186,7 +185,7 @@ impl Estimates {
             _sheet: it.sheet.clone(),
             threat: worth::threat(fight, it),
             knows_a_counter: Targeting { fight }.knows_a_counter(it),
-            speed: walking::speed(&it.sheet),
+            speed: Speed::of(&it.sheet),
             abilities: Vec::new(),
         };
         self.sheets.entry(Arc::as_ptr(&it.sheet).addr()).or_insert_with(new)

@@ -6,6 +6,7 @@ mod estimates;
 mod fingerprints;
 mod knowledge;
 mod repertoire;
+mod route;
 mod surroundings;
 #[cfg(test)]
 pub(crate) mod tests;

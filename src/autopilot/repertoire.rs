@@ -133,6 +133,11 @@ impl Ability {
     pub fn opens_multiattack(&self) -> bool {
         matches!(&self.kind, Kind::Aimed(aimed) if aimed.action.tagged(Tag::OpensMultiattack))
     }
+
+    pub fn heals_others(&self) -> bool {
+        matches!(&self.kind, Kind::Aimed(aimed) if aimed.action.heal.is_some() && aimed.action.is_aimed() && !aimed.is_hostile)
+    }
+
     pub fn takes_a_slot(&self) -> bool {
         matches!(&self.kind, Kind::Aimed(aimed) if aimed.slot().is_some())
     }

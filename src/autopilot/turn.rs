@@ -39,11 +39,11 @@ impl Autopilot<'_> {
         let Ok(turn) = self.engine.fight.turn_mut(id) else { return };
         turn.played = true;
         self.estimates.forget_squares(&self.engine.fight);
-        self.shake_off(id);
+        let has_stood_up = self.shake_off(id);
         let Some(turn) = self.fight().find(id).filter(|c| c.can_take_turn()).map(|c| c.turn) else { return };
         let (has_action, has_bonus_action) =
             (!turn.used.has(Cost::Action) || turn.attacks > 0, !turn.used.has(Cost::BonusAction));
-        let has_walked = self.approach(id);
+        let has_walked = self.approach(id, has_stood_up);
         let Some(repertoire) = self.repertoire(id) else { return };
         let progress = &mut Progress { repertoire, has_walked, has_attacked: !has_action, has_spent_a_slot: false };
         self.try_to(id, progress, Part::Free, |it| matches!(it.kind, Kind::Switch(..)));
@@ -71,10 +71,13 @@ impl Autopilot<'_> {
         }
     }
 
-    /// Ends what hampers it. If that takes its action, the harm to come must outweigh a turn's blows.
-    fn shake_off(&mut self, id: CombatantId) {
+    /// Ends what hampers it. If that takes its action, the harm to come must outweigh a turn's blows. Returns whether
+    /// it took movement.
+    fn shake_off(&mut self, id: CombatantId) -> bool {
         let (fight, estimates) = (&self.engine.fight, &mut *self.estimates);
-        let Some(actor) = fight.find(id).filter(|c| !c.conditions.is_empty() && c.can_take_turn()) else { return };
+        let Some(actor) = fight.find(id).filter(|c| !c.conditions.is_empty() && c.can_take_turn()) else {
+            return false;
+        };
         let mut has_action = !actor.turn.used.has(Cost::Action);
         let is_worth_it = |(_, effect): &(&Condition, &Effect)| match effect.cost {
             // What takes no action takes movement, as standing up does.
@@ -84,9 +87,12 @@ impl Autopilot<'_> {
                 HORIZON * burns > estimates.threat(fight, actor) && std::mem::take(&mut has_action)
             }
         };
-        for condition in actor.endable().filter(is_worth_it).map(|(it, _)| it.clone()).unique().gather() {
+        let hindrances = actor.endable().filter(is_worth_it).gather();
+        let takes_movement = hindrances.iter().any(|(_, effect)| effect.cost.is_none());
+        for condition in hindrances.into_iter().map(|(it, _)| it.clone()).unique().gather() {
             _ = self.play(Move::ShakeOff { who: vec![id], condition }, id, Why::Hampered);
         }
+        takes_movement
     }
 
     /// Lets each who acts after others' turns do so once.
@@ -308,7 +314,7 @@ impl Autopilot<'_> {
                     aimed,
                     cast.most_targets(),
                 ),
-                None => Some(at),
+                None => Some(round_the_caster(fight, &cast).filter(|_| !aimed.is_spread()).unwrap_or(at)),
             };
             if at.is_none_or(|at| self.play(Move::Aim { cast: Box::new(cast), at }, id, why).is_err()) {
                 return false;
@@ -319,6 +325,13 @@ impl Autopilot<'_> {
         }
         true
     }
+}
+
+/// On a map even an aura has to be placed.
+fn round_the_caster(fight: &Fight, cast: &Cast) -> Option<Targets> {
+    let placer = Targeting { fight }.placer(cast)?;
+    let landing = placer.land(placer.place(&Default::default()).ok()?, Viewer::Table, &[]).ok()?;
+    Some(Targets::Placed(landing.placement, landing.hits.into_keys().collect()))
 }
 
 /// Whether it concentrates on a spell that is still working, or that it can use again.

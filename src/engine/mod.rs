@@ -18,7 +18,7 @@ pub use amendments::Amendment;
 pub(crate) use effects::Firing;
 pub use effects::{Applied, Happening, RollAnswer, RollContext};
 pub use game::{CastingRules, DyingRules, Game, HeroWords, InputRules, MapRules, RollRules, TurnRules};
-pub use map::{Geometry, Landing, Placer, conventions};
+pub use map::{Geometry, Hazard, Landing, Placer, conventions};
 pub use moves::{
     Arrivals, Assignment, AttackMove, Authority, BoardMove, Counterer, Destination, GameCheck, InitiativeMove,
     MOST_ATTACKS, Move, NewMaximum, Played, RosterMove, SheetMove, StartingHp, TableMove, Targets, TypedWeapon,

@@ -1,6 +1,6 @@
 use super::*;
 use crate::{
-    autopilot::tests::party,
+    autopilot::tests::{party, with_and_without_a_map},
     engine::test_fight::{GameId, TestFight, typed::refused},
 };
 
@@ -49,12 +49,8 @@ fn a_seed_gives_the_same_forecast_on_any_number_of_threads() {
     assert_ne!(forecast(1, 2), forecast(2, 2));
 }
 
-/// The standard fight without a map, and among pillars that give cover and block some shots.
 fn standard_with_and_without_a_map() -> [Fight; 2] {
-    let mut test = party(GameId::Dnd5e, 3).monsters(6, "Goblin").monsters(1, "Ogre");
-    let rows = ["................", "...#......#.....", "......##........", ".......#....#..."].repeat(2);
-    test.play(&[], |engine| engine.attach(1, crate::grid::Map::from_text(&rows.join("\n")).unwrap().into()));
-    [standard(), test.fight]
+    with_and_without_a_map(party(GameId::Dnd5e, 3).monsters(6, "Goblin").monsters(1, "Ogre"))
 }
 
 #[test]

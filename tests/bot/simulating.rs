@@ -1,4 +1,4 @@
-//! A simulated fight is the fight that the bot would have played.
+//! The bot playing by itself, in a simulation and at the table.
 
 use tussle::{app::fight::forecast::read_fight, autopilot::Estimates, forecast::Simulation};
 
@@ -26,5 +26,18 @@ async fn a_seeded_run_ends_as_the_same_fight_does_in_the_bot() {
         let played = bot.combatant(&simulated.name).await;
         assert_eq!(played["hp"], simulated.health.current(), "{}", simulated.name);
         assert_eq!(played["slots"], serde_json::json!(simulated.slots().unwrap_or_default()), "{}", simulated.name);
+    }
+}
+
+#[tokio::test]
+async fn monsters_go_round_a_wall_of_fire_unless_that_is_too_far() {
+    for (rows, from, is_burnt) in [(10, "G6", false), (13, "G13", true)] {
+        let bot = Bot::start().await;
+        bot.play("/fight start\n/add name:Wiz class:wizard 9 side:party hp:999\n/add name:Wolf hp:99").await;
+        bot.play(&format!("/map attach size:20x{rows}\n/move who:Wiz, Wolf to:B2, L2")).await;
+        let card = bot.say(&format!("/cast spell:wall of fire caster:Wiz at:{from} toward:N")).await.messages.remove(0);
+        bot.press("gm", &card, "Cast here").await;
+        bot.play("/initiative who:Wolf value:30\n/initiative\n/auto").await;
+        assert_eq!(bot.hp("Wolf").await < 99, is_burnt, "{from}");
     }
 }

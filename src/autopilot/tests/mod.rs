@@ -23,6 +23,15 @@ pub fn party(game: GameId, level: u8) -> TestFight {
     ["Fighter", "Rogue", "Cleric", "Wizard"].into_iter().fold(TestFight::under(game), join)
 }
 
+/// The map has pillars, which give cover and block some shots.
+pub fn with_and_without_a_map(mut test: TestFight) -> [Fight; 2] {
+    let without = test.fight.clone();
+    let rows = ["...#......#.....", "................", ".......#........"].map(|row| format!("{row}\n")).concat();
+    let map = crate::grid::Map::from_text(&(rows + &"................\n".repeat(6))).unwrap();
+    test.play(&[], |engine| engine.attach(1, map.into()));
+    [without, test.fight]
+}
+
 /// Plays the present turn, and tells each choice as `who: what on whom (why)`.
 fn play(test: &mut TestFight, seed: u64) -> Vec<String> {
     let (mut engine, estimates) =
@@ -424,9 +433,12 @@ fn every_monster_fights_to_the_end_with_no_refusal_and_no_idle_turn() {
             {
                 faults.push(format!("{game} {name} is idle"));
             }
-            let run = Simulation::new(test.fight, seed).unwrap().run(0, &mut Estimates::default());
-            faults.extend(run.refusals.iter().map(|refusal| format!("{game} {name}: {refusal}")));
-            faults.extend((run.rounds >= crate::forecast::MOST_ROUNDS).then(|| format!("{game} {name} never ends")));
+            for fight in with_and_without_a_map(test) {
+                let it = format!("{game} {name}{}", if fight.has_map() { " on a map" } else { "" });
+                let run = Simulation::new(fight, seed).unwrap().run(0, &mut Estimates::default());
+                faults.extend(run.refusals.iter().map(|refusal| format!("{it}: {refusal}")));
+                faults.extend((run.rounds >= crate::forecast::MOST_ROUNDS).then(|| format!("{it} never ends")));
+            }
         }
     }
     assert_eq!(faults, [""; 0]);
@@ -438,9 +450,27 @@ fn every_class_fights_with_no_refusal() {
         for class in game_of(game).hero_words().classes {
             let test = TestFight::under(game).with("Hero", 2, Side::Party, hero(game, &format!("{class} {level}")));
             let test = test.monsters(3, "Wolf").monsters(level / 3 + 1, "Ogre");
-            let run = Simulation::new(test.fight, 1).unwrap().run(0, &mut Estimates::default());
-            assert_eq!(run.refusals, [], "{game} {class} {level}");
-            assert!(run.fight.all().any(|c| c.is_hero() && c.tally.dealt > 0), "{game} {class} {level}");
+            for fight in with_and_without_a_map(test) {
+                let (simulation, estimates) = (Simulation::new(fight, 1).unwrap(), &mut Estimates::default());
+                let runs = [0, 1, 2].map(|number| simulation.run(number, estimates));
+                runs.iter().for_each(|run| assert_eq!(run.refusals, [], "{game} {class} {level}"));
+                let mut heroes = runs.iter().flat_map(|run| run.fight.all()).filter(|c| c.is_hero());
+                assert!(heroes.any(|c| c.tally.dealt > 0), "{game} {class} {level}");
+            }
         }
+    }
+}
+
+#[test]
+fn an_attack_that_takes_an_action_or_has_to_be_earned_is_no_free_bonus() {
+    let lion = TestFight::new().heroes("Ann", DUMMY).monsters(1, "Lion").grouped("Ann + Lion").ordered("Lion, Ann");
+    let druid = TestFight::under(GameId::Dnd2024).with("Dru", 1, Side::Party, hero(GameId::Dnd2024, "druid 5"));
+    for mut test in [lion, druid.monsters(1, "Hill Giant").ordered("Dru, Hill Giant")] {
+        let told = play(&mut test, 1);
+        assert_eq!(
+            told.iter().filter(|it| it.contains("on Ann") || it.contains("on Hill Giant")).count(),
+            1,
+            "{told:?}"
+        );
     }
 }

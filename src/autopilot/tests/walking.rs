@@ -19,12 +19,66 @@ fn on_a_map_it_walks_round_a_wall_at_its_speed() {
 
 /// Ann at B2 of an open map, and a monster whose turn it is.
 fn on_open_ground(kind: &str, at: &str) -> TestFight {
-    let mut test = TestFight::new().heroes("Ann", DUMMY).monsters(1, kind).ordered(&format!("{kind}, Ann"));
+    let test = TestFight::new().heroes("Ann", DUMMY).monsters(1, kind).ordered(&format!("{kind}, Ann"));
+    on_an_open_map(test, &[("Ann", "B2"), (kind, at)])
+}
+
+fn on_an_open_map(mut test: TestFight, squares: &[(&str, &str)]) -> TestFight {
     test.play(&[], |engine| engine.attach(1, crate::grid::Map::empty(24, 6).unwrap().into()));
-    for (who, square) in [("Ann", "B2"), (kind, at)] {
+    for (who, square) in squares {
         test.edit(who).at = Some(Spot { square: square.parse().unwrap(), height: 0 });
     }
     test
+}
+
+#[test]
+fn a_flier_comes_down_to_its_prey_or_goes_up_to_it() {
+    for (flier, at, own, hers) in [("Giant Eagle", "F2", 0, 20), ("Giant Eagle", "C2", 30, 0), ("Bat", "F2", 50, 0)] {
+        let mut test = on_open_ground(flier, at);
+        for (who, height) in [(flier, own), ("Ann", hers)] {
+            test.edit(who).at.as_mut().unwrap().height = height;
+        }
+        let told = play(&mut test, 1);
+        // A bat's 30 feet are too few for the first walk.
+        assert!(told[1].contains(if flier == "Bat" { "(dashes)" } else { "on Ann" }), "{told:?}");
+        assert_eq!(test.get(flier).at.unwrap().height, hers, "{flier} at {at}");
+    }
+}
+
+#[test]
+fn standing_up_takes_half_its_walk() {
+    for (at, next) in [("G2", "on Ann"), ("H2", "(dashes)")] {
+        let mut test = on_open_ground("Wolf", at);
+        test.give_condition("Wolf", "prone");
+        let told = play(&mut test, 1);
+        assert!(told.len() == 3 && told[2].contains(next), "{told:?}");
+    }
+}
+
+#[test]
+fn a_healer_steps_over_to_a_dying_friend() {
+    let test = TestFight::new().heroes("Ann", DUMMY).with("Pal", 1, Side::Party, hero(GameId::Dnd5e, "paladin 5"));
+    let test = test.monsters(1, "Ogre").ordered("Pal, Ann, Ogre");
+    let mut test = on_an_open_map(test, &[("Pal", "F2"), ("Ann", "B2"), ("Ogre", "V2")]);
+    test.change("Ann", "=0", &[]);
+    let told = play(&mut test, 1);
+    assert!(told[0] == "Pal: (a friend is down)" && test.life("Ann") == Life::Up, "{told:?}");
+}
+
+#[test]
+fn a_cleric_on_a_map_calls_its_guardians() {
+    let test = TestFight::new().with("Cle", 1, Side::Party, hero(GameId::Dnd5e, "cleric 5")).monsters(1, "Ogre");
+    let mut test = on_an_open_map(test.ordered("Cle, Ogre"), &[("Cle", "B2"), ("Ogre", "C2")]);
+    test.play(&[], Engine::conclude);
+    let told = play(&mut test, 1);
+    assert!(matches!(&test.fight.scene.zones[..], [zone] if zone.inside.contains(&test.id("Ogre"))), "{told:?}");
+}
+
+#[test]
+fn one_whose_bow_does_more_in_a_round_keeps_its_distance() {
+    let test = TestFight::under(GameId::Adnd).heroes("Ann", DUMMY).monsters(1, "Orc").ordered("Orc, Ann");
+    let told = play(&mut on_an_open_map(test, &[("Ann", "B2"), ("Orc", "P2")]), 1);
+    assert!(told[0].starts_with("Orc: Short Bow on Ann"), "{told:?}");
 }
 
 #[test]

@@ -33,6 +33,13 @@ pub struct Landing {
     pub hits: ListMap<CombatantId, Sightline>,
 }
 
+/// A lasting area that is worth keeping out of.
+pub struct Hazard<'a> {
+    placer: Placer<'a>,
+    placement: Placement,
+    squares: Vec<Square>,
+}
+
 impl Engine {
     /// Doors, newcomers and growth change who is in an area without anyone moving into it.
     pub(crate) fn refill_zones(&mut self) {
@@ -78,6 +85,23 @@ impl<'a> Targeting<'a> {
     /// Who is in a lasting area, if it has a place on the map.
     pub(crate) fn zone_inside(self, zone: &Zone) -> Option<ListSet<CombatantId>> {
         Some(self.zone_landing(zone)?.hits.into_keys().collect())
+    }
+
+    /// The harmful areas that a combatant knows of, and is not in already.
+    pub fn hazards_to(self, mover: &Combatant) -> Vec<Hazard<'a>> {
+        let threatens = |zone: &&Zone| {
+            zone.action.is_harmful()
+                && zone.affects(mover)
+                && [ZoneMoment::Enter, ZoneMoment::Start, ZoneMoment::End].iter().any(|on| zone.acts_on(*on))
+                && !zone.inside.contains(&mover.id)
+                && self.fight.shows_zone(zone, Viewer::Table)
+        };
+        let hazard = |zone| {
+            let (placer, placement) = self.zone_placer(zone)?;
+            let Landing { placement, squares, .. } = placer.cover(placement, Viewer::Table).ok()?;
+            Some(Hazard { placer, placement, squares })
+        };
+        self.fight.scene.zones.iter().filter(threatens).filter_map(hazard).gather()
     }
 
     /// The wall that a solid area raises.
@@ -189,6 +213,18 @@ impl Placer<'_> {
     fn casting(&self) -> TemplateCast<'_> {
         let Placer { field, conventions, template, .. } = self;
         TemplateCast { field, conventions, template, caster: self.caster.and_then(Combatant::space) }
+    }
+}
+
+impl Hazard<'_> {
+    /// At any height.
+    pub fn covers(&self, space: Space) -> bool {
+        self.placer.field.squares_of(space).any(|square| self.squares.binary_search(&square).is_ok())
+    }
+
+    /// Whether a straight move would pass through it, or end in it.
+    pub fn lies_between(&self, from: Space, to: Space) -> bool {
+        self.covers(to) || self.placer.crosses(&self.placement, from, to)
     }
 }
 

@@ -7,7 +7,7 @@ mod reach;
 
 use std::sync::LazyLock;
 
-pub use areas::{Landing, Placer};
+pub use areas::{Hazard, Landing, Placer};
 pub(crate) use reach::threat_range;
 
 use super::Targeting;

@@ -177,8 +177,9 @@ impl Targeting<'_> {
             return Ok(spot(square));
         }
         let is_free = |space: Space| field.fits(space) && held.iter().all(|other| !other.overlaps(space));
-        let way =
-            field.way_to(goal, is_unknown, is_free).ok_or_else(|| Refusal::NotOpenFloor(mover.name.clone(), square))?;
+        let way = field
+            .way_to(goal, &is_unknown, &is_free)
+            .ok_or_else(|| Refusal::NotOpenFloor(mover.name.clone(), square))?;
         Ok(spot(way.last().copied().unwrap_or(square)))
     }
 

@@ -26,6 +26,10 @@ impl Rate {
         Rate { attacks, rounds }
     }
 
+    pub fn in_an_average_round(self) -> f64 {
+        f64::from(self.attacks) / f64::from(self.rounds)
+    }
+
     /// The odd attack comes in the even rounds.
     pub fn in_round(self, round: u32) -> usize {
         let by_the_end_of = |round: u32| self.attacks * round / self.rounds;

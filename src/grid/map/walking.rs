@@ -45,8 +45,8 @@ impl Field {
     pub fn way_to(
         &self,
         from: Space,
-        blocks: impl Fn(Space) -> bool,
-        arrives: impl Fn(Space) -> bool,
+        blocks: &dyn Fn(Space) -> bool,
+        arrives: &dyn Fn(Space) -> bool,
     ) -> Option<Vec<Square>> {
         let mut came_from = Layer::filled(self.size().patch(), None);
         let mut queue = VecDeque::from([from.square()]);

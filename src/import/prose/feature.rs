@@ -63,7 +63,8 @@ pub fn read(passage: &Passage, name: &str, limit: &Limit, draft: &mut Draft) {
     let says_more = pattern!(r"\b(?:if|or|and|then|moves?|when)\b").is_match(&text);
     let manual = Some(note(&passage.text)).filter(|note| !note.is_empty());
     if is_used && let Some(strikes) = multiattack::strikes(&text, &draft.sheet) {
-        return draft.define(Effect { strikes, manual: manual.filter(|_| says_more), ..feature });
+        let by_hand = pattern!(r"\b(?:if|when)\b").is_match(&text);
+        return draft.define(Effect { strikes, by_hand, manual: manual.filter(|_| says_more), ..feature });
     }
     if is_used && let Some(action) = used_action(&text, draft).filter(|_| !says_more) {
         return draft.action(limit.on_action(Action { name: name.to_owned(), ..action }));

@@ -1,0 +1,149 @@
+//! The way across a map to where a combatant can act: round walls, enemies and harmful areas, as far as its speed allows.
+
+use crate::{
+    engine::{Hazard, Targeting},
+    grid::{Conventions, Feet, Field, Space, Square},
+    lists::Lean,
+    model::{Combatant, Fight, Sheet, Spot, Viewer},
+};
+
+const USUAL_SPEED: Feet = 30;
+const STEP: Feet = 5;
+/// The speeds that are of no use on a floor.
+const OFF_THE_FLOOR: [&str; 3] = ["swim", "burrow", "climb"];
+
+#[derive(Clone, Copy)]
+pub struct Speed {
+    pub feet: Feet,
+    pub flies: bool,
+}
+
+/// How near it has to come.
+#[derive(Clone, Copy)]
+pub enum Nearness {
+    Reach(Feet),
+    Range(Feet),
+}
+
+/// One combatant's map, for one walk.
+pub struct Router<'a> {
+    fight: &'a Fight,
+    field: &'a Field,
+    conventions: Conventions,
+    actor: &'a Combatant,
+    from: Space,
+    speed: Speed,
+    others: Vec<(&'a Combatant, Space)>,
+    hazards: Vec<Hazard<'a>>,
+}
+
+/// As much of a way as one walk covers.
+pub struct Route {
+    /// The end of each straight leg. There are several only round a harmful area.
+    pub legs: Vec<Spot>,
+    /// It ends as near as it had to come.
+    pub arrives: bool,
+}
+
+impl Speed {
+    /// Its best on foot or on the wing. One that has neither is taken to be in its element.
+    pub fn of(sheet: &Sheet) -> Speed {
+        let text = sheet.speed.as_deref().unwrap_or_default().to_lowercase();
+        let best = |counts: fn(&&str) -> bool| {
+            let digits = text.split([',', ';']).filter(counts).flat_map(|it| it.split(|c: char| !c.is_ascii_digit()));
+            digits.filter_map(|digits| digits.parse().ok()).max()
+        };
+        let on_the_floor = best(|it| OFF_THE_FLOOR.iter().all(|kind| !it.contains(kind)));
+        let feet = on_the_floor.filter(|feet| *feet > 0).or_else(|| best(|_| true)).unwrap_or(USUAL_SPEED);
+        Speed { feet, flies: text.contains("fly") }
+    }
+}
+
+impl<'a> Router<'a> {
+    /// None without a map, and for one who is inside another.
+    pub fn new(fight: &'a Fight, actor: &'a Combatant, speed: Speed) -> Option<Router<'a>> {
+        let (targeting, field) = (Targeting { fight }, fight.field()?);
+        let from = actor.space().filter(|_| actor.carrier().is_none())?;
+        let mut others = targeting.placed(Viewer::Table);
+        others.retain(|(c, _)| c.id != actor.id && c.carrier().is_none());
+        let (conventions, hazards) = (targeting.conventions(), targeting.hazards_to(actor));
+        Some(Router { fight, field, conventions, actor, from, speed, others, hazards })
+    }
+
+    /// Towards the nearest of some goals. None if there is no way, or it can't take a step of it.
+    pub fn towards(&self, goals: &[Space], nearness: Nearness) -> Option<Route> {
+        let nearest = goals.iter().min_by_key(|goal| self.conventions.distance(self.from, **goal))?;
+        let changes_height = self.speed.flies && matches!(nearness, Nearness::Reach(_));
+        let start = if changes_height { self.from.at_height(nearest.height()) } else { self.from };
+        let way = self.way(start, goals, nearness)?;
+        let own = self.from.height();
+        let height = start.height().clamp(own.saturating_sub(self.speed.feet), own.saturating_add(self.speed.feet));
+        // A flier that is right above its goal has only to come down.
+        let squares = if way.is_empty() && height != own { &[self.from.square()][..] } else { &way };
+        let spots = squares.iter().take((self.speed.feet / STEP) as usize).map(|&square| Spot { square, height });
+        let spots = spots.collect::<Vec<_>>();
+        let end = spots.iter().rposition(|spot| self.is_free(self.actor.space_at(*spot)) && self.is_near(*spot))?;
+        Some(Route { legs: self.legs(&spots[..=end]), arrives: end + 1 == squares.len() && height == start.height() })
+    }
+
+    /// It goes round the harmful areas if that takes no more than one more walk.
+    fn way(&self, start: Space, goals: &[Space], nearness: Nearness) -> Option<Vec<Square>> {
+        let arrives =
+            |here| goals.iter().any(|there| self.is_near_enough(here, *there, nearness)) && self.is_free(here);
+        let shunned = self.others.iter().filter(|(c, _)| self.actor.shuns().any(|id| id == c.id)).gather();
+        let blocks = |space: Space| {
+            let distance = |from, to| self.conventions.distance(from, to);
+            !self.field.squares_of(space).all(|square| self.is_known(square))
+                || shunned.iter().any(|(_, at)| distance(space, *at) < distance(self.from, *at))
+                || self
+                    .others
+                    .iter()
+                    .any(|(c, at)| at.overlaps(space) && c.side.opposes(self.actor.side) && c.is_able())
+        };
+        let direct = self.field.way_to(start, &blocks, &arrives)?;
+        let is_harmful = |space| self.hazards.iter().any(|hazard| hazard.covers(space));
+        let safe = (!self.hazards.is_empty())
+            .then(|| self.field.way_to(start, &|space| blocks(space) || is_harmful(space), &arrives))
+            .flatten();
+        Some(safe.filter(|safe| safe.len() <= direct.len() + (self.speed.feet / STEP) as usize).unwrap_or(direct))
+    }
+
+    /// A move is taken to be straight, so a way round an area is made in legs, each as long as can be.
+    fn legs(&self, mut ahead: &[Spot]) -> Vec<Spot> {
+        let (mut legs, mut here) = (Vec::new(), self.from);
+        while !ahead.is_empty() {
+            let is_clear = |spot: &Spot| {
+                let there = self.actor.space_at(*spot);
+                self.is_free(there) && self.hazards.iter().all(|hazard| !hazard.lies_between(here, there))
+            };
+            let end = ahead.iter().rposition(is_clear).unwrap_or(ahead.len() - 1);
+            legs.push(ahead[end]);
+            (here, ahead) = (self.actor.space_at(ahead[end]), &ahead[end + 1..]);
+        }
+        legs
+    }
+
+    fn is_near_enough(&self, here: Space, there: Space, nearness: Nearness) -> bool {
+        match nearness {
+            Nearness::Reach(feet) => self.field.within_reach(&self.conventions, here, there, feet),
+            Nearness::Range(feet) => {
+                self.conventions.distance(here, there) <= feet && self.field.line_of_effect(here, there)
+            }
+        }
+    }
+
+    /// Within its speed. Some games count a diagonal step as more than a straight one.
+    fn is_near(&self, spot: Spot) -> bool {
+        let walked = self.field.walk_within(&self.conventions, self.from.square(), spot.square, |it| self.is_known(it));
+        walked.is_some_and(|feet| feet <= self.speed.feet)
+    }
+
+    fn is_free(&self, space: Space) -> bool {
+        self.others.iter().all(|(_, at)| !at.overlaps(space))
+    }
+
+    /// Under fog it keeps to the squares that the party has seen, so that its way tells nothing of the rest.
+    fn is_known(&self, square: Square) -> bool {
+        self.fight.shows_square(square, Viewer::Table)
+    }
+}
