@@ -2,7 +2,7 @@
 //!
 //! Each answer is tried on a copy of the fight, and made if it gains more than it costs. So none is known by name.
 
-use super::{Autopilot, Why, knowledge, repertoire::may_answer_with, worth::sway};
+use super::{Autopilot, Why, knowledge, repertoire::may_answer_with, turn::keeps_concentrating, worth::sway};
 use crate::{
     dice::Roller,
     engine::{Amendment, AttackMove, Cast, Counterer, Dice, Engine, Move, Stage, Verdict},
@@ -74,7 +74,8 @@ impl Autopilot<'_> {
         for at in 0..cast.amendable().map_or(0, |done| done.results.len()).min(MOST_ANSWERED) {
             let (fight, result) = (self.fight(), cast.resolution().map(|done| &done.results[at]));
             let offered = result.into_iter().flat_map(|result| cast.offered_features(fight, result));
-            let own = offered.filter(|it| self.plays(it.owner) && may_answer_with(*it));
+            let ends_a_spell = |it: &InForce| it.effect.concentration && keeps_concentrating(fight, it.owner);
+            let own = offered.filter(|it| self.plays(it.owner) && may_answer_with(*it) && !ends_a_spell(it));
             let own = own.map(|it| (it.owner.id, it.id(), it.effect.cost, price(it))).gather();
             for (who, feature, cost, price) in own {
                 let amendment = Amendment::React { by: Some(who), with: feature.into() };

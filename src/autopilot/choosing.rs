@@ -37,6 +37,8 @@ pub struct Plan<'r> {
     pub worth: f64,
     pub why: Why,
     pub is_melee: bool,
+    /// The chance that it drops its one target.
+    pub drops: f64,
 }
 
 pub struct Chooser<'a, 's> {
@@ -65,7 +67,10 @@ impl<'a, 's> Chooser<'a, 's> {
         let mut best = if single.is_empty() { None } else { self.on_one_enemy(&single) };
         let to_beat = |best: &Option<Plan>| best.as_ref().map_or(LEAST_WORTH, |plan| plan.worth);
         let mut hopes = SmallVec::<[(f64, &Ability); 8]>::new();
-        for ability in abilities.iter().filter(|it| !it.is_for_one_enemy) {
+        // A blow's worth is capped by the hit points that are left, so a boon would always beat the last one.
+        let may_win = best.as_ref().is_some_and(|plan| plan.drops >= LIKELY)
+            && self.surroundings.enemies().filter(|seen| seen.is_up()).count() == 1;
+        for ability in abilities.iter().filter(|it| !(it.is_for_one_enemy || may_win && it.is_a_boon())) {
             let hope = self.most_worth(ability);
             if hope > to_beat(&best) {
                 hopes.insert(hopes.partition_point(|(other, _)| *other >= hope), (hope, ability));
@@ -192,6 +197,7 @@ impl<'a, 's> Chooser<'a, 's> {
                 worth: worth * ability.thrift,
                 why,
                 is_melee: false,
+                drops: 0.0,
             })
         };
         let aimed = match &ability.kind {
@@ -314,7 +320,7 @@ impl<'a, 's> Chooser<'a, 's> {
             false => Why::HelpsMost,
         };
         let worth = gains().map(|(_, gain)| gain).sum::<f64>() * ability.thrift;
-        Some(Plan { ability, at, worth, why, is_melee: false })
+        Some(Plan { ability, at, worth, why, is_melee: false, drops: 0.0 })
     }
 
     /// Those whom an average roll of the pool would take in, the weakest first.
@@ -355,7 +361,14 @@ impl<'a, 's> Chooser<'a, 's> {
 impl<'r> AttackChoice<'r> {
     fn at(self, seen: &Seen, why: Why) -> Plan<'r> {
         let at = Targets::Creatures(Aim(vec![vec![seen.it.id]]));
-        Plan { ability: self.ability, at, worth: self.worth, why, is_melee: self.prospect.is_melee }
+        Plan {
+            ability: self.ability,
+            at,
+            worth: self.worth,
+            why,
+            is_melee: self.prospect.is_melee,
+            drops: self.prospect.worth.drops,
+        }
     }
 }
 

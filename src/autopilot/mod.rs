@@ -25,7 +25,7 @@ pub use worth::sway;
 
 use crate::{
     engine::{Authority, Cast, Engine, Move},
-    lists::sort_on,
+    lists::{Lean, sort_on},
     model::{Combatant, CombatantId, Fight, Life, Monsters, Refusal, Rolls, Side, Viewer, effect::Cost},
 };
 
@@ -151,7 +151,7 @@ impl<'a> Autopilot<'a> {
     pub fn play_turn(&mut self) -> Option<Stop> {
         let mut members: SmallVec<[CombatantId; 8]> = self.fight().each_acting(Viewer::Table).map(|c| c.id).collect();
         self.put_most_dangerous_first(&mut members);
-        let was_offered = self.leaves_an_opportunity();
+        let was_offered = !self.opportunities_for_people().is_empty();
         for &id in &members {
             if let Some(winner) = self.fight().outcome() {
                 return Some(Stop::Decided(winner));
@@ -163,6 +163,9 @@ impl<'a> Autopilot<'a> {
                 if self.leaves_rolls(|pilot| pilot.act(id)) {
                     return Some(Stop::Saves);
                 }
+                if self.fight().find(id).is_some_and(|c| c.turn.walked && !c.turn.played) {
+                    return Some(Stop::Opportunity);
+                }
             }
         }
         if let Some(winner) = self.fight().outcome() {
@@ -171,7 +174,7 @@ impl<'a> Autopilot<'a> {
         if self.waits_for_a_person(&members) {
             return Some(Stop::Turn);
         }
-        if !was_offered && self.leaves_an_opportunity() {
+        if !was_offered && !self.opportunities_for_people().is_empty() {
             return Some(Stop::Opportunity);
         }
         self.end_turn().err().map(|_| Stop::Turn)
@@ -206,10 +209,14 @@ impl<'a> Autopilot<'a> {
             || others.any(|c| !c.is_dead() && (c.can_take_turn() || !c.owed.is_empty() || !anyone_can))
     }
 
-    fn leaves_an_opportunity(&self) -> bool {
-        let is_a_persons =
-            |(attacker, leaver): (&Combatant, &Combatant)| !self.plays(attacker) && would_strike(attacker, leaver);
-        matches!(self.charge, Charge::Only(_)) && self.engine.targeting().open_opportunities().any(is_a_persons)
+    /// Each person who may take an opportunity attack now, and on whom.
+    fn opportunities_for_people(&self) -> Vec<(CombatantId, CombatantId)> {
+        if matches!(self.charge, Charge::Everyone) {
+            return Vec::new();
+        }
+        let open = self.engine.targeting().open_opportunities();
+        let of_people = open.filter(|(attacker, leaver)| !self.plays(attacker) && would_strike(attacker, leaver));
+        of_people.map(|(attacker, leaver)| (attacker.id, leaver.id)).gather()
     }
 
     /// Acts, and returns whether that has asked the players for rolls.

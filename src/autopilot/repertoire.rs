@@ -13,7 +13,7 @@ use crate::{
     lists::Lean,
     model::{
         Action, Combatant, Fight, InForce, ZoneMoment,
-        effect::{Consequence, Cost, Effect, FeatureUse, Property, Quantity, Refill, Scope, Spends},
+        effect::{Consequence, Cost, Effect, FeatureUse, Modifier, Property, Quantity, Refill, Scope, Spends},
     },
 };
 
@@ -73,6 +73,8 @@ pub struct Aimed {
     pub action: Arc<Action>,
     pub values: CastValues,
     pub is_hostile: bool,
+    /// It puts an enemy beyond harm for a while.
+    pub shelters: bool,
     /// The most that it can hit, before any clumping.
     pub count: u32,
 }
@@ -134,6 +136,11 @@ impl Ability {
         matches!(&self.kind, Kind::Aimed(aimed) if aimed.action.tagged(Tag::OpensMultiattack))
     }
 
+    /// It only makes its side stronger for the turns to come.
+    pub fn is_a_boon(&self) -> bool {
+        matches!(&self.kind, Kind::Aimed(aimed) if !aimed.is_hostile && aimed.action.heal.is_none())
+    }
+
     pub fn heals_others(&self) -> bool {
         matches!(&self.kind, Kind::Aimed(aimed) if aimed.action.heal.is_some() && aimed.action.is_aimed() && !aimed.is_hostile)
     }
@@ -166,7 +173,9 @@ impl Ability {
                 );
                 let is_hostile = action.is_harmful() || action.tagged(Tag::Hostile);
                 let (count, action) = (action.most_targets(action.area.as_ref().map(Tally::of)), Arc::new(action));
-                let aimed = Aimed { aiming: *aiming, action: action.clone(), values, is_hostile, count };
+                let given = action.conditions.iter().filter_map(|it| owner.effect_table().condition(it));
+                let shelters = is_hostile && given.flat_map(Effect::modifiers).any(|it| *it == Modifier::Unaffected);
+                let aimed = Aimed { aiming: *aiming, action: action.clone(), values, is_hostile, shelters, count };
                 (name, effect, Some(action), Kind::Aimed(Box::new(aimed)))
             }
             Move::Activate { feature: usage, .. } => {
@@ -189,6 +198,9 @@ impl Ability {
         let part = match (effect.and_then(|it| it.cost).or(action.as_ref().and_then(|it| it.cost)), &kind) {
             _ if effect.is_some_and(|it| it.everyone || it.by_hand) => return None,
             _ if action.as_ref().is_some_and(|it| it.tagged(Tag::TakesMinutes)) => return None,
+            (_, Kind::Aimed(aimed)) if aimed.values.repeats.is_some() && aimed.action.tagged(Tag::Drifts) => {
+                return None;
+            }
             _ if owner.is_out_of_turn(spends) => Part::AfterAnothersTurn,
             (Some(Cost::Reaction), _) => return None,
             (Some(Cost::BonusAction), _) => Part::BonusAction,

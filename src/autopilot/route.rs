@@ -1,7 +1,7 @@
 //! The way across a map to where a combatant can act: round walls, enemies and harmful areas, as far as its speed allows.
 
 use crate::{
-    engine::{Hazard, Targeting},
+    engine::{Hazard, Targeting, threat_range},
     grid::{Conventions, Feet, Field, Space, Square},
     lists::Lean,
     model::{Combatant, Fight, Sheet, Spot, Viewer},
@@ -39,7 +39,7 @@ pub struct Router<'a> {
 
 /// As much of a way as one walk covers.
 pub struct Route {
-    /// The end of each straight leg. There are several only round a harmful area.
+    /// The end of each straight leg. There are several only round a harmful area, or past an enemy.
     pub legs: Vec<Spot>,
     /// It ends as near as it had to come.
     pub arrives: bool,
@@ -108,19 +108,31 @@ impl<'a> Router<'a> {
         Some(safe.filter(|safe| safe.len() <= direct.len() + (self.speed.feet / STEP) as usize).unwrap_or(direct))
     }
 
-    /// A move is taken to be straight, so a way round an area is made in legs, each as long as can be.
+    /// A move is taken to be straight, and to provoke only where it starts. So a way round an area or past an enemy is
+    /// made in legs, each as long as can be.
     fn legs(&self, mut ahead: &[Spot]) -> Vec<Spot> {
         let (mut legs, mut here) = (Vec::new(), self.from);
         while !ahead.is_empty() {
-            let is_clear = |spot: &Spot| {
-                let there = self.actor.space_at(*spot);
-                self.is_free(there) && self.hazards.iter().all(|hazard| !hazard.lies_between(here, there))
+            let is_clear = |end: &usize| {
+                let there = self.actor.space_at(ahead[*end]);
+                self.is_free(there)
+                    && self.hazards.iter().all(|hazard| !hazard.lies_between(here, there))
+                    && !self.slips_past_an_enemy(here, &ahead[..*end], there)
             };
-            let end = ahead.iter().rposition(is_clear).unwrap_or(ahead.len() - 1);
+            let end = (0..ahead.len()).rfind(is_clear).unwrap_or(ahead.len() - 1);
             legs.push(ahead[end]);
             (here, ahead) = (self.actor.space_at(ahead[end]), &ahead[end + 1..]);
         }
         legs
+    }
+
+    fn slips_past_an_enemy(&self, from: Space, between: &[Spot], to: Space) -> bool {
+        let mut enemies = self.others.iter().filter(|(c, _)| c.side.opposes(self.actor.side) && c.is_able());
+        enemies.any(|(enemy, at)| {
+            let reach = Nearness::Reach(threat_range(enemy));
+            let reaches = |space| self.is_near_enough(*at, space, reach);
+            between.iter().any(|spot| reaches(self.actor.space_at(*spot))) && !reaches(from) && !reaches(to)
+        })
     }
 
     fn is_near_enough(&self, here: Space, there: Space, nearness: Nearness) -> bool {

@@ -17,7 +17,7 @@ use crate::{
     games::Tag,
     lists::Lean,
     model::{
-        Cause, Combatant, CombatantId, Condition, Fight, Life, Viewer,
+        Cause, Combatant, CombatantId, Condition, Fight, Life, Viewer, Zone,
         effect::{Cost, Effect, FeatureUse, Filter, Property, Rule, Whom},
     },
 };
@@ -43,7 +43,11 @@ impl Autopilot<'_> {
         let Some(turn) = self.fight().find(id).filter(|c| c.can_take_turn()).map(|c| c.turn) else { return };
         let (has_action, has_bonus_action) =
             (!turn.used.has(Cost::Action) || turn.attacks > 0, !turn.used.has(Cost::BonusAction));
-        let has_walked = self.approach(id, has_stood_up);
+        let offered = self.opportunities_for_people();
+        let has_walked = turn.walked || self.approach(id, has_stood_up);
+        if has_walked && self.pauses_for_opportunity(id, &offered) {
+            return;
+        }
         let Some(repertoire) = self.repertoire(id) else { return };
         let progress = &mut Progress { repertoire, has_walked, has_attacked: !has_action, has_spent_a_slot: false };
         self.try_to(id, progress, Part::Free, |it| matches!(it.kind, Kind::Switch(..)));
@@ -69,6 +73,16 @@ impl Autopilot<'_> {
             self.refresh(id, progress);
             self.take_action(id, progress);
         }
+    }
+
+    /// A blow at a monster that walks off comes before the monster's own, so the rest of its turn is left for later.
+    fn pauses_for_opportunity(&mut self, id: CombatantId, offered: &[(CombatantId, CombatantId)]) -> bool {
+        let pauses = self.fight().find(id).is_some_and(Combatant::runs_itself)
+            && self.opportunities_for_people().iter().any(|pair| !offered.contains(pair));
+        if let Some(turn) = pauses.then(|| self.engine.fight.turn_mut(id).ok()).flatten() {
+            (turn.played, turn.walked) = (false, true);
+        }
+        pauses
     }
 
     /// Ends what hampers it. If that takes its action, the harm to come must outweigh a turn's blows. Returns whether
@@ -149,8 +163,13 @@ impl Autopilot<'_> {
     /// Guards itself, in a game that has a way to, and says why it does no more.
     fn stand_by(&mut self, id: CombatantId, repertoire: &Repertoire) {
         let (fight, is_unarmed) = (self.fight(), repertoire.of_part(Part::Action).is_empty());
-        let is_engaged = fight.find(id).is_some_and(|c| fight.threats(c).any(|threat| !threat.hidden));
-        let why = if is_unarmed || is_engaged { Why::NothingUseful } else { Why::NobodyInReach };
+        let has_nothing_to_walk_for =
+            |c: &Combatant| c.is(Property::CantAttack) || fight.threats(c).any(|threat| !threat.hidden);
+        let why = if is_unarmed || fight.find(id).is_some_and(has_nothing_to_walk_for) {
+            Why::NothingUseful
+        } else {
+            Why::NobodyInReach
+        };
         match repertoire.guard {
             Some(feature) => _ = self.play(Move::Activate { who: vec![id], feature }, id, why),
             None => self.note(Some((id, why)), None, self.engine.events.len()),
@@ -178,9 +197,12 @@ impl Autopilot<'_> {
         let (fight, dice) = (&self.engine.fight, &mut self.engine.dice);
         let actor = fight.find(id)?;
         let keeps_concentrating = LazyCell::new(|| keeps_concentrating(fight, actor));
+        let enemies =
+            || fight.seen_by(Viewer::Table).filter(|c| c.side.opposes(actor.side) && c.health.life == Life::Up);
         let is_sensible = |aimed: &Aimed| {
             let is_new = aimed.action.concentration && aimed.values.repeats.is_none();
             !(is_new && *keeps_concentrating
+                || aimed.shelters && enemies().count() == 1
                 || actor.history.spells_cast.contains(&aimed.action.name) && is_uncounted(actor, aimed))
         };
         let is_sensible = |it: &Ability| if let Kind::Aimed(aimed) = &it.kind { is_sensible(aimed) } else { true };
@@ -340,7 +362,8 @@ pub(super) fn keeps_concentrating(fight: &Fight, caster: &Combatant) -> bool {
         let bears = |c: &Combatant| {
             c.health.life == Life::Up && c.conditions.iter().any(|it| it.cause == Cause::Concentration(cast))
         };
-        fight.all().any(bears) || fight.scene.zones.iter().any(|zone| zone.cast == cast && !zone.inside.is_empty())
+        let lasts = |zone: &Zone| zone.cast == cast && (zone.follows_caster() || !zone.inside.is_empty());
+        fight.all().any(bears) || fight.scene.zones.iter().any(lasts)
     };
     let can_repeat = |name: &str| Targeting { fight }.spell_named(name).is_some_and(|it| it.tagged(Tag::Again));
     caster.concentration.as_ref().is_some_and(|held| works(held.cast) || can_repeat(&held.name))

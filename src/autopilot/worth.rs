@@ -172,7 +172,9 @@ impl Use<'_> {
             VisibleHealth::Hurt | VisibleHealth::Healthy => 0.0,
         };
         let shielded = (mean(&action.temp) - f64::from(target.health.temp)).max(0.0) / 3.0;
-        let gained = self.sway_of_conditions(action).max(0.0) * turns(action, 1.0) * self.threat * USUAL_CHANCE;
+        let mut given = action.conditions.iter().filter_map(|it| target.effect_table().condition(it));
+        let lasts = if given.any(ends_with_an_attack) { 1.0 } else { turns(action, 1.0) };
+        let gained = self.sway_of_conditions(action).max(0.0) * lasts * self.threat * USUAL_CHANCE;
         let is_fit = action.can_affect(target) && action.form.is_none();
         let help = if is_down { healed } else { healed + shielded + gained };
         Worth { harm: if is_fit { -help } else { 0.0 }, drops: 0.0 }
@@ -239,6 +241,12 @@ impl Use<'_> {
         let sway: f64 = given.filter_map(|it| table.condition(it)).map(sway).sum();
         if target.can_take_turn() { sway.clamp(-1.0, 1.0) } else { 0.0 }
     }
+}
+
+fn ends_with_an_attack(effect: &Effect) -> bool {
+    let on_attacking =
+        effect.rules.iter().filter(|rule| matches!(rule.kind, RuleKind::Trigger(Occurrence::Attacks, _)));
+    on_attacking.flat_map(Rule::trigger_effects).any(|it| it.what == Consequence::End)
 }
 
 /// How many of the target's turns an action's conditions last.

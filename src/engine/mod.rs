@@ -18,6 +18,7 @@ pub use amendments::Amendment;
 pub(crate) use effects::Firing;
 pub use effects::{Applied, Happening, RollAnswer, RollContext};
 pub use game::{CastingRules, DyingRules, Game, HeroWords, InputRules, MapRules, RollRules, TurnRules};
+pub(crate) use map::threat_range;
 pub use map::{Geometry, Hazard, Landing, Placer, conventions};
 pub use moves::{
     Arrivals, Assignment, AttackMove, Authority, BoardMove, Counterer, Destination, GameCheck, InitiativeMove,

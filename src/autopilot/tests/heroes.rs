@@ -37,3 +37,15 @@ fn a_monk_strikes_the_foe_beside_it_before_it_guards_itself() {
     let told = play(&mut test.grouped("Ann + Hill Giant").ordered("Ann, Hill Giant, Gelatinous Cube"), 1);
     assert!(told.len() > 1 && told.iter().all(|told| told.contains("on Hill Giant")), "{told:?}");
 }
+
+#[test]
+fn no_rider_ends_a_mark_that_is_working() {
+    let test = TestFight::under(GameId::Dnd2024).with("Hero", 1, Side::Party, hero(GameId::Dnd2024, "ranger 11"));
+    let mut test = test.monsters(1, "Hill Giant").ordered("Hero, Hill Giant");
+    test.edit("Hill Giant").health.hp = 9999;
+    for seed in 0..6 {
+        play(&mut test, seed);
+        assert_eq!(test.get("Hero").concentration.as_ref().map(|held| &*held.name), Some("Hunter's Mark"));
+        test.next(&[]);
+    }
+}

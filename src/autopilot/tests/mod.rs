@@ -474,3 +474,21 @@ fn an_attack_that_takes_an_action_or_has_to_be_earned_is_no_free_bonus() {
         );
     }
 }
+
+#[test]
+fn it_goes_for_the_last_enemy_and_not_for_a_boon() {
+    let test = TestFight::new().heroes("Ann", "hp = 3, ac = 10").monsters(1, "Archmage").ordered("Archmage, Ann");
+    let told = play(&mut test.clone(), 1);
+    assert!(told.iter().any(|it| it.contains("on Ann")), "{told:?}");
+}
+
+#[test]
+fn it_does_not_banish_the_last_enemy() {
+    for (heroes, banishes) in [("Ann", false), ("Ann, Bob", true)] {
+        let test = TestFight::new().heroes(heroes, "hp = 500, ac = 40, level = 20, spells = ['Wish']");
+        let mut test = test.monsters(1, "Archmage").ordered(&format!("Archmage, {heroes}"));
+        test.edit("Archmage").sheet_mut().spells = vec!["Banishment".into()];
+        let told = play(&mut test, 1);
+        assert_eq!(told.iter().any(|it| it.contains("Banishment")), banishes, "{told:?}");
+    }
+}

@@ -143,3 +143,42 @@ fn the_swallowed_go_with_a_holder_that_has_room_for_no_more() {
         assert_eq!(legal_travel(&test.fight, &[inside[0].id], Authority::default()), []);
     }
 }
+
+#[test]
+fn a_hero_strikes_at_what_runs_past_her_before_it_bites() {
+    let armed =
+        "hp = 500, ac = 10, actions = [{ name = 'Rod', attack = 'melee', reach = 5, to_hit = 0, damage = '1 force' }]";
+    let test = TestFight::new().heroes("Ann, Bob", armed).monsters(1, "Wolf").ordered("Wolf, Ann, Bob");
+    let squares = [("Wolf", "B3"), ("Ann", "E2"), ("Bob", "J3")];
+    let test = with_tactics(on_an_open_map(test, &squares), "Wolf", "hates Bob");
+    let (wolf, mut engine) = (test.id("Wolf"), Engine::new(test.fight.clone(), Dice::new(Seeded::new(1))));
+    let mut play_on = || {
+        let estimates = &mut Estimates::default();
+        let mut pilot = Autopilot::new(&mut engine, estimates, Charge::Only(vec![wolf]));
+        let stop = pilot.play_turn();
+        (stop, pilot.steps.iter().filter_map(|step| Some(step.choice?.1)).collect_vec())
+    };
+    assert_eq!(play_on(), (Some(Stop::Opportunity), vec![Why::ClosesIn; 2]));
+    assert_eq!(play_on(), (None, vec![Why::Hatred]));
+}
+
+#[test]
+fn it_keeps_an_empty_aura_and_leaves_a_cloud_to_drift() {
+    for (class, spell) in [("cleric 5", "Spirit Guardians"), ("wizard 9", "Cloudkill")] {
+        let test = TestFight::new().with("Hero", 1, Side::Party, hero(GameId::Dnd5e, class)).heroes("Ann", DUMMY);
+        let test = test.monsters(1, "Stone Giant").ordered("Hero, Ann, Stone Giant");
+        let mut test = on_an_open_map(test, &[("Hero", "B2"), ("Ann", "B3"), ("Stone Giant", "C2")]);
+        if spell == "Cloudkill" {
+            test.edit("Stone Giant").at.as_mut().unwrap().square = "U2".parse().unwrap();
+        }
+        test.edit("Hero").sheet_mut().spells = vec![spell.into(), "Bless".into()];
+        test.edit("Hero").sheet_mut().actions.clear();
+        test.play(&[], Engine::conclude);
+        play(&mut test, 1);
+        test.edit("Stone Giant").at.as_mut().unwrap().square = "M2".parse().unwrap();
+        test.play(&[], |engine| engine.moved(&engine.fight.ids()).and_then(|()| engine.next_round()));
+        let told = play(&mut test, 1);
+        assert_eq!(test.get("Hero").concentration.as_ref().map(|held| &*held.name), Some(spell), "{told:?}");
+        assert!(told.iter().all(|it| !it.contains("(catches")), "{told:?}");
+    }
+}

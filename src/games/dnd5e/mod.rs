@@ -67,6 +67,7 @@ const VOCABULARY: Vocabulary = Vocabulary {
         "no first save",
         "opens multiattack",
         "takes minutes",
+        "drifts",
         "ignores cover",
         "kills at 100",
         "needs 150 or fewer",

@@ -41,6 +41,7 @@ keywords! {
         LeavesOneHp = "leaves 1 hp",
         NoFirstSave = "no first save",
         Dispels = "dispels",
+        Drifts = "drifts",
         FollowsTarget = "follows its target",
         ImmuneAfterPass = "immune after a pass",
         IgnoresCover = "ignores cover",

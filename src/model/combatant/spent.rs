@@ -48,6 +48,9 @@ pub struct TurnSoFar {
     /// The bot has played it.
     #[serde(skip_serializing_if = "is_default")]
     pub played: bool,
+    /// The bot has walked it, and has stopped there for an opportunity attack.
+    #[serde(skip_serializing_if = "is_default")]
+    pub walked: bool,
 }
 
 /// The damage that it has dealt and taken in this fight.

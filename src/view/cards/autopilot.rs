@@ -69,7 +69,7 @@ fn ending(stop: Stop) -> Option<String> {
     let words = match stop {
         Stop::Turn => return None,
         Stop::Saves => "It waits for the players' rolls.",
-        Stop::Opportunity => "It waits, since a foe has left a hero's reach.",
+        Stop::Opportunity => "It waits for an opportunity attack.",
         Stop::Decided(Some(Side::Party)) => "No foe in sight is left standing. /fight end sums the fight up.",
         Stop::Decided(_) => "Nobody in the party is left standing. The GM says what comes of it.",
         Stop::Rounds => "It has played two rounds, and stops here.",
