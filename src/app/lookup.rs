@@ -4,7 +4,7 @@ use super::{Answer, Reply, Request, Session, combat::casting::unused, library::f
 use crate::{
     engine::{CastValues, Intent},
     lists::Lean,
-    model::Action,
+    model::{Action, Combatant},
     view::{Card, cards::help, wording::spell},
 };
 
@@ -18,7 +18,9 @@ pub struct Help;
 
 impl Request for ShowSpell {
     async fn handle(self, session: &mut Session) -> Answer {
-        let spell = find_spell(session, &self.spell, None).await?;
+        let has_it = |c: &&Combatant| c.player == Some(session.call.user) && c.sheet.action(&self.spell).is_some();
+        let sheet = session.fight().all().find(has_it).map(|c| c.sheet.clone());
+        let spell = find_spell(session, &self.spell, sheet.as_deref()).await?;
         let intent = Intent { action: spell.into(), slot: self.slot, level: self.caster_level, ..Intent::default() };
         let unused = [
             (self.slot > Some(0) && intent.action.level == Some(0)).then_some("slot:"),

@@ -52,6 +52,9 @@ impl<'a> Encoded<'a> {
             }
             Ok(ImageType::Jpeg) => {
                 let mut jpeg = Jpeg::open(bytes, None)?;
+                if !jpeg.is_whole(bytes) {
+                    return Err(cut_short());
+                }
                 let size @ [width, height] = jpeg.size();
                 let buffers = jpeg.buffers() as f64 / (f64::from(width) * f64::from(height)).max(1.0);
                 let (whole, small) = (Method::Jpeg(None), Method::Jpeg(Some(JpegScale::Quarter)));
@@ -105,7 +108,7 @@ impl<'a> Encoded<'a> {
                 return Err(MapFault::NoMemory { size: self.size, kind: self.kind, megapixels });
             }
         };
-        shrunk.ok_or_else(|| MapFault::damaged_picture("it is cut short"))
+        shrunk.ok_or_else(cut_short)
     }
 
     fn shrink_png_rows(&self, size: [u32; 2]) -> Result<Option<Pixmap>, MapFault> {
@@ -116,6 +119,10 @@ impl<'a> Encoded<'a> {
         }
         Ok(shrinker.finish())
     }
+}
+
+fn cut_short() -> MapFault {
+    MapFault::damaged_picture("it is cut short")
 }
 
 fn png(bytes: &[u8]) -> Result<png::Reader<Cursor<&[u8]>>, MapFault> {

@@ -191,6 +191,9 @@ fn a_refusal_gives_the_name_and_the_cause() {
 fn damaged_and_foreign_files_are_refused() {
     let (png, json) = (encoded(halves(80, 60), ImageFormat::Png), export(json!({})));
     assert!(matches!(fault(&png[..png.len() / 2]), MapFault::DamagedPicture(_)));
+    let jpeg = encoded(halves(800, 600), ImageFormat::Jpeg);
+    assert!(matches!(fault(&jpeg[..jpeg.len() / 2]), MapFault::DamagedPicture(_)));
+    assert!(read("inn", &[&jpeg[..], b"a phone's motion clip"].concat(), Some((4, 3))).is_ok());
     assert!(matches!(fault(&json[..json.len() / 2]), MapFault::DamagedJson(_)));
     assert!(matches!(fault(br#"{"name": "Alice"}"#), MapFault::DamagedJson(why) if why.contains("resolution")));
     assert!(

@@ -27,6 +27,12 @@ impl<'a> Jpeg<'a> {
         self.0.output_dimensions().map_or([0; 2], |(width, height)| [width as u32, height as u32])
     }
 
+    /// Whether the file goes on to its end marker. What is missing would be decoded as grey.
+    pub fn is_whole(&mut self, bytes: &[u8]) -> bool {
+        let data = self.0.inner_reader().position().ok().and_then(|header| bytes.get(header as usize..));
+        data.is_some_and(|data| data.windows(2).rev().any(|marker| marker == [0xff, 0xd9]))
+    }
+
     pub fn exif(&self) -> &[u8] {
         self.0.exif().map_or(&[], Vec::as_slice)
     }

@@ -49,3 +49,27 @@ async fn a_players_undo_never_breaks_up_a_secret_group() {
     bot.play("/group join who:mage with:Ann").await;
     assert!(is_refusal(&bot.say("ann: /undo").await));
 }
+
+#[tokio::test]
+async fn what_is_asked_for_is_found_and_a_choice_of_two_is_refused() {
+    let bot = Bot::start().await;
+    bot.play("/fight start\nann: /join name:Ann hp:20\nann: /spell define name:Zap damage:1d6 range:30").await;
+    assert!(bot.say("ann: /spell show zap").await.text().contains("1d6"));
+    assert!(!bot.say("/condition add who:Ann name:pro\u{61c}ne").await.text().contains("only a label"));
+    bot.play("/map attach size:5x5").await;
+    bot.refuses("/map set options:token, half square", "Choose one").await;
+}
+
+#[tokio::test]
+async fn one_of_a_band_that_has_acted_gets_no_second_turn_by_a_new_initiative() {
+    for value in [25, 12, 5] {
+        let bot = Bot::start().await;
+        bot.play("/fight start\n/add 2 orcs\n/add name:Ogre hp:999\n/initiative who:orcs value:15").await;
+        bot.play("/initiative who:Ogre value:10\n/initiative\n/attack attacker:orcs targets:Ogre").await;
+        bot.play(&format!("/initiative who:Orc 2 value:{value}")).await;
+        for next in ["Round 1: Ogre", "Round 2: Orc"] {
+            let card = bot.say("/next").await.text().replace('*', "");
+            assert!(card.contains(next), "{value}: {card}");
+        }
+    }
+}

@@ -191,6 +191,9 @@ impl Plan {
 
     fn cards(self, summary: Summary) -> Vec<Card> {
         let (title, next) = match (self.own, self.shared) {
+            (own @ 1.., 0) if summary.has_encounters => {
+                (format!("your own library: {own}"), "/library list shows them.")
+            }
             (0, shared) => (format!("the server's library: {shared}"), "/add and /cast find them by name."),
             (own, 0) => (format!("your characters: {own}"), "/join with a name brings one into a fight."),
             (own, shared) => {
@@ -246,18 +249,17 @@ impl Request for Stock {
 struct Summary {
     details: Vec<String>,
     names: Vec<String>,
+    has_encounters: bool,
 }
 
 fn summary(entries: &[Entry], encounters: &[Encounter]) -> Summary {
+    let empty = Summary { has_encounters: !encounters.is_empty(), ..Summary::default() };
     if entries.len() + encounters.len() > MOST_DETAILED {
         let names = entries.iter().map(Entry::name).chain(encounters.iter().map(|it| &*it.name)).gather();
-        return Summary { names: names.chunks(10).map(|some| some.join(", ")).gather(), ..Summary::default() };
+        return Summary { names: names.chunks(10).map(|some| some.join(", ")).gather(), ..empty };
     }
     let entry =
         |it: &Entry| format!("{}: {}", bold(it.name()), it.sheet().map_or(format!("a {}", it.kind()), sheet::summary));
     let encounter = |it: &Encounter| format!("{}: an encounter", bold(&it.name));
-    Summary {
-        details: entries.iter().map(entry).chain(encounters.iter().map(encounter)).gather(),
-        ..Summary::default()
-    }
+    Summary { details: entries.iter().map(entry).chain(encounters.iter().map(encounter)).gather(), ..empty }
 }

@@ -8,6 +8,7 @@ use super::{doors::is_witnessed, pictures::illustrate};
 use crate::{
     app::{Answer, App, Request, Session, Upload},
     engine::{BoardMove, Move},
+    games::GridOption,
     grid::{Barrier, Map, Segment, Square},
     lists::Lean,
     mapfile::{self, Limits, MapFile, Megapixels},
@@ -151,10 +152,16 @@ impl Request for SetOptions {
         if let Some(unknown) = options.iter().find(|option| !known.contains(&option.as_str())) {
             refuse!("“{unknown}” is no map option in {game}. Use: {}.", known.iter().chain(&["usual"]).joined(", "));
         }
-        let title =
-            format!("Shapes on the map: {}", if options.is_empty() { "as usual".into() } else { options.join(", ") });
+        let options = options.iter().map(|word| GridOption::from(word.as_str())).gather();
+        if let [one, other, ..] = options.iter().filter(|it| matches!(it, GridOption::Method(_))).gather()[..] {
+            refuse!("“{one}” and “{other}” are two ways to lay the same shapes. Choose one.");
+        }
+        let title = format!(
+            "Shapes on the map: {}",
+            if options.is_empty() { "as usual".into() } else { options.iter().joined(", ") }
+        );
         board_to_change(session, "choose how shapes lie on squares")?;
-        session.play(Move::Board(BoardMove::Options(options.iter().map(|it| it.as_str().into()).collect())))?;
+        session.play(Move::Board(BoardMove::Options(options)))?;
         session.record_news(title)
     }
 }

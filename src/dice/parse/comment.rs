@@ -19,8 +19,9 @@ static NOTATION: LazyLock<Regex> = LazyLock::new(|| {
         r"(?xi-u) \b(?:a|my|the|his|her|its|their|with)\ \+[0-9]\ [a-z]
         | (?<notation>
             \b[0-9]*d(?:[0-9]+|f\b|%)
-                    | \b(?:[kdp][hlm]?|r[orag]?|i[re]|m[ia]|min|max|c[sf]|[etfx])[<>=]*[0-9]+\b
+          | \b(?:[kdp][hlm]?|r[orag]?|i[re]|m[ia]|min|max|c[sf]|[etfx])[<>=]*[0-9]+\b
           | \b(?:[0-9]+[-\ ]?again|(?:best|worst|highest|lowest|top)\ [0-9]+)\b
+          | ^(?:(?:diff|difficulty|tn|target|threshold)\ ?[0-9]+\b|success(?:es)?\s*$)
           | ^(?:rote|double|max|maximum|min|minimum)\s*$
           | \b(?:[kd][hl]|[0-9]+x|[0-9]+\ times|twice|thrice|re-?roll(?:ing)?\ [0-9]+s?|explod(?:e|es|ing)|gwf)\b
           | \b(?:(?:dis+)?ad?v[ae]n?t[aei]?ge?s?|elven\ accuracy|crit(?:s|ted|ically))\b
@@ -110,6 +111,7 @@ mod tests {
         check("1d20+5 to pick the lock ", "1d20+5", Some("to pick the lock"));
         check("8d6 fire at the goblins", "8d6 fire", Some("at the goblins"));
         check("1d8 damage to the door", "1d8", Some("damage to the door"));
+        check("d20 shot at target 2", "1d20", Some("shot at target 2"));
         check("d20 death save", "1d20", Some("death save"));
         check("d20 perception", "1d20", Some("perception"));
         check("d20 2nd attack with my +1 sword", "1d20", Some("2nd attack with my +1 sword"));
@@ -124,7 +126,7 @@ mod tests {
             ["2d6 +", "2d", "2d six", "2 d6", "2d6 3", "2d6 1d8", "4d6 k", "2d6q", "2d6 )", "2d6 (1d4)", "1.5"];
         let interrupted =
             ["2d6 fier + 1d8", "1d20 [dex] + 3", "1d20 + dex", "1d6 per levl", "1d6 (max 5)", "1d6 fier per level"];
-        for text in broken.into_iter().chain(interrupted) {
+        for text in broken.into_iter().chain(interrupted).chain(["8d10 diff 6", "8d10 TN 7", "6d10 successes"]) {
             assert!(Expr::with_comment(text).is_err(), "{text}");
         }
     }

@@ -9,7 +9,7 @@ use crate::{
     engine::{Engine, Happening},
     lists::{Distinct, Lean, Sorting},
     model::{
-        Combatant, CombatantId, Detail, EventKind, Name, Progress, Refusal, RollDetail, Turn, Viewer,
+        Combatant, CombatantId, Detail, EventKind, Name, Order, Progress, Refusal, RollDetail, Turn, Viewer,
         effect::{Cost, Occurrence},
     },
 };
@@ -246,6 +246,8 @@ impl Engine {
         let order = &mut self.fight.scene.order;
         let progress = order.turn_of(first).map(|old| old.progress).or(is_back.then_some(Progress::Over));
         let was_acting = order.now().is_some_and(|now| now.members == turn.members);
+        let acting = order.now().map_or(&[][..], |now| &now.members);
+        let left_acting = acting.iter().copied().find(|id| !turn.members.contains(id) && acting.contains(&first));
         for other in &mut order.turns {
             other.members.retain(|member| !turn.members.contains(member));
         }
@@ -268,7 +270,22 @@ impl Engine {
                 self.next_turn()?;
             }
         }
+        if let Some(rest) = left_acting.filter(|_| has_acted) {
+            self.finish_apart(first, rest)?;
+        }
         self.fight.scene.order.tidy();
+        Ok(())
+    }
+
+    /// Ends the turn of one who has acted and then left its band. The turn of the `rest` goes on.
+    fn finish_apart(&mut self, leaver: CombatantId, rest: CombatantId) -> Result<(), Refusal> {
+        let place = |order: &Order, id| order.turns.iter().position(|turn| turn.members.contains(&id));
+        let order = &mut self.fight.scene.order;
+        let Some(own) = place(order, leaver).filter(|own| *own != order.current) else { return Ok(()) };
+        order.current = own;
+        self.finish_turn()?;
+        let order = &mut self.fight.scene.order;
+        order.current = place(order, rest).unwrap_or(order.current);
         Ok(())
     }
 }

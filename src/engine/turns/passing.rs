@@ -73,13 +73,20 @@ impl Engine {
         Ok(())
     }
 
-    fn end_turn(&mut self) -> Result<(), Refusal> {
+    /// Ends the current turn, and goes to no other yet.
+    pub(super) fn finish_turn(&mut self) -> Result<(), Refusal> {
         self.pass_moment(Moment::End)?;
-        let each_round = self.game().initiative_style().each_round;
         let order = &mut self.fight.scene.order;
         if let Some(turn) = order.turns.get_mut(order.current) {
             turn.progress = Progress::Over;
         }
+        Ok(())
+    }
+
+    fn end_turn(&mut self) -> Result<(), Refusal> {
+        self.finish_turn()?;
+        let each_round = self.game().initiative_style().each_round;
+        let order = &mut self.fight.scene.order;
         match order.next_due() {
             Some(next) => order.current = next,
             None if each_round => return self.reorder(),

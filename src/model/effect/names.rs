@@ -8,7 +8,7 @@ use serde_with::{DeserializeFromStr, SerializeDisplay};
 use crate::{
     data::{self, DataFile},
     lists::ListMap,
-    model::{Name, Unreadable, effect::UnreadableRule, key, name_mark},
+    model::{Name, Unreadable, effect::UnreadableRule, is_invisible_control, key, name_mark},
 };
 
 /// A state that a combatant can be in.
@@ -173,7 +173,8 @@ impl FromStr for Condition {
     type Err = Unreadable;
 
     fn from_str(text: &str) -> Result<Condition, Unreadable> {
-        Condition::known(text).map_or_else(|| text.to_lowercase().parse().map(Condition::Label), Ok)
+        let label = || text.to_lowercase().parse().map(Condition::Label);
+        Condition::known(&text.replace(is_invisible_control, "")).map_or_else(label, Ok)
     }
 }
 

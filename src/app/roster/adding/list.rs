@@ -38,6 +38,7 @@ static SEPARATOR: LazyLock<Regex> =
 static LEADING: LazyLock<Regex> = LazyLock::new(|| pattern(&format!(r"^({AMOUNT})(?:\s*[x×]\s+|\s*×|\s+)([^+\s].*)$")));
 static TRAILING: LazyLock<Regex> = LazyLock::new(|| pattern(&format!(r"^(.+?)\s+[x×]\s*({AMOUNT})$")));
 static BRACKETED: LazyLock<Regex> = LazyLock::new(|| pattern(&format!(r"^(.+?)\s*\([x×]?\s*({AMOUNT})\)$")));
+static NEXT_COUNT: LazyLock<Regex> = LazyLock::new(|| pattern(r"\s(?:\d+x?|\d*d\d+(?:[+-]\d+)?)\s+[a-z]"));
 static BARE: LazyLock<Regex> = LazyLock::new(|| pattern(&format!("^(?:{AMOUNT})$")));
 
 /// One kind of creature in the list.
@@ -82,7 +83,9 @@ pub fn read<'a>(text: &'a str, is_known: &dyn Fn(&str) -> bool) -> Result<Vec<It
             }
         };
         if ends_item {
-            items.extend((!left.is_empty()).then(|| reader.item(left)).transpose()?);
+            for piece in reader.run_together(left).into_iter().filter(|piece| !piece.is_empty()) {
+                items.push(reader.item(piece)?);
+            }
             start = cut.end;
         }
     }
@@ -124,6 +127,16 @@ impl Reader<'_> {
         let (Ok(first), Ok(second)) = (self.item(left), self.item(right)) else { return true };
         let is_a_creature = !BARE.is_match(left) && (first.count != Count::Unsaid || (self.is_known)(first.name));
         is_a_creature && ((self.is_known)(second.name) || matches!(second.count, Count::Exactly(_) | Count::Rolled(_)))
+    }
+
+    /// The items of `3 goblins 2 wolves`. Unless each is plainly a kind of creature, the text is one item.
+    fn run_together<'t>(&self, text: &'t str) -> Vec<&'t str> {
+        let starts = NEXT_COUNT.find_iter(text).map(|found| found.start());
+        let cuts = std::iter::once(0).chain(starts).chain([text.len()]).gather();
+        let pieces = cuts.windows(2).map(|cut| text[cut[0]..cut[1]].trim()).gather();
+        let is_kind = |piece: &&str| self.item(piece).is_ok_and(|it| (self.is_known)(it.name) || is_plural(it.name));
+        let is_one = self.item(text).is_ok_and(|whole| (self.is_known)(whole.name));
+        if !is_one && pieces.iter().all(is_kind) { pieces } else { vec![text] }
     }
 
     fn item<'t>(&self, text: &'t str) -> Result<Item<'t>, Refusal> {
@@ -255,6 +268,8 @@ mod tests {
             ("3 thugs and Boss", "3:thugs | Boss"),
             ("goblin and bugbeer", "goblin | bugbeer"),
             ("ogre and salt and pepper and 2 Bob, the Bold", "ogre | salt and pepper | 2:Bob, the Bold"),
+            ("3 goblins 2 wolves 1d4 rats", "3:goblins | 2:wolves | 1d4:rats"),
+            ("ogre 1 cat, 2 level 3 fighters", "ogre | 1:cat | 2:level 3 fighters"),
             ("3 xorn", "3:xorn"),
             ("2 knights with 4 squires", "2:knights | 4:squires"),
             ("1-4 goblins and 2 to 8 wolves; ogre (3)", "1d4:goblins | 2d4:wolves | 3:ogre"),
@@ -277,6 +292,7 @@ mod tests {
             "The Ogre",
             "40 Thieves",
             "Agent 47",
+            "Goblin 2 Archer",
             "Sandy",
             "ogre with a club",
             "Agent (3)",
