@@ -17,7 +17,7 @@ use crate::{
     model::{AttackKind, Combatant, Fight, Sheet},
 };
 
-/// On a map the cases could grow for as long as the runs go on. This many take about 4 MiB.
+/// On a map the cases could grow for as long as the runs go on.
 const MOST_CASES: usize = 16_000;
 
 /// One set serves any number of runs of one fight.

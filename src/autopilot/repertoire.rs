@@ -142,7 +142,7 @@ impl Ability {
     }
 
     pub fn heals_others(&self) -> bool {
-        matches!(&self.kind, Kind::Aimed(aimed) if aimed.action.heal.is_some() && aimed.action.is_aimed() && !aimed.is_hostile)
+        matches!(&self.kind, Kind::Aimed(aimed) if aimed.heals_a_target() && !aimed.is_hostile)
     }
 
     pub fn takes_a_slot(&self) -> bool {
@@ -221,9 +221,7 @@ impl Ability {
         });
         let comes_first = match &kind {
             Kind::Switch(..) => effect.and_then(|it| while_on(owner, it)).is_some_and(helps_its_blows),
-            Kind::Aimed(aimed) => {
-                aimed.action.heal.is_some() && aimed.action.is_aimed() || aimed.action.tagged(Tag::FollowsTarget)
-            }
+            Kind::Aimed(aimed) => aimed.heals_a_target() || aimed.action.tagged(Tag::FollowsTarget),
             Kind::Attacks(_) | Kind::AnotherAction(_) => false,
         };
         Some(Ability { number, is_for_one_enemy: kind.is_for_one_enemy(), part, thrift, comes_first, kind })
@@ -250,6 +248,10 @@ impl Aimed {
         let action = &self.action;
         let waits = || action.lasting.as_ref().is_some_and(|lasting| !lasting.on.contains(&ZoneMoment::Cast));
         action.summons.is_none() && action.is_aimed() && !(waits() && action.follows_caster())
+    }
+
+    fn heals_a_target(&self) -> bool {
+        self.action.heal.is_some() && self.action.is_aimed()
     }
 
     /// The slot that it takes.

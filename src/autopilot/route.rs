@@ -57,6 +57,10 @@ impl Speed {
         let feet = on_the_floor.filter(|feet| *feet > 0).or_else(|| best(|_| true)).unwrap_or(USUAL_SPEED);
         Speed { feet, flies: text.contains("fly") }
     }
+
+    fn steps(self) -> usize {
+        (self.feet / STEP) as usize
+    }
 }
 
 impl<'a> Router<'a> {
@@ -80,7 +84,7 @@ impl<'a> Router<'a> {
         let height = start.height().clamp(own.saturating_sub(self.speed.feet), own.saturating_add(self.speed.feet));
         // A flier that is right above its goal has only to come down.
         let squares = if way.is_empty() && height != own { &[self.from.square()][..] } else { &way };
-        let spots = squares.iter().take((self.speed.feet / STEP) as usize).map(|&square| Spot { square, height });
+        let spots = squares.iter().take(self.speed.steps()).map(|&square| Spot { square, height });
         let spots = spots.collect::<Vec<_>>();
         let end = spots.iter().rposition(|spot| self.is_free(self.actor.space_at(*spot)) && self.is_near(*spot))?;
         Some(Route { legs: self.legs(&spots[..=end]), arrives: end + 1 == squares.len() && height == start.height() })
@@ -105,7 +109,7 @@ impl<'a> Router<'a> {
         let safe = (!self.hazards.is_empty())
             .then(|| self.field.way_to(start, &|space| blocks(space) || is_harmful(space), &arrives))
             .flatten();
-        Some(safe.filter(|safe| safe.len() <= direct.len() + (self.speed.feet / STEP) as usize).unwrap_or(direct))
+        Some(safe.filter(|safe| safe.len() <= direct.len() + self.speed.steps()).unwrap_or(direct))
     }
 
     /// A move is taken to be straight, and to provoke only where it starts. So a way round an area or past an enemy is

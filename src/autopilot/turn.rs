@@ -336,7 +336,8 @@ impl Autopilot<'_> {
                     aimed,
                     cast.most_targets(),
                 ),
-                None => Some(round_the_caster(fight, &cast).filter(|_| !aimed.is_spread()).unwrap_or(at)),
+                None if aimed.is_spread() => Some(at),
+                None => Some(round_the_caster(fight, &cast).unwrap_or(at)),
             };
             if at.is_none_or(|at| self.play(Move::Aim { cast: Box::new(cast), at }, id, why).is_err()) {
                 return false;

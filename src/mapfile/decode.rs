@@ -39,8 +39,8 @@ enum Method {
 
 impl<'a> Encoded<'a> {
     pub fn open(bytes: &'a [u8]) -> Result<Encoded<'a>, MapFault> {
-        match imagesize::image_type(bytes) {
-            Ok(ImageType::Png) => {
+        match format_of(bytes) {
+            Some(ImageType::Png) => {
                 let png = png(bytes)?;
                 let (header, samples) = (png.info(), png.output_color_type().0.samples());
                 let (kind, methods) = match header.interlaced {
@@ -50,7 +50,7 @@ impl<'a> Encoded<'a> {
                 let upright = upright(header.exif_metadata.as_deref().unwrap_or_default());
                 Ok(Encoded { bytes, size: header.size().into(), upright, methods, kind })
             }
-            Ok(ImageType::Jpeg) => {
+            Some(ImageType::Jpeg) => {
                 let mut jpeg = Jpeg::open(bytes, None)?;
                 if !jpeg.is_whole(bytes) {
                     return Err(cut_short());
@@ -62,7 +62,7 @@ impl<'a> Encoded<'a> {
                 let kind = if buffers > 0.0 { "a progressive JPEG" } else { "a JPEG" };
                 Ok(Encoded { bytes, size, upright: upright(jpeg.exif()), methods, kind })
             }
-            Ok(ImageType::Webp) => {
+            Some(ImageType::Webp) => {
                 let mut webp = WebPDecoder::new(Cursor::new(bytes))?;
                 webp.set_memory_limit(METADATA);
                 let upright = upright(&webp.exif_metadata().ok().flatten().unwrap_or_default());
@@ -119,6 +119,12 @@ impl<'a> Encoded<'a> {
         }
         Ok(shrinker.finish())
     }
+}
+
+/// By its first bytes. They are padded, since `imagesize` takes a very short file for no picture at all.
+pub fn format_of(bytes: &[u8]) -> Option<ImageType> {
+    let head: [u8; 256] = std::array::from_fn(|at| bytes.get(at).copied().unwrap_or(0));
+    imagesize::image_type(&head).ok()
 }
 
 fn cut_short() -> MapFault {

@@ -47,7 +47,7 @@ pub fn read(file_name: &str, bytes: &[u8], size: Option<(u32, u32)>, limits: Lim
 /// Whether bytes that come back from an export could be a background that was made here for a map of this size.
 pub fn is_background(bytes: &[u8], size: MapSize) -> bool {
     bytes.len() <= MAX_BACKGROUND_BYTES
-        && matches!(imagesize::image_type(bytes), Ok(imagesize::ImageType::Jpeg))
+        && decode::format_of(bytes) == Some(imagesize::ImageType::Jpeg)
         && decode::Encoded::open(bytes).is_ok_and(|file| file.memory() <= background::decoded_bytes(size))
 }
 
@@ -70,7 +70,7 @@ fn read_any(bytes: &[u8], size: Option<(u32, u32)>, limits: Limits) -> Result<Ma
     if bytes.len() > MAX_BYTES {
         return Err(MapFault::TooManyBytes);
     }
-    if imagesize::image_type(bytes).is_ok() {
+    if decode::format_of(bytes).is_some() {
         let picture = Picture::open(bytes, limits)?;
         let (columns, rows) = size.ok_or(MapFault::NeedsSize)?;
         let bare = MapFile::from(Map::empty(columns as usize, rows as usize)?);

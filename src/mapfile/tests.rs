@@ -134,6 +134,15 @@ fn transparency_becomes_light_paper() {
 }
 
 #[test]
+fn a_photograph_is_turned_upright() {
+    let quarter_turn = b"II*\0\x08\0\0\0\x01\0\x12\x01\x03\0\x01\0\0\0\x06\0\0\0\0\0\0\0";
+    let mut photograph = Vec::new();
+    write_with_exif(&halves(80, 60), PngEncoder::new(&mut photograph), quarter_turn);
+    let stored = background(&read("table", &photograph, Some((3, 4))).unwrap());
+    assert!(stored.dimensions() == (60, 80) && stored[(50, 10)][0] < 10 && stored[(10, 70)][0] > 245);
+}
+
+#[test]
 fn a_photograph_is_turned_upright_however_the_camera_was_held() {
     let quarters = RgbImage::from_fn(80, 60, |x, y| Rgb([(x / 40 + y / 30 * 2) as u8 * 80; 3]));
     for orientation in 1..=8 {
@@ -201,7 +210,7 @@ fn damaged_and_foreign_files_are_refused() {
     );
     assert!(matches!(fault(&export(json!({"image": "not base64!"}))), MapFault::DamagedPicture(_)));
     assert!(matches!(fault(&export(json!({"image": "AAAA"}))), MapFault::UnknownPicture));
-    assert!(matches!(fault(b"GIF89a\x01\0\x01\0\0\0\0;"), MapFault::UnknownPicture));
+    assert!(matches!(fault(b"GIF89a"), MapFault::UnknownPicture));
     assert!(matches!(fault(b"PK\x03\x04\0\0"), MapFault::UnknownKind));
     assert!(matches!(fault(b""), MapFault::Map(MapError::Empty)));
 }

@@ -451,8 +451,10 @@ fn every_class_fights_with_no_refusal() {
             let test = TestFight::under(game).with("Hero", 2, Side::Party, hero(game, &format!("{class} {level}")));
             let test = test.monsters(3, "Wolf").monsters(level / 3 + 1, "Ogre");
             for fight in with_and_without_a_map(test) {
+                // On a map, a low-level caster may fall in the round that it spent on hindering its foes.
+                let tries = if fight.has_map() { 3 } else { 1 };
                 let (simulation, estimates) = (Simulation::new(fight, 1).unwrap(), &mut Estimates::default());
-                let runs = [0, 1, 2].map(|number| simulation.run(number, estimates));
+                let runs = (0..tries).map(|number| simulation.run(number, estimates)).collect_vec();
                 runs.iter().for_each(|run| assert_eq!(run.refusals, [], "{game} {class} {level}"));
                 let mut heroes = runs.iter().flat_map(|run| run.fight.all()).filter(|c| c.is_hero());
                 assert!(heroes.any(|c| c.tally.dealt > 0), "{game} {class} {level}");

@@ -9,7 +9,7 @@ use crate::{
     engine::{Engine, Happening},
     lists::{Distinct, Lean, Sorting},
     model::{
-        Combatant, CombatantId, Detail, EventKind, Name, Order, Progress, Refusal, RollDetail, Turn, Viewer,
+        Combatant, CombatantId, Detail, EventKind, Name, Progress, Refusal, RollDetail, Turn, Viewer,
         effect::{Cost, Occurrence},
     },
 };
@@ -134,9 +134,9 @@ impl Engine {
                 .into_iter()
                 .try_for_each(|id| self.fire_triggers(id, Occurrence::RollsInitiative, &Happening::default()))?;
             self.take_place(turn, initiative_style.ties)?;
-            let turns = &mut self.fight.scene.order.turns;
-            if let Some(at) = turns.iter().position(|turn| turn.members.contains(&speaker)) {
-                turns[at.saturating_sub(overtakes)..=at].rotate_right(1);
+            let order = &mut self.fight.scene.order;
+            if let Some(at) = order.place_of(speaker) {
+                order.turns[at.saturating_sub(overtakes)..=at].rotate_right(1);
             }
         }
         Ok(())
@@ -261,7 +261,7 @@ impl Engine {
         }
         // Moving up, or past nobody who waits, keeps the turn. Moving further down is delaying, and it passes on.
         // Whoever has taken their action has nothing left to delay, so their turn ends.
-        if let Some(at) = order.turns.iter().position(|turn| turn.members.contains(&first)).filter(|_| was_acting) {
+        if let Some(at) = order.place_of(first).filter(|_| was_acting) {
             let passes_on = order.turns.iter().take(at).skip(order.current).any(|it| it.progress == Progress::Waiting);
             if has_acted || !passes_on {
                 order.current = at;
@@ -279,13 +279,12 @@ impl Engine {
 
     /// Ends the turn of one who has acted and then left its band. The turn of the `rest` goes on.
     fn finish_apart(&mut self, leaver: CombatantId, rest: CombatantId) -> Result<(), Refusal> {
-        let place = |order: &Order, id| order.turns.iter().position(|turn| turn.members.contains(&id));
         let order = &mut self.fight.scene.order;
-        let Some(own) = place(order, leaver).filter(|own| *own != order.current) else { return Ok(()) };
+        let Some(own) = order.place_of(leaver).filter(|own| *own != order.current) else { return Ok(()) };
         order.current = own;
         self.finish_turn()?;
         let order = &mut self.fight.scene.order;
-        order.current = place(order, rest).unwrap_or(order.current);
+        order.current = order.place_of(rest).unwrap_or(order.current);
         Ok(())
     }
 }

@@ -77,6 +77,11 @@ impl Order {
         self.turns.iter().find(|turn| turn.members.contains(&id))
     }
 
+    /// The index of someone's turn.
+    pub fn place_of(&self, id: CombatantId) -> Option<usize> {
+        self.turns.iter().position(|turn| turn.members.contains(&id))
+    }
+
     /// Places a turn after all that it ties with, and leaves it the same combatant's turn.
     ///
     /// `progress` is that of the turn which it replaces; a newcomer has none.

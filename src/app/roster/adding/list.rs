@@ -135,8 +135,8 @@ impl Reader<'_> {
         let cuts = std::iter::once(0).chain(starts).chain([text.len()]).gather();
         let pieces = cuts.windows(2).map(|cut| text[cut[0]..cut[1]].trim()).gather();
         let is_kind = |piece: &&str| self.item(piece).is_ok_and(|it| (self.is_known)(it.name) || is_plural(it.name));
-        let is_one = self.item(text).is_ok_and(|whole| (self.is_known)(whole.name));
-        if !is_one && pieces.iter().all(is_kind) { pieces } else { vec![text] }
+        let is_one = || self.item(text).is_ok_and(|whole| (self.is_known)(whole.name));
+        if pieces.len() > 1 && !is_one() && pieces.iter().all(is_kind) { pieces } else { vec![text] }
     }
 
     fn item<'t>(&self, text: &'t str) -> Result<Item<'t>, Refusal> {
