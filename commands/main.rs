@@ -10,11 +10,9 @@ mod command_ids;
 mod connection;
 mod errors;
 mod permissions;
-#[cfg(feature = "sandbox")]
-mod play;
 mod reply;
-mod simulate;
 mod slash;
+mod terminal;
 mod upload;
 
 use std::{num::NonZeroU64, path::PathBuf, process::ExitCode, time::Duration};
@@ -44,12 +42,12 @@ enum Cli {
     Serve(Serve),
     /// Play at this terminal, with no token and no network
     #[cfg(feature = "sandbox")]
-    Play(play::Options),
+    Play(terminal::play::Options),
     /// Play the worked example, then stay in that fight; nothing is kept
     #[cfg(feature = "sandbox")]
     Demo,
     /// Play an exported fight many times, and print the party's chances
-    Simulate(simulate::Options),
+    Simulate(terminal::simulate::Options),
     /// Write a consistent copy of the database, even while the bot runs
     Backup {
         /// Where to write it; it must not exist yet
@@ -125,14 +123,14 @@ async fn run(cli: Cli, dotenv: dotenvy::Result<()>) -> anyhow::Result<ExitCode> 
         #[cfg(feature = "sandbox")]
         Cli::Play(options) => {
             log_at(Level::ERROR)?;
-            play::play(options).await
+            terminal::play::play(options).await
         }
         #[cfg(feature = "sandbox")]
         Cli::Demo => {
             log_at(Level::ERROR)?;
-            play::demo().await
+            terminal::play::demo().await
         }
-        Cli::Simulate(options) => simulate::simulate(options).map(|()| ExitCode::SUCCESS),
+        Cli::Simulate(options) => terminal::simulate::simulate(options).map(|()| ExitCode::SUCCESS),
         Cli::Backup { file, database } => {
             check_dotenv(dotenv)?;
             let url = database.url();

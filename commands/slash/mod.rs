@@ -3,13 +3,10 @@
 // A command has as many arguments as Discord shows options.
 #![allow(clippy::too_many_arguments)]
 
-mod attack;
-mod cast;
-mod condition;
+mod combat;
 mod dice;
 mod erase;
 mod fight;
-mod group;
 mod hero;
 mod history;
 mod library;
@@ -17,8 +14,8 @@ mod map;
 mod pick;
 mod roster;
 mod spell;
-mod turns;
-mod upkeep;
+
+use combat::{attack, cast, condition, group, turns, upkeep};
 
 use crate::bot::Command;
 

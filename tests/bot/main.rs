@@ -2,31 +2,12 @@
 
 #![allow(clippy::unwrap_used)]
 
-mod adding;
-mod bounds;
-mod characters;
-mod connection;
-mod durability;
-mod erasing;
-mod faults;
-mod fog;
 mod formats;
 mod harness;
-mod heavy_work;
-mod holds;
-mod intent;
-mod lateness;
-mod library;
-mod newcomers;
-mod permissions;
+mod hosting;
+mod playing;
 mod random_player;
 mod reference;
-mod shared_turns;
-mod simulating;
-mod starting;
-mod suggestions;
-mod table;
-mod tracker;
+mod saving;
+mod secrets;
 mod transcripts;
-mod twins;
-mod uploads;

@@ -4,7 +4,7 @@ use serde_json::json;
 
 use crate::{
     harness::{Bot, is_refusal},
-    table::wizard,
+    playing::table::wizard,
 };
 
 const BITE: &str = "/attack attacker:toad with:bite targets:Ann to_hit:40";

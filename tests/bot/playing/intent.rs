@@ -2,7 +2,7 @@
 
 use crate::{
     harness::{Bot, is_refusal},
-    table::{ANN_FIRST, wizard},
+    playing::table::{ANN_FIRST, wizard},
 };
 
 #[tokio::test]

@@ -1,0 +1,10 @@
+//! What a table meets in play.
+
+mod adding;
+mod holds;
+mod intent;
+mod newcomers;
+mod shared_turns;
+mod simulating;
+mod suggestions;
+mod table;
