@@ -11,7 +11,7 @@ use tussle::{
     autopilot::{Autopilot, Charge, Estimates},
     data::GameId,
     dice::Seeded,
-    engine::{Authority, BoardMove, Dice, Engine, Move},
+    engine::{Authority, BoardMove, Dice, Engine, InitiativeMove, Move},
     forecast::Simulation,
     games::game_of,
     grid::Map,
@@ -70,7 +70,7 @@ fn on_a_map(fight: Fight) -> Result<Fight> {
     let mut engine = Engine::new(fight, Dice::new(Seeded::new(1)));
     let attach = BoardMove::Attach { id: 1, map: Arc::new(Map::empty(20, 15)?), fog: None };
     engine.play(Move::Board(attach), Authority::default())?;
-    Ok(engine.fight)
+    Ok(engine.into_fight())
 }
 
 fn add(fight: &mut Fight, count: usize, name: &str, side: Side) -> Result<()> {
@@ -87,11 +87,11 @@ fn turns_a_second(combatants: usize) -> Result<f64> {
     add(&mut fight, combatants / 2, "Zombie", Side::Foes)?;
     fight.scene.order.bands.clear();
     let mut started = Engine::without_log(fight, Dice::new(Seeded::new(1)));
-    started.start_initiative()?;
+    started.play(Move::Initiative(InitiativeMove::Start), Authority::default())?;
     Ok(best(|| {
         let (estimates, mut turns) = (&mut Estimates::default(), 0);
         for seed in 0..(4000 / combatants) as u64 {
-            let mut engine = Engine::without_log(started.fight.clone(), Dice::new(Seeded::new(seed)));
+            let mut engine = Engine::without_log(started.fight().clone(), Dice::new(Seeded::new(seed)));
             let mut pilot = Autopilot::new(&mut engine, estimates, Charge::Everyone);
             while pilot.fight().scene.order.round <= 2 && pilot.play_turn().is_none() {
                 turns += 1;

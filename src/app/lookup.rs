@@ -35,7 +35,7 @@ impl Request for ShowSpell {
 
 pub(crate) fn spell_entry_card(session: &mut Session, intent: &Intent) -> Answer<Card> {
     let game = session.engine.game();
-    let (spell, values) = intent.work_out(game, None, &mut session.engine.dice)?;
+    let (spell, values) = intent.work_out(game, None, session.engine.dice())?;
     // Nobody is casting it, so the caster's own numbers are left open.
     let values = CastValues { dc: intent.action.dc, assumed: Vec::new(), ..values };
     let card = spell::entry(game, &Action { to_hit: intent.action.to_hit, ..spell }, &values);

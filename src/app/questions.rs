@@ -39,7 +39,7 @@ pub(crate) fn ask(session: &mut Session, question: Question, options: Vec<Combat
     let options = session.naming(options);
     let private = session.is_private() || matches!(question, Question::Destination(_));
     let (id, draft) =
-        (session.engine.fight.next_id(), OpenQuestion { by: session.call.user, question, options, private });
+        (session.engine.without_rules().next_id(), OpenQuestion { by: session.call.user, question, options, private });
     session.writes.push(Write::card(id, Some(&draft))?);
     Ok(question_card(session, id, &draft, 0).into())
 }
@@ -91,7 +91,7 @@ pub(crate) fn question_card(session: &Session, id: QuestionId, draft: &OpenQuest
 }
 
 pub(crate) async fn load_question(session: &mut Session, id: QuestionId) -> Answer<OpenQuestion> {
-    match session.store.card::<OpenQuestion>(session.engine.fight.id, id).await? {
+    match session.store.card::<OpenQuestion>(session.fight().id, id).await? {
         Some(draft) if draft.by != session.call.user && !session.is_gm() => {
             refuse!("That question is for someone else. Use the command yourself.")
         }

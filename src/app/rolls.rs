@@ -26,7 +26,7 @@ impl Request for RollDice {
             return self.in_the_games_terms(check, session).await;
         }
         let command: RollCommand = self.dice.parse()?;
-        let rolled = command.roll(&mut session.engine.dice)?;
+        let rolled = command.roll(session.engine.dice())?;
         Ok(rolls::card(&command, &rolled).private(self.private || command.private).into())
     }
 }
@@ -45,10 +45,10 @@ impl RollDice {
                 .handle(session)
                 .await;
         }
-        let (game, engine) = (session.engine.game(), &mut session.engine);
+        let (game, (fight, dice)) = (session.engine.game(), session.engine.fight_and_dice());
         let nobody = Combatant::new(CombatantId::default(), "Nobody".parse()?, Side::Neutral, Default::default());
         let attempt = Attempt {
-            fight: &engine.fight,
+            fight,
             action: &check.action,
             values: &CastValues { situation: check.situation, ..CastValues::default() },
             actor: None,
@@ -56,7 +56,7 @@ impl RollDice {
             shared: None,
             adjustments: &Adjustments::default(),
         };
-        let outcome = game.resolve(&attempt, &mut engine.dice)?;
+        let outcome = game.resolve(&attempt, dice)?;
         Ok(rolls::of_game(attempt.action, attempt.values, &outcome).private(self.private).into())
     }
 }

@@ -39,10 +39,10 @@ enum Price {
 impl Autopilot<'_> {
     /// A simulation keeps no receipts, but for a move that someone may answer.
     pub(super) fn expect_answers(&mut self, actor: CombatantId, targets: &[CombatantId], is_a_spell: bool) {
-        if self.engine.events.is_read() {
+        if self.engine.events().is_read() {
             return;
         }
-        let (fight, estimates) = (&self.engine.fight, &mut *self.estimates);
+        let (fight, estimates) = (self.engine.fight(), &mut *self.estimates);
         let bystanders = estimates.has_bystanders(fight);
         let may_answer = |c: &Combatant| {
             let (is_actor, is_target) = (c.id == actor, targets.contains(&c.id));
@@ -56,12 +56,12 @@ impl Autopilot<'_> {
             true => fight.living().any(may_answer),
             false => targets.iter().chain([&actor]).filter_map(|id| fight.find(*id)).any(may_answer),
         };
-        self.engine.events.keep_briefly(is_expected);
+        self.engine.events_mut().keep_briefly(is_expected);
     }
 
     /// Has those in its charge answer a cast, as far as that is worth it.
     pub fn answer(&mut self, cast: &mut Cast) {
-        if !self.engine.events.keeps() || cast.amendable().is_err() {
+        if !self.engine.events().keeps() || cast.amendable().is_err() {
             return;
         }
         let counterers = if cast.can_be_countered() { self.engine.targeting().counterers(cast) } else { Vec::new() };
@@ -111,7 +111,7 @@ impl Autopilot<'_> {
                 self.expect_answers(id, &[leaver], false);
                 _ = self.play(Move::Attack(Box::new(attack)), id, Why::Opportunity);
                 // Whatever became of the attack, it is not offered a second time.
-                self.engine.fight.scene.provoked.retain(|pair| *pair != (id, leaver));
+                self.engine.without_rules().scene.provoked.retain(|pair| *pair != (id, leaver));
             }
         }
     }
@@ -119,24 +119,24 @@ impl Autopilot<'_> {
     fn answer_if_it_pays(&mut self, cast: &mut Cast, who: CombatantId, price: Price, answer: impl Fn(&Cast) -> Move) {
         let Some(side) = self.fight().find(who).map(|c| c.side) else { return };
         let mut trial = Engine::without_log(self.fight().clone(), Dice::new(Middling));
-        trial.events.keep_briefly(true);
+        trial.events_mut().keep_briefly(true);
         let guessed = self.as_guessed(cast, who);
         let Ok(tried) = trial.play(answer(guessed.as_ref().unwrap_or(cast)), self.by) else { return };
-        let (hit_points, turns) = self.swing(&trial.fight, side, who);
+        let (hit_points, turns) = self.swing(trial.fight(), side, who);
         let pays = match price {
             Price::HitPoints(price) => hit_points + turns >= price,
             Price::Disabling => {
-                self.engine.fight.find(who).is_some_and(|c| turns >= self.estimates.threat(&self.engine.fight, c))
+                self.engine.fight().find(who).is_some_and(|c| turns >= self.estimates.threat(self.engine.fight(), c))
             }
         };
         if !pays {
             return;
         }
         // With no new dice to roll and no card to show, the trial is as good as the real thing.
-        let played = if trial.dice.rolled() || guessed.is_some() || self.engine.events.is_read() {
+        let played = if trial.has_rolled() || guessed.is_some() || self.engine.events().is_read() {
             self.engine.play(answer(cast), self.by)
         } else {
-            self.engine.fight = trial.fight;
+            *self.engine.without_rules() = trial.into_fight();
             Ok(tried)
         };
         match played {
@@ -147,7 +147,7 @@ impl Autopilot<'_> {
 
     /// The cast with each miss and each passed save as near as the answerer guesses it was, if that is another cast.
     fn as_guessed(&mut self, cast: &Cast, answerer: CombatantId) -> Option<Cast> {
-        let (fight, mut guessed) = (&self.engine.fight, None);
+        let (fight, mut guessed) = (self.engine.fight(), None);
         let answerer = fight.find(answerer)?;
         for (at, result) in cast.resolution()?.results.iter().enumerate() {
             let target = fight.find(result.target.id).filter(|it| knowledge::must_guess(fight, answerer, it));
@@ -172,7 +172,7 @@ impl Autopilot<'_> {
 
     /// How much better off a side would be: in hit points, and in the worth of turns that are kept or taken away.
     fn swing(&mut self, then: &Fight, side: Side, answerer: CombatantId) -> (f64, f64) {
-        let (now, mut swing) = (&self.engine.fight, (0.0, 0.0));
+        let (now, mut swing) = (self.engine.fight(), (0.0, 0.0));
         for (old, new) in now.differences(then).filter_map(|(old, new)| old.zip(new)) {
             let guesser = now.find(answerer).filter(|it| knowledge::must_guess(now, it, old));
             let foreseen = guesser.map(|guesser| {

@@ -117,20 +117,20 @@ pub fn would_strike(attacker: &Combatant, leaver: &Combatant) -> bool {
 
 impl<'a> Autopilot<'a> {
     pub fn new(engine: &'a mut Engine, estimates: &'a mut Estimates, charge: Charge) -> Autopilot<'a> {
-        let user = engine.fight.scene.gms.first().copied().unwrap_or_default();
+        let user = engine.fight().scene.gms.first().copied().unwrap_or_default();
         let by = Authority { user, overrules: false };
         Autopilot { engine, estimates, by, charge, awaits_rolls: false, steps: Vec::new(), refusals: Vec::new() }
     }
 
     pub fn fight(&self) -> &Fight {
-        &self.engine.fight
+        self.engine.fight()
     }
 
     /// Plays the turns of those in its charge, until a person must act. Those who were named are played only once.
     pub fn play_on(&mut self) -> Stop {
         // Nobody is there to roll real dice for it, so only the players' own rolls are left to them.
         let rolls = self.fight().scene.settings.rolls;
-        self.engine.fight.scene.settings.rolls = if rolls == Rolls::Table { Rolls::Ask } else { rolls };
+        self.engine.without_rules().scene.settings.rolls = if rolls == Rolls::Table { Rolls::Ask } else { rolls };
         let last_round = self.fight().scene.order.round.saturating_add(2);
         let stop = loop {
             match self.play_turn() {
@@ -143,7 +143,7 @@ impl<'a> Autopilot<'a> {
                 break self.fight().outcome().map_or(Stop::Turn, Stop::Decided);
             }
         };
-        self.engine.fight.scene.settings.rolls = rolls;
+        self.engine.without_rules().scene.settings.rolls = rolls;
         stop
     }
 
@@ -183,7 +183,7 @@ impl<'a> Autopilot<'a> {
     /// Ends the present turn, after any legendary actions.
     pub fn end_turn(&mut self) -> Result<(), Refusal> {
         self.awaits_rolls |= self.leaves_rolls(Self::act_after_turn);
-        let start = self.engine.events.len();
+        let start = self.engine.events().len();
         self.engine.play(Move::EndTurn, self.by)?;
         self.note(None, None, start);
         Ok(())
@@ -228,7 +228,7 @@ impl<'a> Autopilot<'a> {
     }
 
     fn put_most_dangerous_first(&mut self, members: &mut [CombatantId]) {
-        let (fight, estimates) = (&self.engine.fight, &mut *self.estimates);
+        let (fight, estimates) = (self.engine.fight(), &mut *self.estimates);
         if !members.iter().map(|id| fight.find(*id).map(|c| Arc::as_ptr(&c.sheet))).all_equal() {
             sort_on(members, |id| fight.find(*id).map(|c| -(estimates.threat(fight, c) * 100.0) as i64));
         }
@@ -236,8 +236,8 @@ impl<'a> Autopilot<'a> {
 
     /// Plays one move, and all the answers to it. Returns the cast that it leaves, unless it is refused.
     fn play(&mut self, chosen: Move, who: CombatantId, why: Why) -> Result<Option<Cast>, ()> {
-        let start = self.engine.events.len();
-        self.estimates.forget_squares(&self.engine.fight);
+        let start = self.engine.events().len();
+        self.estimates.forget_squares(self.engine.fight());
         let played = self.engine.play(chosen, self.by).map_err(|refusal| self.refusals.push(refusal))?;
         let mut cast = played.cast;
         if cast.as_ref().is_some_and(|cast| cast.aiming().is_some()) {
@@ -252,10 +252,10 @@ impl<'a> Autopilot<'a> {
     }
 
     fn note(&mut self, choice: Option<(CombatantId, Why)>, cast: Option<&Cast>, start: usize) {
-        if self.engine.events.is_read() {
-            let end = self.engine.events.len();
+        if self.engine.events().is_read() {
+            let end = self.engine.events().len();
             self.steps.push(Step { choice, cast: cast.cloned(), events: start..end });
-            let followed = self.engine.triggered.drain(..);
+            let followed = self.engine.triggered().drain(..);
             self.steps.extend(followed.map(|cast| Step { choice: None, cast: Some(cast), events: end..end }));
         }
     }

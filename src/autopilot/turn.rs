@@ -36,9 +36,9 @@ struct Progress {
 
 impl Autopilot<'_> {
     pub(super) fn act(&mut self, id: CombatantId) {
-        let Ok(turn) = self.engine.fight.turn_mut(id) else { return };
+        let Ok(turn) = self.engine.without_rules().turn_mut(id) else { return };
         turn.played = true;
-        self.estimates.forget_squares(&self.engine.fight);
+        self.estimates.forget_squares(self.engine.fight());
         let has_stood_up = self.shake_off(id);
         let Some(turn) = self.fight().find(id).filter(|c| c.can_take_turn()).map(|c| c.turn) else { return };
         let (has_action, has_bonus_action) =
@@ -79,7 +79,7 @@ impl Autopilot<'_> {
     fn pauses_for_opportunity(&mut self, id: CombatantId, offered: &[(CombatantId, CombatantId)]) -> bool {
         let pauses = self.fight().find(id).is_some_and(Combatant::runs_itself)
             && self.opportunities_for_people().iter().any(|pair| !offered.contains(pair));
-        if let Some(turn) = pauses.then(|| self.engine.fight.turn_mut(id).ok()).flatten() {
+        if let Some(turn) = pauses.then(|| self.engine.without_rules().turn_mut(id).ok()).flatten() {
             (turn.played, turn.walked) = (false, true);
         }
         pauses
@@ -88,7 +88,7 @@ impl Autopilot<'_> {
     /// Ends what hampers it. If that takes its action, the harm to come must outweigh a turn's blows. Returns whether
     /// it took movement.
     fn shake_off(&mut self, id: CombatantId) -> bool {
-        let (fight, estimates) = (&self.engine.fight, &mut *self.estimates);
+        let (fight, estimates) = (self.engine.fight(), &mut *self.estimates);
         let Some(actor) = fight.find(id).filter(|c| !c.conditions.is_empty() && c.can_take_turn()) else {
             return false;
         };
@@ -118,7 +118,7 @@ impl Autopilot<'_> {
         let is_due = |c: &&Combatant| c.is(Property::SpentAfterOthersTurns) && self.plays(c) && !fight.is_turn_of(c.id);
         for id in fight.seen_by(Viewer::Table).filter(is_due).map(|c| c.id).gather() {
             let Some(repertoire) = self.repertoire(id) else { continue };
-            self.estimates.forget_squares(&self.engine.fight);
+            self.estimates.forget_squares(self.engine.fight());
             let progress =
                 &mut Progress { repertoire, has_walked: false, has_attacked: false, has_spent_a_slot: false };
             self.try_to(id, progress, Part::AfterAnothersTurn, |_| true);
@@ -172,7 +172,7 @@ impl Autopilot<'_> {
         };
         match repertoire.guard {
             Some(feature) => _ = self.play(Move::Activate { who: vec![id], feature }, id, why),
-            None => self.note(Some((id, why)), None, self.engine.events.len()),
+            None => self.note(Some((id, why)), None, self.engine.events().len()),
         }
     }
 
@@ -183,7 +183,7 @@ impl Autopilot<'_> {
     }
 
     pub(super) fn repertoire(&mut self, id: CombatantId) -> Option<Arc<Repertoire>> {
-        let fight = &self.engine.fight;
+        let fight = self.engine.fight();
         fight.find(id).map(|actor| self.estimates.repertoire(fight, actor))
     }
 
@@ -194,7 +194,7 @@ impl Autopilot<'_> {
         abilities: impl IntoIterator<Item = &'r Ability>,
         wanted: impl Fn(&Ability) -> bool,
     ) -> Option<Plan<'r>> {
-        let (fight, dice) = (&self.engine.fight, &mut self.engine.dice);
+        let (fight, dice) = self.engine.fight_and_dice();
         let actor = fight.find(id)?;
         let keeps_concentrating = LazyCell::new(|| keeps_concentrating(fight, actor));
         let enemies =
@@ -249,7 +249,7 @@ impl Autopilot<'_> {
                 self.play(Move::Activate { who: vec![id], feature: *feature }, id, why).is_ok()
             }
         };
-        self.engine.events.keep_briefly(false);
+        self.engine.events_mut().keep_briefly(false);
         self.refresh(id, progress);
         is_done
     }
@@ -329,7 +329,7 @@ impl Autopilot<'_> {
         let aiming = Aiming { named, private: false, ..aimed.aiming.clone() };
         let Ok(cast) = self.play(Move::Use(Box::new(aiming)), id, why) else { return false };
         if let Some(cast) = cast.filter(|cast| cast.aiming().is_some()) {
-            let (fight, dice) = (&self.engine.fight, &mut self.engine.dice);
+            let (fight, dice) = self.engine.fight_and_dice();
             let at = match fight.find(id).filter(|_| !is_settled && !fight.has_map()) {
                 Some(actor) => Chooser::new(&Surroundings::of(fight, actor), self.estimates, dice).aim(
                     ability,
@@ -343,7 +343,7 @@ impl Autopilot<'_> {
                 return false;
             }
         }
-        if let Some(caster) = self.engine.fight.get_mut_if(id, |c| is_uncounted(c, aimed)) {
+        if let Some(caster) = self.engine.without_rules().get_mut_if(id, |c| is_uncounted(c, aimed)) {
             caster.history.spells_cast.push(aimed.action.name.clone());
         }
         true

@@ -31,7 +31,7 @@ impl Autopilot<'_> {
             return self.follow(id, route, Why::FriendIsDown);
         }
         let from_here = self.plan(id, repertoire.of_part(Part::Action), |_| true);
-        let (fight, estimates) = (&self.engine.fight, &mut *self.estimates);
+        let (fight, estimates) = (self.engine.fight(), &mut *self.estimates);
         let Some(actor) = fight.find(id) else { return false };
         let is_content = |plan: &Plan| match (plan.is_melee, would_rather_strike(actor)) {
             (true, strikes) => !strikes || plan.ability.is_multiattack() || actor.sheet.multiattack.is_empty(),
@@ -64,14 +64,14 @@ impl Autopilot<'_> {
 
     /// None if it can't move.
     fn speed(&mut self, id: CombatantId) -> Option<Speed> {
-        let fight = &self.engine.fight;
+        let fight = self.engine.fight();
         let actor = fight.find(id).filter(|it| it.can_take_turn() && !it.is(Property::CantMove))?;
         Some(self.estimates.speed(fight, actor))
     }
 
     /// Only if one walk gets it there, and it can heal none of them from where it is.
     fn route_to_the_dying(&mut self, id: CombatantId, repertoire: &Repertoire, speed: Speed) -> Option<Route> {
-        let (fight, actor) = (&self.engine.fight, self.engine.fight.find(id)?);
+        let (fight, actor) = (self.engine.fight(), self.engine.fight().find(id)?);
         let is_to_be_saved = |c: &&Combatant| {
             matches!(c.health.life, Life::Dying { .. })
                 && c.side == actor.side

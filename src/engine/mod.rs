@@ -45,22 +45,25 @@ pub use targeting::{
 };
 pub use turns::initiative::{InitiativeStyle, Ties};
 
+use std::sync::Arc;
+
 use crate::{
     games::game_of,
+    grid::Map,
     lists::Lean,
-    model::{Combatant, CombatantId, EventKind, Fight, Log, WaitingSave, effect::EffectTable},
+    model::{Combatant, CombatantId, EventKind, Fight, Log, Refusal, WaitingSave, effect::EffectTable},
 };
 
 /// The list is copied into each undo step, so absent players must not grow it without end.
 const MOST_WAITING_SAVES: usize = 200;
 
-/// Plays moves on a fight. [`Engine::play`] is the way in.
+/// Plays moves on a fight. [`Engine::play`] is the way in; the steps of a move are this folder's own.
 pub struct Engine {
-    pub fight: Fight,
-    pub dice: Dice,
-    pub events: Log,
-    /// Casts that lasting areas made along the way.
-    pub triggered: Vec<Cast>,
+    fight: Fight,
+    dice: Dice,
+    events: Log,
+    /// Casts that lasting areas and answers made along the way.
+    triggered: Vec<Cast>,
     /// What conditions do as they end, which waits until the change that ended them is whole.
     waiting: Vec<Firing>,
     /// How many triggers deep it is.
@@ -78,6 +81,57 @@ impl Engine {
         Engine { events: Log::discarding(), ..Engine::new(fight, dice.unwatched()) }
     }
 
+    #[inline]
+    pub fn fight(&self) -> &Fight {
+        &self.fight
+    }
+
+    pub fn into_fight(self) -> Fight {
+        self.fight
+    }
+
+    /// For what is no move: restoring stored rows, handing out ids, and the autopilot's notes.
+    pub fn without_rules(&mut self) -> &mut Fight {
+        &mut self.fight
+    }
+
+    /// Puts a fight from a file on its map, which is stored under a number, or takes it off the one that it names.
+    pub fn settle_import(&mut self, map: Option<(u32, Arc<Map>)>) -> Result<(), Refusal> {
+        match map {
+            Some((number, map)) => {
+                self.fight.scene.board.get_or_insert_default().map = number;
+                self.fight.lay(Some(map));
+            }
+            None => self.detach(),
+        }
+        self.conclude()
+    }
+
+    pub fn dice(&mut self) -> &mut Dice {
+        &mut self.dice
+    }
+
+    pub fn fight_and_dice(&mut self) -> (&Fight, &mut Dice) {
+        (&self.fight, &mut self.dice)
+    }
+
+    pub fn has_rolled(&self) -> bool {
+        self.dice.rolled()
+    }
+
+    #[inline]
+    pub fn events(&self) -> &Log {
+        &self.events
+    }
+
+    pub fn events_mut(&mut self) -> &mut Log {
+        &mut self.events
+    }
+
+    pub fn triggered(&mut self) -> &mut Vec<Cast> {
+        &mut self.triggered
+    }
+
     pub fn targeting(&self) -> Targeting<'_> {
         Targeting { fight: &self.fight }
     }
@@ -91,7 +145,7 @@ impl Engine {
     }
 
     #[inline]
-    pub fn tell(&mut self, id: CombatantId, what: EventKind) {
+    fn tell(&mut self, id: CombatantId, what: EventKind) {
         self.events.tell(&self.fight, id, what);
     }
 

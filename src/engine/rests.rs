@@ -12,7 +12,7 @@ use crate::{
 
 impl Engine {
     /// Without a number of `hit_dice`, a hero spends them while none would be wasted.
-    pub fn rest(&mut self, id: CombatantId, long: bool, hit_dice: Option<u8>) -> Result<(), Refusal> {
+    pub(crate) fn rest(&mut self, id: CombatantId, long: bool, hit_dice: Option<u8>) -> Result<(), Refusal> {
         let table = self.effect_table();
         let hour = self.game().rounds_in(TimeUnit::Hour).unwrap_or(0);
         let runs_out = |timer: Option<Timer>| timer.is_some_and(|timer| long || timer.turns <= hour);

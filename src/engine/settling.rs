@@ -13,13 +13,13 @@ const MOST_PASSES: usize = 4;
 impl Engine {
     /// Settles, and lets the conditions that have ended do what they do then.
     #[inline]
-    pub fn settle_fully(&mut self) -> Result<(), Refusal> {
+    pub(crate) fn settle_fully(&mut self) -> Result<(), Refusal> {
         self.settle();
         if self.waiting.is_empty() { Ok(()) } else { self.perform_last_words() }
     }
 
     #[inline]
-    pub fn settle(&mut self) {
+    pub(crate) fn settle(&mut self) {
         if self.fight.is_unsettled() {
             self.settle_changes();
         }

@@ -97,7 +97,7 @@ impl Simulation {
     pub fn run(&self, number: u32, estimates: &mut Estimates) -> Run {
         let mut engine = Engine::without_log(self.fight.clone(), Dice::new(Seeded::stream(self.seed, number.into())));
         let mut refusals = Vec::from_iter(begin(&mut engine).err());
-        let (first_round, mut dropped) = (engine.fight.scene.order.round, Vec::new());
+        let (first_round, mut dropped) = (engine.fight().scene.order.round, Vec::new());
         let mut pilot = Autopilot::new(&mut engine, estimates, Charge::Everyone);
         let winner = loop {
             let stop = pilot.play_turn();
@@ -113,11 +113,11 @@ impl Simulation {
             }
         };
         refusals.append(&mut pilot.refusals);
-        let rounds = (engine.fight.scene.order.round - first_round + 1).min(MOST_ROUNDS);
+        let rounds = (engine.fight().scene.order.round - first_round + 1).min(MOST_ROUNDS);
         if winner != Some(Side::Party) {
             leave_the_dying(&mut engine);
         }
-        Run { fight: engine.fight, winner, rounds, dropped, refusals }
+        Run { fight: engine.into_fight(), winner, rounds, dropped, refusals }
     }
 
     fn unshared(&self) -> Simulation {
@@ -159,10 +159,10 @@ fn unshared(sheet: &Sheet) -> Sheet {
 /// Makes the rolls that are owed, and those for initiative.
 fn begin(engine: &mut Engine) -> Result<(), Refusal> {
     let debtor = |fight: &Fight| fight.living().find(|c| !c.owed.is_empty()).map(|c| c.id);
-    while let Some(who) = debtor(&engine.fight) {
+    while let Some(who) = debtor(engine.fight()) {
         engine.play(Move::RollOwed { who, adjustments: Box::default() }, Authority::default())?;
     }
-    match engine.fight.scene.order.is_running() {
+    match engine.fight().scene.order.is_running() {
         true => Ok(()),
         false => engine.play(Move::Initiative(InitiativeMove::Start), Authority::default()).map(drop),
     }
@@ -171,7 +171,7 @@ fn begin(engine: &mut Engine) -> Result<(), Refusal> {
 /// With nobody left to help them, the dying make their saves.
 fn leave_the_dying(engine: &mut Engine) {
     for _ in 0..MOST_ROUNDS {
-        let is_over = engine.fight.all().all(|c| !matches!(c.health.life, Life::Dying { .. }));
+        let is_over = engine.fight().all().all(|c| !matches!(c.health.life, Life::Dying { .. }));
         if is_over || engine.play(Move::EndRound, Authority::default()).is_err() {
             return;
         }

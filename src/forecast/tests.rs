@@ -63,7 +63,7 @@ fn a_run_is_the_same_with_a_log_and_without_kept_estimates() {
             while Autopilot::new(&mut engine, &mut Estimates::default(), Charge::Everyone).play_turn().is_none() {}
             let state =
                 |fight: &Fight| fight.all().map(|c| (c.health.hp, c.spent.clone(), c.tally, c.at)).collect_vec();
-            assert_eq!(state(&simulation.run(number, estimates).fight), state(&engine.fight), "run {number}");
+            assert_eq!(state(&simulation.run(number, estimates).fight), state(engine.fight()), "run {number}");
         }
     }
 }

@@ -79,7 +79,7 @@ pub(crate) fn play_on(session: &mut Session, ends_turn: bool) -> Answer<Option<R
         && steps.iter().all(|step| step.choice.is_none())
         && steps.len() <= 1 + steps.iter().filter(|it| it.cast.is_some()).count()
     {
-        session.engine.triggered.extend(steps.into_iter().filter_map(|step| step.cast));
+        session.engine.triggered().extend(steps.into_iter().filter_map(|step| step.cast));
         return Ok(None);
     }
     record(session, steps, stop).map(Some)
@@ -99,7 +99,7 @@ pub(crate) fn take_opportunities(session: &mut Session) -> Answer<()> {
             pilot.take_opportunities();
             Ok(())
         })?;
-        session.engine.triggered.extend(steps.into_iter().filter_map(|step| step.cast));
+        session.engine.triggered().extend(steps.into_iter().filter_map(|step| step.cast));
     }
     Ok(())
 }

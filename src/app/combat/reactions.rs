@@ -220,7 +220,7 @@ fn how_rolled(session: &mut Session, how: RollMode, input: &Input) -> Result<Opt
 }
 
 fn roll_bonus(session: &mut Session, dice: &str) -> Result<(i32, String), Refusal> {
-    let roll = dice.parse::<Expr>()?.roll(&mut session.engine.dice)?;
+    let roll = dice.parse::<Expr>()?.roll(session.engine.dice())?;
     bounded("A bonus", Some(roll.total()), -99, 99)?;
     Ok((roll.total() as i32, roll.to_string()))
 }

@@ -45,7 +45,7 @@ impl Request for NextRound {
         session.need_fight()?;
         session.need_gm("skip to the next round")?;
         session.play(Move::EndRound)?;
-        session.engine.events.retain(|event| event.what != EventKind::Passed);
+        session.engine.events_mut().retain(|event| event.what != EventKind::Passed);
         record_turn(session, false)
     }
 }
@@ -100,8 +100,7 @@ impl Request for Next {
             refuse!("It is not your turn. Its player or the GM can end it.");
         }
         // Passing the turn a second time must not roll anything a second time.
-        if let Some(undone) =
-            session.store.first_undone(session.engine.fight.id).await?.filter(|action| action.summary.next)
+        if let Some(undone) = session.store.first_undone(session.fight().id).await?.filter(|action| action.summary.next)
         {
             return bring_back(session, undone).await;
         }
@@ -130,8 +129,8 @@ fn add_entry(session: &mut Session, name: Name, value: i32) -> Answer {
 
 fn start_order(session: &mut Session, again: bool) -> Answer {
     session.play(Move::Initiative(if again { InitiativeMove::Reroll } else { InitiativeMove::Start }))?;
-    let turns = &session.engine.fight.scene.order.turns;
-    sort_on(&mut session.engine.events, |event| match event.what {
+    let turns = session.fight().scene.order.turns.clone();
+    sort_on(session.engine.events_mut(), |event| match event.what {
         EventKind::Initiative { .. } => turns.iter().position(|turn| turn.members.contains(&event.who.id)),
         _ => Some(usize::MAX),
     });
@@ -150,7 +149,7 @@ fn record_turn(session: &mut Session, next: bool) -> Answer {
         EventKind::Recharge { .. } => event.who.hidden || event.who.secret,
         _ => event.who.hidden,
     };
-    let secrets = session.perspective(true).news(session.engine.events.iter().filter(is_secret));
+    let secrets = session.perspective(true).news(session.engine.events().iter().filter(is_secret));
     if session.is_gm() && !secrets.is_empty() {
         reply.more.push(Card::default().lines(secrets).private(true));
     }

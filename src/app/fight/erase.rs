@@ -69,9 +69,9 @@ impl Session {
         crate::app::maps::board::load_map(&mut self).await?;
         let user = self.call.user;
         let own: Vec<CombatantId> = self.fight().all().filter(|c| c.player == Some(user)).map(|c| c.id).gather();
-        own.into_iter().for_each(|id| self.engine.fight.dismiss(id));
-        self.engine.fight.scene.gms.retain(|gm| *gm != user);
-        self.engine.settle();
+        own.into_iter().for_each(|id| self.engine.without_rules().dismiss(id));
+        self.engine.without_rules().scene.gms.retain(|gm| *gm != user);
+        self.engine.conclude()?;
         let writes = Write::fight(self.before.as_ref(), self.fight()).into_iter().chain([Write::EraseHistory]);
         Ok(Commit { interaction: None, fight: self.fight().id, writes: writes.gather() })
     }

@@ -37,7 +37,7 @@ impl Request for Prepare {
         if let Some(name) = self.add {
             Add { name, ..Add::default() }.handle(session).await?;
         }
-        let what_if = std::mem::replace(&mut session.engine, real).fight;
+        let what_if = std::mem::replace(&mut session.engine, real).into_fight();
         session.writes.clear();
         if let Some(blank) = what_if.all().find(|c| session.fight().find(c.id).is_none() && c.sheet.hp.is_none()) {
             refuse!(
@@ -72,13 +72,7 @@ pub fn read_fight(name: String, bytes: Vec<u8>) -> Result<Fight, Refusal> {
     let map = exported.take_map()?;
     let (fight, last_id) = exported.into_fight()?;
     let mut engine = Engine::without_log(Fight::default(), Dice::new(Seeded::new(SEED)));
-    engine.fight.replace_with(fight, last_id);
-    match map {
-        Some((map, _)) => {
-            engine.fight.scene.board.get_or_insert_default();
-            engine.fight.lay(Some(map.into()));
-        }
-        None => engine.detach(),
-    }
-    engine.conclude().map(|()| engine.fight)
+    engine.without_rules().replace_with(fight, last_id);
+    engine.settle_import(map.map(|(map, _)| (0, map.into())))?;
+    Ok(engine.into_fight())
 }

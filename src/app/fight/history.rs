@@ -103,7 +103,7 @@ async fn is_built_on_in_secret(session: &mut Session, known: &[Step], earliest: 
 
 pub(crate) async fn redo(session: &mut Session, wanted: Option<StepId>) -> Answer {
     session.need_any_fight()?;
-    let first = session.store.first_undone(session.engine.fight.id).await?;
+    let first = session.store.first_undone(session.fight().id).await?;
     let is_known = |Step { summary, .. }: &Step| summary.by == session.call.user || !summary.public.is_empty();
     let Some(action) = first.filter(|step| session.is_gm() || is_known(step)) else {
         refuse!("There is nothing to redo: a new action drops whatever was undone.")
@@ -143,7 +143,7 @@ pub(crate) async fn details(session: &mut Session, id: StepId) -> Answer {
 }
 
 async fn load_step(session: &mut Session, id: StepId) -> Answer<Step> {
-    match session.store.action(session.engine.fight.id, id).await? {
+    match session.store.action(session.fight().id, id).await? {
         Some(action) => Ok(action),
         None => refuse!("That action has been undone, or is too old. /fight log shows what stands."),
     }
@@ -164,9 +164,9 @@ fn may_reverse(session: &Session, Step { summary, .. }: &Step) -> Result<(), Ref
 async fn reverse_steps(session: &mut Session, actions: &[Step]) -> Answer<Vec<Cast>> {
     let mut rows = ListMap::new();
     for action in actions {
-        let Reverse::V1 { change, casts } = session.store.reverse(session.engine.fight.id, action.id).await?;
+        let Reverse::V1 { change, casts } = session.store.reverse(session.fight().id, action.id).await?;
         let from = session.fight().clone();
-        change.apply(&mut session.engine.fight);
+        change.apply(session.engine.without_rules());
         let mut replaced = Vec::new();
         for (id, cast) in casts {
             session.writes.push(Write::card(id.0, cast.as_ref())?);

@@ -59,7 +59,7 @@ pub struct EndFight;
 impl Request for StartFight {
     async fn handle(self, session: &mut Session) -> Answer {
         open_fight(session, self.rules.unwrap_or_default())?;
-        let scene = &mut session.engine.fight.scene;
+        let scene = &mut session.engine.without_rules().scene;
         scene.name = self.name.map(|name| name.parse()).transpose()?;
         scene.settings.rolls = self.rolls.unwrap_or_default();
         scene.settings.monsters = self.monsters.unwrap_or_default();
@@ -152,6 +152,6 @@ pub(crate) fn open_fight(session: &mut Session, rules: GameId) -> Result<(), Ref
         refuse!("This channel has a fight already. Its GM can /fight end it, or you can start one in a thread.");
     }
     let scene = Scene { rules, gms: vec![session.call.user], ..Scene::default() };
-    session.engine.fight = Fight::new(FightId(session.call.id), scene, Default::default(), Vec::new());
+    *session.engine.without_rules() = Fight::new(FightId(session.call.id), scene, Default::default(), Vec::new());
     Ok(())
 }

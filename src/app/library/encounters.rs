@@ -153,7 +153,7 @@ async fn stage(session: &mut Session, mut encounter: Exported) -> Answer<bool> {
     // On the map that is attached already, everyone stays where they are, and so do the doors and the fog.
     if let Some(((layout, picture), id)) = map.as_ref().zip(attached)
         && session.fight().map().is_some_and(|own| **own == *layout)
-        && session.store.map_picture(session.engine.fight.id, id).await? == *picture
+        && session.store.map_picture(session.fight().id, id).await? == *picture
     {
         map = None;
     }

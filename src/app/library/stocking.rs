@@ -226,7 +226,7 @@ impl Request for Stock {
                 continue;
             };
             is_hero_changed = true;
-            let mark = session.engine.events.len();
+            let mark = session.engine.events().len();
             session.change_sheet(old.id, SheetMove::Replace(character.sheet.clone()))?;
             report_edits(session, &[old], mark)?;
         }

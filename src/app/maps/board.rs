@@ -169,18 +169,18 @@ impl Request for SetOptions {
 /// Reads the board's map from the store, unless it is in memory.
 pub(crate) async fn load_map(session: &mut Session) -> Answer<()> {
     let map = match session.fight().missing_map() {
-        Some(id) => match session.store.map::<Map>(session.engine.fight.id, id).await? {
+        Some(id) => match session.store.map::<Map>(session.fight().id, id).await? {
             Some(map) => Some(Arc::new(map)),
             None => refuse!("That goes back to a map that is no longer kept. /map attach it again instead."),
         },
         None => None,
     };
-    session.engine.fight.lay(map);
+    session.engine.without_rules().lay(map);
     Ok(())
 }
 
 pub(crate) fn store_map(session: &mut Session, map: &Map, picture: Option<Vec<u8>>) -> Answer<u32> {
-    let id = session.engine.fight.next_id();
+    let id = session.engine.without_rules().next_id();
     session.writes.push(Write::map(id, map, picture)?);
     Ok(id)
 }

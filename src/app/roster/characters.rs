@@ -17,7 +17,7 @@ pub(crate) fn remember_heroes(session: &mut Session) -> Result<(), StoreError> {
         .iter()
         .chain(&session.before)
         .take(1)
-        .flat_map(|before| changes(before, &session.engine.fight, session.call.guild));
+        .flat_map(|before| changes(before, session.engine.fight(), session.call.guild));
     session.writes.extend(changes);
     Ok(())
 }
@@ -110,7 +110,7 @@ pub(crate) fn with_own_rules(old: &Sheet, mut new: Sheet) -> Sheet {
 /// Saves a hero as a new character, unless its player has one of that name or has no room.
 pub(crate) fn save_new(session: &mut Session, id: CombatantId) -> Answer<()> {
     let fresh = CharacterId::new(session.call.id, id.0 as usize);
-    let hero = session.engine.fight.get_mut(id)?;
+    let hero = session.engine.without_rules().get_mut(id)?;
     if let Some(player) = hero.player.filter(|_| hero.is_hero()) {
         // A hero who is lent to another player keeps their id, so that the first finds them again.
         hero.saved.get_or_insert(fresh);

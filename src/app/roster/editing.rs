@@ -71,14 +71,14 @@ impl Request for Edit {
             changes.push((old.id, edit));
             changes.extend(self.portrait.clone().map(|portrait| (old.id, SheetMove::Portrait(Some(portrait)))));
         }
-        let mark = session.engine.events.len();
+        let mark = session.engine.events().len();
         session.play(Move::Sheets(changes))?;
         for old in &olds {
             characters::relink(session, old).await?;
         }
         report_edits(session, &olds, mark)?;
         session.change_roster(RosterMove::Welcome)?;
-        if session.engine.events.is_empty()
+        if session.engine.events().is_empty()
             && olds.iter().all(|old| session.fight().find(old.id).is_some_and(|new| new.sheet == old.sheet))
         {
             refuse!("That is how it was already, so nothing changed.");
@@ -167,13 +167,13 @@ pub(crate) fn tell_renames(session: &mut Session) -> Option<Card> {
     let card = Card::new("The hidden have new names, so that the numbers in sight have no gaps");
     let card = card.lines(session.perspective(true).news(&events)).private(true);
     let is_wanted = session.is_gm() && !session.is_private() && !events.is_empty();
-    session.engine.events.extend(events);
+    session.engine.events_mut().extend(events);
     is_wanted.then_some(card)
 }
 
 /// Tells of each field in which combatants now differ from `olds`, ahead of the events from `mark` on that it caused.
 pub(crate) fn report_edits(session: &mut Session, olds: &[Combatant], mark: usize) -> Result<(), Refusal> {
-    let consequences = session.engine.events.split_off(mark);
+    let consequences = session.engine.events_mut().split_off(mark);
     for old in olds {
         let new = session.fight().get(old.id)?;
         let changes = editable(old).into_iter().zip(editable(new)).filter(|(old, new)| old != new).gather();
@@ -182,10 +182,10 @@ pub(crate) fn report_edits(session: &mut Session, olds: &[Combatant], mark: usiz
             // The table hears of a reveal, but not of what was there before it.
             let who = Participant { hidden: who.hidden || old.hidden && field != "hidden", ..who.clone() };
             let what = EventKind::Edited { field: field.to_owned(), old: was, new: now, numeric };
-            session.engine.events.push(Event { who, what });
+            session.engine.events_mut().push(Event { who, what });
         }
     }
-    session.engine.events.extend(consequences);
+    session.engine.events_mut().extend(consequences);
     Ok(())
 }
 

@@ -118,12 +118,12 @@ impl Join {
         let old = session.fight().get(id)?.clone();
         let is_saved = character.record.id.is_some();
         let saved_sheet = (is_saved && !is_linked).then(|| character.record.sheet.clone());
-        let mark = session.engine.events.len();
+        let mark = session.engine.events().len();
         let file = file.map(|sheet| Sheet { portrait: old.true_sheet().portrait.clone(), ..sheet });
         if let Some(sheet) = file.map(Arc::new).or(saved_sheet).filter(|sheet| *sheet != old.sheet) {
             session.change_sheet(id, SheetMove::Replace(sheet))?;
         }
-        session.engine.fight.get_mut(id)?.saved =
+        session.engine.without_rules().get_mut(id)?.saved =
             character.record.id.clone().or(Some(CharacterId::new(session.call.id, 0)));
         let (edit, remarks) = self.stats.edit(&session.fight().get(id)?.sheet, session.engine.game())?;
         session.change_sheet(id, edit)?;

@@ -19,7 +19,7 @@ impl Session {
         }
         for hero in self.fight().all().filter(|c| c.saved.is_some()).cloned().gather() {
             let saved = characters::linked(self, &hero).await?;
-            let present = self.engine.fight.get_mut(hero.id)?;
+            let present = self.engine.without_rules().get_mut(hero.id)?;
             match saved {
                 Some(Listing { record, .. }) if record != Creature::of(&hero) => characters::refresh(present, record),
                 Some(_) => {}
@@ -45,19 +45,19 @@ impl Session {
                         ..Combatant::new(CombatantId::default(), name.parse()?, Side::Party, Arc::default())
                     };
                     characters::refresh(&mut hero, record);
-                    self.engine.fight.admit(hero)?
+                    self.engine.without_rules().admit(hero)?
                 }
             };
             if is_main {
-                self.engine.fight.make_main(user, id);
+                self.engine.without_rules().make_main(user, id);
             }
         }
         if self.fight().all().all(|c| c.saved.is_none()) {
-            self.engine.fight = self.before.as_deref().cloned().unwrap_or_default();
+            *self.engine.without_rules() = self.before.as_deref().cloned().unwrap_or_default();
             return Ok(());
         }
 
-        let fight = &mut self.engine.fight;
+        let fight = self.engine.without_rules();
         if fight.id == FightId::default() {
             (fight.id, fight.scene.ended) = (FightId(self.call.id), true);
         }

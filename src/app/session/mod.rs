@@ -67,23 +67,23 @@ impl Session {
     }
 
     pub(crate) async fn commit(mut self, hold: &mut Hold, reply: Reply) -> Answer {
-        let is_between_fights = std::mem::take(&mut self.engine.fight.between_fights);
+        let is_between_fights = std::mem::take(&mut self.engine.without_rules().between_fights);
         if is_between_fights && self.writes.is_empty() {
             return Ok(reply);
         }
-        let (id, exists) = (self.engine.fight.id, self.has_fight());
+        let (id, exists) = (self.engine.fight().id, self.has_fight());
         let stored = self.before.as_ref().filter(|before| before.id == id);
         let mut writes = Vec::new();
         if exists && stored.is_none() {
             writes.push(Write::Start(self.call.guild, self.call.channel));
         }
-        writes.extend(Write::fight(stored, &self.engine.fight).filter(|_| exists));
+        writes.extend(Write::fight(stored, self.engine.fight()).filter(|_| exists));
         let changed = !is_between_fights
             && writes.iter().any(|write| matches!(write, Write::Fight(_, change) if !change.is_empty()));
         writes.append(&mut self.writes);
         if !writes.is_empty() {
             let commit = Commit { interaction: Some(self.call.id), fight: id, writes };
-            self.store.commit(hold, commit, exists.then(|| Arc::new(self.engine.fight))).await?;
+            self.store.commit(hold, commit, exists.then(|| Arc::new(self.engine.into_fight()))).await?;
         }
         Ok(Reply { fight: id, changed, ..reply }.holding(self.memory))
     }
@@ -113,19 +113,19 @@ impl Session {
 
     /// Looks up the server's own spells that are on the combatants' sheets, so that the engine can offer them.
     pub(crate) async fn load_homebrew(&mut self) -> Answer<()> {
-        self.engine.fight.homebrew.clear();
+        self.engine.without_rules().homebrew.clear();
         let place = library_place(self, EntryKind::Spell, None);
         let index = self.store.index(place).await?;
         let known = self.fight().all().filter(|_| !index.is_empty()).flat_map(|c| &c.sheet.spells).unique();
         for key in known.map(|name| key(name)).filter(|key| index.has(key)).gather() {
             let listing = self.store.entry(place, Some(&key)).await?;
-            self.engine.fight.homebrew.extend(listing.map(|listing| listing.record));
+            self.engine.without_rules().homebrew.extend(listing.map(|listing| listing.record));
         }
         Ok(())
     }
 
     pub(crate) fn fight(&self) -> &Fight {
-        &self.engine.fight
+        self.engine.fight()
     }
 
     /// Ended or not.
@@ -228,7 +228,7 @@ impl Session {
     }
 
     pub(crate) async fn cast(&mut self, id: CastId) -> Answer<Cast> {
-        match self.store.card(self.engine.fight.id, id.0).await? {
+        match self.store.card(self.engine.fight().id, id.0).await? {
             Some(cast) if id.0 > self.fight().scene.epoch => Ok(cast),
             _ => refuse!("That cast has been undone, or is too old to use. Cast it again."),
         }

@@ -60,7 +60,7 @@ impl Session {
         self.engine.conclude()?;
         crate::app::combat::autopilot::take_opportunities(self)?;
         let private = self.is_private();
-        let mut card = draw(self.perspective(private), &self.engine.events).private(private);
+        let mut card = draw(self.perspective(private), self.engine.events()).private(private);
         if card.title.is_empty() && card.lines.is_empty() {
             card = card.line(if private { "Done." } else { "Done. The GM button shows what changed." });
         }
@@ -75,10 +75,10 @@ impl Session {
                 card,
                 &before,
                 self.perspective(false),
-                self.casts.is_empty() && self.engine.events.iter().any(is_a_move),
+                self.casts.is_empty() && self.engine.events().iter().any(is_a_move),
             );
         }
-        let triggered = std::mem::take(&mut self.engine.triggered);
+        let triggered = std::mem::take(self.engine.triggered());
         let mut more = self.aftermath(&card, &triggered);
         more.splice(..0, self.sightings().filter(|_| private));
         let hidden_turns = self.hidden_turns();
@@ -93,11 +93,11 @@ impl Session {
             !hidden_turns.is_empty() && (!self.is_gm() || self.fight().all().any(|c| c.player == Some(user)));
         let told = self.fight().scene.gms.iter().filter(|gm| is_a_players && **gm != user);
         let notices = told.map(|user| (*user, turn::hidden_notice(gm, &hidden_turns.concat()))).gather();
-        let whole = [draw(gm, &self.engine.events)].into_iter().chain(triggered.iter().map(|c| result::card(gm, c)));
+        let whole = [draw(gm, self.engine.events())].into_iter().chain(triggered.iter().map(|c| result::card(gm, c)));
         let public = if private { Vec::new() } else { card.text().gather() };
         let secret = Some(whole.flat_map(|card| card.text().gather()).gather()).filter(|s| *s != public);
         let summary =
-            StepSummary { by: self.call.user, rolled: self.engine.dice.rolled(), next, public, secret, hidden_turns };
+            StepSummary { by: self.call.user, rolled: self.engine.has_rolled(), next, public, secret, hidden_turns };
 
         let mut casts = Vec::new();
         for (cast, was) in std::mem::take(&mut self.casts).into_iter().chain(triggered.into_iter().map(|c| (c, None))) {
@@ -105,7 +105,7 @@ impl Session {
             casts.push((cast.id, was));
         }
         remember_heroes(self)?;
-        let id = self.engine.fight.next_step();
+        let id = self.engine.without_rules().next_step();
         self.writes.push(Write::Step(id, summary, Box::new(Reverse::V1 { change, casts })));
         let is_gms_own = private && self.is_gm();
         let card = card.button("Undo", Press::Undo(id)).button_if(!is_gms_own, "GM", Press::Gm(id));
@@ -115,7 +115,7 @@ impl Session {
     /// Lets one request record a second step, which starts from where the first ended.
     pub(crate) fn begin_another_step(&mut self) {
         self.baseline = Some(std::sync::Arc::new(self.fight().clone()));
-        self.engine.events.clear();
+        self.engine.events_mut().clear();
     }
 
     /// Records that the turn has passed, if it has.
@@ -127,7 +127,7 @@ impl Session {
     /// What the table learns of a private step: who has come into its sight, or left it.
     fn sightings(&self) -> Option<Card> {
         let was_seen = |id| self.before.as_ref().and_then(|before| before.find(id)).is_some_and(|c| !c.hidden);
-        let events = self.engine.events.iter().filter(|event| match event.what {
+        let events = self.engine.events().iter().filter(|event| match event.what {
             EventKind::Sighted => true,
             EventKind::LostFromSight => was_seen(event.who.id),
             _ => false,
@@ -138,7 +138,7 @@ impl Session {
     fn hidden_turns(&self) -> Vec<Vec<CombatantId>> {
         let came: HashSet<CombatantId> = self
             .engine
-            .events
+            .events()
             .iter()
             .filter(|event| event.what == EventKind::Passed)
             .map(|event| event.who.id)

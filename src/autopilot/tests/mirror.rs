@@ -5,7 +5,7 @@ use crate::dice::Roller;
 
 /// One turn of a simpler player: any legal action at any legal aim, or the first attack on the first enemy who stands.
 fn play_simply(engine: &mut Engine, id: CombatantId, mut random: Option<&mut Seeded>) {
-    let (fight, by) = (&engine.fight, Authority::default());
+    let (fight, by) = (engine.fight(), Authority::default());
     let is_on_the_living = |chosen: &Move| match chosen {
         Move::Attack(attack) => fight.get(attack.targets[0]).unwrap().health.life == Life::Up,
         _ => random.is_some(),
@@ -37,9 +37,9 @@ fn share_won(band: &[(usize, &str)], is_random: bool, runs: u64) -> f64 {
         let (own, random) = ([Side::Party, Side::Foes][*seed as usize % 2], &mut Seeded::stream(*seed, 1));
         let mut engine = Engine::new(test.fight.clone(), Dice::new(Seeded::new(*seed)));
         engine.start_initiative().unwrap();
-        let charge = engine.fight.all().filter(|c| c.side == own).map(|c| c.id).collect_vec();
-        while engine.fight.outcome().is_none() && engine.fight.scene.order.round < 50 {
-            for id in engine.fight.acting(Viewer::Table).iter().map(|c| c.id).collect_vec() {
+        let charge = engine.fight().all().filter(|c| c.side == own).map(|c| c.id).collect_vec();
+        while engine.fight().outcome().is_none() && engine.fight().scene.order.round < 50 {
+            for id in engine.fight().acting(Viewer::Table).iter().map(|c| c.id).collect_vec() {
                 match charge.contains(&id) {
                     true => Autopilot::new(&mut engine, estimates, Charge::Only(charge.clone())).act(id),
                     false => play_simply(&mut engine, id, is_random.then_some(&mut *random)),
@@ -49,7 +49,7 @@ fn share_won(band: &[(usize, &str)], is_random: bool, runs: u64) -> f64 {
             }
             _ = engine.play(Move::EndTurn, Authority::default());
         }
-        engine.fight.outcome() == Some(Some(own))
+        engine.fight().outcome() == Some(Some(own))
     });
     wins.count() as f64 / runs as f64
 }

@@ -48,7 +48,7 @@ fn play(test: &mut TestFight, seed: u64) -> Vec<String> {
         Some(format!("{}: {what} on {whom} ({why})", test.names(&[who])).replace(":  on  ", ": "))
     });
     let told = told.collect();
-    test.fight = engine.fight;
+    test.fight = engine.into_fight();
     told
 }
 
@@ -239,7 +239,7 @@ fn a_die_is_spent_on_a_miss_by_the_ac_that_is_guessed() {
             test.attack("Ann", "name = 'Axe', attack = 'melee', reach = 5, to_hit = 0, damage = '9'", "Ogre", &[5]);
         let mut engine = Engine::new(test.fight.clone(), Dice::new(Seeded::new(1)));
         Autopilot::new(&mut engine, &mut Estimates::default(), Charge::Everyone).answer(&mut cast);
-        test.fight = engine.fight;
+        test.fight = engine.into_fight();
         test.uses_left("Ann", "Knack") == 0
     };
     assert!(is_spent(11, FoeStats::Open) && !is_spent(30, FoeStats::Open));

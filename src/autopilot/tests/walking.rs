@@ -176,7 +176,7 @@ fn it_keeps_an_empty_aura_and_leaves_a_cloud_to_drift() {
         test.play(&[], Engine::conclude);
         play(&mut test, 1);
         test.edit("Stone Giant").at.as_mut().unwrap().square = "M2".parse().unwrap();
-        test.play(&[], |engine| engine.moved(&engine.fight.ids()).and_then(|()| engine.next_round()));
+        test.play(&[], |engine| engine.moved(&engine.fight().ids()).and_then(|()| engine.next_round()));
         let told = play(&mut test, 1);
         assert_eq!(test.get("Hero").concentration.as_ref().map(|held| &*held.name), Some(spell), "{told:?}");
         assert!(told.iter().all(|it| !it.contains("(catches")), "{told:?}");

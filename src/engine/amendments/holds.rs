@@ -17,7 +17,7 @@ impl Cast {
 
 impl Engine {
     /// Takes back the holder's later blows on its captive, makes the amendment, and resolves them again with their dice.
-    pub(crate) fn amend_before(
+    pub(in crate::engine) fn amend_before(
         &mut self,
         later: &mut [Cast],
         cast: &mut Cast,

@@ -57,7 +57,7 @@ fn ended_since(results: &[TargetResult], target: &Combatant) -> Vec<ActiveCondit
 }
 
 impl Engine {
-    pub fn amend(&mut self, cast: &mut Cast, at: usize, amendment: Amendment) -> Result<(), Refusal> {
+    pub(crate) fn amend(&mut self, cast: &mut Cast, at: usize, amendment: Amendment) -> Result<(), Refusal> {
         cast.check_amendment(&self.fight, at, &amendment)?;
         let Stage::Resolved(mut resolution) = std::mem::replace(&mut cast.stage, Stage::Cancelled) else {
             return Err(Refusal::NothingToAmend);
@@ -280,7 +280,7 @@ impl Engine {
     }
 
     /// Takes back every effect. What the casting cost stays spent, unless the game gives the slot back.
-    pub fn counter(&mut self, cast: &mut Cast) -> Result<(), Refusal> {
+    pub(crate) fn counter(&mut self, cast: &mut Cast) -> Result<(), Refusal> {
         let mut resolution = cast.amendable()?.clone();
         if !cast.can_be_countered() {
             return Err(Refusal::CantCounter(cast.action.name.clone()));

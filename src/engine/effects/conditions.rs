@@ -13,7 +13,11 @@ use crate::{
 
 impl Engine {
     /// Gives a condition, unless the target is immune to it. It replaces the same condition from the same source.
-    pub fn give_condition(&mut self, id: CombatantId, mut active: ActiveCondition) -> Result<(), Refusal> {
+    pub(in crate::engine) fn give_condition(
+        &mut self,
+        id: CombatantId,
+        mut active: ActiveCondition,
+    ) -> Result<(), Refusal> {
         let (condition, effect) = (active.condition.clone(), self.effect_table().condition(&active.condition));
         if self.is_proof_against(self.fight.get(id)?, &active) {
             if let Some(proof) = self.fight.get_mut_if(id, |c| !c.history.conditions_met.contains(&condition)) {
@@ -49,7 +53,7 @@ impl Engine {
     }
 
     /// By its own immunities, or by an ally's aura.
-    pub(crate) fn is_proof_against(&self, target: &Combatant, given: &ActiveCondition) -> bool {
+    pub(in crate::engine) fn is_proof_against(&self, target: &Combatant, given: &ActiveCondition) -> bool {
         let actor = given.source.and_then(|id| self.fight.find(id));
         let context = RollContext {
             actor,
@@ -74,7 +78,7 @@ impl Engine {
 
     /// Ends the conditions that pass a test, and returns whether there were any.
     #[inline]
-    pub fn end_conditions(&mut self, id: CombatantId, ends: impl Fn(&ActiveCondition) -> bool) -> bool {
+    pub(crate) fn end_conditions(&mut self, id: CombatantId, ends: impl Fn(&ActiveCondition) -> bool) -> bool {
         self.fight.find(id).is_some_and(|c| c.conditions.iter().any(&ends)) && self.end_found_conditions(id, &ends)
     }
 
@@ -92,7 +96,7 @@ impl Engine {
     }
 
     /// Takes 1 off the N of a condition, and ends it at 0.
-    pub(crate) fn wear_down(
+    pub(in crate::engine) fn wear_down(
         &mut self,
         id: CombatantId,
         is_it: impl Fn(&ActiveCondition) -> bool,
@@ -104,7 +108,7 @@ impl Engine {
         Ok(())
     }
 
-    pub fn end_concentration(&mut self, id: CombatantId) {
+    pub(in crate::engine) fn end_concentration(&mut self, id: CombatantId) {
         let holder = self.fight.get_mut_if(id, |c| c.concentration.is_some());
         if let Some(held) = holder.and_then(|holder| holder.concentration.take()) {
             self.tell(id, EventKind::Ended(held.name));
@@ -112,7 +116,7 @@ impl Engine {
     }
 
     /// Ends a cast's concentration, its lasting area and its conditions.
-    pub fn dispel(&mut self, cast: CastId) {
+    pub(in crate::engine) fn dispel(&mut self, cast: CastId) {
         for id in self.ids_where(|c| c.concentration.as_ref().is_some_and(|held| held.cast == cast)) {
             self.end_concentration(id);
         }
@@ -123,7 +127,7 @@ impl Engine {
     }
 
     /// Ends each spell on a target that is of no higher level than the slot, and rolls for the others.
-    pub(crate) fn dispel_from(
+    pub(in crate::engine) fn dispel_from(
         &mut self,
         caster: Option<CombatantId>,
         slot: u8,
@@ -140,7 +144,7 @@ impl Engine {
     }
 
     /// Whether a spell from one slot undoes a spell of some level: for certain, or by a check of the casting ability.
-    pub(crate) fn overcomes(
+    pub(in crate::engine) fn overcomes(
         &mut self,
         caster: Option<CombatantId>,
         slot: u8,
@@ -156,7 +160,7 @@ impl Engine {
     }
 
     /// An action to be rid of whatever holds it.
-    pub(crate) fn escape(&mut self, id: CombatantId) -> Result<(), Refusal> {
+    pub(in crate::engine) fn escape(&mut self, id: CombatantId) -> Result<(), Refusal> {
         let (game, held, context) = (self.game(), self.fight.get(id)?, RollContext::plain(&self.fight));
         let hold = held.conditions.iter().find_map(|active| Some((active.clone(), active.escape.clone()?)));
         let (active, escape) = hold.ok_or_else(|| Refusal::NothingToEscape(held.name.clone()))?;
@@ -180,7 +184,7 @@ impl Engine {
     }
 
     /// A grapple ends when its holder can't act, and whatever came with it goes too.
-    pub(crate) fn loosen_grips(&mut self) {
+    pub(in crate::engine) fn loosen_grips(&mut self) {
         for id in self.ids_where(|c| c.conditions.iter().any(|active| active.grip.is_some())) {
             let holds = self
                 .fight
@@ -196,7 +200,7 @@ impl Engine {
     }
 
     /// Makes a maximum what the effects in force say. Hit points rise with it.
-    pub(crate) fn settle_maximum(&mut self, id: CombatantId) {
+    pub(in crate::engine) fn settle_maximum(&mut self, id: CombatantId) {
         let may_have = |c: &Combatant| c.spent.raised != 0 || c.may_have(Quantity::MaximumHp.into());
         let Some(bearer) = self.fight.find(id).filter(|c| may_have(c) && c.sheet.beneath.is_none() && !c.is_dead())
         else {

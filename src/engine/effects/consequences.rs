@@ -18,7 +18,7 @@ use crate::{
 const DEEPEST: u8 = 3;
 
 impl Engine {
-    pub(crate) fn perform(&mut self, firings: Vec<Firing>, happening: &Happening) -> Result<(), Refusal> {
+    pub(in crate::engine) fn perform(&mut self, firings: Vec<Firing>, happening: &Happening) -> Result<(), Refusal> {
         if firings.is_empty() || self.depth >= DEEPEST {
             return Ok(());
         }
@@ -184,7 +184,7 @@ impl Engine {
     }
 
     /// Makes a roll that needs no card of its own, and returns whether it was passed.
-    pub(crate) fn roll_test(&mut self, id: CombatantId, name: String, test: &D20Roll) -> bool {
+    pub(in crate::engine) fn roll_test(&mut self, id: CombatantId, name: String, test: &D20Roll) -> bool {
         let (passed, working) = test.save(&Adjustments::default(), self.dice.on("test"));
         self.tell(id, EventKind::FollowUp { name, by: None, verdict: Verdict::of_save(passed), working });
         passed

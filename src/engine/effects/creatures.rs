@@ -28,7 +28,12 @@ impl Targeting<'_> {
 
 impl Engine {
     /// Without a choice it is the usual form or, if a stronger is allowed or that one is not, the strongest.
-    pub(crate) fn change_form(&mut self, cast: &Cast, action: &Action, id: CombatantId) -> Result<(), Refusal> {
+    pub(in crate::engine) fn change_form(
+        &mut self,
+        cast: &Cast,
+        action: &Action,
+        id: CombatantId,
+    ) -> Result<(), Refusal> {
         let (Some(shapes), Some(condition)) = (&action.form, action.conditions.first()) else { return Ok(()) };
         let (monsters, target) = (self.game().book().monsters(), self.fight.get(id)?);
         let (level, own) = (shapes.level.unwrap_or(cast.values.level), target.true_sheet());
@@ -47,13 +52,13 @@ impl Engine {
     }
 
     /// Ends a form that nothing holds up, with the condition that stood for it.
-    pub(crate) fn settle_form(&mut self, id: CombatantId) {
+    pub(in crate::engine) fn settle_form(&mut self, id: CombatantId) {
         if self.fight.find(id).is_some_and(Combatant::has_lost_form) {
             self.drop_form(id);
         }
     }
 
-    pub(crate) fn drop_form(&mut self, id: CombatantId) {
+    pub(in crate::engine) fn drop_form(&mut self, id: CombatantId) {
         let Ok(shaped) = self.fight.get_mut(id) else { return };
         let condition = shaped.sheet.beneath.as_ref().map(|beneath| beneath.condition.clone());
         shaped.drop_form();
@@ -62,7 +67,7 @@ impl Engine {
     }
 
     /// Brings a spell's creatures: `as:` is a monster, with a number before it for fewer than could come.
-    pub(crate) fn summon(&mut self, cast: &Cast) -> Result<(), Refusal> {
+    pub(in crate::engine) fn summon(&mut self, cast: &Cast) -> Result<(), Refusal> {
         let Some((summons, caster)) = cast.action.summons.as_ref().zip(cast.caster_id()) else { return Ok(()) };
         let (monsters, slot) = (self.game().book().monsters(), cast.values.slot.unwrap_or(0));
         let typed = cast.values.choice.as_deref().unwrap_or(&summons.usual).trim();
@@ -143,7 +148,11 @@ impl Engine {
 
     /// Makes creatures that a player has brought by hand those of the summoning spell that they hold, in place of its
     /// own.
-    pub fn adopt_summoned(&mut self, caster: CombatantId, ids: &[CombatantId]) -> Result<(), Refusal> {
+    pub(in crate::engine) fn adopt_summoned(
+        &mut self,
+        caster: CombatantId,
+        ids: &[CombatantId],
+    ) -> Result<(), Refusal> {
         let is_summons = |held: &&Concentration| {
             self.targeting().spell_named(&held.name).is_some_and(|spell| spell.summons.is_some())
         };

@@ -125,7 +125,7 @@ impl Targeting<'_> {
 
 impl Engine {
     /// Pays for a feature, switches it on, and fires what using it does.
-    pub fn use_feature(&mut self, id: CombatantId, usage: FeatureUse) -> Result<(), Refusal> {
+    pub(crate) fn use_feature(&mut self, id: CombatantId, usage: FeatureUse) -> Result<(), Refusal> {
         let owner = self.fight.get(id)?;
         let feature = owner
             .feature(usage.id)
@@ -182,7 +182,7 @@ impl Engine {
     }
 
     /// Starts to concentrate on a feature, if it needs that.
-    pub(crate) fn concentrate_on(&mut self, id: CombatantId, effect: &Effect) -> Result<(), Refusal> {
+    pub(in crate::engine) fn concentrate_on(&mut self, id: CombatantId, effect: &Effect) -> Result<(), Refusal> {
         if effect.concentration {
             self.end_concentration(id);
             let (cast, name) = (self.fight.next_id(), effect.name.to_string());
@@ -195,19 +195,34 @@ impl Engine {
     }
 
     /// Takes what using a feature so many times over costs: its own uses, and those that it draws on.
-    pub(crate) fn spend_uses(&mut self, id: CombatantId, feature: FeatureId, times: u8) -> Result<(), Refusal> {
+    pub(in crate::engine) fn spend_uses(
+        &mut self,
+        id: CombatantId,
+        feature: FeatureId,
+        times: u8,
+    ) -> Result<(), Refusal> {
         let owner = self.fight.get(id)?;
         let spends = owner.feature(feature).and_then(|it| it.effect.spends.clone());
         self.count_down(id, feature, if spends.is_some() { 1 } else { times.into() })?;
         spends.map_or(Ok(()), |spends| self.count_down(id, spends.of.id, u32::from(spends.count) * u32::from(times)))
     }
 
-    pub(crate) fn count_down(&mut self, id: CombatantId, counter: FeatureId, uses: u32) -> Result<(), Refusal> {
+    pub(in crate::engine) fn count_down(
+        &mut self,
+        id: CombatantId,
+        counter: FeatureId,
+        uses: u32,
+    ) -> Result<(), Refusal> {
         let Some(Counter { left: left @ 1.., .. }) = self.fight.get(id)?.counter(counter) else { return Ok(()) };
         self.set_uses(id, counter, left.saturating_sub(uses))
     }
 
-    pub(crate) fn regain_uses(&mut self, id: CombatantId, counter: FeatureId, uses: u32) -> Result<(), Refusal> {
+    pub(in crate::engine) fn regain_uses(
+        &mut self,
+        id: CombatantId,
+        counter: FeatureId,
+        uses: u32,
+    ) -> Result<(), Refusal> {
         match self.fight.get(id)?.counter(counter) {
             Some(Counter { left, most, .. }) if left < most && uses > 0 => {
                 self.set_uses(id, counter, most.min(left + uses))
@@ -216,7 +231,12 @@ impl Engine {
         }
     }
 
-    pub(crate) fn set_uses(&mut self, id: CombatantId, counter: FeatureId, left: u32) -> Result<(), Refusal> {
+    pub(in crate::engine) fn set_uses(
+        &mut self,
+        id: CombatantId,
+        counter: FeatureId,
+        left: u32,
+    ) -> Result<(), Refusal> {
         let owner = self.fight.get(id)?;
         let found = owner
             .counter(counter)
@@ -231,7 +251,7 @@ impl Engine {
     }
 
     /// Gives back spent slots whose levels add up to no more than `worth`, the highest first, and none above the fifth.
-    pub(crate) fn regain_slots(&mut self, id: CombatantId, mut worth: u32) -> Result<(), Refusal> {
+    pub(in crate::engine) fn regain_slots(&mut self, id: CombatantId, mut worth: u32) -> Result<(), Refusal> {
         let owner = self.fight.get_mut(id)?;
         let before = owner.spent.slots;
         for (level, spent) in (1..6).zip(&mut owner.spent.slots).rev() {
@@ -241,7 +261,7 @@ impl Engine {
         if owner.spent.slots == before { Ok(()) } else { self.tell_slots(id) }
     }
 
-    pub(crate) fn set_slots(&mut self, id: CombatantId, level: u8, left: u32) -> Result<(), Refusal> {
+    pub(in crate::engine) fn set_slots(&mut self, id: CombatantId, level: u8, left: u32) -> Result<(), Refusal> {
         let owner = self.fight.get_mut(id)?;
         let given = owner.sheet.traits.slots().and_then(|slots| slots.get(usize::from(level).checked_sub(1)?).copied());
         let most = given.ok_or_else(|| Refusal::NoSuchFeature(owner.name.clone(), format!("level {level} slots")))?;
@@ -250,13 +270,13 @@ impl Engine {
         self.tell_slots(id)
     }
 
-    pub(crate) fn tell_slots(&mut self, id: CombatantId) -> Result<(), Refusal> {
+    pub(in crate::engine) fn tell_slots(&mut self, id: CombatantId) -> Result<(), Refusal> {
         self.fight.get(id)?.slots().into_iter().for_each(|left| self.tell(id, EventKind::Slots(left)));
         Ok(())
     }
 
     /// Shows a part of someone's turn as used.
-    pub(crate) fn note_cost(&mut self, id: CombatantId, cost: Option<Cost>) -> Result<(), Refusal> {
+    pub(in crate::engine) fn note_cost(&mut self, id: CombatantId, cost: Option<Cost>) -> Result<(), Refusal> {
         if let Some(cost) = cost.filter(|_| self.fight.has_turns()) {
             self.fight.turn_mut(id)?.used.set(cost, true);
         }
@@ -264,7 +284,7 @@ impl Engine {
     }
 
     /// What an action costs beyond a slot: its recharge, its uses, and the feature that it comes from.
-    pub(crate) fn pay_for(&mut self, id: CombatantId, action: &Action) -> Result<(), Refusal> {
+    pub(in crate::engine) fn pay_for(&mut self, id: CombatantId, action: &Action) -> Result<(), Refusal> {
         if action.recharge.is_some() {
             self.fight.get_mut(id)?.spent.actions.insert(action.recharge_name().clone());
         }
@@ -276,7 +296,7 @@ impl Engine {
     }
 
     /// Gives back whatever can be used once a turn.
-    pub(crate) fn refill_turn_uses(&mut self) {
+    pub(in crate::engine) fn refill_turn_uses(&mut self) {
         self.fight.each_mut(|c| c.awaits(Refill::Turn)).for_each(|c| c.refill(Refill::Turn));
     }
 }

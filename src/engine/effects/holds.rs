@@ -15,7 +15,7 @@ pub(crate) struct Stretch {
 
 impl Engine {
     /// Without a map, ends the grapples of those who have moved, unless the two are in one group.
-    pub(crate) fn break_parted_holds(&mut self, movers: &[CombatantId]) {
+    pub(in crate::engine) fn break_parted_holds(&mut self, movers: &[CombatantId]) {
         let is_broken = |(holder, captive): &(CombatantId, CombatantId)| {
             let has_moved = movers.contains(holder) || movers.contains(captive);
             !self.fight.has_map() && has_moved && self.targeting().are_apart(*holder, *captive)
@@ -26,7 +26,7 @@ impl Engine {
     }
 
     /// On a map, ends the grapples that a move has stretched further than they were.
-    pub(crate) fn break_stretched_holds(&mut self, before: Vec<Stretch>) {
+    pub(in crate::engine) fn break_stretched_holds(&mut self, before: Vec<Stretch>) {
         for Stretch { holder, captive, feet } in before {
             if self.targeting().beyond_reach(holder, captive) > feet {
                 self.let_go(holder, captive);
@@ -35,7 +35,7 @@ impl Engine {
     }
 
     /// Puts back together the holders and captives who have left a group at the same time.
-    pub(crate) fn keep_holds_together(&mut self, leavers: &[CombatantId]) -> Result<(), Refusal> {
+    pub(in crate::engine) fn keep_holds_together(&mut self, leavers: &[CombatantId]) -> Result<(), Refusal> {
         let have_left = |pair: &(CombatantId, CombatantId)| leavers.contains(&pair.0) && leavers.contains(&pair.1);
         for (holder, captive) in Vec::from_iter(self.fight.grapples().filter(have_left)) {
             self.fight.engage(&[captive], holder, &mut self.events)?;
@@ -44,7 +44,7 @@ impl Engine {
     }
 
     /// Brings along whoever clings to those who have moved, and returns them. One that has itself moved off lets go.
-    pub(crate) fn carry_clingers(&mut self, movers: &[CombatantId]) -> Result<Vec<CombatantId>, Refusal> {
+    pub(in crate::engine) fn carry_clingers(&mut self, movers: &[CombatantId]) -> Result<Vec<CombatantId>, Refusal> {
         let hosts = self.fight.living().filter(|host| !host.conditions.is_empty());
         let pairs = hosts.flat_map(|host| host.clingers().map(|clinger| (clinger, host.id)));
         let mut carried = Vec::new();

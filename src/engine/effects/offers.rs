@@ -133,7 +133,7 @@ impl Cast {
 
 impl Engine {
     /// Makes the attacks that an answer has, on a card of their own.
-    pub(crate) fn strike_in_answer(
+    pub(in crate::engine) fn strike_in_answer(
         &mut self,
         answer: &RollAnswer,
         result: &TargetResult,

@@ -89,7 +89,7 @@ impl<'a> Happening<'a> {
 
 impl Engine {
     #[inline]
-    pub fn fire_triggers(
+    pub(in crate::engine) fn fire_triggers(
         &mut self,
         id: CombatantId,
         occurrence: Occurrence,
@@ -101,7 +101,7 @@ impl Engine {
 
     /// Every filter is judged before anything fires, so the order of the rules never matters.
     #[inline]
-    pub(crate) fn firings(
+    pub(in crate::engine) fn firings(
         &self,
         id: CombatantId,
         occurrence: Occurrence,

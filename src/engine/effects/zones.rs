@@ -15,7 +15,12 @@ use crate::{
 const MOST_ZONES: usize = 25;
 
 impl Engine {
-    pub(crate) fn lay_zone(&mut self, cast: &Cast, caught: &[CombatantId], struck: bool) -> Result<(), Refusal> {
+    pub(in crate::engine) fn lay_zone(
+        &mut self,
+        cast: &Cast,
+        caught: &[CombatantId],
+        struck: bool,
+    ) -> Result<(), Refusal> {
         let caster = cast.caster_id().and_then(|id| self.fight.find(id));
         let clock = cast.caster_id().filter(|_| !cast.action.concentration);
         let placement = cast.aiming().and_then(|aiming| aiming.placed.clone());
@@ -56,7 +61,7 @@ impl Engine {
     }
 
     /// Lets the lasting areas catch or release those who have changed groups.
-    pub fn moved(&mut self, movers: &[CombatantId]) -> Result<(), Refusal> {
+    pub(crate) fn moved(&mut self, movers: &[CombatantId]) -> Result<(), Refusal> {
         let carried = self.carry_clingers(movers)?;
         let movers = if carried.is_empty() { movers } else { &[movers, &carried].concat() };
         self.break_parted_holds(movers);
@@ -82,7 +87,7 @@ impl Engine {
     }
 
     /// Has every lasting area act on those of `who` that are in it.
-    pub(crate) fn trigger_all(&mut self, trigger: ZoneMoment, who: &[CombatantId]) -> Result<(), Refusal> {
+    pub(in crate::engine) fn trigger_all(&mut self, trigger: ZoneMoment, who: &[CombatantId]) -> Result<(), Refusal> {
         if self.fight.scene.zones.is_empty() {
             return Ok(());
         }
@@ -94,7 +99,7 @@ impl Engine {
         self.resolve_zone(origin, trigger, &who.iter().copied().filter(is_inside).gather())
     }
 
-    pub(crate) fn resolve_zone(
+    pub(in crate::engine) fn resolve_zone(
         &mut self,
         origin: CastId,
         trigger: ZoneMoment,
@@ -146,7 +151,7 @@ impl Engine {
     }
 
     /// Gives the conditions of an area to whoever is inside it, and takes them from whoever is not.
-    pub(crate) fn settle_zone_conditions(&mut self) {
+    pub(in crate::engine) fn settle_zone_conditions(&mut self) {
         let is_lent = |c: &Combatant| c.conditions.iter().any(|active| matches!(active.cause, Cause::Zone(_)));
 
         let lends = |zone: &&Zone| zone.action.lasting.as_ref().is_some_and(|lasting| lasting.while_inside);

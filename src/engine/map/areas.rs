@@ -42,7 +42,7 @@ pub struct Hazard<'a> {
 
 impl Engine {
     /// Doors, newcomers and growth change who is in an area without anyone moving into it.
-    pub(crate) fn refill_zones(&mut self) {
+    pub(in crate::engine) fn refill_zones(&mut self) {
         let insides = self.fight.scene.zones.iter().map(|zone| self.targeting().zone_inside(zone)).collect_vec();
         for (zone, inside) in self.fight.scene.zones.iter_mut().zip(insides) {
             zone.inside = inside.unwrap_or_else(|| std::mem::take(&mut zone.inside));
@@ -50,7 +50,7 @@ impl Engine {
     }
 
     /// Has each wall act on those who passed through it. Whoever ends in it is left to `moved`.
-    pub(crate) fn crossed(&mut self, paths: &[(CombatantId, Space, Space)]) -> Result<(), Refusal> {
+    pub(in crate::engine) fn crossed(&mut self, paths: &[(CombatantId, Space, Space)]) -> Result<(), Refusal> {
         let crossers = |zone: &Zone| {
             let ((placer, placement), inside) =
                 (self.targeting().zone_placer(zone)?, self.targeting().zone_inside(zone)?);

@@ -17,7 +17,7 @@ const CHARGE: u32 = 20;
 
 impl Engine {
     /// Puts everyone on a new map, with their groups together.
-    pub fn attach(&mut self, id: u32, map: Arc<Map>) -> Result<(), Refusal> {
+    pub(crate) fn attach(&mut self, id: u32, map: Arc<Map>) -> Result<(), Refusal> {
         let Board { options, explored, .. } = self.fight.scene.board.take().unwrap_or_default();
         let explored = explored.map(|_| Default::default());
         self.detach();
@@ -27,7 +27,7 @@ impl Engine {
     }
 
     /// The groups stay as the positions left them.
-    pub fn detach(&mut self) {
+    pub(in crate::engine) fn detach(&mut self) {
         self.fight.scene.board = None;
         self.fight.each_mut(|c| c.at.is_some()).for_each(|c| c.at = None);
         self.fight.scene.zones.iter_mut().for_each(|zone| (zone.placement, zone.barrier) = (None, None));
@@ -35,7 +35,7 @@ impl Engine {
     }
 
     /// Draws the map's conclusions: newcomers get a square, ranks go, the fog moves, and groups follow from reach.
-    pub fn settle_map(&mut self) -> Result<(), Refusal> {
+    pub(in crate::engine) fn settle_map(&mut self) -> Result<(), Refusal> {
         self.fight.lay(None);
         if self.fight.has_map() {
             self.deploy()?;
@@ -50,7 +50,7 @@ impl Engine {
     }
 
     /// Moves everyone at once. Without `decree`, each must end on open floor that nobody else holds.
-    pub fn walk(&mut self, moves: &[(CombatantId, Spot)], decree: bool) -> Result<(), Refusal> {
+    pub(in crate::engine) fn walk(&mut self, moves: &[(CombatantId, Spot)], decree: bool) -> Result<(), Refusal> {
         let (field, conventions) = (self.fight.field().ok_or(Refusal::NoMap)?.clone(), self.targeting().conventions());
         let movers = moves.iter().map(|(id, _)| *id).collect_vec();
         let (mut paths, stretches) = (Vec::new(), self.targeting().stretches());

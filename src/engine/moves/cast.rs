@@ -33,8 +33,7 @@ impl Targets {
 
 impl Engine {
     pub(super) fn use_action(&mut self, aiming: Aiming, by: Authority) -> Result<Cast, Refusal> {
-        let mut cast = self.prepare(by, aiming)?;
-        self.tally(&mut cast);
+        let cast = self.preview(by, aiming)?;
         let targeting = self.targeting();
         let obstacle = targeting.check_cast(&cast, by)?;
         let named = cast.aiming().map_or(&[][..], |aiming| &aiming.named);

@@ -13,7 +13,7 @@ use crate::{
 };
 
 impl Engine {
-    pub(crate) fn apply(&mut self, cast: &Cast, result: &TargetResult, amount: u32) -> Result<(), Refusal> {
+    pub(in crate::engine) fn apply(&mut self, cast: &Cast, result: &TargetResult, amount: u32) -> Result<(), Refusal> {
         let Some(outcome) = &result.outcome else { return Ok(()) };
         let (action, id, happening) = (result.action(cast), result.target.id, result.happening(cast));
         let actor = happening.actor.filter(|actor| self.fight.find(*actor).is_some());
@@ -151,7 +151,7 @@ impl Engine {
         self.change_form(cast, action, id)
     }
 
-    pub(crate) fn give_immunity(
+    pub(in crate::engine) fn give_immunity(
         &mut self,
         id: CombatantId,
         label: Option<Condition>,

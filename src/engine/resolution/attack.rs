@@ -32,7 +32,7 @@ pub struct SingleAttack {
 
 impl Engine {
     /// Makes the attacks in order. `extra` is added to each attacker's first hit.
-    pub fn attack(
+    pub(crate) fn attack(
         &mut self,
         by: UserId,
         singles: Vec<SingleAttack>,
@@ -124,7 +124,7 @@ impl Engine {
     }
 
     /// A mêlée attack, hit or miss, moves the attacker into the target's group, along with its captives.
-    pub(crate) fn close_in(
+    pub(in crate::engine) fn close_in(
         &mut self,
         attacker: CombatantId,
         target: CombatantId,

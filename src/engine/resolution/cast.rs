@@ -288,8 +288,14 @@ fn lowest_slot(caster: Option<&Combatant>, level: u8) -> Option<u8> {
 }
 
 impl Engine {
-    /// Begins a cast. Nothing is spent until it resolves.
-    pub fn prepare(&mut self, by: Authority, mut aiming: Aiming) -> Result<Cast, Refusal> {
+    /// A cast as it would be aimed, with its count. Nothing is spent.
+    pub fn preview(&mut self, by: Authority, aiming: Aiming) -> Result<Cast, Refusal> {
+        let mut cast = self.prepare(by, aiming)?;
+        self.tally(&mut cast);
+        Ok(cast)
+    }
+
+    pub(crate) fn prepare(&mut self, by: Authority, mut aiming: Aiming) -> Result<Cast, Refusal> {
         self.fight.check_living(&aiming.intent.caster)?;
         self.fight.read_topics();
         let caster = aiming.intent.caster.map(|id| self.fight.get(id)).transpose()?;

@@ -22,7 +22,7 @@ use crate::{
 
 impl Engine {
     /// Casts an aimed spell. The targets are taken as legal.
-    pub fn complete_cast(&mut self, cast: &mut Cast, targets: &[CombatantId]) -> Result<(), Refusal> {
+    pub(crate) fn complete_cast(&mut self, cast: &mut Cast, targets: &[CombatantId]) -> Result<(), Refusal> {
         let needs_dice = cast.action.needs_dice() || self.game().rolls_to_cast();
         let mut resolution = Resolution {
             unrolled: self.fight.scene.settings.rolls == Rolls::Table && needs_dice && !self.fight.between_fights,
@@ -99,7 +99,7 @@ impl Engine {
     }
 
     /// Calls for a bare saving throw or check. Without a DC it gives only a total.
-    pub fn call_for(
+    pub(crate) fn call_for(
         &mut self,
         by: UserId,
         targets: &[CombatantId],
@@ -122,7 +122,7 @@ impl Engine {
     }
 
     /// A cast that skips aiming. The caller resolves it.
-    pub(crate) fn unaimed(
+    pub(in crate::engine) fn unaimed(
         &mut self,
         by: UserId,
         occasion: Occasion,
@@ -142,7 +142,11 @@ impl Engine {
     }
 
     /// One result on each target or, for darts, as many as there are, dealt round in the order named.
-    pub(crate) fn results(&self, cast: &Cast, targets: &[CombatantId]) -> Result<Vec<TargetResult>, Refusal> {
+    pub(in crate::engine) fn results(
+        &self,
+        cast: &Cast,
+        targets: &[CombatantId],
+    ) -> Result<Vec<TargetResult>, Refusal> {
         let darts = cast.action.darts.as_ref().and_then(Expr::constant).map_or(0, |darts| darts.clamp(1, 100) as usize);
         let (protected, protection) = (self.targeting().protected(cast, targets), self.targeting().protection(cast));
         let others = targets.iter().distinct().count().saturating_sub(1) as u32;
@@ -161,14 +165,14 @@ impl Engine {
             .collect()
     }
 
-    pub(crate) fn adjustments_for(&self, target: &Combatant) -> Adjustments {
+    pub(in crate::engine) fn adjustments_for(&self, target: &Combatant) -> Adjustments {
         Adjustments {
             waiting: self.fight.scene.settings.rolls == Rolls::Ask && target.player.is_some(),
             ..Adjustments::default()
         }
     }
 
-    pub(crate) fn resolve_all(&mut self, cast: &Cast, resolution: &mut Resolution) -> Result<(), Refusal> {
+    pub(in crate::engine) fn resolve_all(&mut self, cast: &Cast, resolution: &mut Resolution) -> Result<(), Refusal> {
         let action = &cast.action;
         let one_by_one = action.rolls_each_target();
         if !resolution.results.is_empty() {
@@ -189,7 +193,12 @@ impl Engine {
     }
 
     /// Rolls a result, with the dice that it already has.
-    pub(crate) fn roll_outcome(&mut self, cast: &Cast, resolution: &mut Resolution, at: usize) -> Result<(), Refusal> {
+    pub(in crate::engine) fn roll_outcome(
+        &mut self,
+        cast: &Cast,
+        resolution: &mut Resolution,
+        at: usize,
+    ) -> Result<(), Refusal> {
         self.fight.read_topics();
         let target = resolution.results[at].target.id;
         let earlier =
@@ -232,7 +241,7 @@ impl Engine {
     }
 
     /// Rolls whatever decides one target's fate. `shared` is the damage that was rolled once for all.
-    pub(crate) fn judge(
+    pub(in crate::engine) fn judge(
         &mut self,
         cast: &Cast,
         result: &mut TargetResult,
@@ -289,7 +298,12 @@ impl Engine {
     }
 
     /// Applies a result's outcome, and keeps the receipt.
-    pub(crate) fn apply_outcome(&mut self, cast: &Cast, resolution: &mut Resolution, at: usize) -> Result<(), Refusal> {
+    pub(in crate::engine) fn apply_outcome(
+        &mut self,
+        cast: &Cast,
+        resolution: &mut Resolution,
+        at: usize,
+    ) -> Result<(), Refusal> {
         let rolled = resolution.amount.as_ref().map_or(0, |roll| points(roll.total()));
         let result = &mut resolution.results[at];
         if self.events.keeps() {
@@ -348,7 +362,7 @@ impl Engine {
     }
 
     /// What casting costs, whether or not it is countered: the slot, the recharge, any earlier concentration.
-    pub(crate) fn spend(&mut self, cast: &Cast, id: CombatantId) -> Result<(), Refusal> {
+    pub(in crate::engine) fn spend(&mut self, cast: &Cast, id: CombatantId) -> Result<(), Refusal> {
         if let Some(level) = cast.cost() {
             self.spend_slot(id, level)?;
         }
@@ -385,7 +399,7 @@ impl Engine {
         Ok(())
     }
 
-    pub(crate) fn spend_slot(&mut self, id: CombatantId, level: u8) -> Result<(), Refusal> {
+    pub(in crate::engine) fn spend_slot(&mut self, id: CombatantId, level: u8) -> Result<(), Refusal> {
         if let Some(left @ 1..) = self.fight.get(id)?.slots_at(level) {
             self.fight.get_mut(id)?.spent.slots[usize::from(level) - 1] += 1;
             self.tell(id, EventKind::SlotsLeft { level, left: left - 1 });
@@ -420,7 +434,7 @@ impl Engine {
     }
 
     /// Attacking reveals, on the attack's own card.
-    pub(crate) fn reveal_attacker(&mut self, cast: &mut Cast) -> Result<(), Refusal> {
+    pub(in crate::engine) fn reveal_attacker(&mut self, cast: &mut Cast) -> Result<(), Refusal> {
         let Stage::Resolved(resolution) = &mut cast.stage else { return Ok(()) };
         let is_attack = cast.occasion == Occasion::Attack || cast.action.attack.is_some();
         let is_unseen = |actor: &Participant| {

@@ -22,7 +22,7 @@ pub enum HpChange {
 
 impl Engine {
     /// Rolls the change once, and applies it to each.
-    pub fn change_hp(&mut self, ids: &[CombatantId], change: &HpChange) -> Result<Roll, Refusal> {
+    pub(in crate::engine) fn change_hp(&mut self, ids: &[CombatantId], change: &HpChange) -> Result<Roll, Refusal> {
         let (HpChange::Damage(dice) | HpChange::Heal(dice) | HpChange::Set(dice) | HpChange::Temp(dice)) = change;
         if !matches!(change, HpChange::Damage(_)) && !dice.types().is_empty() {
             return Err(Refusal::TypeWithoutDamage);
@@ -54,7 +54,7 @@ impl Engine {
     }
 
     /// Applies damage, less what the target's defences stop.
-    pub(crate) fn take_damage(
+    pub(in crate::engine) fn take_damage(
         &mut self,
         id: CombatantId,
         dealt: Parts,
@@ -90,7 +90,7 @@ impl Engine {
     }
 
     /// Applies damage that is past every save and defence.
-    pub fn hurt(&mut self, id: CombatantId, damage: u32, happening: &Happening) -> Result<(), Refusal> {
+    pub(crate) fn hurt(&mut self, id: CombatantId, damage: u32, happening: &Happening) -> Result<(), Refusal> {
         let happening = &Happening { target: Some(id), damage: Some(damage), ..*happening };
         let (game, mark, target) = (self.game(), self.events.len(), self.fight.get_mut(id)?);
         let (mut before, stood, is_hidden) = (target.health, target.health.life == Life::Up, target.hidden);
@@ -189,7 +189,7 @@ impl Engine {
     }
 
     /// Makes the roll to stay conscious, if the game calls for one.
-    pub(crate) fn stay_conscious(&mut self, id: CombatantId) -> Result<(), Refusal> {
+    pub(in crate::engine) fn stay_conscious(&mut self, id: CombatantId) -> Result<(), Refusal> {
         let (game, combatant) = (self.game(), self.fight.get(id)?);
         let Some((passed, working)) = game.stay_conscious(combatant, &mut self.dice) else { return Ok(()) };
         let life = fall(game, combatant, combatant.health, 0, false);
@@ -206,14 +206,14 @@ impl Engine {
             .map_or(Ok(()), |actor| self.fire_triggers(actor, Occurrence::DropsAnother, happening))
     }
 
-    pub(crate) fn kill(&mut self, id: CombatantId, happening: &Happening) -> Result<(), Refusal> {
+    pub(in crate::engine) fn kill(&mut self, id: CombatantId, happening: &Happening) -> Result<(), Refusal> {
         let stood = self.fight.get(id)?.health.life == Life::Up;
         self.set_life(id, Life::Dead)?;
         if stood { self.fire_falling(id, &Happening { target: Some(id), ..*happening }) } else { Ok(()) }
     }
 
     /// Lowers a maximum until a long rest. Losing all of it kills.
-    pub(crate) fn drain(&mut self, id: CombatantId, lost: u32) -> Result<(), Refusal> {
+    pub(in crate::engine) fn drain(&mut self, id: CombatantId, lost: u32) -> Result<(), Refusal> {
         let target = self.fight.get_mut(id)?;
         let is_all = target.sheet.hp.is_some_and(|max| lost >= max);
         let change = target.shift_maximum(-(lost as i32));
@@ -223,7 +223,7 @@ impl Engine {
         if is_all { self.kill(id, &Happening::default()) } else { Ok(()) }
     }
 
-    pub fn heal(&mut self, id: CombatantId, amount: u32) -> Result<(), Refusal> {
+    pub(in crate::engine) fn heal(&mut self, id: CombatantId, amount: u32) -> Result<(), Refusal> {
         if let Some(cause) = self.fight.get(id)?.cause_of(Property::CantHeal) {
             self.tell(id, EventKind::CantHeal(cause.label().to_owned()));
             return Ok(());
@@ -238,17 +238,17 @@ impl Engine {
     }
 
     /// Temporary hit points don't add up; the larger number stands.
-    pub fn give_temp_hp(&mut self, id: CombatantId, amount: u32) -> Result<(), Refusal> {
+    pub(in crate::engine) fn give_temp_hp(&mut self, id: CombatantId, amount: u32) -> Result<(), Refusal> {
         let health = self.fight.get(id)?.health;
         self.set_health(id, Health { temp: health.temp.max(amount.min(MAX_HP)), ..health })
     }
 
-    pub fn set_life(&mut self, id: CombatantId, life: Life) -> Result<(), Refusal> {
+    pub(in crate::engine) fn set_life(&mut self, id: CombatantId, life: Life) -> Result<(), Refusal> {
         let health = self.fight.get(id)?.health;
         self.set_health(id, Health { hp: health.hp.min(0), life, ..health })
     }
 
-    pub(crate) fn set_health(&mut self, id: CombatantId, health: Health) -> Result<(), Refusal> {
+    pub(in crate::engine) fn set_health(&mut self, id: CombatantId, health: Health) -> Result<(), Refusal> {
         let (game, target) = (self.game(), self.fight.get_mut(id)?);
         target.health = health;
         target.health.life = game.life(target);

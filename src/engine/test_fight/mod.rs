@@ -254,9 +254,7 @@ impl TestFight {
 
 impl Engine {
     pub(crate) fn aimed(&mut self, intent: Intent) -> Result<Cast, Refusal> {
-        let mut cast = self.prepare(AS_GM, Aiming { intent, ..Aiming::default() })?;
-        self.tally(&mut cast);
-        Ok(cast)
+        self.preview(AS_GM, Aiming { intent, ..Aiming::default() })
     }
 
     pub(crate) fn cast_at(&mut self, intent: Intent, targets: &[CombatantId]) -> Result<Cast, Refusal> {

@@ -38,7 +38,7 @@ pub enum Ties {
 
 impl Engine {
     /// Rolls for all who lack initiative, and starts round 1 if it has not started.
-    pub fn start_initiative(&mut self) -> Result<(), Refusal> {
+    pub(crate) fn start_initiative(&mut self) -> Result<(), Refusal> {
         self.roll_for_latecomers()?;
         if !self.fight.scene.order.is_running() {
             self.check_someone_acts()?;
@@ -49,14 +49,14 @@ impl Engine {
     }
 
     /// Rolls again for all but the fixed entries, and starts a new round.
-    pub fn reroll_initiative(&mut self) -> Result<(), Refusal> {
+    pub(crate) fn reroll_initiative(&mut self) -> Result<(), Refusal> {
         self.check_someone_acts()?;
         self.reorder()?;
         self.begin_turn()
     }
 
     /// Goes to the top of the next round, in a new order.
-    pub(crate) fn reorder(&mut self) -> Result<(), Refusal> {
+    pub(in crate::engine) fn reorder(&mut self) -> Result<(), Refusal> {
         // The dead are not rolled for, but their turns keep time for whatever they left behind.
         let clocks = self.clocks();
         let timed = self.ids_where(|c| c.is_dead() && clocks.contains(&c.id));
@@ -77,7 +77,7 @@ impl Engine {
         effects.chain(self.fight.scene.zones.iter().map(|zone| zone.timer)).flatten().map(|timer| timer.of).collect()
     }
 
-    pub fn roll_for_latecomers(&mut self) -> Result<(), Refusal> {
+    pub(crate) fn roll_for_latecomers(&mut self) -> Result<(), Refusal> {
         self.fight.scene.order.infer_progress();
         let placed = self.fight.scene.order.placed();
         let mut lacking = self.ids_where(|c| !c.is_dead() && !placed.contains(&c.id));
@@ -97,7 +97,7 @@ impl Engine {
     }
 
     /// Gives combatants a value, or rolls one. Like monsters that were added together share it, as may a side.
-    pub fn place(&mut self, ids: &[CombatantId], value: Option<i32>, fixed: bool) -> Result<(), Refusal> {
+    pub(crate) fn place(&mut self, ids: &[CombatantId], value: Option<i32>, fixed: bool) -> Result<(), Refusal> {
         let (game, initiative_style) = (self.game(), self.game().initiative_style());
         self.fight.scene.order.infer_progress();
         let bands = self.bands(ids, initiative_style);
@@ -219,7 +219,7 @@ impl Engine {
     }
 
     /// Puts something that is no combatant, such as a lair, at a fixed place. It loses ties.
-    pub fn place_entry(&mut self, name: Name, value: i32) {
+    pub(crate) fn place_entry(&mut self, name: Name, value: i32) {
         self.fight.scene.order.infer_progress();
         let priority = self.game().priority(value, None);
         let order = &mut self.fight.scene.order;
@@ -232,7 +232,7 @@ impl Engine {
         order.insert(Turn { value, priority, entry: Some(name), fixed: true, ..Turn::default() }, progress);
     }
 
-    pub fn remove_entry(&mut self, name: &Name) -> bool {
+    pub(in crate::engine) fn remove_entry(&mut self, name: &Name) -> bool {
         let mut turns = self.fight.scene.order.turns.iter_mut();
         turns.any(|turn| turn.entry.take_if(|entry| entry.key() == name.key()).is_some())
     }

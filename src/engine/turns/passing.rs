@@ -14,7 +14,7 @@ use crate::{
 };
 
 impl Engine {
-    pub fn next_turn(&mut self) -> Result<(), Refusal> {
+    pub(crate) fn next_turn(&mut self) -> Result<(), Refusal> {
         if !self.fight.scene.order.is_running() {
             return Err(Refusal::NoInitiative);
         }
@@ -31,7 +31,7 @@ impl Engine {
     }
 
     /// Passes every turn that is left in this round.
-    pub fn next_round(&mut self) -> Result<(), Refusal> {
+    pub(crate) fn next_round(&mut self) -> Result<(), Refusal> {
         let round = self.fight.scene.order.round;
         for _ in 0..=self.fight.scene.order.turns.len() + self.fight.all().count() {
             self.next_turn()?;
@@ -43,18 +43,18 @@ impl Engine {
     }
 
     /// Passes the turn on if everyone in it has been removed.
-    pub(crate) fn pass_empty_turn(&mut self) -> Result<(), Refusal> {
+    pub(in crate::engine) fn pass_empty_turn(&mut self) -> Result<(), Refusal> {
         self.settle();
         let empty = self.fight.scene.order.now().is_some_and(|turn| turn.members.is_empty() && turn.entry.is_none());
         if empty && self.check_someone_acts().is_ok() { self.next_turn() } else { Ok(()) }
     }
 
-    pub(crate) fn check_someone_acts(&self) -> Result<(), Refusal> {
+    pub(in crate::engine) fn check_someone_acts(&self) -> Result<(), Refusal> {
         self.fight.has_someone_to_act().then_some(()).ok_or(Refusal::NobodyToAct)
     }
 
     /// Starts the current turn, and runs through those that the table must not stop at: the dead and the hidden.
-    pub(crate) fn begin_turn(&mut self) -> Result<(), Refusal> {
+    pub(in crate::engine) fn begin_turn(&mut self) -> Result<(), Refusal> {
         // The rest of this round and all of the next, whose order may be new.
         for _ in 0..=2 * (self.fight.scene.order.turns.len() + self.fight.all().count()) {
             let is_entry = self.fight.scene.order.now().is_some_and(|turn| turn.entry.is_some());

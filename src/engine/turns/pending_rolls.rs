@@ -13,7 +13,7 @@ const MOST_OWED: usize = 20;
 
 impl Engine {
     /// Rolls now, or leaves the roll to whoever the table's `rolls` setting says.
-    pub(crate) fn owe(&mut self, id: CombatantId, mut owed: PendingRoll) -> Result<(), Refusal> {
+    pub(in crate::engine) fn owe(&mut self, id: CombatantId, mut owed: PendingRoll) -> Result<(), Refusal> {
         let rolls = self.fight.scene.settings.rolls;
         let debtor = self.fight.get(id)?;
         match rolls {
@@ -34,7 +34,7 @@ impl Engine {
     }
 
     /// Makes the oldest roll that a combatant owes.
-    pub fn roll_next_pending(&mut self, id: CombatantId, adjustments: &Adjustments) -> Result<(), Refusal> {
+    pub(crate) fn roll_next_pending(&mut self, id: CombatantId, adjustments: &Adjustments) -> Result<(), Refusal> {
         let debtor = self.fight.get(id)?;
         match debtor.owed.first().cloned() {
             None => Err(Refusal::NothingOwed(debtor.name.clone())),
@@ -51,7 +51,7 @@ impl Engine {
     }
 
     /// Settles a concentration check that was waiting. A failure gets a receipt, as the result's is already stored.
-    pub(crate) fn close_check(
+    pub(in crate::engine) fn close_check(
         &mut self,
         id: CombatantId,
         check: PendingRoll,

@@ -97,9 +97,7 @@ pub(crate) async fn adjust_aim(session: &mut Session, id: CastId, adjustment: Ai
 /// The same cast, worked out anew from what its card now holds.
 fn prepare_again(session: &mut Session, cast: &Cast, aiming: &Aiming) -> Result<Cast, Refusal> {
     let by = Authority { user: cast.by, overrules: session.fight().is_gm(cast.by) };
-    let mut again = Cast { id: cast.id, ..session.engine.prepare(by, aiming.clone())? };
-    session.engine.tally(&mut again);
-    Ok(again)
+    Ok(Cast { id: cast.id, ..session.engine.preview(by, aiming.clone())? })
 }
 
 pub(crate) async fn cancel_aim(session: &mut Session, id: CastId) -> Answer {

@@ -302,12 +302,11 @@ async fn cast_alone(session: &mut Session, spell: Action, options: &CastOptions,
     let scene = Scene { rules: session.fight().scene.rules, ..Scene::default() };
     let fight = Fight::new(Default::default(), scene, Default::default(), Vec::from_iter(caster));
     let mut engine = Engine::new(fight, Dice::new(session.dice.clone()));
-    let mut cast = engine.prepare(session.authority(), Aiming { intent, ..Aiming::default() })?;
-    engine.tally(&mut cast);
+    let cast = engine.preview(session.authority(), Aiming { intent, ..Aiming::default() })?;
     let Action { damage, heal, temp, pool, darts, .. } = &*cast.action;
     let times = darts.as_ref().and_then(|darts| darts.constant()).unwrap_or(1).clamp(1, 20) as usize;
     let dice = [damage, heal, temp, pool].into_iter().flatten().flat_map(|dice| std::iter::repeat_n(dice, times));
-    let rolls = dice.map(|dice| dice.roll(&mut engine.dice)).collect::<Result<Vec<_>, _>>()?;
+    let rolls = dice.map(|dice| dice.roll(engine.dice())).collect::<Result<Vec<_>, _>>()?;
     let card = result::alone(engine.game(), &cast, &rolls);
     let (Some(character), true) = (pays, cast.cost().is_some() || cast.action.feature.is_some()) else {
         return Ok(card.into());

@@ -76,16 +76,9 @@ pub(crate) fn restore(session: &mut Session, mut exported: Exported) -> Answer {
     if !replaces {
         open_fight(session, fight.scene.rules)?;
     }
-    session.engine.fight.replace_with(fight, last_id);
-    match map {
-        Some((map, picture)) => {
-            session.engine.fight.scene.board.get_or_insert_default().map = store_map(session, &map, picture)?;
-            session.engine.fight.lay(Some(map.into()));
-        }
-        None => session.engine.detach(),
-    }
-    session.engine.settle();
-    session.engine.settle_map()?;
+    session.engine.without_rules().replace_with(fight, last_id);
+    let map = map.map(|(map, picture)| store_map(session, &map, picture).map(|number| (number, map.into())));
+    session.engine.settle_import(map.transpose()?)?;
     if session.fight().has_map() {
         illustrate(session, false, Focus::default());
     }

@@ -50,7 +50,7 @@ impl Guess {
             if names.is_empty() {
                 continue;
             }
-            let id: QuestionId = session.engine.fight.next_id();
+            let id: QuestionId = session.engine.without_rules().next_id();
             let mut buttons = names.iter().cloned().zip((0..).map(|at| Press::Swap(id, at)));
             offers.open.push(typed, buttons.by_ref().take(open.len()).gather());
             offers.secret.push(typed, buttons.collect());
@@ -63,7 +63,7 @@ impl Guess {
 
     /// The blanks keep their turn, their places and whatever has happened to them. The row stays, for after an undo.
     pub async fn swap(session: &mut Session, id: QuestionId, choice: u8) -> Answer {
-        let stored: Option<Guess> = session.store.card(session.engine.fight.id, id).await?;
+        let stored: Option<Guess> = session.store.card(session.fight().id, id).await?;
         let stored = stored.filter(|_| id > session.fight().scene.epoch);
         let Some((name, guess)) = stored.and_then(|it| Some((it.names.get(usize::from(choice))?.clone(), it))) else {
             refuse!("That card is too old to use. /remove the blank, and /add the monster.")

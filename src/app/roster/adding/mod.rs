@@ -124,7 +124,7 @@ impl Add {
             (Count::Unsaid | Count::Article, count) => count.unwrap_or(1).into(),
             (Count::Exactly(count), option) if option.is_none_or(|option| option == *count) => i64::from(*count),
             (Count::Rolled(dice), None) => {
-                let roll = dice.roll(&mut session.engine.dice)?;
+                let roll = dice.roll(session.engine.dice())?;
                 batch.notes.push(format!("how many {}: {roll}", item.name));
                 roll.total()
             }

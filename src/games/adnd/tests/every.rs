@@ -48,7 +48,7 @@ fn check_use(arena: &TestFight, user: &str, listed: &Action) {
     let cast = engine.cast_at(intent, &[id]).unwrap_or_else(|why| panic!("{name}: {why}"));
     let struck = cast.resolution().unwrap().results.first().map_or(&*cast.action, |result| result.action(&cast));
     let (action, fight) =
-        (if listed.one_of.is_empty() { &listed.at(None, LEVEL).unwrap() } else { struck }, &engine.fight);
+        (if listed.one_of.is_empty() { &listed.at(None, LEVEL).unwrap() } else { struck }, engine.fight());
     let target = fight.get(if listed.is_aimed() { id } else { arena.id(user) }).unwrap();
 
     assert_eq!(fight.scene.zones.is_empty(), action.lasting.is_none(), "{name}");

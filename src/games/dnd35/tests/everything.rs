@@ -62,10 +62,10 @@ fn check(label: &str, user: &Sheet, action: &Action, passes: bool) {
     let targets = Vec::from_iter(action.is_aimed().then_some(target));
     let cast = engine.cast_at(intent, &targets).unwrap_or_else(|why| panic!("{label}: {why}"));
     engine.settle_fully().unwrap();
-    let (before, after) = (arena.fight.get(target).unwrap(), engine.fight.get(target).unwrap());
+    let (before, after) = (arena.fight.get(target).unwrap(), engine.fight().get(target).unwrap());
 
-    assert_eq!(engine.fight.scene.zones.len(), usize::from(action.lasting.is_some()), "{label}");
-    assert_eq!(engine.fight.all().count() > 2, action.summons.is_some(), "{label}");
+    assert_eq!(engine.fight().scene.zones.len(), usize::from(action.lasting.is_some()), "{label}");
+    assert_eq!(engine.fight().all().count() > 2, action.summons.is_some(), "{label}");
     let waits = action.lasting.as_ref().is_some_and(|it| !it.on.contains(&ZoneMoment::Cast) && !it.while_inside);
     if waits || !cast.action.has_effect() {
         return assert_eq!(before.health, after.health, "{label}");

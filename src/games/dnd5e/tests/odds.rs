@@ -52,10 +52,10 @@ fn target_odds(arena: &mut TestFight, action: &str) -> (Cast, [f64; 3]) {
 
 fn throw(engine: &mut Engine, arena: &TestFight, cast: &Cast, alice: CombatantId) -> [f64; 3] {
     let mut cast = cast.clone();
-    engine.fight = arena.fight.clone();
+    *engine.without_rules() = arena.fight.clone();
     engine.complete_cast(&mut cast, &[alice]).unwrap();
     let fails = !matches!(verdicts(&cast)[0], Verdict::Passed | Verdict::Missed);
-    [fails.into(), (engine.fight.get(alice).unwrap().health.life != Life::Up).into(), damages(&cast)[0].into()]
+    [fails.into(), (engine.fight().get(alice).unwrap().health.life != Life::Up).into(), damages(&cast)[0].into()]
 }
 
 const SPELLS: &[&str] = &[

@@ -85,7 +85,9 @@ fn hiding_height_and_the_gms_word_need_no_guards() {
     arena.rank("Hero 1", Rank::Back, Some(BackRankReason::Hidden)).unwrap();
     arena.rank("Hero 2", Rank::Back, Some(BackRankReason::OutOfReach)).unwrap();
     let third = arena.id("Hero 3");
-    arena.play(&[], |engine| engine.fight.set_rank(&[third], Rank::Back, None, true, &mut engine.events));
+    arena.play(&[], |engine| {
+        engine.play(Move::Travel { who: vec![third], to: Destination::Rank(Rank::Back, None) }, AS_GM)
+    });
     assert_eq!(["Hero 1", "Hero 2", "Hero 3"].map(|name| rank(&arena, name)), [Rank::Back; 3]);
 }
 

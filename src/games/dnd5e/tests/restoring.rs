@@ -15,7 +15,7 @@ fn act(
     casts: &mut Vec<Cast>,
     (kind, a, b): (u8, usize, usize),
 ) -> Result<(), Refusal> {
-    let ids = engine.fight.ids();
+    let ids = engine.fight().ids();
     let (one, other) = (ids[a % ids.len()], ids[b % ids.len()]);
     match kind {
         0..3 => {
@@ -26,14 +26,20 @@ fn act(
         }
         3..5 => {
             let weapon = arena.intent("Wolf 1", "Bite").action;
-            engine.fight.check_living([&one])?;
+            engine.fight().check_living([&one])?;
             let singles = [(); 2].map(|()| SingleAttack { attacker: one, target: other, weapon: weapon.clone() });
             casts.push(engine.attack(GM, singles.into(), Vec::new(), None)?);
         }
         5 | 6 => engine.next_turn()?,
-        7 => engine.fight.set_rank(&[one], [Rank::Middle, Rank::Back][b % 2], None, false, &mut engine.events)?,
-        8 if ids.len() > 2 => engine.fight.dismiss(one),
-        9 => engine.fight.get_mut(one)?.sheet_mut().ac = Some(b as i32),
+        7 => engine.without_rules().set_rank(
+            &[one],
+            [Rank::Middle, Rank::Back][b % 2],
+            None,
+            false,
+            &mut Log::default(),
+        )?,
+        8 if ids.len() > 2 => engine.without_rules().dismiss(one),
+        9 => engine.without_rules().get_mut(one)?.sheet_mut().ac = Some(b as i32),
         10 => engine.roll_next_pending(one, &Adjustments::default())?,
         _ => {
             let roll = Amendment::Roll { advantage: Advantage::default(), bonus: 0, total: None };
@@ -60,22 +66,22 @@ proptest! {
     ) {
         let start = TestFight::new().heroes("Alice, Bob, Ted", "hp = 25").monsters(3, "Wolf").ordered("all");
         let mut engine = Engine::new(start.fight.clone(), Dice::new(Seeded::new(seed)));
-        engine.fight.scene.settings.rolls = if asks { Rolls::Ask } else { Rolls::Auto };
+        engine.without_rules().scene.settings.rolls = if asks { Rolls::Ask } else { Rolls::Auto };
         let mut casts = Vec::new();
         for chosen in moves {
-            let before = engine.fight.clone();
+            let before = engine.fight().clone();
             if act(&start, &mut engine, &mut casts, chosen).is_err() {
-                engine.fight = before;
+                *engine.without_rules() = before;
                 continue;
             }
             engine.settle();
-            for c in engine.fight.all() {
+            for c in engine.fight().all() {
                 prop_assert_eq!(c.health.hp > 0, c.health.life == Life::Up, "{:?}", c);
                 prop_assert!(c.health.current() <= c.sheet.hp.unwrap() && (c.concentration.is_none() || c.is_able()));
-                let may_be_grouped = !c.is_dead() && c.standing.rank != Rank::Back && engine.fight.mates(c).count() > 0;
+                let may_be_grouped = !c.is_dead() && c.standing.rank != Rank::Back && engine.fight().mates(c).count() > 0;
                 prop_assert!(c.group.is_none() || may_be_grouped, "{:?}", c);
             }
-            for (from, to) in [(&engine.fight, &before), (&before, &engine.fight)] {
+            for (from, to) in [(engine.fight(), &before), (&before, engine.fight())] {
                 let stored = serde_json::to_string(&Change::between(from, to)).unwrap();
                 let mut changed = from.clone();
                 serde_json::from_str::<Change>(&stored).unwrap().apply(&mut changed);

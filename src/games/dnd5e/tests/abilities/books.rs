@@ -99,14 +99,14 @@ fn check(label: &str, rules: GameId, sheet: &Sheet, listed: &Action, hits: bool,
     }
 
     let action = if cast.occasion == Occasion::Attack { listed } else { &cast.action };
-    let (user, target) = (engine.fight.get(user).unwrap(), engine.fight.get(target).unwrap());
+    let (user, target) = (engine.fight().get(user).unwrap(), engine.fight().get(target).unwrap());
     assert_eq!(user.concentration.is_some(), action.concentration && user.is_able(), "{label}");
     assert_eq!(
         user.spent.slots.iter().position(|n| *n == 1).map_or(0, |at| at + 1),
         usize::from(action.level.unwrap_or(0))
     );
     assert_eq!(user.spent.actions.contains(&action.name), action.recharge.is_some(), "{label}");
-    assert_eq!(engine.fight.scene.zones.len(), usize::from(action.lasting.is_some()), "{label}");
+    assert_eq!(engine.fight().scene.zones.len(), usize::from(action.lasting.is_some()), "{label}");
     if action.lasting.as_ref().is_some_and(|lasting| !lasting.on.contains(&ZoneMoment::Cast)) {
         return assert!(outcomes(&cast).is_empty() && target.conditions.is_empty(), "{label} acts too soon");
     }

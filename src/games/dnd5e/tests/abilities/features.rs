@@ -10,7 +10,7 @@ const BOW: &str = "name = 'Bow', attack = 'ranged', range = 80, to_hit = 5, dama
 fn switch_on(arena: &mut TestFight, name: &str, feature: &str) -> Result<(), Refusal> {
     let (id, feature) = (arena.id(name), FeatureId::of(feature).into());
     arena.attempt(&[], |engine| {
-        engine.fight.get(id)?.usable_feature(feature)?;
+        engine.fight().get(id)?.usable_feature(feature)?;
         engine.use_feature(id, feature)
     })
 }
