@@ -6,7 +6,7 @@ use crate::{
     games::Tag,
     lists::Distinct,
     model::{
-        Action, ActiveCondition, Cause, CombatantId, Condition, Escape, EventKind, Figures, Life, Refusal,
+        ActiveCondition, Cause, CombatantId, Condition, Escape, EventKind, Figures, Life, Refusal,
         RepeatedSave, Skill, Test, TimeUnit, Timer,
         effect::{Modifier, Occurrence, Property, Quantity, Variable},
     },
@@ -115,7 +115,7 @@ impl Engine {
         }
         if outcome.verdict == Verdict::Passed && life != Life::Dead {
             let source = result.actor.as_ref().map(|actor| actor.id);
-            self.give_immunity(id, immunity_to(action), source, Cause::Cast(cast.id))?;
+            self.give_immunity(id, action.immunity().cloned(), source, Cause::Cast(cast.id))?;
         }
         let is_worst =
             |mark: &ExtraCondition| action.worsens.as_ref().is_some_and(|worsens| worsens.to.contains(&mark.condition));
@@ -197,7 +197,7 @@ impl Engine {
             magical: action.is_magical(),
             damage: action.repeat_damage.clone(),
             worsens: action.worsens.clone(),
-            immunity: immunity_to(action).map(Box::new),
+            immunity: action.immunity().cloned().map(Box::new),
         });
         let escape = action.escape.as_deref().map(|escape| Escape {
             dc: escape.dc.or(dc),
@@ -264,15 +264,10 @@ impl Engine {
 impl Attempt<'_> {
     /// Whether the target is proof against the action's save, for having passed it before.
     pub fn has_passed_before(&self) -> bool {
-        let label = immunity_to(self.action);
+        let label = self.action.immunity();
         self.target
             .conditions
             .iter()
-            .any(|it| Some(&it.condition) == label.as_ref() && it.source == self.actor.map(|actor| actor.id))
+            .any(|it| Some(&it.condition) == label && it.source == self.actor.map(|actor| actor.id))
     }
-}
-
-/// The label of someone who has passed an action's save, and is proof against it from that source.
-fn immunity_to(action: &Action) -> Option<Condition> {
-    action.tagged(Tag::ImmuneAfterPass).then(|| format!("immune to {:.50}", action.name).parse().ok())?
 }

@@ -269,9 +269,7 @@ impl<'a> Attempt<'a> {
             (WeaponProperty::Silver, Property::PiercedBySilver),
             (WeaponProperty::Adamantine, Property::PiercedByAdamantine),
         ];
-        let pierces = |(metal, weakness): &(_, _)| {
-            self.target.is(*weakness) && WeaponProperty::of(&self.action.name).contains(metal)
-        };
+        let pierces = |(metal, weakness): &(_, _)| self.target.is(*weakness) && self.action.name_says(*metal);
         let counts_as_magical = |actor| {
             !self.context().modifiers_about(actor, Topics::BLOWS, |it| *it == Modifier::CountsAsMagical).is_empty()
         };

@@ -4,8 +4,13 @@ use super::{HitDice, Plan, PlannedRoll, Resistance, riders::rounds};
 use crate::{
     dice::{Expr, Roller},
     engine::{D20Roll, Dice, ExtraCondition, Outcome, Verdict},
-    games::{Tag, named},
-    model::{Detail, Note, Refusal, RollDetail, effect::Value},
+    games::{
+        Tag,
+        dnd35::{Fate, Tier},
+        game_of,
+    },
+    lists::Lean,
+    model::{Action, Detail, Note, Refusal, RollDetail},
 };
 
 impl Plan<'_> {
@@ -95,20 +100,41 @@ impl Plan<'_> {
                 burns: action.damage.clone(),
             });
         }
-        if self.attempt.action.tagged(Tag::WorseByHitDice) {
-            // The weakest wake, then see again, and are stunned until a round after that.
-            let hit_dice = HitDice::of(&self.attempt.target.sheet).dice;
-            let mut total = 0;
-            for (limit, condition, d4s) in
-                [(2, named!(Condition, "unconscious"), 2), (4, named!(Condition, "blinded"), 1)]
-            {
-                if hit_dice <= limit {
-                    total += roll(&format!("{condition} "), &Value::dice(d4s, 4).expr()?, " rounds")?;
-                    outcome.marks.push(ExtraCondition { condition, rounds: Some(total), burns: None });
+        let stages = self.stages();
+        if !stages.is_empty() {
+            let (hit_dice, level) = (HitDice::of(&self.attempt.target.sheet).dice, self.attempt.values.level);
+            let mut total = 0u32;
+            for Tier { most, fate } in stages {
+                match fate {
+                    _ if most.at_level(level)?.constant().is_none_or(|most| i64::from(hit_dice) > most) => {}
+                    Fate::Dies => outcome.kills = true,
+                    Fate::Becomes(condition, lasts) => {
+                        let lasts =
+                            lasts.as_ref().map(|it| roll(&format!("{condition} "), &it.at_level(level)?, " rounds"));
+                        total = total.saturating_add(lasts.unwrap_or(Ok(1))?);
+                        outcome.marks.push(ExtraCondition {
+                            condition: condition.clone(),
+                            rounds: Some(total),
+                            burns: None,
+                        });
+                    }
                 }
             }
-            outcome.rounds = Some(total + 1);
+            outcome.rounds = Some(total.saturating_add(1));
         }
         Ok(())
+    }
+
+    /// An action that is `worse by hit dice` and lists no stages has those of the book's spell with that tag.
+    fn stages(&self) -> Vec<&Tier> {
+        fn of(action: &Action) -> Vec<&Tier> {
+            action.tags.iter().filter_map(|tag| if let Tag::Stage(stage) = tag { Some(stage) } else { None }).gather()
+        }
+        let (action, own) = (self.attempt.action, of(self.attempt.action));
+        if !own.is_empty() || !action.tagged(Tag::WorseByHitDice) {
+            return own;
+        }
+        let mut spells = game_of(self.attempt.fight.scene.rules).book().spells().iter().map(|(_, spell)| spell);
+        spells.find(|spell| spell.tagged(Tag::WorseByHitDice)).map_or(own, of)
     }
 }

@@ -100,6 +100,7 @@ pub static VOCABULARY: Vocabulary = Vocabulary {
         "immune after a pass",
         "hd under: 5",
         "if hd: at most 4 then blinded for 1d4",
+        "stage if hd: at most 2 then unconscious for 2d4",
         "worse by hit dice",
         "half divine",
         "smites: evil",

@@ -131,6 +131,7 @@ keywords! {
         Amount(Expr) = "amount " "",
         SaveLeaves(Expr) = "save leaves " "",
         Tier(Tier) = "if hd " "",
+        Stage(Tier) = "stage if hd " "",
         Critical(Critical) = "critical " "",
         FullAttack(Bonuses) = "full attack " "",
         CountsAs(Qualities) = "counts as " "",

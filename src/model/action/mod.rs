@@ -2,6 +2,7 @@
 
 mod affecting;
 pub mod area;
+mod from_name;
 pub mod riders;
 pub mod scaling;
 pub mod weapon;
@@ -146,6 +147,8 @@ pub struct Action {
     pub tags: Vec<Tag>,
     /// The part that is left to the GM.
     pub gm: Option<String>,
+    #[serde(skip)]
+    pub from_name: from_name::FromName,
 }
 
 impl Action {

@@ -42,8 +42,12 @@ impl Action {
     pub fn weapon_is(&self, property: WeaponProperty) -> bool {
         match &self.wielded {
             Some(wielded) => wielded.properties.contains(&property),
-            None => self.is_weapon() && WeaponProperty::of(&self.name).contains(&property),
+            None => self.is_weapon() && self.name_says(property),
         }
+    }
+
+    pub fn name_says(&self, property: WeaponProperty) -> bool {
+        self.reading().properties.contains(&property)
     }
 
     pub fn weapon_ability(&self) -> Option<Save> {

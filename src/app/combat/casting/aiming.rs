@@ -206,9 +206,9 @@ pub(crate) fn list_warnings(session: &Session, cast: &Cast, private: bool) -> Re
 
 fn record_use(session: &mut Session, cast: Cast) -> Answer {
     session.named.extend(cast.caster_id());
-    if let Some(caster) =
-        cast.caster_id().filter(|_| cast.action.is_spell() && !cast.action.name.starts_with(super::IMPROVISED))
-    {
+    let is_improvised =
+        cast.action.area.as_ref().is_some_and(|it| cast.action.name == super::improvised_name(it.shape));
+    if let Some(caster) = cast.caster_id().filter(|_| cast.action.is_spell() && !is_improvised) {
         learn_spell(session, caster, &cast.action.name)?;
     }
     session.record_cast(cast)

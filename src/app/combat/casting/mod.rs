@@ -36,8 +36,6 @@ use unused::CastOption::{Dc, Slot, Targets};
 
 /// What `/use` calls the action that ends a grapple.
 pub(crate) const ESCAPE: &str = "escape";
-/// How the name of an area that is made up on the spot begins.
-pub(crate) const IMPROVISED: &str = "Improvised ";
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -192,7 +190,7 @@ impl Request for Improvise {
             refuse!("dc: and on_save: need a save to go with. Add one, such as save:dex.");
         }
         let spell = Action {
-            name: format!("{IMPROVISED}{}", self.shape),
+            name: improvised_name(self.shape),
             range: if from_caster && caster.is_some() { None } else { Some(Action::ANY_RANGE.into()) },
             area: Some(area),
             save,
@@ -210,6 +208,11 @@ impl Request for Improvise {
         };
         Ok(reply.followed_by(note))
     }
+}
+
+/// What an area is called that is made up on the spot.
+fn improvised_name(shape: Shape) -> String {
+    format!("Improvised {shape}")
 }
 
 fn items(list: &Option<String>) -> impl Iterator<Item = &str> {

@@ -1,0 +1,51 @@
+//! What follows from an action's name, read once, since a roll may ask about it.
+
+use std::sync::OnceLock;
+
+use crate::{
+    games::Tag,
+    model::{Action, Condition, WeaponProperty},
+};
+
+/// A copy starts empty, since it is made in order to be changed.
+#[derive(Debug, Default)]
+pub struct FromName(OnceLock<Box<Reading>>);
+
+#[derive(Debug, PartialEq)]
+pub(super) struct Reading {
+    pub properties: Vec<WeaponProperty>,
+    /// The label of someone who is proof against it.
+    pub immunity: Option<Condition>,
+}
+
+impl Action {
+    pub(super) fn reading(&self) -> &Reading {
+        let reading = self.from_name.0.get_or_init(|| Box::new(Reading::of(self)));
+        debug_assert_eq!(**reading, Reading::of(self), "{} was changed after its name was read", self.name);
+        reading
+    }
+
+    /// The label of someone who has passed its save, and is proof against it from that source.
+    pub fn immunity(&self) -> Option<&Condition> {
+        self.tagged(Tag::ImmuneAfterPass).then(|| self.reading().immunity.as_ref())?
+    }
+}
+
+impl Reading {
+    fn of(action: &Action) -> Reading {
+        let label = action.tagged(Tag::ImmuneAfterPass).then(|| format!("immune to {:.50}", action.name));
+        Reading { properties: WeaponProperty::of(&action.name), immunity: label.and_then(|it| it.parse().ok()) }
+    }
+}
+
+impl Clone for FromName {
+    fn clone(&self) -> FromName {
+        FromName::default()
+    }
+}
+
+impl PartialEq for FromName {
+    fn eq(&self, _: &FromName) -> bool {
+        true
+    }
+}
