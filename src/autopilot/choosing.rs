@@ -9,7 +9,7 @@ use super::{
     Estimates, Why,
     estimates::{Case, Prospect},
     repertoire::{Ability, Aimed, Kind},
-    surroundings::{Seen, Surroundings},
+    surroundings::{Seen, Surroundings, has_one_enemy_left},
     turn::keeps_concentrating,
     worth::{self, HORIZON},
 };
@@ -69,7 +69,7 @@ impl<'a, 's> Chooser<'a, 's> {
         let mut hopes = SmallVec::<[(f64, &Ability); 8]>::new();
         // A blow's worth is capped by the hit points that are left, so a boon would always beat the last one.
         let may_win = best.as_ref().is_some_and(|plan| plan.drops >= LIKELY)
-            && self.surroundings.enemies().filter(|seen| seen.is_up()).count() == 1;
+            && has_one_enemy_left(self.surroundings.fight, self.surroundings.actor);
         for ability in abilities.iter().filter(|it| !(it.is_for_one_enemy || may_win && it.is_a_boon())) {
             let hope = self.most_worth(ability);
             if hope > to_beat(&best) {
@@ -209,6 +209,9 @@ impl<'a, 's> Chooser<'a, 's> {
             }
             Kind::Attacks(_) | Kind::AnotherAction(_) => return None,
         };
+        if let Some(shape) = &aimed.shape {
+            return unaimed(shape.worth, Why::StrongerShape);
+        }
         if let Some(summons) = &aimed.action.summons {
             let (_, monster) = Targeting { fight }.game().book().monsters().get(&summons.usual)?;
             let damage = monster.weapons().map(|weapon| worth::mean(&weapon.damage)).fold(0.0, f64::max);
@@ -223,7 +226,12 @@ impl<'a, 's> Chooser<'a, 's> {
             false => seen.it.id == actor.id,
         };
         let worth = self.surroundings.seen.iter().filter(is_touched).filter_map(|seen| self.gain(ability, seen)).sum();
-        unaimed(worth, if aimed.is_hostile { Why::MostHarm } else { Why::HelpsMost })
+        let why = match aimed.is_hostile {
+            true => Why::MostHarm,
+            false if aimed.hides() => Why::HasCover,
+            false => Why::HelpsMost,
+        };
+        unaimed(worth, why)
     }
 
     fn is_for_absent_friends(&self, usage: FeatureUse) -> bool {

@@ -7,6 +7,7 @@ mod fingerprints;
 mod knowledge;
 mod repertoire;
 mod route;
+mod shapes;
 mod surroundings;
 #[cfg(test)]
 pub(crate) mod tests;
@@ -25,6 +26,7 @@ pub use worth::sway;
 
 use crate::{
     engine::{Authority, Cast, Engine, Move},
+    grid::Square,
     lists::{Lean, sort_on},
     model::{Combatant, CombatantId, Fight, Life, Monsters, Refusal, Rolls, Side, Viewer, effect::Cost},
 };
@@ -78,6 +80,9 @@ pub enum Why {
     Hampered,
     ClosesIn,
     Dashes,
+    DoorInTheWay(Square),
+    HasCover,
+    StrongerShape,
     NobodyInReach,
     NothingUseful,
     Opportunity,

@@ -4,7 +4,10 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
-use super::worth::{HORIZON, sway};
+use super::{
+    shapes::Shape,
+    worth::{HORIZON, sway},
+};
 use crate::{
     aim::Tally,
     dice::Seeded,
@@ -12,7 +15,7 @@ use crate::{
     games::Tag,
     lists::Lean,
     model::{
-        Action, Combatant, Fight, InForce, ZoneMoment,
+        Action, Combatant, Fight, InForce, Skill, Test, ZoneMoment,
         effect::{Consequence, Cost, Effect, FeatureUse, Modifier, Property, Quantity, Refill, Scope, Spends},
     },
 };
@@ -75,6 +78,8 @@ pub struct Aimed {
     pub is_hostile: bool,
     /// It puts an enemy beyond harm for a while.
     pub shelters: bool,
+    /// The one that it gives its user.
+    pub shape: Option<Shape>,
     /// The most that it can hit, before any clumping.
     pub count: u32,
 }
@@ -171,11 +176,15 @@ impl Ability {
                     format!("{} {:?} {}", action.name, values.slot, values.repeats.is_some()),
                     feature(action.feature),
                 );
-                let is_hostile = action.is_harmful() || action.tagged(Tag::Hostile);
+                let is_hostile = action.is_harmful() && !is_a_try_to_hide(&action) || action.tagged(Tag::Hostile);
+                let (mut aiming, shape) = (*aiming, Shape::best(fight, owner, &action));
+                if let Some(shape) = &shape {
+                    aiming.intent.choice = Some(shape.name.to_owned());
+                }
                 let (count, action) = (action.most_targets(action.area.as_ref().map(Tally::of)), Arc::new(action));
                 let given = action.conditions.iter().filter_map(|it| owner.effect_table().condition(it));
                 let shelters = is_hostile && given.flat_map(Effect::modifiers).any(|it| *it == Modifier::Unaffected);
-                let aimed = Aimed { aiming: *aiming, action: action.clone(), values, is_hostile, shelters, count };
+                let aimed = Aimed { aiming, action: action.clone(), values, is_hostile, shelters, shape, count };
                 (name, effect, Some(action), Kind::Aimed(Box::new(aimed)))
             }
             Move::Activate { feature: usage, .. } => {
@@ -250,6 +259,10 @@ impl Aimed {
         action.summons.is_none() && action.is_aimed() && !(waits() && action.follows_caster())
     }
 
+    pub fn hides(&self) -> bool {
+        is_a_try_to_hide(&self.action)
+    }
+
     fn heals_a_target(&self) -> bool {
         self.action.heal.is_some() && self.action.is_aimed()
     }
@@ -258,6 +271,10 @@ impl Aimed {
     pub fn slot(&self) -> Option<u8> {
         self.values.slot.filter(|_| !self.values.free && self.values.repeats.is_none())
     }
+}
+
+fn is_a_try_to_hide(action: &Action) -> bool {
+    action.best_of == [Test::Skill(Skill::Stealth)] && !action.is_aimed()
 }
 
 /// What switching a feature on does for its owner.
@@ -295,7 +312,10 @@ pub fn unplayed(fight: &Fight, owner: &Combatant) -> Vec<String> {
         let sways = action.conditions.iter().filter_map(|it| table.condition(it)).any(|it| sway(it) != 0.0);
         let counts = [&action.damage, &action.heal, &action.temp].iter().any(|dice| dice.is_some());
         let is_an_answer = action.cost == Some(Cost::Reaction) || action.tagged(Tag::Counters);
-        is_an_answer || action.form.is_none() && (sways || counts || action.summons.is_some())
+        is_an_answer
+            || is_a_try_to_hide(action)
+            || Shape::is_offered_by(action)
+            || action.form.is_none() && (sways || counts || action.summons.is_some())
     };
     let names = ready_actions(fight, owner, Authority::default()).into_iter().filter_map(|ready| match ready {
         Move::Use(aiming) => {

@@ -2,7 +2,7 @@
 
 use crate::{
     engine::{Hazard, Targeting, threat_range},
-    grid::{Conventions, Feet, Field, Space, Square},
+    grid::{Conventions, Door, Feet, Field, Space, Square},
     lists::Lean,
     model::{Combatant, Fight, Sheet, Spot, Viewer},
 };
@@ -23,6 +23,8 @@ pub struct Speed {
 pub enum Nearness {
     Reach(Feet),
     Range(Feet),
+    /// Near enough to open it.
+    Door(Door),
 }
 
 /// One combatant's map, for one walk.
@@ -49,18 +51,27 @@ impl Speed {
     /// Its best on foot or on the wing. One that has neither is taken to be in its element.
     pub fn of(sheet: &Sheet) -> Speed {
         let text = sheet.speed.as_deref().unwrap_or_default().to_lowercase();
-        let best = |counts: fn(&&str) -> bool| {
-            let digits = text.split([',', ';']).filter(counts).flat_map(|it| it.split(|c: char| !c.is_ascii_digit()));
-            digits.filter_map(|digits| digits.parse().ok()).max()
-        };
-        let on_the_floor = best(|it| OFF_THE_FLOOR.iter().all(|kind| !it.contains(kind)));
-        let feet = on_the_floor.filter(|feet| *feet > 0).or_else(|| best(|_| true)).unwrap_or(USUAL_SPEED);
-        Speed { feet, flies: text.contains("fly") }
+        let feet = best_speed(&text, is_for_a_floor).filter(|feet| *feet > 0).or_else(|| best_speed(&text, |_| true));
+        Speed { feet: feet.unwrap_or(USUAL_SPEED), flies: text.contains("fly") }
+    }
+
+    /// False for a shark or the like, which can barely move out of the water.
+    pub fn suits_a_floor(sheet: &Sheet) -> bool {
+        sheet.speed.as_ref().is_none_or(|text| best_speed(&text.to_lowercase(), is_for_a_floor) > Some(2 * STEP))
     }
 
     fn steps(self) -> usize {
         (self.feet / STEP) as usize
     }
+}
+
+fn best_speed(text: &str, counts: fn(&&str) -> bool) -> Option<Feet> {
+    let digits = text.split([',', ';']).filter(counts).flat_map(|it| it.split(|c: char| !c.is_ascii_digit()));
+    digits.filter_map(|digits| digits.parse().ok()).max()
+}
+
+fn is_for_a_floor(speed: &&str) -> bool {
+    OFF_THE_FLOOR.iter().all(|kind| !speed.contains(kind))
 }
 
 impl<'a> Router<'a> {
@@ -90,12 +101,27 @@ impl<'a> Router<'a> {
         Some(Route { legs: self.legs(&spots[..=end]), arrives: end + 1 == squares.len() && height == start.height() })
     }
 
+    /// The first closed door on the way that it would take to one of some goals, if all stood open.
+    pub fn door_towards(&self, goals: &[Space]) -> Option<Door> {
+        let mut opened = self.fight.clone();
+        let router = opened.open_doors().then(|| Router::new(&opened, self.actor, self.speed))??;
+        let way = router.way(self.from, goals, Nearness::Reach(STEP))?;
+        let mut spaces = vec![self.from];
+        spaces.extend(way.into_iter().map(|square| self.actor.space_at(Spot { square, height: self.from.height() })));
+        let end = *spaces.last()?;
+        let goal = goals.iter().find(|goal| router.is_near_enough(end, **goal, Nearness::Reach(STEP)))?;
+        spaces.push(*goal);
+        let is_barred = |step: &&[Space]| !self.field.fits(step[1]) || !self.field.line_of_effect(step[0], step[1]);
+        let step = spaces.windows(2).find(is_barred)?;
+        Field::nearest_door(&self.field.doors_beside(step[0]).filter(|door| !door.open).gather(), step[1].square())
+    }
+
     /// It goes round the harmful areas if that takes no more than one more walk.
     fn way(&self, start: Space, goals: &[Space], nearness: Nearness) -> Option<Vec<Square>> {
         let arrives =
             |here| goals.iter().any(|there| self.is_near_enough(here, *there, nearness)) && self.is_free(here);
         let shunned = self.others.iter().filter(|(c, _)| self.actor.shuns().any(|id| id == c.id)).gather();
-        let blocks = |space: Space| {
+        let blocks = |_, space: Space| {
             let distance = |from, to| self.conventions.distance(from, to);
             !self.field.squares_of(space).all(|square| self.is_known(square))
                 || shunned.iter().any(|(_, at)| distance(space, *at) < distance(self.from, *at))
@@ -105,9 +131,9 @@ impl<'a> Router<'a> {
                     .any(|(c, at)| at.overlaps(space) && c.side.opposes(self.actor.side) && c.is_able())
         };
         let direct = self.field.way_to(start, &blocks, &arrives)?;
-        let is_harmful = |space| self.hazards.iter().any(|hazard| hazard.covers(space));
+        let is_harmful = |from, to| self.hazards.iter().any(|hazard| hazard.bars_step(from, to));
         let safe = (!self.hazards.is_empty())
-            .then(|| self.field.way_to(start, &|space| blocks(space) || is_harmful(space), &arrives))
+            .then(|| self.field.way_to(start, &|from, to| blocks(from, to) || is_harmful(from, to), &arrives))
             .flatten();
         Some(safe.filter(|safe| safe.len() <= direct.len() + self.speed.steps()).unwrap_or(direct))
     }
@@ -142,6 +168,7 @@ impl<'a> Router<'a> {
     fn is_near_enough(&self, here: Space, there: Space, nearness: Nearness) -> bool {
         match nearness {
             Nearness::Reach(feet) => self.field.within_reach(&self.conventions, here, there, feet),
+            Nearness::Door(door) => self.field.doors_beside(here).any(|it| it == door),
             Nearness::Range(feet) => {
                 self.conventions.distance(here, there) <= feet && self.field.line_of_effect(here, there)
             }

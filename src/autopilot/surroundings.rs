@@ -2,7 +2,9 @@
 
 use super::fingerprints;
 use crate::{
+    engine::Targeting,
     games::game_of,
+    grid::Cover,
     model::{Combatant, Fight, GroupSizes, Life, Rank, Viewer, effect::Topics},
 };
 
@@ -95,4 +97,24 @@ impl Seen<'_> {
     pub fn is_in_front(&self) -> bool {
         self.it.standing.rank == Rank::Front
     }
+}
+
+pub fn has_one_enemy_left(fight: &Fight, actor: &Combatant) -> bool {
+    standing_enemies(fight, actor).count() == 1
+}
+
+/// Whether it has something to hide behind: its side's front rank or, on a map, three-quarters cover from every enemy.
+pub fn has_cover(fight: &Fight, actor: &Combatant) -> bool {
+    let is_screened =
+        |enemy| Targeting { fight }.sightline(enemy, actor).is_some_and(|it| it.cover >= Cover::ThreeQuarters);
+    fight.threats(actor).all(|threat| threat.hidden)
+        && if fight.has_map() {
+            standing_enemies(fight, actor).all(is_screened)
+        } else {
+            actor.standing.rank != Rank::Front
+        }
+}
+
+fn standing_enemies<'a>(fight: &'a Fight, actor: &Combatant) -> impl Iterator<Item = &'a Combatant> {
+    fight.seen_by(Viewer::Table).filter(|c| c.side.opposes(actor.side) && c.health.life == Life::Up)
 }

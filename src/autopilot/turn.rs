@@ -9,7 +9,7 @@ use super::{
     Autopilot, Why,
     choosing::{Chooser, Plan},
     repertoire::{Ability, Aimed, Kind, Part, Repertoire, while_on},
-    surroundings::Surroundings,
+    surroundings::{Surroundings, has_cover, has_one_enemy_left},
     worth::{HORIZON, damage_to, sway},
 };
 use crate::{
@@ -17,7 +17,7 @@ use crate::{
     games::Tag,
     lists::Lean,
     model::{
-        Cause, Combatant, CombatantId, Condition, Fight, Life, Viewer, Zone,
+        Cause, Combatant, CombatantId, Condition, Fight, InForce, Life, Viewer, Zone,
         effect::{Cost, Effect, FeatureUse, Filter, Property, Rule, Whom},
     },
 };
@@ -127,15 +127,22 @@ impl Autopilot<'_> {
 
     fn take_action(&mut self, id: CombatantId, progress: &mut Progress) {
         let Some(actor) = self.fight().find(id).filter(|c| c.can_take_turn()) else { return };
-        let hold = actor.conditions.iter().find(|it| it.escape.is_some()).map(|it| it.cause);
-        let held = || actor.conditions().filter(|it| it.condition().is_some_and(|active| Some(active.cause) == hold));
-        let must_escape = hold.is_some() && held().map(|it| sway(it.effect)).sum::<f64>() <= WORTH_ESCAPING;
+        let hold = actor.conditions.iter().find(|it| it.escape.is_some()).map(|it| (it.cause, it.source));
+        let is_of_the_hold = |it: &InForce| it.condition().is_some_and(|own| Some((own.cause, own.source)) == hold);
+        // A holder that seizes it anew each round would otherwise take every action that it has.
+        let is_in_vain = hold.is_some_and(|(_, holder)| holder.is_some() && holder == actor.history.escaped_from);
+        let hampering = || actor.conditions().filter(is_of_the_hold).map(|it| sway(it.effect)).sum::<f64>();
+        let must_escape = hold.is_some() && !is_in_vain && hampering() <= WORTH_ESCAPING;
 
         if !must_escape && self.use_best_action(id, progress) || self.fight().outcome().is_some() {
             return;
         }
-        if hold.is_some() {
+        if let Some((cause, holder)) = hold {
             _ = self.play(Move::Escape(id), id, Why::GetsFree);
+            let is_free = |c: &Combatant| c.conditions.iter().all(|it| it.escape.is_none() || it.cause != cause);
+            if let Some(freed) = self.engine.without_rules().get_mut_if(id, is_free) {
+                freed.history.escaped_from = holder;
+            }
             self.shake_off(id);
         } else if self.close_in(id) {
             // On a map, that has taken its action.
@@ -197,12 +204,11 @@ impl Autopilot<'_> {
         let (fight, dice) = self.engine.fight_and_dice();
         let actor = fight.find(id)?;
         let keeps_concentrating = LazyCell::new(|| keeps_concentrating(fight, actor));
-        let enemies =
-            || fight.seen_by(Viewer::Table).filter(|c| c.side.opposes(actor.side) && c.health.life == Life::Up);
         let is_sensible = |aimed: &Aimed| {
             let is_new = aimed.action.concentration && aimed.values.repeats.is_none();
             !(is_new && *keeps_concentrating
-                || aimed.shelters && enemies().count() == 1
+                || aimed.shelters && has_one_enemy_left(fight, actor)
+                || aimed.hides() && !has_cover(fight, actor)
                 || actor.history.spells_cast.contains(&aimed.action.name) && is_uncounted(actor, aimed))
         };
         let is_sensible = |it: &Ability| if let Kind::Aimed(aimed) = &it.kind { is_sensible(aimed) } else { true };

@@ -1,5 +1,7 @@
 //! Getting to where there is something to do: the front rank or, on a map, the nearest enemy.
 
+use itertools::Itertools;
+
 use super::{
     Autopilot, Why,
     choosing::{Plan, favour},
@@ -9,15 +11,19 @@ use super::{
     worth::mean,
 };
 use crate::{
-    engine::{Destination, Move},
+    engine::{BoardMove, Destination, Move},
     games::{Tag, value_of},
-    grid::Feet,
+    grid::{Door, Feet},
     lists::Lean,
-    model::{Action, AttackKind, Combatant, CombatantId, Fight, Life, Rank, Tactics, effect::Property},
+    model::{
+        Action, AttackKind, Combatant, CombatantId, CreatureType, Fight, Life, Rank, Save, Tactics, effect::Property,
+    },
 };
 
 /// How near one comes who has no weapon with a range.
 const USUAL_RANGE: Feet = 30;
+/// The least Intelligence that opens a door: an ogre's, and not a zombie's.
+const WIT_FOR_DOORS: u8 = 5;
 const TOUCH: Nearness = Nearness::Reach(5);
 
 impl Autopilot<'_> {
@@ -49,14 +55,31 @@ impl Autopilot<'_> {
             route.arrives || from_here.as_ref().is_none_or(|it| !it.is_melee && ends_with_a_shot(fight, actor, route))
         };
         let route = route_to_an_enemy(fight, actor, speed).filter(is_worth_it);
-        route.is_some_and(|route| self.follow(id, route, Why::ClosesIn))
+        match route {
+            Some(route) => self.follow(id, route, Why::ClosesIn),
+            None => from_here.is_none() && self.open_a_door(id, speed),
+        }
+    }
+
+    /// Goes to the door that keeps it from its enemies, and opens it if it gets there. Returns whether it did either.
+    fn open_a_door(&mut self, id: CombatantId, speed: Speed) -> bool {
+        let Some((door, route)) = self.fight().find(id).and_then(|it| route_to_a_door(self.fight(), it, speed)) else {
+            return false;
+        };
+        let has_walked = route.is_some_and(|route| self.follow(id, route, Why::ClosesIn));
+        let at = self.fight().find(id).filter(|it| it.can_take_turn()).and_then(Combatant::space);
+        let is_beside = self.fight().field().zip(at).is_some_and(|(field, at)| field.doors_beside(at).contains(&door));
+        let (toggle, why) = (Move::Board(BoardMove::ToggleDoor(door)), Why::DoorInTheWay(door.barrier.square()));
+        is_beside && self.play(toggle, id, why).is_ok() || has_walked
     }
 
     /// With nobody in reach, comes forward or walks a second time. Returns whether it moved.
     pub(super) fn close_in(&mut self, id: CombatantId) -> bool {
         let Some((speed, actor)) = self.speed(id).zip(self.fight().find(id)) else { return false };
         if self.fight().has_map() {
-            route_to_an_enemy(self.fight(), actor, speed).is_some_and(|route| self.follow(id, route, Why::Dashes))
+            let to_a_door = || route_to_a_door(self.fight(), actor, speed)?.1;
+            let route = route_to_an_enemy(self.fight(), actor, speed).or_else(to_a_door);
+            route.is_some_and(|route| self.follow(id, route, Why::Dashes))
         } else {
             actor.standing.rank != Rank::Front && self.go(id, Destination::Rank(Rank::Front, None), Why::ClosesIn)
         }
@@ -121,6 +144,18 @@ fn route_to_an_enemy(fight: &Fight, actor: &Combatant, speed: Speed) -> Option<R
         router.towards(&goals.filter_map(|seen| seen.it.space()).gather(), nearness)
     };
     towards(&|seen| favour(&surroundings, actor.tactics(), seen).is_some()).or_else(|| towards(&|_| true))
+}
+
+/// The route is none if it is at the door already, or can't get nearer.
+fn route_to_a_door(fight: &Fight, actor: &Combatant, speed: Speed) -> Option<(Door, Option<Route>)> {
+    let is_witless = actor.sheet.abilities.get(&Save::Int).is_some_and(|score| *score < WIT_FOR_DOORS);
+    if is_witless || actor.sheet.traits.is(CreatureType::Beast) {
+        return None;
+    }
+    let (router, surroundings) = (Router::new(fight, actor, speed)?, Surroundings::of(fight, actor));
+    let enemies = surroundings.enemies().filter(|seen| seen.is_up()).filter_map(|seen| seen.it.space());
+    let door = router.door_towards(&enemies.gather())?;
+    Some((door, router.towards(&[door.barrier.square().into()], Nearness::Door(door))))
 }
 
 fn ends_with_a_shot(fight: &Fight, actor: &Combatant, route: &Route) -> bool {

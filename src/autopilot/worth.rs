@@ -7,7 +7,7 @@ use crate::{
     engine::{Adjustments, Attempt, CastValues, Sightline, TargetOdds, Targeting},
     games::Tag,
     model::{
-        Action, ActiveCondition, AttackKind, Cause, Combatant, Condition, Fight, Guard, Life, VisibleHealth,
+        Action, ActiveCondition, AttackKind, Cause, Combatant, Condition, Fight, Guard, Life, Sheet, VisibleHealth,
         ZoneMoment,
         effect::{
             Consequence, Damage, Effect, Modifier, Occurrence, Property, Quantity, Rule, RuleKind, TriggerEffect, Whom,
@@ -29,12 +29,17 @@ pub struct Worth {
 
 /// The damage that a combatant's usual turn deals.
 pub fn threat(fight: &Fight, it: &Combatant) -> f64 {
+    let can_cast = !it.sheet.spells.is_empty() && it.sheet.beneath.is_none();
+    let spells = if can_cast { 4.0 + 2.5 * f64::from(it.sheet.level.unwrap_or(1)) } else { 0.0 };
+    threat_of_blows(&it.sheet, &|weapon| Targeting { fight }.usual_attacks(it, weapon)).max(USUAL_CHANCE * spells)
+}
+
+/// The same by a sheet's weapons alone. One that needs a hold or the like counts only as part of a Multiattack.
+pub fn threat_of_blows(sheet: &Sheet, attacks: &dyn Fn(&Action) -> u32) -> f64 {
     let damage = |action: &Action| mean(&action.damage) + mean(&action.rider) / 2.0;
-    let each =
-        it.sheet.weapons().map(|weapon| damage(weapon) * f64::from(Targeting { fight }.usual_attacks(it, weapon)));
-    let routine = each.fold(it.sheet.multiattack_weapons().map(|weapon| damage(weapon)).sum(), f64::max);
-    let spells = if it.sheet.spells.is_empty() { 0.0 } else { 4.0 + 2.5 * f64::from(it.sheet.level.unwrap_or(1)) };
-    (USUAL_CHANCE * routine.max(spells)).max(1.0)
+    let ready = sheet.weapons().filter(|weapon| weapon.requires.is_empty());
+    let each = ready.map(|weapon| damage(weapon) * f64::from(attacks(weapon)));
+    (USUAL_CHANCE * each.fold(sheet.multiattack_weapons().map(|weapon| damage(weapon)).sum(), f64::max)).max(1.0)
 }
 
 /// The share of a turn's worth that an effect gains its bearer each round, or if negative loses it.
@@ -175,6 +180,9 @@ impl Use<'_> {
         let mut given = action.conditions.iter().filter_map(|it| target.effect_table().condition(it));
         let lasts = if given.any(ends_with_an_attack) { 1.0 } else { turns(action, 1.0) };
         let gained = self.sway_of_conditions(action).max(0.0) * lasts * self.threat * USUAL_CHANCE;
+        let earned =
+            action.on_pass.iter().filter(|it| !target.has(it)).filter_map(|it| target.effect_table().condition(it));
+        let gained = gained + USUAL_CHANCE * earned.map(sway).sum::<f64>().max(0.0) * self.threat;
         let is_fit = action.can_affect(target) && action.form.is_none();
         let help = if is_down { healed } else { healed + shielded + gained };
         Worth { harm: if is_fit { -help } else { 0.0 }, drops: 0.0 }

@@ -59,7 +59,8 @@ impl Simulation {
         }
         fight.scene.settings.rolls = Rolls::Auto;
         fight.scene.waiting_saves.clear();
-        let has_opened_doors = open_doors(&mut fight);
+        // Not every creature can open one, so a closed door could keep the sides apart for ever.
+        let has_opened_doors = fight.open_doors();
         Ok(Simulation { fight, seed, has_opened_doors })
     }
 
@@ -136,16 +137,6 @@ impl Simulation {
         let names = kinds.map(|c| (c.name.split_number().0.to_owned(), unplayed(&self.fight, c)));
         names.filter(|(_, names)| !names.is_empty()).gather()
     }
-}
-
-/// The bot opens none, so a closed one could keep the sides apart for ever. Returns whether any was closed.
-fn open_doors(fight: &mut Fight) -> bool {
-    let closed = fight.field().into_iter().flat_map(|field| field.doors()).filter(|door| !door.open).copied().gather();
-    if let Some(board) = &mut fight.scene.board {
-        closed.iter().for_each(|door| board.alterations.toggle(*door));
-    }
-    fight.lay(None);
-    !closed.is_empty()
 }
 
 /// A copy with nothing in it that another thread counts references to.

@@ -49,3 +49,43 @@ fn no_rider_ends_a_mark_that_is_working() {
         test.next(&[]);
     }
 }
+
+#[test]
+fn a_rogue_shoots_and_then_hides_but_only_behind_the_front_rank() {
+    for (game, rank) in EDITIONS.into_iter().cartesian_product([Rank::Front, Rank::Back]) {
+        let test = alone(game, "rogue 3").heroes("Bob, Cy", DUMMY).foes("Post", DUMMY);
+        let mut test = test.ordered("Ann, Bob, Cy, Post");
+        test.rank("Ann", rank, None).unwrap();
+        let told = play(&mut test, 1);
+        assert!(told[0].contains("on Post"), "{told:?}");
+        assert_eq!(told.last().unwrap().ends_with("(has cover)"), rank == Rank::Back, "{game}: {told:?}");
+    }
+}
+
+#[test]
+fn a_druid_takes_a_beasts_shape_once_it_is_bloodied_and_out_of_slots() {
+    for (hp, shifts) in [(50, false), (10, true)] {
+        let mut test = alone(GameId::Dnd5e, "druid 8").foes("Post", DUMMY).ordered("Ann, Post");
+        (test.edit("Ann").health.hp, test.edit("Ann").spent.slots) = (hp, [9; 9]);
+        let told = play(&mut test, 1);
+        let form = test.get("Ann").sheet.beneath.as_ref().map(|it| it.form.clone());
+        assert_eq!(form.is_some(), shifts, "{told:?}");
+        assert!(form.is_none_or(|form| !form.contains("Octopus") && !form.contains("Shark")));
+        test.next(&[]);
+        assert!(play(&mut test, 2)[0].contains("on Post"), "it fights on as it is");
+    }
+}
+
+#[test]
+fn one_who_is_seized_again_by_what_it_escaped_fights_on() {
+    let strong = "hp = 500, ac = 1, skills = { athletics = 99 }, \
+                  actions = [{ name = 'Axe', attack = 'melee', reach = 5, to_hit = 9, damage = '8 force' }]";
+    let mut test = TestFight::new().heroes("Ann", strong).monsters(1, "Roper").ordered("Roper, Ann");
+    let mut her_next_turn = |seed| {
+        play(&mut test, seed);
+        assert!(test.conditions("Ann").contains("restrained"));
+        play(&mut test, seed).remove(0)
+    };
+    assert_eq!(her_next_turn(1), "Ann: (to get free)");
+    assert!(her_next_turn(2).contains("Axe on Roper"));
+}

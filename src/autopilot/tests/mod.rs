@@ -323,6 +323,17 @@ fn a_vampire_does_not_fight_as_mist() {
 }
 
 #[test]
+fn a_shapechanger_leaves_a_shape_that_is_no_good_for_fighting_and_then_stays() {
+    for kind in ["Vampire (Mist Form)", "Vampire (Bat Form)"] {
+        let sheet = game_of(GameId::Dnd5e).book().monsters().get(kind).unwrap().1.clone();
+        let mut test = TestFight::new().heroes("Ann", DUMMY).with("It", 1, Side::Foes, sheet).ordered("It, Ann");
+        assert!(play(&mut test, 1)[0].ends_with("(a stronger shape)"), "{kind}");
+        test.next(&[]);
+        assert!(play(&mut test, 1)[0].contains("on Ann"), "{kind}");
+    }
+}
+
+#[test]
 fn the_hidden_are_ignored_and_with_nobody_in_reach_it_dodges() {
     let mut test = TestFight::new().heroes("Ann, Spy", DUMMY).monsters(1, "Wolf").ordered("Wolf, Ann, Spy");
     test.edit("Spy").hidden = true;

@@ -218,8 +218,14 @@ impl Placer<'_> {
 
 impl Hazard<'_> {
     /// At any height.
-    pub fn covers(&self, space: Space) -> bool {
+    fn covers(&self, space: Space) -> bool {
         self.placer.field.squares_of(space).any(|square| self.squares.binary_search(&square).is_ok())
+    }
+
+    /// Whether one step would end in it or, as a wall may lie between two squares, pass through it.
+    pub fn bars_step(&self, from: Space, to: Space) -> bool {
+        let is_a_wall = self.placer.action.area.as_ref().is_some_and(|area| area.shape == Shape::Wall);
+        if is_a_wall || self.placer.action.tagged(Tag::Ring) { self.lies_between(from, to) } else { self.covers(to) }
     }
 
     /// Whether a straight move would pass through it, or end in it.

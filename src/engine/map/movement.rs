@@ -178,7 +178,7 @@ impl Targeting<'_> {
         }
         let is_free = |space: Space| field.fits(space) && held.iter().all(|other| !other.overlaps(space));
         let way = field
-            .way_to(goal, &is_unknown, &is_free)
+            .way_to(goal, &|_, next| is_unknown(next), &is_free)
             .ok_or_else(|| Refusal::NotOpenFloor(mover.name.clone(), square))?;
         Ok(spot(way.last().copied().unwrap_or(square)))
     }

@@ -6,8 +6,8 @@ use crate::{
     games::Tag,
     lists::Distinct,
     model::{
-        ActiveCondition, Cause, CombatantId, Condition, Escape, EventKind, Figures, Life, Refusal,
-        RepeatedSave, Skill, Test, TimeUnit, Timer,
+        ActiveCondition, Cause, CombatantId, Condition, Escape, EventKind, Figures, Life, Refusal, RepeatedSave, Skill,
+        Test, TimeUnit, Timer,
         effect::{Modifier, Occurrence, Property, Quantity, Variable},
     },
 };

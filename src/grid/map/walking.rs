@@ -40,12 +40,12 @@ impl Field {
         None
     }
 
-    /// The shortest way on foot to the first square that `arrives`, without the start. It goes round walls and whatever
-    /// `blocks`.
+    /// The shortest way on foot to the first square that `arrives`, without the start. It goes round walls, and takes
+    /// no step from one space to another that `blocks`.
     pub fn way_to(
         &self,
         from: Space,
-        blocks: &dyn Fn(Space) -> bool,
+        blocks: &dyn Fn(Space, Space) -> bool,
         arrives: &dyn Fn(Space) -> bool,
     ) -> Option<Vec<Square>> {
         let mut came_from = Layer::filled(self.size().patch(), None);
@@ -63,7 +63,7 @@ impl Field {
             for way in [0, 2, 4, 6, 1, 3, 5, 7].into_iter().filter(|way| exits[*way]) {
                 let next = square.step(Compass::ALL[way].step());
                 let is_new = next != from.square() && came_from.get(next) == Some(None);
-                if is_new && self.fits(space(next)) && !blocks(space(next)) {
+                if is_new && self.fits(space(next)) && !blocks(space(square), space(next)) {
                     came_from.set(next, Some(square));
                     queue.push_back(next);
                 }

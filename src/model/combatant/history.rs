@@ -15,6 +15,8 @@ use crate::{
 pub struct History {
     pub last_attacked: Option<CombatantId>,
     pub last_hurt_by: Option<CombatantId>,
+    /// The last whose hold the bot has got it out of.
+    pub escaped_from: Option<CombatantId>,
     /// Everyone has seen how it takes these, and that it can't be given those.
     #[serde(skip_serializing_if = "is_default")]
     pub damage_met: Vec<DamageType>,

@@ -8,6 +8,7 @@ use super::Fight;
 use crate::{
     games::GridOption,
     grid::{Alterations, Feet, Field, Map, Region, Space, Square},
+    lists::Lean,
     model::{Combatant, Size, is_default},
 };
 
@@ -85,6 +86,17 @@ impl Fight {
             let field = Arc::new(Field::new(&map, &alterations));
             self.ground = MapCache(Some(LoadedMap { id: board.map, map, alterations, field }));
         }
+    }
+
+    /// Returns whether any was closed.
+    pub fn open_doors(&mut self) -> bool {
+        let closed =
+            self.field().into_iter().flat_map(|field| field.doors()).filter(|door| !door.open).copied().gather();
+        if let Some(board) = &mut self.scene.board {
+            closed.iter().for_each(|door| board.alterations.toggle(*door));
+        }
+        self.lay(None);
+        !closed.is_empty()
     }
 
     fn laid(&self) -> Option<&LoadedMap> {

@@ -52,8 +52,14 @@ fn lines(perspective: Perspective, step: &Step, events: &[Event]) -> Vec<String>
         }
     }
     told.extend(perspective.news(events[step.events.clone()].iter().filter(is_news)));
-    if told.is_empty() && matches!(step.choice, Some((_, Why::NobodyInReach | Why::NothingUseful))) {
-        told.extend(step.choice.map(|(who, _)| format!("{} does nothing", perspective.names_of(&[who]))));
+    match step.choice {
+        Some((who, Why::NobodyInReach | Why::NothingUseful)) if told.is_empty() => {
+            told.push(format!("{} does nothing", perspective.names_of(&[who])));
+        }
+        Some((who, Why::DoorInTheWay(at))) => {
+            told.insert(0, format!("{} opens the door at {at}", perspective.names_of(&[who])));
+        }
+        _ => {}
     }
     // The blows have their own marks, so the line above them says only who acts and why.
     let Some((who, why)) = step.choice.filter(|_| !told.is_empty()) else { return told };
@@ -130,6 +136,9 @@ impl fmt::Display for Why {
             Why::NothingUseful => "no attack that would do harm",
             Why::ClosesIn => "closes in",
             Why::Dashes => "dashes",
+            Why::DoorInTheWay(_) => "in its way",
+            Why::HasCover => "has cover",
+            Why::StrongerShape => "a stronger shape",
             Why::NobodyInReach => "nobody in reach",
             Why::Opportunity => "opportunity attack",
             Why::AfterAnothersTurn => "legendary action",

@@ -41,3 +41,15 @@ async fn monsters_go_round_a_wall_of_fire_unless_that_is_too_far() {
         assert_eq!(bot.hp("Wolf").await < 99, is_burnt, "{from}");
     }
 }
+
+#[tokio::test]
+async fn monsters_go_round_a_wall_that_lies_between_the_squares() {
+    let bot = Bot::start().await;
+    bot.play("/fight start rules:3.5\n/add name:Wiz level:1 side:party hp:999\n/add name:Wolf hp:99").await;
+    bot.play("/map attach size:20x10\n/move who:Wiz, Wolf to:B2, L2").await;
+    let card = bot.say("/cast spell:wall of fire caster:Wiz at:G4 toward:N").await.messages.remove(0);
+    bot.press("gm", &card, "Cast here").await;
+    bot.play("/initiative who:Wolf value:30\n/initiative").await;
+    assert!(bot.say("/auto").await.text().contains("Bite"));
+    assert_eq!(bot.hp("Wolf").await, 99);
+}

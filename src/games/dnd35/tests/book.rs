@@ -91,6 +91,25 @@ fn colour_spray_is_worse_for_the_weak() {
 }
 
 #[test]
+fn a_tables_own_spell_has_its_own_stages_or_else_those_of_colour_spray() {
+    for (tags, faces, left) in [
+        ("'worse by hit dice'", &[1, 3][..], "blinded 3, stunned 4"),
+        (
+            "'stage if hd at most 3 then prone for 9', 'stage if hd at most 4 then dazed for 1d6'",
+            &[1, 5],
+            "dazed 5, stunned 6",
+        ),
+    ] {
+        let mut arena = scene().but("Orc", "hd 4");
+        let spell = format!(
+            "name = 'Glare', level = 1, range = 30, targets = 1, save = 'will', conditions = ['stunned'], tags = [{tags}]"
+        );
+        arena.cast("Mialee", &spell, "Orc", faces);
+        assert_eq!(timed(&arena, "Orc"), left);
+    }
+}
+
+#[test]
 fn sleep_takes_the_fewest_hit_dice_first_and_spends_none_on_the_undead() {
     let foes = [("Gnoll", "hd 3"), ("Rat", "hd 1"), ("Bones", "hd 1, undead")];
     let mut arena =
