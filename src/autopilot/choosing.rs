@@ -19,7 +19,7 @@ use crate::{
     engine::{Cast, Dice, Occasion, Stage, Targeting, Targets},
     lists::{Lean, Sorting},
     model::{
-        CombatantId, InForce, Rank, Side, Tactics, Viewer,
+        CombatantId, InForce, Rank, Side, Tactics, Viewer, VisibleHealth,
         effect::{FeatureUse, Scope},
     },
 };
@@ -96,8 +96,9 @@ impl<'a, 's> Chooser<'a, 's> {
         let stands =
             |seen: &Seen| seen.is_up() && seen.it.side.opposes(surroundings.actor.side) && !seen.it.is_in_hiding();
         let (tactics, anyone_stands) = (surroundings.actor.tactics(), surroundings.seen.iter().any(stands));
-        let is_fair_game =
-            |seen: &&Seen| seen.is_up() || !anyone_stands || *tactics == Tactics::Ruthless && seen.is_beside;
+        let is_fair_game = |seen: &&Seen| {
+            seen.is_up() || !anyone_stands || *tactics == Tactics::Ruthless && seen.is_beside && seen.is_down()
+        };
         let mut enemies = SmallVec::<[(Preference, &Seen); 16]>::new();
         for seen in surroundings.enemies().filter(is_fair_game) {
             let own = Preference::for_enemy(surroundings, tactics, seen);
@@ -119,7 +120,8 @@ impl<'a, 's> Chooser<'a, 's> {
         None
     }
 
-    /// Whoever it is likeliest to drop; else whoever is concentrating; else whom it can harm most, in its own group first.
+    /// Whoever it is likeliest to drop; else whoever is concentrating; else the bloodied, or whom it can harm most, in
+    /// its own group first.
     fn cunningly<'r, 'e>(
         &mut self,
         abilities: &[&'r Ability],
@@ -131,20 +133,23 @@ impl<'a, 's> Chooser<'a, 's> {
             let Some(choice) = self.on(abilities, tactics, seen) else { continue };
             let drops = choice.prospect.worth.drops;
             let appeal = Appeal {
+                is_urgent: seen.it.is_able() || !self.surroundings.is_threatened,
                 drops: if drops >= LIKELY { drops } else { 0.0 },
                 concentrates: keeps_concentrating(self.surroundings.fight, seen.it),
                 is_beside: seen.is_beside,
+                is_bloodied: seen.it.health.vigour(seen.it.sheet.hp) == VisibleHealth::Bloodied,
                 worth: choice.worth,
             };
             if best.as_ref().is_none_or(|(.., to_beat)| appeal > *to_beat) {
                 best = Some((choice, seen, appeal));
             }
         }
-        let (choice, seen, Appeal { drops, concentrates, .. }) = best?;
+        let (choice, seen, Appeal { drops, concentrates, is_bloodied, .. }) = best?;
         let why = match drops {
             LIKELY.. => Why::LikeliestToDrop,
             _ if concentrates => Why::Concentrating,
             _ if seen.is_beside => Why::AlreadyFighting,
+            _ if is_bloodied => Why::LikeliestToDrop,
             _ => Why::MostHarm,
         };
         Some(choice.at(seen, why))
@@ -324,7 +329,7 @@ impl<'a, 's> Chooser<'a, 's> {
         let gains = || gains.iter().filter(|(seen, _)| hit.contains(&seen.it.id));
         let why = match aimed.is_hostile {
             true => Why::Catches(gains().filter(|(_, gain)| *gain > 0.0).count()),
-            false if gains().any(|(seen, _)| !seen.is_up()) => Why::FriendIsDown,
+            false if gains().any(|(seen, _)| seen.is_down()) => Why::FriendIsDown,
             false => Why::HelpsMost,
         };
         let worth = gains().map(|(_, gain)| gain).sum::<f64>() * ability.thrift;
@@ -383,9 +388,12 @@ impl<'r> AttackChoice<'r> {
 /// What draws the cunning to an enemy. Each field settles what those before it leave level.
 #[derive(PartialEq, PartialOrd)]
 struct Appeal {
+    /// The helpless can wait while another enemy is upon it.
+    is_urgent: bool,
     drops: f64,
     concentrates: bool,
     is_beside: bool,
+    is_bloodied: bool,
     worth: f64,
 }
 
@@ -424,7 +432,7 @@ pub fn favour(surroundings: &Surroundings, tactics: &Tactics, seen: &Seen) -> Op
             Some(Why::LastHurtIt)
         }
         Tactics::Skirmisher if !seen.is_in_front() && is_free_to_go => Some(Why::BackRank),
-        Tactics::Ruthless if !seen.is_up() => Some(Why::FinishesTheDying),
+        Tactics::Ruthless if seen.is_down() => Some(Why::FinishesTheDying),
         _ => None,
     }
 }

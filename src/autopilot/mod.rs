@@ -12,6 +12,7 @@ mod surroundings;
 #[cfg(test)]
 pub(crate) mod tests;
 mod turn;
+mod unplayed;
 mod walking;
 mod worth;
 
@@ -21,7 +22,7 @@ use itertools::Itertools;
 use smallvec::SmallVec;
 
 pub use estimates::Estimates;
-pub use repertoire::unplayed;
+pub use unplayed::unplayed;
 pub use worth::sway;
 
 use crate::{
@@ -81,6 +82,8 @@ pub enum Why {
     ClosesIn,
     Dashes,
     DoorInTheWay(Square),
+    OutOfHarm,
+    NoWayThrough,
     HasCover,
     StrongerShape,
     NobodyInReach,
@@ -107,7 +110,7 @@ pub enum Stop {
 impl Fight {
     /// Whether one side has nobody standing in sight, and if so whether the other has.
     pub fn outcome(&self) -> Option<Option<Side>> {
-        let stands = |side| self.seen_by(Viewer::Table).any(|c| c.side == side && c.health.life == Life::Up);
+        let stands = |side| self.seen_by(Viewer::Table).any(|c| c.side == side && c.stands());
         match (stands(Side::Party), stands(Side::Foes)) {
             (true, true) => None,
             (party, foes) => Some(party.then_some(Side::Party).or(foes.then_some(Side::Foes))),

@@ -2,8 +2,6 @@
 
 use std::sync::Arc;
 
-use itertools::Itertools;
-
 use super::{
     shapes::Shape,
     worth::{HORIZON, sway},
@@ -16,7 +14,7 @@ use crate::{
     lists::Lean,
     model::{
         Action, Combatant, Fight, InForce, Skill, Test, ZoneMoment,
-        effect::{Consequence, Cost, Effect, FeatureUse, Modifier, Property, Quantity, Refill, Scope, Spends},
+        effect::{Consequence, Cost, Effect, FeatureUse, Modifier, Quantity, Refill, Scope, Spends},
     },
 };
 
@@ -206,7 +204,9 @@ impl Ability {
         let spends = effect.and_then(|it| it.spends.as_ref()).or(action.as_ref().and_then(|it| it.spends.as_deref()));
         let part = match (effect.and_then(|it| it.cost).or(action.as_ref().and_then(|it| it.cost)), &kind) {
             _ if effect.is_some_and(|it| it.everyone || it.by_hand) => return None,
-            _ if action.as_ref().is_some_and(|it| it.tagged(Tag::TakesMinutes)) => return None,
+            _ if action.as_ref().is_some_and(|it| it.tagged(Tag::TakesMinutes) || it.tagged(Tag::ByHand)) => {
+                return None;
+            }
             (_, Kind::Aimed(aimed)) if aimed.values.repeats.is_some() && aimed.action.tagged(Tag::Drifts) => {
                 return None;
             }
@@ -273,12 +273,12 @@ impl Aimed {
     }
 }
 
-fn is_a_try_to_hide(action: &Action) -> bool {
+pub fn is_a_try_to_hide(action: &Action) -> bool {
     action.best_of == [Test::Skill(Skill::Stealth)] && !action.is_aimed()
 }
 
 /// What switching a feature on does for its owner.
-fn gain(owner: &Combatant, feature: &Effect) -> f64 {
+pub fn gain(owner: &Combatant, feature: &Effect) -> f64 {
     while_on(owner, feature).map_or(0.0, sway)
 }
 
@@ -295,7 +295,7 @@ fn helps_its_blows(effect: &Effect) -> bool {
     effect.modifiers().any(|it| it.is_to(&[Attacks, AttackCount, Damage, SpellDamage, SavesAgainst]))
 }
 
-fn heals_itself(feature: &Effect) -> bool {
+pub fn heals_itself(feature: &Effect) -> bool {
     let mut effects = feature.rules.iter().flat_map(|rule| rule.trigger_effects());
     feature.active_condition().is_none()
         && effects.any(|it| it.is_on_owner() && matches!(it.what, Consequence::Heal(_)))
@@ -303,42 +303,4 @@ fn heals_itself(feature: &Effect) -> bool {
 
 fn is_bloodied(it: &Combatant) -> bool {
     it.health.vigour(it.sheet.hp) == crate::model::VisibleHealth::Bloodied
-}
-
-/// The names of a combatant's abilities that could change a fight, and that the bot never uses for it.
-pub fn unplayed(fight: &Fight, owner: &Combatant) -> Vec<String> {
-    let table = owner.effect_table();
-    let is_understood = |action: &Action| {
-        let sways = action.conditions.iter().filter_map(|it| table.condition(it)).any(|it| sway(it) != 0.0);
-        let counts = [&action.damage, &action.heal, &action.temp].iter().any(|dice| dice.is_some());
-        let is_an_answer = action.cost == Some(Cost::Reaction) || action.tagged(Tag::Counters);
-        is_an_answer
-            || is_a_try_to_hide(action)
-            || Shape::is_offered_by(action)
-            || action.form.is_none() && (sways || counts || action.summons.is_some())
-    };
-    let names = ready_actions(fight, owner, Authority::default()).into_iter().filter_map(|ready| match ready {
-        Move::Use(aiming) => {
-            let action = aiming.intent.action;
-            let is_common =
-                action.feature.and_then(|usage| owner.feature(usage.id)).is_some_and(|it| it.effect.everyone);
-            (action.has_effect() && !is_common && !is_understood(&action)).then(|| action.name.clone())
-        }
-        Move::Activate { feature, .. } => {
-            let effect = owner.feature(feature.id)?.effect;
-            let is_used = effect.everyone
-                || heals_itself(effect)
-                || gain(owner, effect) > 0.0
-                || effect.does(&Consequence::RegainAction);
-            (!is_used || effect.by_hand).then(|| effect.name.to_string())
-        }
-        _ => None,
-    });
-    let is_unarmed = owner.sheet.actions.is_empty() && owner.sheet.spells.is_empty();
-    let limits = [
-        (is_unarmed, "attacking, as it has no weapon or spell"),
-        (owner.is(Property::SurvivesAtZero), "rising from 0 HP once the rest of its side is down"),
-    ];
-    let limits = limits.into_iter().filter(|(holds, _)| *holds).map(|(_, words)| words.to_owned());
-    limits.chain(names).chain(owner.sheet.manual.keys().cloned()).unique().gather()
 }

@@ -25,6 +25,7 @@ pub enum Nearness {
     Range(Feet),
     /// Near enough to open it.
     Door(Door),
+    Anywhere,
 }
 
 /// One combatant's map, for one walk.
@@ -97,7 +98,10 @@ impl<'a> Router<'a> {
         let squares = if way.is_empty() && height != own { &[self.from.square()][..] } else { &way };
         let spots = squares.iter().take(self.speed.steps()).map(|&square| Spot { square, height });
         let spots = spots.collect::<Vec<_>>();
-        let end = spots.iter().rposition(|spot| self.is_free(self.actor.space_at(*spot)) && self.is_near(*spot))?;
+        let can_stop = |spot: &Spot| self.is_free(self.actor.space_at(*spot)) && self.is_near(*spot);
+        let ends_in_harm = squares.len() <= spots.len() && !self.is_safe(self.actor.space_at(*spots.last()?));
+        let safely = |spot: &Spot| !ends_in_harm && self.is_safe(self.actor.space_at(*spot)) && can_stop(spot);
+        let end = spots.iter().rposition(safely).or_else(|| spots.iter().rposition(can_stop))?;
         Some(Route { legs: self.legs(&spots[..=end]), arrives: end + 1 == squares.len() && height == start.height() })
     }
 
@@ -116,26 +120,48 @@ impl<'a> Router<'a> {
         Field::nearest_door(&self.field.doors_beside(step[0]).filter(|door| !door.open).gather(), step[1].square())
     }
 
-    /// It goes round the harmful areas if that takes no more than one more walk.
+    /// Whether it stands in an area that goes on harming it, and if so whether it could leave that behind.
+    pub fn stands_in_harm(&self) -> Option<bool> {
+        self.hazards.iter().filter(|hazard| hazard.holds_the_mover).map(|hazard| hazard.damage.is_some()).max()
+    }
+
+    /// To the nearest square outside the harmful areas.
+    pub fn out_of_harm(&self) -> Option<Route> {
+        self.towards(&[self.from], Nearness::Anywhere).filter(|route| self.ends_safely(route))
+    }
+
+    pub fn ends_safely(&self, route: &Route) -> bool {
+        route.legs.last().is_some_and(|end| self.is_safe(self.actor.space_at(*end)))
+    }
+
+    /// It goes round the harmful areas, or else ends outside them, if that takes no more than one more walk. It enters
+    /// none that would drop it. If there is no room at the goal, it joins the queue.
     fn way(&self, start: Space, goals: &[Space], nearness: Nearness) -> Option<Vec<Square>> {
-        let arrives =
-            |here| goals.iter().any(|there| self.is_near_enough(here, *there, nearness)) && self.is_free(here);
+        let is_there = |here| goals.iter().any(|there| self.is_near_enough(here, *there, nearness));
+        let arrives = |here| is_there(here) && self.is_free(here);
         let shunned = self.others.iter().filter(|(c, _)| self.actor.shuns().any(|id| id == c.id)).gather();
-        let blocks = |_, space: Space| {
+        let left =
+            self.actor.sheet.hp.map_or(f64::MAX, |_| (self.actor.health.current() + self.actor.health.temp).into());
+        let deadly = self.hazards.iter().filter(|hazard| hazard.damage >= Some(left)).gather();
+        let blocks = |from: Space, to: Space| {
             let distance = |from, to| self.conventions.distance(from, to);
-            !self.field.squares_of(space).all(|square| self.is_known(square))
-                || shunned.iter().any(|(_, at)| distance(space, *at) < distance(self.from, *at))
-                || self
-                    .others
-                    .iter()
-                    .any(|(c, at)| at.overlaps(space) && c.side.opposes(self.actor.side) && c.is_able())
+            !self.field.squares_of(to).all(|square| self.is_known(square))
+                || shunned.iter().any(|(_, at)| distance(to, *at) < distance(self.from, *at))
+                || self.others.iter().any(|(c, at)| at.overlaps(to) && c.side.opposes(self.actor.side) && c.is_able())
+                || deadly.iter().any(|hazard| hazard.bars_step(from, to))
         };
-        let direct = self.field.way_to(start, &blocks, &arrives)?;
-        let is_harmful = |from, to| self.hazards.iter().any(|hazard| hazard.bars_step(from, to));
-        let safe = (!self.hazards.is_empty())
-            .then(|| self.field.way_to(start, &|from, to| blocks(from, to) || is_harmful(from, to), &arrives))
-            .flatten();
-        Some(safe.filter(|safe| safe.len() <= direct.len() + self.speed.steps()).unwrap_or(direct))
+        let Some(direct) = self.field.way_to(start, &blocks, &arrives) else {
+            return self.field.way_to(start, &blocks, &is_there);
+        };
+        if self.hazards.is_empty() {
+            return Some(direct);
+        }
+        let shuns_harm = |from, to| blocks(from, to) || self.hazards.iter().any(|hazard| hazard.bars_step(from, to));
+        let safely = |blocks: &dyn Fn(Space, Space) -> bool| {
+            let way = self.field.way_to(start, blocks, &|here| self.is_safe(here) && arrives(here));
+            way.filter(|way| way.len() <= direct.len() + self.speed.steps())
+        };
+        safely(&shuns_harm).or_else(|| safely(&blocks)).or(Some(direct))
     }
 
     /// A move is taken to be straight, and to provoke only where it starts. So a way round an area or past an enemy is
@@ -168,6 +194,7 @@ impl<'a> Router<'a> {
     fn is_near_enough(&self, here: Space, there: Space, nearness: Nearness) -> bool {
         match nearness {
             Nearness::Reach(feet) => self.field.within_reach(&self.conventions, here, there, feet),
+            Nearness::Anywhere => true,
             Nearness::Door(door) => self.field.doors_beside(here).any(|it| it == door),
             Nearness::Range(feet) => {
                 self.conventions.distance(here, there) <= feet && self.field.line_of_effect(here, there)
@@ -179,6 +206,10 @@ impl<'a> Router<'a> {
     fn is_near(&self, spot: Spot) -> bool {
         let walked = self.field.walk_within(&self.conventions, self.from.square(), spot.square, |it| self.is_known(it));
         walked.is_some_and(|feet| feet <= self.speed.feet)
+    }
+
+    fn is_safe(&self, space: Space) -> bool {
+        self.hazards.iter().all(|hazard| !hazard.covers(space))
     }
 
     fn is_free(&self, space: Space) -> bool {

@@ -91,7 +91,11 @@ impl<'a> Surroundings<'a> {
 
 impl Seen<'_> {
     pub fn is_up(&self) -> bool {
-        self.it.health.life == Life::Up
+        self.it.stands()
+    }
+
+    pub fn is_down(&self) -> bool {
+        self.it.health.life != Life::Up
     }
 
     pub fn is_in_front(&self) -> bool {
@@ -107,14 +111,15 @@ pub fn has_one_enemy_left(fight: &Fight, actor: &Combatant) -> bool {
 pub fn has_cover(fight: &Fight, actor: &Combatant) -> bool {
     let is_screened =
         |enemy| Targeting { fight }.sightline(enemy, actor).is_some_and(|it| it.cover >= Cover::ThreeQuarters);
+    let is_a_screen = |c: &Combatant| c.side == actor.side && c.standing.rank == Rank::Front && c.is_able();
     fight.threats(actor).all(|threat| threat.hidden)
         && if fight.has_map() {
             standing_enemies(fight, actor).all(is_screened)
         } else {
-            actor.standing.rank != Rank::Front
+            actor.standing.rank != Rank::Front && fight.seen_by(Viewer::Table).any(is_a_screen)
         }
 }
 
 fn standing_enemies<'a>(fight: &'a Fight, actor: &Combatant) -> impl Iterator<Item = &'a Combatant> {
-    fight.seen_by(Viewer::Table).filter(|c| c.side.opposes(actor.side) && c.health.life == Life::Up)
+    fight.seen_by(Viewer::Table).filter(|c| c.side.opposes(actor.side) && c.stands())
 }

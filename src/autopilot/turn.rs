@@ -13,7 +13,7 @@ use super::{
     worth::{HORIZON, damage_to, sway},
 };
 use crate::{
-    engine::{Aiming, AttackMove, Cast, Move, Targeting, Targets, WeaponChoice},
+    engine::{Aiming, AttackMove, Cast, Move, Targeting, Targets, WeaponChoice, legal_actions},
     games::Tag,
     lists::Lean,
     model::{
@@ -23,7 +23,7 @@ use crate::{
 };
 
 /// A hold that takes less than this from each turn is put up with.
-const WORTH_ESCAPING: f64 = -0.25;
+const WORTH_ESCAPING: f64 = -0.28;
 
 /// What a turn has come to so far.
 struct Progress {
@@ -46,6 +46,9 @@ impl Autopilot<'_> {
         let offered = self.opportunities_for_people();
         let has_walked = turn.walked || self.approach(id, has_stood_up);
         if has_walked && self.pauses_for_opportunity(id, &offered) {
+            return;
+        }
+        if (has_walked || has_stood_up) && self.fight().find(id).is_some_and(|c| c.is(Property::SingleAction)) {
             return;
         }
         let Some(repertoire) = self.repertoire(id) else { return };
@@ -170,10 +173,17 @@ impl Autopilot<'_> {
     /// Guards itself, in a game that has a way to, and says why it does no more.
     fn stand_by(&mut self, id: CombatantId, repertoire: &Repertoire) {
         let (fight, is_unarmed) = (self.fight(), repertoire.of_part(Part::Action).is_empty());
-        let has_nothing_to_walk_for =
-            |c: &Combatant| c.is(Property::CantAttack) || fight.threats(c).any(|threat| !threat.hidden);
+        let could_strike =
+            |c: &Combatant| legal_actions(fight, c, self.by).iter().any(|it| matches!(it, Move::Attack(_)));
+        let has_nothing_to_walk_for = |c: &Combatant| {
+            c.is(Property::CantAttack)
+                || fight.threats(c).any(|threat| !threat.hidden)
+                || self.engine.events().is_read() && could_strike(c) && c.shuns().next().is_none()
+        };
         let why = if is_unarmed || fight.find(id).is_some_and(has_nothing_to_walk_for) {
             Why::NothingUseful
+        } else if fight.has_map() && fight.find(id).is_some_and(|c| !c.is(Property::CantMove)) {
+            Why::NoWayThrough
         } else {
             Why::NobodyInReach
         };
@@ -280,7 +290,7 @@ impl Autopilot<'_> {
             && let Some(target) = next.at.ids().first().and_then(|target| self.fight().find(*target))
             && self.engine.targeting().can_target(&mark.action, self.fight().find(id), target)
         {
-            plan.at = next.at;
+            (plan.at, plan.why) = (next.at, next.why);
         }
     }
 

@@ -27,14 +27,17 @@ const WIT_FOR_DOORS: u8 = 5;
 const TOUCH: Nearness = Nearness::Reach(5);
 
 impl Autopilot<'_> {
-    /// On a map, walks before it acts: to a dying friend whom it can heal, into reach of all its blows if it would
-    /// rather strike, or else into range. Returns whether it moved.
+    /// On a map, walks before it acts: to a dying friend whom it can heal, out of a harmful area, into reach of all its
+    /// blows if it would rather strike, or else into range. Returns whether it moved.
     pub(super) fn approach(&mut self, id: CombatantId, has_stood_up: bool) -> bool {
         let Some(repertoire) = self.fight().has_map().then(|| self.repertoire(id)).flatten() else { return false };
         let Some(mut speed) = self.speed(id) else { return false };
         speed.feet >>= u32::from(has_stood_up);
         if let Some(route) = self.route_to_the_dying(id, &repertoire, speed) {
             return self.follow(id, route, Why::FriendIsDown);
+        }
+        if let Some(route) = self.fight().find(id).and_then(|it| route_out_of_harm(self.fight(), it, speed)) {
+            return self.follow(id, route, Why::OutOfHarm);
         }
         let from_here = self.plan(id, repertoire.of_part(Part::Action), |_| true);
         let (fight, estimates) = (self.engine.fight(), &mut *self.estimates);
@@ -54,11 +57,14 @@ impl Autopilot<'_> {
         let is_worth_it = |route: &Route| {
             route.arrives || from_here.as_ref().is_none_or(|it| !it.is_melee && ends_with_a_shot(fight, actor, route))
         };
-        let route = route_to_an_enemy(fight, actor, speed).filter(is_worth_it);
-        match route {
-            Some(route) => self.follow(id, route, Why::ClosesIn),
-            None => from_here.is_none() && self.open_a_door(id, speed),
+        let wants_to_pass = from_here.as_ref().is_none_or(|plan| !plan.is_melee && would_rather_strike(actor));
+        let to_shoot = (from_here.is_none() && would_rather_strike(actor)).then(|| shooting_range(actor)).flatten();
+        if let Some(route) = route_to_an_enemy(fight, actor, speed) {
+            return is_worth_it(&route) && self.follow(id, route, Why::ClosesIn);
         }
+        let to_a_shot = to_shoot.and_then(|feet| route_within(fight, actor, speed, Nearness::Range(feet)));
+        wants_to_pass && self.open_a_door(id, speed)
+            || to_a_shot.is_some_and(|route| self.follow(id, route, Why::ClosesIn))
     }
 
     /// Goes to the door that keeps it from its enemies, and opens it if it gets there. Returns whether it did either.
@@ -131,14 +137,30 @@ fn would_rather_strike(it: &Combatant) -> bool {
     *it.tactics() != Tactics::Skirmisher && !is_a_caster && best(AttackKind::Melee) >= best(AttackKind::Ranged)
 }
 
-/// To whomever its tactics favour, if there is a way, and else to any enemy who stands.
-fn route_to_an_enemy(fight: &Fight, actor: &Combatant, speed: Speed) -> Option<Route> {
-    let (router, surroundings) = (Router::new(fight, actor, speed)?, Surroundings::of(fight, actor));
-    let reach = actor.sheet.multiattack_weapons().chain(actor.melee_weapon()).filter_map(|it| it.reach).min();
+fn shooting_range(it: &Combatant) -> Option<Feet> {
     let ranges =
-        actor.sheet.weapons().filter(|it| it.reach.is_none()).filter_map(|it| it.range.as_ref()?.amount.constant());
-    let range = Nearness::Range(ranges.max().map_or(USUAL_RANGE, |feet| feet.clamp(0, 600) as Feet));
-    let nearness = reach.filter(|_| would_rather_strike(actor)).map_or(range, Nearness::Reach);
+        it.sheet.weapons().filter(|it| it.reach.is_none()).filter_map(|it| it.range.as_ref()?.amount.constant());
+    ranges.max().map(|feet| feet.clamp(0, 600) as Feet)
+}
+
+/// To a square from which it can fight on or, unless the area would follow it, to the nearest that is safe.
+fn route_out_of_harm(fight: &Fight, actor: &Combatant, speed: Speed) -> Option<Route> {
+    let router = (!fight.scene.zones.is_empty()).then(|| Router::new(fight, actor, speed))??;
+    let can_be_left = router.stands_in_harm()?;
+    let fighting_on =
+        route_to_an_enemy(fight, actor, speed).filter(|it| router.ends_safely(it) && (it.arrives || can_be_left));
+    fighting_on.or_else(|| can_be_left.then(|| router.out_of_harm())?)
+}
+
+fn route_to_an_enemy(fight: &Fight, actor: &Combatant, speed: Speed) -> Option<Route> {
+    let reach = actor.sheet.multiattack_weapons().chain(actor.melee_weapon()).filter_map(|it| it.reach).min();
+    let range = Nearness::Range(shooting_range(actor).unwrap_or(USUAL_RANGE));
+    route_within(fight, actor, speed, reach.filter(|_| would_rather_strike(actor)).map_or(range, Nearness::Reach))
+}
+
+/// To whomever its tactics favour, if there is a way, and else to any enemy who stands.
+fn route_within(fight: &Fight, actor: &Combatant, speed: Speed, nearness: Nearness) -> Option<Route> {
+    let (router, surroundings) = (Router::new(fight, actor, speed)?, Surroundings::of(fight, actor));
     let towards = |is_a_goal: &dyn Fn(&Seen) -> bool| {
         let goals = surroundings.enemies().filter(|seen| seen.is_up() && is_a_goal(seen));
         router.towards(&goals.filter_map(|seen| seen.it.space()).gather(), nearness)

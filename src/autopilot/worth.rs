@@ -19,6 +19,8 @@ use crate::{
 pub const HORIZON: f64 = 3.0;
 /// The share of attacks that land, where no target is known.
 const USUAL_CHANCE: f64 = 0.6;
+/// In hit points. It is enough for a weapon to be used where there is nothing better.
+const UNKNOWN_HARM: f64 = 0.5;
 
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Worth {
@@ -129,7 +131,10 @@ impl Use<'_> {
             ..ActiveCondition::new(it.clone(), Cause::Direct)
         };
         target.conditions.extend(hold.conditions.iter().filter(|it| !self.target.is_immune_to(it)).map(seized));
-        (Use { target: &target, ..self }.harm(weapon), self.first_part(hold).map_or(0.0, |odds| odds.fails))
+        let blow = Use { target: &target, ..self }.harm(weapon);
+        // A blow that only seizes is struck for the next turn's sake too.
+        let turns = if hold.damage.is_none() { 2.0 } else { 1.0 };
+        (Worth { harm: blow.harm * turns, ..blow }, self.first_part(hold).map_or(0.0, |odds| odds.fails))
     }
     pub fn harm(self, action: &Action) -> Worth {
         let Some(first) = self.first_part(action) else { return Worth::default() };
@@ -145,6 +150,11 @@ impl Use<'_> {
             damage *= if self.values.repeats.is_some() { 1.0 } else { 1.5 };
         }
         let lost = -self.sway_of_conditions(action).min(0.0) * turns(action, first.fails) * self.threat * takes_hold;
+        let lost = if lost == 0.0 && damage == 0.0 && self.does_untold_harm(action) {
+            UNKNOWN_HARM * takes_hold
+        } else {
+            lost
+        };
         let left = self
             .target
             .sheet
@@ -155,6 +165,25 @@ impl Use<'_> {
         // It never counts for more than half, or two such creatures would stand and look at each other.
         let backlash = (first.fails * self.backlash(action)).min(harm / 2.0);
         Worth { harm: harm - backlash, drops: first.drops.unwrap_or(0.0) }
+    }
+
+    /// Whether a weapon does something whose worth can't be told, such as ageing its victim.
+    fn does_untold_harm(self, weapon: &Action) -> bool {
+        let is_only_a_label = |given| {
+            !self.target.is_immune_to(given)
+                && self.target.effect_table().condition(given).is_none_or(|it| sway(it) == 0.0)
+        };
+        let has_a_note = weapon.gm.is_some() && weapon.conditions.iter().all(is_only_a_label);
+        weapon.is_weapon() && weapon.damage.is_none() && (has_a_note || self.gives_something_new(weapon))
+    }
+
+    /// The other conditions hang on the first.
+    fn gives_something_new(self, action: &Action) -> bool {
+        let stacks = |given| self.target.effect_table().condition(given).is_some_and(|it| it.stacks);
+        action
+            .conditions
+            .first()
+            .is_some_and(|it| (!self.target.has(it) || stacks(it)) && !self.target.is_immune_to(it))
     }
 
     /// What the target does to whoever hits it in mêlée.
@@ -243,8 +272,7 @@ impl Use<'_> {
 
     fn sway_of_conditions(self, action: &Action) -> f64 {
         let (target, table) = (self.target, self.target.effect_table());
-        // The others hang on the first.
-        let is_new = action.conditions.first().is_some_and(|first| !target.has(first) && !target.is_immune_to(first));
+        let is_new = self.gives_something_new(action);
         let given = action.conditions.iter().filter(|it| is_new && !target.is_immune_to(it));
         let sway: f64 = given.filter_map(|it| table.condition(it)).map(sway).sum();
         if target.can_take_turn() { sway.clamp(-1.0, 1.0) } else { 0.0 }

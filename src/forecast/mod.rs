@@ -102,7 +102,7 @@ impl Simulation {
         let mut pilot = Autopilot::new(&mut engine, estimates, Charge::Everyone);
         let winner = loop {
             let stop = pilot.play_turn();
-            for hero in pilot.fight().all().filter(|c| c.is_hero() && c.health.life != Life::Up) {
+            for hero in pilot.fight().all().filter(|c| c.is_hero() && !c.stands()) {
                 if !dropped.contains(&hero.id) {
                     dropped.push(hero.id);
                 }

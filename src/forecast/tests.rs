@@ -117,5 +117,5 @@ fn a_closed_door_keeps_nobody_apart_and_the_forecast_says_so() {
 fn a_foe_that_could_rise_again_is_named() {
     let test = TestFight::new().heroes("Ann", &duellist(1, 10)).monsters(1, "Troll");
     let forecast = Simulation::new(test.fight, 1).unwrap().forecast(1, 1, || true);
-    assert!(matches!(&forecast.not_played[..], [(who, what)] if who == "Troll" && what[0].starts_with("rising")));
+    assert!(matches!(&forecast.not_played[..], [(who, what)] if who == "Troll" && what[0].starts_with("getting up")));
 }

@@ -50,6 +50,7 @@ impl Vocabulary {
         "around first 30 ft",
         "choose fire/cold",
         "drains half",
+        "by hand",
         "hostile",
         "revives",
         "ring",

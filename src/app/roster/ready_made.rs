@@ -118,3 +118,17 @@ pub(crate) async fn adopt(session: &mut Session, id: CombatantId) -> Answer {
     session.change_roster(RosterMove::Welcome)?;
     session.record(|_, _| Card::default().line(format!("{} plays {}.", mention(user), bold(&old.name))))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::games::Tag;
+
+    #[test]
+    fn every_tag_of_a_ready_made_hero_is_known() {
+        let File { games } = data::READY_MADE.parse();
+        let actions = games.iter().flat_map(|game| &game.party).flat_map(|hero| &hero.sheet.actions);
+        let tags = actions.flat_map(|action| &action.tags).collect_vec();
+        assert!(!tags.is_empty() && !tags.iter().any(|tag| matches!(tag, Tag::Unknown(_))), "{tags:?}");
+    }
+}

@@ -89,3 +89,24 @@ fn one_who_is_seized_again_by_what_it_escaped_fights_on() {
     assert_eq!(her_next_turn(1), "Ann: (to get free)");
     assert!(her_next_turn(2).contains("Axe on Roper"));
 }
+
+#[test]
+fn a_grapple_by_the_one_whom_it_strikes_is_put_up_with() {
+    let mut test = alone(GameId::Dnd2024, "fighter 5").monsters(1, "Ogre").grouped("Ann + Ogre").ordered("Ann, Ogre");
+    test.cast(
+        "Ogre",
+        "name = 'Grab', targets = 1, range = 5, conditions = ['grappled'], escape = { dc = 9 }",
+        "Ann",
+        &[],
+    );
+    assert_eq!(test.conditions("Ann"), "grappled");
+    assert!(play(&mut test, 1)[0].contains("on Ogre"));
+}
+
+#[test]
+fn of_two_foes_beside_it_a_hero_strikes_the_bloodied() {
+    let test = alone(GameId::Dnd5e, "fighter 1").monsters(2, "Ogre").grouped("Ann + ogres");
+    let mut test = test.ordered("Ann, Ogre 1, Ogre 2");
+    (test.edit("Ogre 2").health.hp, test.edit("Ann").history.last_attacked) = (20, Some(test.id("Ogre 1")));
+    assert!(play(&mut test, 1)[0].contains("on Ogre 2"));
+}

@@ -1,5 +1,7 @@
+mod games;
 mod heroes;
 mod mirror;
+mod obstacles;
 mod walking;
 
 use super::*;
@@ -164,6 +166,19 @@ fn a_bite_that_needs_a_hold_is_tried_only_with_one() {
         let told = play(&mut test, 1).remove(0);
         assert_eq!(told.contains("Unarmed Strike + Bite"), is_held, "{told}");
     }
+}
+
+#[test]
+fn a_vampire_seizes_in_order_to_bite() {
+    let test = TestFight::new().heroes("Ann", "hp = 500, ac = 18").monsters(1, "Vampire");
+    assert!(play(&mut test.ordered("Vampire, Ann"), 1)[0].contains("(grapple)"));
+}
+
+#[test]
+fn nobody_hides_behind_a_front_rank_that_is_empty() {
+    let mut test = TestFight::new().heroes("Ann", DUMMY).monsters(1, "Goblin").ordered("Goblin, Ann");
+    test.edit("Goblin").standing = Standing { rank: Rank::Back, decreed: true, ..Standing::default() };
+    assert_eq!(play(&mut test, 1), ["Goblin: Shortbow on Ann (least engaged)"]);
 }
 
 #[test]

@@ -18,12 +18,12 @@ fn on_a_map_it_walks_round_a_wall_at_its_speed() {
 }
 
 /// Ann at B2 of an open map, and a monster whose turn it is.
-fn on_open_ground(kind: &str, at: &str) -> TestFight {
+pub(super) fn on_open_ground(kind: &str, at: &str) -> TestFight {
     let test = TestFight::new().heroes("Ann", DUMMY).monsters(1, kind).ordered(&format!("{kind}, Ann"));
     on_an_open_map(test, &[("Ann", "B2"), (kind, at)])
 }
 
-fn on_an_open_map(mut test: TestFight, squares: &[(&str, &str)]) -> TestFight {
+pub(super) fn on_an_open_map(mut test: TestFight, squares: &[(&str, &str)]) -> TestFight {
     test.play(&[], |engine| engine.attach(1, crate::grid::Map::empty(24, 6).unwrap().into()));
     for (who, square) in squares {
         test.edit(who).at = Some(Spot { square: square.parse().unwrap(), height: 0 });
@@ -122,7 +122,8 @@ fn the_frightened_come_no_closer() {
         let fear = ActiveCondition::new("frightened".parse().unwrap(), Cause::Direct);
         let fear = ActiveCondition { source: Some(test.id("Ann")), ..fear };
         test.edit("Zombie").conditions.push(fear);
-        assert_eq!(play(&mut test, 1), ["Zombie: (nobody in reach)"], "{has_map}");
+        let why = if has_map { "no way to an enemy" } else { "nobody in reach" };
+        assert_eq!(play(&mut test, 1), [format!("Zombie: ({why})")]);
     }
 }
 
@@ -181,46 +182,4 @@ fn it_keeps_an_empty_aura_and_leaves_a_cloud_to_drift() {
         assert_eq!(test.get("Hero").concentration.as_ref().map(|held| &*held.name), Some(spell), "{told:?}");
         assert!(told.iter().all(|it| !it.contains("(catches")), "{told:?}");
     }
-}
-
-/// Ann on one side of a wall with two closed doors, and a monster whose turn it is on the other.
-fn behind_doors(kind: &str, at: &str) -> TestFight {
-    let mut test = TestFight::new().heroes("Ann", DUMMY).monsters(1, kind).ordered(&format!("{kind}, Ann"));
-    let rows = ["..#.........", "..+.........", "..#.........", "..#.........", "..#.........", "..+........."];
-    test.play(&[], |engine| engine.attach(1, crate::grid::Map::from_text(&rows.join("\n")).unwrap().into()));
-    for (who, square) in [("Ann", "B1"), (kind, at)] {
-        test.edit(who).at = Some(Spot { square: square.parse().unwrap(), height: 0 });
-    }
-    test
-}
-
-fn open_doors(test: &TestFight) -> String {
-    test.fight.field().unwrap().doors().iter().filter(|it| it.open).map(|it| it.barrier.square()).join(", ")
-}
-
-#[test]
-fn it_opens_the_door_that_is_in_its_way_and_no_other() {
-    let mut test = behind_doors("Bandit", "G3");
-    assert_eq!(play(&mut test, 1)[..2], ["Bandit: (closes in)", "Bandit: (in its way)"]);
-    assert_eq!(open_doors(&test), "C2");
-
-    let mut far = behind_doors("Bandit", "L1");
-    assert_eq!(play(&mut far, 1), ["Bandit: (closes in)", "Bandit: (dashes)"]);
-    far.next(&[]);
-    assert_eq!(play(&mut far, 1)[0], "Bandit: (in its way)");
-}
-
-#[test]
-fn a_door_stays_shut_to_a_beast_and_to_the_witless() {
-    for kind in ["Ape", "Zombie"] {
-        let mut test = behind_doors(kind, "D2");
-        assert_eq!(play(&mut test, 1), [format!("{kind}: (nobody in reach)")]);
-        assert_eq!(open_doors(&test), "");
-    }
-}
-
-#[test]
-fn on_a_map_it_hides_only_where_every_enemy_has_a_poor_view() {
-    assert!(play(&mut behind_doors("Goblin", "L1"), 1).last().unwrap().ends_with("(has cover)"));
-    assert!(play(&mut on_open_ground("Goblin", "P2"), 1).iter().all(|told| !told.ends_with("(has cover)")));
 }

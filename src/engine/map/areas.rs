@@ -6,7 +6,7 @@ use super::{geometry, reach::feet_of};
 use crate::{
     aim::{Crowd, Stake, Tally},
     dice::{DamageType, Unit},
-    engine::{Cast, Engine, Sightline, Targeting},
+    engine::{Cast, DamageSource, Engine, Sightline, Targeting},
     games::{Tag, value_of},
     grid::{self, AimError, Conventions, Field, Placement, Segment, Space, Square, Template, TemplateCast, TypedAim},
     lists::{Lean, ListMap, ListSet, Sorting},
@@ -38,6 +38,10 @@ pub struct Hazard<'a> {
     placer: Placer<'a>,
     placement: Placement,
     squares: Vec<Square>,
+    /// What entering it would take from the mover on average, past its defences. None for an aura, which can't be waited out.
+    pub damage: Option<f64>,
+    /// It acts on whoever stays in it, and the mover is in it.
+    pub holds_the_mover: bool,
 }
 
 impl Engine {
@@ -55,7 +59,8 @@ impl Engine {
             let ((placer, placement), inside) =
                 (self.targeting().zone_placer(zone)?, self.targeting().zone_inside(zone)?);
             let through = paths.iter().filter(|(_, from, to)| placer.crosses(&placement, *from, *to));
-            Some((zone.cast, through.map(|(id, ..)| *id).filter(|id| !inside.contains(id)).gather()))
+            let began_and_ends_outside = |id: &CombatantId| !zone.inside.contains(id) && !inside.contains(id);
+            Some((zone.cast, through.map(|(id, ..)| *id).filter(began_and_ends_outside).gather()))
         };
         for (cast, ids) in self.fight.scene.zones.iter().filter_map(crossers).gather() {
             self.resolve_zone(cast, ZoneMoment::Enter, &ids)?;
@@ -87,21 +92,32 @@ impl<'a> Targeting<'a> {
         Some(self.zone_landing(zone)?.hits.into_keys().collect())
     }
 
-    /// The harmful areas that a combatant knows of, and is not in already.
+    /// The areas that a combatant knows of, and that could harm it.
     pub fn hazards_to(self, mover: &Combatant) -> Vec<Hazard<'a>> {
-        let threatens = |zone: &&Zone| {
-            zone.action.is_harmful()
+        let hazard = |zone: &'a Zone| {
+            let (action, is_inside) = (&zone.action, zone.inside.contains(&mover.id));
+            let lingers = zone.acts_on(ZoneMoment::Start) || zone.acts_on(ZoneMoment::End);
+            let damage = self.damage_in(zone, mover);
+            let threatens = action.is_harmful()
                 && zone.affects(mover)
-                && [ZoneMoment::Enter, ZoneMoment::Start, ZoneMoment::End].iter().any(|on| zone.acts_on(*on))
-                && !zone.inside.contains(&mover.id)
-                && self.fight.shows_zone(zone, Viewer::Table)
-        };
-        let hazard = |zone| {
-            let (placer, placement) = self.zone_placer(zone)?;
+                && (lingers || zone.acts_on(ZoneMoment::Enter) && !is_inside)
+                && (damage != Some(0.0) || !action.conditions.is_empty())
+                && self.fight.shows_zone(zone, Viewer::Table);
+            let (placer, placement) = threatens.then(|| self.zone_placer(zone))??;
             let Landing { placement, squares, .. } = placer.cover(placement, Viewer::Table).ok()?;
-            Some(Hazard { placer, placement, squares })
+            let damage = (!zone.follows_caster()).then(|| damage.unwrap_or(0.0));
+            Some(Hazard { placer, placement, squares, damage, holds_the_mover: is_inside })
         };
-        self.fight.scene.zones.iter().filter(threatens).filter_map(hazard).gather()
+        self.fight.scene.zones.iter().filter_map(hazard).gather()
+    }
+
+    /// The mean of a lasting area's damage, past someone's defences. A save is taken to be passed half the time.
+    fn damage_in(self, zone: &Zone, victim: &Combatant) -> Option<f64> {
+        let (action, lasting) = (&zone.action, zone.action.lasting.as_ref()?);
+        let dice = lasting.damage.as_ref().or(action.damage.as_ref())?;
+        let source = DamageSource { magical: action.is_magical(), from_spell: action.is_spell() };
+        let taken = self.game().defend(victim, dice.part_types().flatten().next(), dice.mean().ok()? as u32, source);
+        Some(f64::from(taken) * if action.save.is_some() && !lasting.no_save { 0.75 } else { 1.0 })
     }
 
     /// The wall that a solid area raises.
@@ -218,19 +234,22 @@ impl Placer<'_> {
 
 impl Hazard<'_> {
     /// At any height.
-    fn covers(&self, space: Space) -> bool {
+    pub fn covers(&self, space: Space) -> bool {
         self.placer.field.squares_of(space).any(|square| self.squares.binary_search(&square).is_ok())
     }
 
-    /// Whether one step would end in it or, as a wall may lie between two squares, pass through it.
+    /// Whether one step would enter it or, as a wall may lie between two squares, pass through it.
     pub fn bars_step(&self, from: Space, to: Space) -> bool {
         let is_a_wall = self.placer.action.area.as_ref().is_some_and(|area| area.shape == Shape::Wall);
-        if is_a_wall || self.placer.action.tagged(Tag::Ring) { self.lies_between(from, to) } else { self.covers(to) }
+        match is_a_wall || self.placer.action.tagged(Tag::Ring) {
+            true => self.lies_between(from, to),
+            false => self.covers(to) && !self.covers(from),
+        }
     }
 
-    /// Whether a straight move would pass through it, or end in it.
+    /// Whether a straight move from outside would pass through it, or end in it.
     pub fn lies_between(&self, from: Space, to: Space) -> bool {
-        self.covers(to) || self.placer.crosses(&self.placement, from, to)
+        !self.covers(from) && (self.covers(to) || self.placer.crosses(&self.placement, from, to))
     }
 }
 

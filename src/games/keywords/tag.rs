@@ -23,6 +23,7 @@ keywords! {
     /// `data/README.md` and each game's page say what they do. Distances are in feet.
     Tag {
         // In every game.
+        ByHand = "by hand",
         DrainsHalf = "drains half",
         Hostile = "hostile",
         Revives = "revives",

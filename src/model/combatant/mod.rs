@@ -165,6 +165,17 @@ impl Combatant {
         self.health.life == Life::Dead
     }
 
+    /// Neither down nor, as a statue is, out of the fight.
+    #[inline]
+    pub fn stands(&self) -> bool {
+        self.health.life == Life::Up && !self.is(Property::OutOfTheFight)
+    }
+
+    /// Whether it gets up by itself once it is down.
+    pub fn may_rise(&self) -> bool {
+        self.is(Property::SurvivesAtZero) || self.is(Property::Regenerates)
+    }
+
     /// Able to act.
     #[inline]
     pub fn is_able(&self) -> bool {

@@ -10,6 +10,12 @@ pub enum Property {
     /// Unlike one who can't act, it keeps its concentration and its hold on others.
     #[strum(to_string = "loses its turn")]
     LosesTurn,
+    /// It counts as defeated for as long as this lasts.
+    #[strum(to_string = "is out of the fight")]
+    OutOfTheFight,
+    /// It moves or it acts, but not both. Only the bot heeds it.
+    #[strum(to_string = "takes a single action")]
+    SingleAction,
     #[strum(to_string = "can't move")]
     CantMove,
     #[strum(to_string = "can't react")]

@@ -8,7 +8,7 @@ use crate::{
     autopilot::{Step, Stop, Why},
     engine::{Cast, Occasion, legal_amendments},
     lists::{Lean, Sorting},
-    model::{CombatantId, Event, EventKind, Side},
+    model::{Combatant, CombatantId, Event, EventKind, Side},
     view::{
         Button, Card, Choice, MENU_OPTIONS, Perspective, Press, Tone, bold,
         cards::{casts::result, turn},
@@ -25,7 +25,8 @@ pub fn card(perspective: Perspective, steps: &[Step], events: &[Event], stop: St
     let title = title.map_or("The turn passes".to_owned(), |names| format!("Played by the bot: {names}"));
     let before = steps.first().map_or(events, |step| &events[..step.events.start]);
     let card = Card::new(title).tone(Tone::Result).lines(perspective.news(before));
-    let card = card.lines(steps.iter().flat_map(|step| lines(perspective, step, events))).lines(ending(stop));
+    let card =
+        card.lines(steps.iter().flat_map(|step| lines(perspective, step, events))).lines(ending(perspective, stop));
     let casts = steps.iter().filter_map(|step| step.cast.as_ref()).filter(|cast| result::concerns(perspective, cast));
     let card = reactions(perspective, card, &casts.gather());
     match stop {
@@ -53,7 +54,7 @@ fn lines(perspective: Perspective, step: &Step, events: &[Event]) -> Vec<String>
     }
     told.extend(perspective.news(events[step.events.clone()].iter().filter(is_news)));
     match step.choice {
-        Some((who, Why::NobodyInReach | Why::NothingUseful)) if told.is_empty() => {
+        Some((who, Why::NobodyInReach | Why::NoWayThrough | Why::NothingUseful)) if told.is_empty() => {
             told.push(format!("{} does nothing", perspective.names_of(&[who])));
         }
         Some((who, Why::DoorInTheWay(at))) => {
@@ -71,9 +72,18 @@ fn lines(perspective: Perspective, step: &Step, events: &[Event]) -> Vec<String>
     told
 }
 
-fn ending(stop: Stop) -> Option<String> {
+fn ending(perspective: Perspective, stop: Stop) -> Option<String> {
+    let may_rise = |c: &&Combatant| c.side == Side::Foes && c.may_rise();
+    let undying = perspective.living().filter(may_rise).map(|c| c.id).gather();
     let words = match stop {
         Stop::Turn => return None,
+        Stop::Decided(Some(Side::Party)) if !undying.is_empty() => {
+            let names = perspective.names_of(&undying);
+            return Some(format!(
+                "No foe in sight is standing. Down, but not dead: {names}. {}",
+                tappable("/next goes on.")
+            ));
+        }
         Stop::Saves => "It waits for the players' rolls.",
         Stop::Opportunity => "It waits for an opportunity attack.",
         Stop::Decided(Some(Side::Party)) => "No foe in sight is left standing. /fight end sums the fight up.",
@@ -137,6 +147,8 @@ impl fmt::Display for Why {
             Why::ClosesIn => "closes in",
             Why::Dashes => "dashes",
             Why::DoorInTheWay(_) => "in its way",
+            Why::OutOfHarm => "out of harm's way",
+            Why::NoWayThrough => "no way to an enemy",
             Why::HasCover => "has cover",
             Why::StrongerShape => "a stronger shape",
             Why::NobodyInReach => "nobody in reach",

@@ -1,0 +1,91 @@
+//! Turns in the games other than 5e.
+
+use super::*;
+
+fn against(game: GameId, kind: &str, heroes: &str) -> TestFight {
+    let test = TestFight::under(game).heroes(heroes, "hp = 500, ac = 10, level = 1");
+    test.monsters(1, kind).ordered(&format!("{kind}, {heroes}"))
+}
+
+#[test]
+fn every_monster_with_a_weapon_does_something_with_its_turn() {
+    let mut idle = Vec::new();
+    for game in [GameId::Dnd35, GameId::Adnd, GameId::Mage, GameId::Marvel] {
+        for (name, sheet) in game_of(game).book().monsters().iter() {
+            let test = TestFight::under(game).heroes("Ann", "hp = 500, ac = 10, level = 1");
+            let mut test = test.with("It", 1, Side::Foes, sheet.clone()).ordered("It, Ann");
+            let is_armed = sheet.weapons().any(|it| it.requires.is_empty() && it.cost.is_none());
+            let told = play(&mut test, 1);
+            if is_armed && told.iter().all(|told| told.ends_with("(nobody in reach)") || told.ends_with("do harm)")) {
+                idle.push(format!("{game} {name}"));
+            }
+        }
+    }
+    assert_eq!(idle, [""; 0]);
+}
+
+#[test]
+fn a_drain_that_stacks_goes_on_and_the_forecast_says_what_it_leaves_out() {
+    let mut test = against(GameId::Dnd35, "Shadow", "Ann");
+    test.give_condition("Ann", "strength loss");
+    assert!(play(&mut test, 1)[0].contains("on Ann"));
+    assert_eq!(unplayed(&test.fight, test.get("Shadow")), ["part of Incorporeal Touch", "Create Spawn"]);
+}
+
+#[test]
+fn a_statue_is_left_alone_and_is_out_of_the_fight() {
+    for game in [GameId::Dnd35, GameId::Dnd5e, GameId::Dnd2024] {
+        let mut test = against(game, "Cockatrice", "Ann, Bob").grouped("Ann + Cockatrice");
+        test.give_condition("Ann", "petrified");
+        assert!(play(&mut test.clone(), 1)[0].contains("on Bob"), "{game}");
+        test.give_condition("Bob", "petrified");
+        assert_eq!(test.fight.outcome(), Some(Some(Side::Foes)), "{game}");
+    }
+}
+
+#[test]
+fn the_staggered_stand_up_or_strike() {
+    for (is_prone, expected) in [(true, "(to be rid of it)"), (false, "on Ann")] {
+        let mut test = against(GameId::Dnd35, "Ogre", "Ann");
+        test.give_condition("Ogre", "staggered");
+        is_prone.then(|| test.give_condition("Ogre", "prone"));
+        assert!(matches!(&play(&mut test, 1)[..], [told] if told.contains(expected)));
+    }
+}
+
+#[test]
+fn a_weapon_that_is_known_to_fail_is_not_called_out_of_reach() {
+    let club = "hp = 9, actions = [{ name = 'Club', attack = 'melee', reach = 5, damage = '1d6 bludgeoning' }]";
+    let mut test = TestFight::under(GameId::Adnd).heroes("Ann", club).monsters(1, "Gargoyle").ordered("Ann, Gargoyle");
+    test.fight.scene.settings.foe_stats = FoeStats::Open;
+    assert_eq!(play(&mut test, 1), ["Ann: (no attack that would do harm)"]);
+}
+
+#[test]
+fn the_cunning_leave_the_helpless_until_nobody_is_upon_them() {
+    let mut test = against(GameId::Dnd35, "Orc", "Ann, Bob").grouped("Ann + Bob + Orc");
+    test.edit("Ann").health.hp = 1;
+    test.give_condition("Ann", "paralyzed");
+    assert!(play(&mut with_tactics(test, "Orc", "cunning"), 1)[0].contains("on Bob"));
+}
+
+#[test]
+fn what_the_bot_plays_is_not_listed_as_unplayed_and_willpower_is() {
+    let listed = |game, kind| {
+        let test = against(game, kind, "Ann");
+        unplayed(&test.fight, test.get(kind))
+    };
+    assert_eq!(listed(GameId::Marvel, "Back-Room Sorcerer"), [""; 0]);
+    assert_eq!(listed(GameId::Adnd, "Medusa"), ["part of Gaze"]);
+    assert!(listed(GameId::Mage, "Hired Gun").contains(&"Willpower".to_owned()));
+    assert!(listed(GameId::Dnd35, "Troll")[0].starts_with("getting up"));
+}
+
+#[test]
+fn a_spell_that_works_only_where_the_gm_says_is_left_alone_and_named() {
+    let mut test = against(GameId::Dnd35, "Nymph", "Ann");
+    let nymph = test.edit("Nymph").sheet_mut();
+    (nymph.spells, nymph.actions) = (vec!["Rusting Grasp".into()], Vec::new());
+    assert!(unplayed(&test.fight, test.get("Nymph")).contains(&"Rusting Grasp".to_owned()));
+    assert!(play(&mut test, 1).iter().all(|told| !told.contains("Rusting Grasp")));
+}

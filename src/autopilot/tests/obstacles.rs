@@ -1,0 +1,126 @@
+//! Doors, cover and harmful areas on a map.
+
+use super::{
+    walking::{on_an_open_map, on_open_ground},
+    *,
+};
+use crate::grid::{At, Toward, TypedAim};
+
+/// Ann on one side of a wall with two closed doors, and a monster whose turn it is on the other.
+fn behind_doors(kind: &str, at: &str) -> TestFight {
+    let mut test = TestFight::new().heroes("Ann", DUMMY).monsters(1, kind).ordered(&format!("{kind}, Ann"));
+    let rows = ["..#.........", "..+.........", "..#.........", "..#.........", "..#.........", "..+........."];
+    test.play(&[], |engine| engine.attach(1, crate::grid::Map::from_text(&rows.join("\n")).unwrap().into()));
+    for (who, square) in [("Ann", "B1"), (kind, at)] {
+        test.edit(who).at = Some(Spot { square: square.parse().unwrap(), height: 0 });
+    }
+    test
+}
+
+fn open_doors(test: &TestFight) -> String {
+    test.fight.field().unwrap().doors().iter().filter(|it| it.open).map(|it| it.barrier.square()).join(", ")
+}
+
+#[test]
+fn it_opens_the_door_that_is_in_its_way_and_no_other() {
+    let mut test = behind_doors("Bandit", "G3");
+    assert_eq!(play(&mut test, 1)[..2], ["Bandit: (closes in)", "Bandit: (in its way)"]);
+    assert_eq!(open_doors(&test), "C2");
+
+    let mut far = behind_doors("Bandit", "L1");
+    assert_eq!(play(&mut far, 1), ["Bandit: (closes in)", "Bandit: (dashes)"]);
+    far.next(&[]);
+    assert_eq!(play(&mut far, 1)[0], "Bandit: (in its way)");
+}
+
+#[test]
+fn a_door_stays_shut_to_a_beast_and_to_the_witless() {
+    for kind in ["Ape", "Zombie"] {
+        let mut test = behind_doors(kind, "D2");
+        assert_eq!(play(&mut test, 1), [format!("{kind}: (no way to an enemy)")]);
+        assert_eq!(open_doors(&test), "");
+    }
+}
+
+#[test]
+fn on_a_map_it_hides_only_where_every_enemy_has_a_poor_view() {
+    assert!(play(&mut behind_doors("Goblin", "L1"), 1).last().unwrap().ends_with("(has cover)"));
+    assert!(play(&mut on_open_ground("Goblin", "P2"), 1).iter().all(|told| !told.ends_with("(has cover)")));
+}
+
+fn on_a_map_of(rows: &str, mut test: TestFight, squares: &[(&str, &str)]) -> TestFight {
+    test.play(&[], |engine| engine.attach(1, crate::grid::Map::from_text(&rows.replace(' ', "\n")).unwrap().into()));
+    for (who, square) in squares {
+        test.edit(who).at = Some(Spot { square: square.parse().unwrap(), height: 0 });
+    }
+    test.play(&[], Engine::conclude);
+    test
+}
+
+fn square_of(test: &TestFight, who: &str) -> String {
+    test.get(who).at.unwrap().square.to_string()
+}
+
+#[test]
+fn with_no_room_at_its_enemy_it_joins_the_queue() {
+    let test = TestFight::new().heroes("Ann", DUMMY).monsters(2, "Wolf").ordered("Wolf 2, Wolf 1, Ann");
+    let mut test = on_a_map_of("........", test, &[("Ann", "A1"), ("Wolf 1", "B1"), ("Wolf 2", "H1")]);
+    play(&mut test, 1);
+    assert_eq!(square_of(&test, "Wolf 2"), "C1");
+}
+
+#[test]
+fn an_ogre_opens_both_halves_of_a_door_and_throws_through_one_that_is_too_narrow() {
+    let ogre = || TestFight::new().heroes("Ann", DUMMY).monsters(1, "Ogre").ordered("Ogre, Ann");
+    let mut test = on_a_map_of("....+.... ....+....", ogre(), &[("Ann", "A1"), ("Ogre", "F1")]);
+    let told = (0..6).flat_map(|seed| play(&mut test, seed)).collect_vec();
+    assert!(told.iter().any(|it| it.contains("Greatclub")), "{told:?}");
+
+    let mut test = on_a_map_of("....#.... ....#.... ......... ....#....", ogre(), &[("Ann", "A1"), ("Ogre", "F1")]);
+    let told = play(&mut test, 1);
+    assert!(told.iter().any(|it| it.contains("Javelin")), "{told:?}");
+}
+
+/// Ann's wall of fire fills column D of a map six squares deep, and the monster's turn comes.
+fn beside_a_wall_of_fire(kind: &str, at: &str, hers: &str) -> TestFight {
+    let test = TestFight::new().heroes("Ann", DUMMY).monsters(1, kind).ordered(&format!("{kind}, Ann"));
+    let mut test = on_an_open_map(test, &[("Ann", hers), (kind, "T1")]);
+    let cast = test.aim(test.intent("Ann", "Wall of Fire"), &[]);
+    let typed = TypedAim {
+        at: vec![At::Square("D1".parse().unwrap())],
+        toward: Some(Toward::Compass("S".parse().unwrap())),
+        height: None,
+    };
+    test.play(&[], |engine| {
+        let placement = engine.targeting().placer(&cast).unwrap().place(&typed).unwrap();
+        engine.play(Move::Aim { cast: Box::new(cast), at: Targets::Placed(placement, Vec::new()) }, AS_GM)
+    });
+    test.edit(kind).at = Some(Spot { square: at.parse().unwrap(), height: 0 });
+    test.play(&[], Engine::conclude);
+    test
+}
+
+#[test]
+fn it_steps_out_of_a_fire_and_fights_on() {
+    for kind in ["Troll", "Orc"] {
+        let mut test = beside_a_wall_of_fire(kind, "D3", "C5");
+        assert!(!test.fight.scene.zones[0].inside.is_empty());
+        let told = play(&mut test, 1);
+        assert!(told[0].ends_with("(out of harm's way)") && told.last().unwrap().contains("on Ann"), "{told:?}");
+        assert!(!test.get(kind).is_wounded(), "{kind} at {}", square_of(&test, kind));
+    }
+}
+
+#[test]
+fn it_crosses_a_fire_whole_or_waits_if_that_would_drop_it() {
+    for (kind, crosses, is_burnt) in [("Troll", true, true), ("Hell Hound", true, false), ("Wolf", false, false)] {
+        let mut test = beside_a_wall_of_fire(kind, "F3", "A3");
+        test.edit(kind).spent.actions.insert("Fire Breath".into());
+        play(&mut test, 1);
+        assert_eq!(
+            (square_of(&test, kind).starts_with('B'), test.get(kind).is_wounded()),
+            (crosses, is_burnt),
+            "{kind}"
+        );
+    }
+}
