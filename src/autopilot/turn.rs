@@ -44,7 +44,7 @@ impl Autopilot<'_> {
         let (has_action, has_bonus_action) =
             (!turn.used.has(Cost::Action) || turn.attacks > 0, !turn.used.has(Cost::BonusAction));
         let offered = self.opportunities_for_people();
-        let has_walked = turn.walked || self.approach(id, has_stood_up);
+        let has_walked = turn.walked || self.step_out_of_harm(id) || self.approach(id, has_stood_up);
         if has_walked && self.pauses_for_opportunity(id, &offered) {
             return;
         }

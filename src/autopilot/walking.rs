@@ -79,6 +79,20 @@ impl Autopilot<'_> {
         is_beside && self.play(toggle, id, why).is_ok() || has_walked
     }
 
+    /// Without a map, leaves an area that would go on harming it, unless an enemy is upon it. Returns whether it moved.
+    pub(super) fn step_out_of_harm(&mut self, id: CombatantId) -> bool {
+        let (fight, targeting) = (self.fight(), self.engine.targeting());
+        let should_leave = |it: &Combatant| {
+            fight.areas_round(id).any(|zone| targeting.threatens(zone, it))
+                && fight.threats(it).all(|threat| threat.hidden)
+                && it.carrier().is_none()
+        };
+        !fight.has_map()
+            && fight.find(id).is_some_and(should_leave)
+            && self.speed(id).is_some()
+            && self.go(id, Destination::Alone, Why::OutOfHarm)
+    }
+
     /// With nobody in reach, comes forward or walks a second time. Returns whether it moved.
     pub(super) fn close_in(&mut self, id: CombatantId) -> bool {
         let Some((speed, actor)) = self.speed(id).zip(self.fight().find(id)) else { return false };

@@ -1,4 +1,4 @@
-//! Doors, cover and harmful areas on a map.
+//! Doors, cover and harmful areas.
 
 use super::{
     walking::{on_an_open_map, on_open_ground},
@@ -122,5 +122,18 @@ fn it_crosses_a_fire_whole_or_waits_if_that_would_drop_it() {
             (crosses, is_burnt),
             "{kind}"
         );
+    }
+}
+
+#[test]
+fn without_a_map_it_steps_out_of_a_beam_unless_an_enemy_is_upon_it() {
+    for (groups, leaves) in [("Ann + Bob", true), ("Bob + Scout", false)] {
+        let test = TestFight::new().heroes("Ann, Bob", DUMMY).monsters(1, "Scout").grouped(groups);
+        let mut test = with_tactics(test.ordered("Scout, Ann, Bob"), "Scout", "skirmisher");
+        test.edit("Ann").sheet_mut().saves.extend([(Save::Con, 99)]);
+        test.cast("Ann", "Moonbeam", "Scout", &[]);
+        let told = play(&mut test, 1);
+        assert_eq!(told[0] == "Scout: (out of harm's way)", leaves, "{told:?}");
+        assert_eq!(test.fight.areas_round(test.id("Scout")).next().is_none(), leaves);
     }
 }

@@ -6,7 +6,7 @@ use super::{geometry, reach::feet_of};
 use crate::{
     aim::{Crowd, Stake, Tally},
     dice::{DamageType, Unit},
-    engine::{Cast, DamageSource, Engine, Sightline, Targeting},
+    engine::{Cast, Engine, Sightline, Targeting},
     games::{Tag, value_of},
     grid::{self, AimError, Conventions, Field, Placement, Segment, Space, Square, Template, TemplateCast, TypedAim},
     lists::{Lean, ListMap, ListSet, Sorting},
@@ -16,9 +16,9 @@ use crate::{
 /// One area, ready to be placed.
 pub struct Placer<'a> {
     targeting: Targeting<'a>,
-    action: &'a Action,
+    pub(super) action: &'a Action,
     caster: Option<&'a Combatant>,
-    field: &'a Field,
+    pub(super) field: &'a Field,
     conventions: Conventions,
     template: Template,
 }
@@ -31,17 +31,6 @@ pub struct Landing {
     /// The line of a wall that has no thickness, and so no squares.
     pub plane: Option<Segment>,
     pub hits: ListMap<CombatantId, Sightline>,
-}
-
-/// A lasting area that is worth keeping out of.
-pub struct Hazard<'a> {
-    placer: Placer<'a>,
-    placement: Placement,
-    squares: Vec<Square>,
-    /// What entering it would take from the mover on average, past its defences. None for an aura, which can't be waited out.
-    pub damage: Option<f64>,
-    /// It acts on whoever stays in it, and the mover is in it.
-    pub holds_the_mover: bool,
 }
 
 impl Engine {
@@ -92,34 +81,6 @@ impl<'a> Targeting<'a> {
         Some(self.zone_landing(zone)?.hits.into_keys().collect())
     }
 
-    /// The areas that a combatant knows of, and that could harm it.
-    pub fn hazards_to(self, mover: &Combatant) -> Vec<Hazard<'a>> {
-        let hazard = |zone: &'a Zone| {
-            let (action, is_inside) = (&zone.action, zone.inside.contains(&mover.id));
-            let lingers = zone.acts_on(ZoneMoment::Start) || zone.acts_on(ZoneMoment::End);
-            let damage = self.damage_in(zone, mover);
-            let threatens = action.is_harmful()
-                && zone.affects(mover)
-                && (lingers || zone.acts_on(ZoneMoment::Enter) && !is_inside)
-                && (damage != Some(0.0) || !action.conditions.is_empty())
-                && self.fight.shows_zone(zone, Viewer::Table);
-            let (placer, placement) = threatens.then(|| self.zone_placer(zone))??;
-            let Landing { placement, squares, .. } = placer.cover(placement, Viewer::Table).ok()?;
-            let damage = (!zone.follows_caster()).then(|| damage.unwrap_or(0.0));
-            Some(Hazard { placer, placement, squares, damage, holds_the_mover: is_inside })
-        };
-        self.fight.scene.zones.iter().filter_map(hazard).gather()
-    }
-
-    /// The mean of a lasting area's damage, past someone's defences. A save is taken to be passed half the time.
-    fn damage_in(self, zone: &Zone, victim: &Combatant) -> Option<f64> {
-        let (action, lasting) = (&zone.action, zone.action.lasting.as_ref()?);
-        let dice = lasting.damage.as_ref().or(action.damage.as_ref())?;
-        let source = DamageSource { magical: action.is_magical(), from_spell: action.is_spell() };
-        let taken = self.game().defend(victim, dice.part_types().flatten().next(), dice.mean().ok()? as u32, source);
-        Some(f64::from(taken) * if action.save.is_some() && !lasting.no_save { 0.75 } else { 1.0 })
-    }
-
     /// The wall that a solid area raises.
     pub(crate) fn barrier(self, cast: &Cast, placement: &Placement) -> Option<Segment> {
         self.placer(cast).filter(|_| cast.action.tagged(Tag::Solid))?.casting().wall(placement)
@@ -131,7 +92,7 @@ impl<'a> Targeting<'a> {
     }
 
     /// An area that was placed at a point stays, whatever has become of its caster's range and line of effect.
-    fn zone_placer(self, zone: &'a Zone) -> Option<(Placer<'a>, Placement)> {
+    pub(super) fn zone_placer(self, zone: &'a Zone) -> Option<(Placer<'a>, Placement)> {
         let placer = self.plain_placer(&zone.action, zone.caster.filter(|_| zone.action.range.is_none()))?;
         let round_caster = || placer.casting().place(&TypedAim::default()).ok().filter(|_| zone.follows_caster());
         let placement = zone.placement.clone().or_else(round_caster)?;
@@ -192,7 +153,7 @@ impl Placer<'_> {
         inside.filter_map(|id| self.targeting.fight.find(id)).filter(touched).map(|c| c.id).take(most).gather()
     }
 
-    fn cover(&self, placement: Placement, viewer: Viewer) -> Result<Landing, AimError> {
+    pub(super) fn cover(&self, placement: Placement, viewer: Viewer) -> Result<Landing, AimError> {
         let (placed, spaces): (Vec<_>, Vec<_>) = self.targeting.placed(viewer).into_iter().unzip();
         // Cover from the hidden would show in the rolls.
         let screens = self.targeting.placed(Viewer::Table).into_iter().map(|(_, space)| space).collect_vec();
@@ -217,7 +178,7 @@ impl Placer<'_> {
         Ok(Landing { placement, squares: outcome.squares, plane, hits })
     }
 
-    fn crosses(&self, placement: &Placement, from: Space, to: Space) -> bool {
+    pub(super) fn crosses(&self, placement: &Placement, from: Space, to: Space) -> bool {
         let is_within = |space| self.casting().cast(placement, &[space]).is_ok_and(|outcome| !outcome.hits.is_empty());
         if self.action.tagged(Tag::Ring) {
             is_within(from) != is_within(to)
@@ -229,27 +190,6 @@ impl Placer<'_> {
     fn casting(&self) -> TemplateCast<'_> {
         let Placer { field, conventions, template, .. } = self;
         TemplateCast { field, conventions, template, caster: self.caster.and_then(Combatant::space) }
-    }
-}
-
-impl Hazard<'_> {
-    /// At any height.
-    pub fn covers(&self, space: Space) -> bool {
-        self.placer.field.squares_of(space).any(|square| self.squares.binary_search(&square).is_ok())
-    }
-
-    /// Whether one step would enter it or, as a wall may lie between two squares, pass through it.
-    pub fn bars_step(&self, from: Space, to: Space) -> bool {
-        let is_a_wall = self.placer.action.area.as_ref().is_some_and(|area| area.shape == Shape::Wall);
-        match is_a_wall || self.placer.action.tagged(Tag::Ring) {
-            true => self.lies_between(from, to),
-            false => self.covers(to) && !self.covers(from),
-        }
-    }
-
-    /// Whether a straight move from outside would pass through it, or end in it.
-    pub fn lies_between(&self, from: Space, to: Space) -> bool {
-        !self.covers(from) && (self.covers(to) || self.placer.crosses(&self.placement, from, to))
     }
 }
 

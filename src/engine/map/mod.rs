@@ -2,12 +2,14 @@
 
 mod areas;
 mod fog;
+mod hazards;
 mod movement;
 mod reach;
 
 use std::sync::LazyLock;
 
-pub use areas::{Hazard, Landing, Placer};
+pub use areas::{Landing, Placer};
+pub use hazards::Hazard;
 pub(crate) use reach::threat_range;
 
 use super::Targeting;

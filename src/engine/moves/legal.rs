@@ -169,7 +169,11 @@ pub fn legal_travel(fight: &Fight, who: &[CombatantId], by: Authority) -> Vec<De
     let viewer = if by.overrules { Viewer::Gm } else { Viewer::Table };
     let hosts = fight.seen_by(viewer).filter(|c| !c.is_dead() && !who.contains(&c.id));
     let joins = hosts.filter(|host| check_joining(fight, who, host, by).is_ok()).map(|host| Destination::With(host.id));
-    let apart = movers.iter().any(|mover| fight.group_seen(mover, viewer).is_some()).then_some(Destination::Alone);
+    let can_leave = |mover: &&Combatant| {
+        fight.group_seen(mover, viewer).is_some()
+            || fight.areas_round(mover.id).any(|zone| fight.shows_zone(zone, viewer))
+    };
+    let apart = movers.iter().any(can_leave).then_some(Destination::Alone);
     let ranks = Rank::iter().filter(|rank| movers.iter().any(|mover| mover.standing.rank != *rank));
     let others = apart.into_iter().chain((who.len() > 1).then_some(Destination::Together));
     others.chain(ranks.map(|rank| Destination::Rank(rank, None))).filter(accepted).chain(joins).gather()

@@ -13,6 +13,7 @@ use crate::{
 pub enum Destination {
     /// The group of this combatant.
     With(CombatantId),
+    /// Out of any group, and of any lasting area.
     Alone,
     /// A new group, of those who move.
     Together,
@@ -37,8 +38,10 @@ impl Engine {
                 moved
             }
             Destination::Alone => {
-                let left = fight.disengage(who, news)?;
+                let mut left = fight.disengage(who, news)?;
                 self.keep_holds_together(&left)?;
+                let steps_out = |id: &&CombatantId| !left.contains(id) && self.fight.areas_round(**id).next().is_some();
+                left.append(&mut who.iter().filter(steps_out).copied().gather());
                 left
             }
             Destination::Together => {

@@ -78,6 +78,11 @@ impl Fight {
         mates.chain(caught).collect()
     }
 
+    /// The lasting areas that someone is in, and could leave behind.
+    pub fn areas_round(&self, id: CombatantId) -> impl Iterator<Item = &Zone> {
+        self.scene.zones.iter().filter(move |zone| zone.inside.contains(&id) && !zone.follows_caster())
+    }
+
     /// Who is in a lasting area once `movers` have changed groups.
     pub fn inside_after(&self, zone: &Zone, movers: &[CombatantId]) -> ListSet<CombatantId> {
         let source = zone.caster.filter(|_| zone.follows_caster());

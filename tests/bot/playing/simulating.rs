@@ -58,8 +58,7 @@ async fn monsters_go_round_a_wall_that_lies_between_the_squares() {
 async fn the_card_does_not_close_a_fight_in_which_a_troll_is_only_down() {
     let bot = Bot::start().await;
     bot.play("/fight start\n/add name:Ann side:party hp:99\n/add name:troll\n/hp who:troll change:=1").await;
-    bot.play("/attack attacker:Ann targets:troll with:Axe to_hit:99 damage:9 slashing\n/hp who:troll change:=1")
-        .await;
+    bot.play("/attack attacker:Ann targets:troll with:Axe to_hit:99 damage:9 slashing\n/hp who:troll change:=1").await;
     bot.play("/initiative who:Ann value:99\n/initiative").await;
     let told = bot.say("/auto").await.text();
     assert!(told.contains("Down, but not dead: Troll") && !told.contains("fight end"), "{told}");
