@@ -9,7 +9,7 @@ use crate::{
     lists::Lean,
     model::{
         Combatant, CombatantId, Fight, InForce, Life, Side, Viewer,
-        effect::{Cost, Modifier, Refill},
+        effect::{Cost, Modifier, Property, Refill},
     },
 };
 
@@ -99,8 +99,13 @@ impl Autopilot<'_> {
     pub fn take_opportunities(&mut self) {
         for (id, leaver) in self.fight().scene.provoked.clone() {
             let (fight, attack) = (self.fight(), AttackMove::of_opportunity(id, leaver));
-            let is_willing =
-                fight.find(id).is_some_and(|c| self.plays(c) && has_reaction(c) && c.melee_weapon().is_some());
+            let is_willing = fight.find(id).is_some_and(|c| {
+                self.plays(c)
+                    && has_reaction(c)
+                    && c.melee_weapon().is_some()
+                    && !c.spares(leaver)
+                    && !c.is(Property::Obeys)
+            });
             let is_there =
                 fight.find(leaver).is_some_and(|c| c.health.life == Life::Up && Viewer::Table.sees_combatant(c));
             if is_willing

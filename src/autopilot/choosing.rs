@@ -163,6 +163,7 @@ impl<'a, 's> Chooser<'a, 's> {
             _ if surroundings.actor.standing.rank == Rank::Front && !surroundings.actor.is_hero() => 1.2,
             _ => 1.0,
         };
+        let for_melee = for_melee * surroundings.appetite_for_closing(seen);
         let keeps_away =
             !seen.is_beside && !surroundings.fight.has_map() && surroundings.actor.shuns().contains(&seen.it.id);
         let mut best: Option<AttackChoice> = None;
@@ -261,6 +262,7 @@ impl<'a, 's> Chooser<'a, 's> {
             own if own == side && harm > 0.0 => -harm * FRIENDLY_FIRE,
             own if own == side => -harm,
             Side::Neutral => -harm.abs(),
+            _ if self.surroundings.actor.spares(seen.it.id) => -harm.abs() * FRIENDLY_FIRE,
             _ if harm > 0.0 && (!seen.is_up() || seen.it.is_in_hiding()) => 0.0,
             _ => harm,
         })

@@ -209,7 +209,9 @@ fn work_out(on_target: Use, ability: &Ability, target: &Combatant) -> Option<Pro
         }
         Kind::Aimed(aimed) => {
             let action = &aimed.action;
-            if !targeting.can_target(action, Some(actor), target) {
+            // Nearly all that picks its target without an attack roll must see it.
+            let needs_sight = aimed.is_hostile && action.attack.is_none() && action.area.is_none();
+            if needs_sight && !actor.sees(target) || !targeting.can_target(action, Some(actor), target) {
                 return None;
             }
             targeting.check_attempt(action, &aimed.values, actor, target).ok()?;

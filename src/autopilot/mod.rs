@@ -26,7 +26,7 @@ pub use unplayed::unplayed;
 pub use worth::sway;
 
 use crate::{
-    engine::{Authority, Cast, Engine, Move},
+    engine::{Authority, Cast, Engine, Move, Occasion},
     grid::Square,
     lists::{Lean, sort_on},
     model::{Combatant, CombatantId, Fight, Life, Monsters, Refusal, Rolls, Side, Viewer, effect::Cost},
@@ -84,6 +84,8 @@ pub enum Why {
     DoorInTheWay(Square),
     OutOfHarm,
     NoWayThrough,
+    Flees,
+    UnderOrders,
     HasCover,
     StrongerShape,
     NobodyInReach,
@@ -262,9 +264,14 @@ impl<'a> Autopilot<'a> {
     fn note(&mut self, choice: Option<(CombatantId, Why)>, cast: Option<&Cast>, start: usize) {
         if self.engine.events().is_read() {
             let end = self.engine.events().len();
+            let (triggered, is_an_attack) =
+                (self.engine.triggered(), cast.is_some_and(|it| it.occasion == Occasion::Attack));
+            let step_at = |at| move |cast| Step { choice: None, cast: Some(cast), events: at..at };
+            // An area that an attacker walks into acts before the blow.
+            let on_the_way = triggered.extract_if(.., |it| is_an_attack && it.occasion == Occasion::Zone);
+            self.steps.extend(on_the_way.map(step_at(start)));
             self.steps.push(Step { choice, cast: cast.cloned(), events: start..end });
-            let followed = self.engine.triggered().drain(..);
-            self.steps.extend(followed.map(|cast| Step { choice: None, cast: Some(cast), events: end..end }));
+            self.steps.extend(triggered.drain(..).map(step_at(end)));
         }
     }
 }

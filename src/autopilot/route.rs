@@ -25,7 +25,8 @@ pub enum Nearness {
     Range(Feet),
     /// Near enough to open it.
     Door(Door),
-    Anywhere,
+    /// At least this far off.
+    Beyond(Feet),
 }
 
 /// One combatant's map, for one walk.
@@ -127,7 +128,15 @@ impl<'a> Router<'a> {
 
     /// To the nearest square outside the harmful areas.
     pub fn out_of_harm(&self) -> Option<Route> {
-        self.towards(&[self.from], Nearness::Anywhere).filter(|route| self.ends_safely(route))
+        self.towards(&[self.from], Nearness::Beyond(0)).filter(|route| self.ends_safely(route))
+    }
+
+    /// None if it is cornered.
+    pub fn away_from(&self, threats: &[Space]) -> Option<Route> {
+        let nearest = threats.iter().min_by_key(|threat| self.conventions.distance(self.from, **threat))?;
+        let now = self.conventions.distance(self.from, *nearest);
+        let gaining = |feet| self.towards(&[*nearest], Nearness::Beyond(now + feet)).filter(|route| route.arrives);
+        [self.speed.feet, self.speed.feet / 2, STEP].into_iter().find_map(gaining)
     }
 
     pub fn ends_safely(&self, route: &Route) -> bool {
@@ -194,7 +203,7 @@ impl<'a> Router<'a> {
     fn is_near_enough(&self, here: Space, there: Space, nearness: Nearness) -> bool {
         match nearness {
             Nearness::Reach(feet) => self.field.within_reach(&self.conventions, here, there, feet),
-            Nearness::Anywhere => true,
+            Nearness::Beyond(feet) => self.conventions.distance(here, there) >= feet,
             Nearness::Door(door) => self.field.doors_beside(here).any(|it| it == door),
             Nearness::Range(feet) => {
                 self.conventions.distance(here, there) <= feet && self.field.line_of_effect(here, there)

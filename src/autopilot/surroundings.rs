@@ -5,7 +5,7 @@ use crate::{
     engine::Targeting,
     games::game_of,
     grid::Cover,
-    model::{Combatant, Fight, GroupSizes, Life, Rank, Viewer, effect::Topics},
+    model::{Combatant, Fight, GroupSizes, Life, Rank, Viewer, Zone, effect::Topics},
 };
 
 pub struct Surroundings<'a> {
@@ -82,9 +82,24 @@ impl<'a> Surroundings<'a> {
         }
     }
 
+    /// Less than 1 if, without a map, closing with an enemy would take the actor into a harmful area.
+    #[inline]
+    pub fn appetite_for_closing(&self, enemy: &Seen) -> f64 {
+        let Surroundings { fight, actor, .. } = *self;
+        let is_in_the_way = |zone: &Zone| {
+            zone.inside.contains(&enemy.it.id)
+                && !zone.inside.contains(&actor.id)
+                && Targeting { fight }.threatens(zone, actor)
+        };
+        if !enemy.is_beside && !fight.has_map() && fight.scene.zones.iter().any(is_in_the_way) { 0.3 } else { 1.0 }
+    }
+
     pub fn enemies(&self) -> impl Iterator<Item = &Seen<'a>> {
         self.seen.iter().filter(|seen| {
-            seen.it.side.opposes(self.actor.side) && !self.actor.is_shut_off_from(seen.it) && !seen.it.is_in_hiding()
+            seen.it.side.opposes(self.actor.side)
+                && !self.actor.is_shut_off_from(seen.it)
+                && !seen.it.is_in_hiding()
+                && !self.actor.spares(seen.it.id)
         })
     }
 }

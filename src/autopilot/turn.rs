@@ -39,12 +39,17 @@ impl Autopilot<'_> {
         let Ok(turn) = self.engine.without_rules().turn_mut(id) else { return };
         turn.played = true;
         self.estimates.forget_squares(self.engine.fight());
+        if self.fight().find(id).is_some_and(|c| c.is(Property::Obeys) && c.can_take_turn()) {
+            return self.note(Some((id, Why::UnderOrders)), None, self.engine.events().len());
+        }
         let has_stood_up = self.shake_off(id);
         let Some(turn) = self.fight().find(id).filter(|c| c.can_take_turn()).map(|c| c.turn) else { return };
         let (has_action, has_bonus_action) =
             (!turn.used.has(Cost::Action) || turn.attacks > 0, !turn.used.has(Cost::BonusAction));
         let offered = self.opportunities_for_people();
-        let has_walked = turn.walked || self.step_out_of_harm(id) || self.approach(id, has_stood_up);
+        let flees = self.fight().find(id).is_some_and(|c| c.is(Property::Flees));
+        let has_walked = turn.walked
+            || if flees { self.flee(id) } else { self.step_out_of_harm(id) || self.approach(id, has_stood_up) };
         if has_walked && self.pauses_for_opportunity(id, &offered) {
             return;
         }
@@ -52,6 +57,14 @@ impl Autopilot<'_> {
             return;
         }
         let Some(repertoire) = self.repertoire(id) else { return };
+        if flees {
+            if !has_walked {
+                self.guard(id, &repertoire, Why::Flees);
+            } else if self.fight().has_map() {
+                self.flee(id);
+            }
+            return;
+        }
         let progress = &mut Progress { repertoire, has_walked, has_attacked: !has_action, has_spent_a_slot: false };
         self.try_to(id, progress, Part::Free, |it| matches!(it.kind, Kind::Switch(..)));
         let prepares = has_bonus_action && self.try_to(id, progress, Part::BonusAction, |it| it.comes_first);
@@ -118,7 +131,13 @@ impl Autopilot<'_> {
         if !fight.may_have(Property::SpentAfterOthersTurns.into()) {
             return;
         }
-        let is_due = |c: &&Combatant| c.is(Property::SpentAfterOthersTurns) && self.plays(c) && !fight.is_turn_of(c.id);
+        let is_due = |c: &&Combatant| {
+            c.is(Property::SpentAfterOthersTurns)
+                && self.plays(c)
+                && !c.is(Property::Flees)
+                && !c.is(Property::Obeys)
+                && !fight.is_turn_of(c.id)
+        };
         for id in fight.seen_by(Viewer::Table).filter(is_due).map(|c| c.id).gather() {
             let Some(repertoire) = self.repertoire(id) else { continue };
             self.estimates.forget_squares(self.engine.fight());
@@ -187,6 +206,10 @@ impl Autopilot<'_> {
         } else {
             Why::NobodyInReach
         };
+        self.guard(id, repertoire, why);
+    }
+
+    fn guard(&mut self, id: CombatantId, repertoire: &Repertoire, why: Why) {
         match repertoire.guard {
             Some(feature) => _ = self.play(Move::Activate { who: vec![id], feature }, id, why),
             None => self.note(Some((id, why)), None, self.engine.events().len()),

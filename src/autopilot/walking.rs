@@ -93,6 +93,23 @@ impl Autopilot<'_> {
             && self.go(id, Destination::Alone, Why::OutOfHarm)
     }
 
+    /// Leaves the mêlée or, on a map, gets as far from its enemies as one walk takes it. Returns whether it moved.
+    pub(super) fn flee(&mut self, id: CombatantId) -> bool {
+        let Some((speed, actor)) = self.speed(id).zip(self.fight().find(id)) else { return false };
+        let fight = self.fight();
+        if !fight.has_map() {
+            let is_engaged = fight.threats(actor).any(|threat| !threat.hidden) && actor.carrier().is_none();
+            return is_engaged && self.go(id, Destination::Alone, Why::Flees);
+        }
+        let enemies = Surroundings::of(fight, actor)
+            .enemies()
+            .filter(|seen| seen.is_up())
+            .filter_map(|seen| seen.it.space())
+            .gather();
+        let route = Router::new(fight, actor, speed).and_then(|router| router.away_from(&enemies));
+        route.is_some_and(|route| self.follow(id, route, Why::Flees))
+    }
+
     /// With nobody in reach, comes forward or walks a second time. Returns whether it moved.
     pub(super) fn close_in(&mut self, id: CombatantId) -> bool {
         let Some((speed, actor)) = self.speed(id).zip(self.fight().find(id)) else { return false };

@@ -60,7 +60,8 @@ fn sway_of(rule: &Rule) -> f64 {
         _ => 0.0,
     };
     match &rule.kind {
-        RuleKind::Property(Property::CantAct | Property::LosesTurn) => -1.0,
+        RuleKind::Property(Property::CantAct | Property::LosesTurn | Property::Flees | Property::Obeys) => -1.0,
+        RuleKind::Property(Property::SparesSource) => -0.3,
         RuleKind::Property(Property::CantAttack) => -0.8,
         RuleKind::Property(Property::CantMove) => -0.05,
         RuleKind::Modifier(Modifier::Advantage(quantity)) => 0.3 * helps(quantity),
@@ -164,7 +165,9 @@ impl Use<'_> {
         let harm = if self.target.health.life == Life::Up { (damage + lost).min(left.max(1.0)) } else { first.damage };
         // It never counts for more than half, or two such creatures would stand and look at each other.
         let backlash = (first.fails * self.backlash(action)).min(harm / 2.0);
-        Worth { harm: harm - backlash, drops: first.drops.unwrap_or(0.0) }
+        // The odds are of one dart, and some actions have none.
+        let is_rough = (darts > 1.0 || first.drops.is_none()) && damage >= left;
+        Worth { harm: harm - backlash, drops: first.drops.unwrap_or(0.0).max(if is_rough { 0.5 } else { 0.0 }) }
     }
 
     /// Whether a weapon does something whose worth can't be told, such as ageing its victim.

@@ -1,3 +1,4 @@
+mod compelled;
 mod games;
 mod heroes;
 mod mirror;
@@ -505,9 +506,11 @@ fn an_attack_that_takes_an_action_or_has_to_be_earned_is_no_free_bonus() {
 
 #[test]
 fn it_goes_for_the_last_enemy_and_not_for_a_boon() {
-    let test = TestFight::new().heroes("Ann", "hp = 3, ac = 10").monsters(1, "Archmage").ordered("Archmage, Ann");
-    let told = play(&mut test.clone(), 1);
-    assert!(told.iter().any(|it| it.contains("on Ann")), "{told:?}");
+    for (kind, hero) in [("Archmage", "hp = 3, ac = 10"), ("Mage", "hp = 7, ac = 30")] {
+        let told =
+            play(&mut TestFight::new().heroes("Ann", hero).monsters(1, kind).ordered(&format!("{kind}, Ann")), 1);
+        assert!(told.iter().any(|it| it.contains("on Ann")), "{told:?}");
+    }
 }
 
 #[test]

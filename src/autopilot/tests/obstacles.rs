@@ -137,3 +137,22 @@ fn without_a_map_it_steps_out_of_a_beam_unless_an_enemy_is_upon_it() {
         assert_eq!(test.fight.areas_round(test.id("Scout")).next().is_none(), leaves);
     }
 }
+
+#[test]
+fn an_archer_shoots_into_an_aura_and_a_brute_is_struck_by_it_before_its_blow() {
+    let guarded = |kind| {
+        let test = TestFight::new().heroes("Ann", "hp = 500, ac = 1, saves = { con = 99 }").monsters(1, kind);
+        let mut test = test.ordered(&format!("{kind}, Ann"));
+        let intent = test.intent("Ann", "Spirit Guardians");
+        test.play(&[], |engine| engine.play(Move::Use(Box::new(Aiming { intent, ..Aiming::default() })), AS_GM));
+        test
+    };
+    assert!(play(&mut guarded("Goblin"), 1)[0].contains("Shortbow"));
+
+    let (mut engine, estimates) =
+        (Engine::new(guarded("Owlbear").fight, Dice::new(Seeded::new(1))), &mut Estimates::default());
+    let mut pilot = Autopilot::new(&mut engine, estimates, Charge::Everyone);
+    pilot.play_turn();
+    let casts = pilot.steps.iter().filter_map(|step| step.cast.as_ref());
+    assert_eq!(casts.map(|cast| cast.occasion).collect_vec(), [Occasion::Zone, Occasion::Attack]);
+}

@@ -6,7 +6,7 @@ use serde_with::skip_serializing_none;
 use crate::{
     dice::DamageType,
     lists::ListSet,
-    model::{Combatant, CombatantId, Condition, Side, Tactics, is_default},
+    model::{Combatant, CombatantId, Condition, Side, Tactics, effect::Property, is_default},
 };
 
 #[skip_serializing_none]
@@ -58,6 +58,9 @@ impl Combatant {
     /// Whether `monsters:auto` plays it. One of the party is the GM's to play, until it is given tactics.
     pub fn runs_itself(&self) -> bool {
         let given = self.true_sheet().tactics.as_ref();
-        self.player.is_none() && !self.hidden && given.map_or(self.side != Side::Party, |it| *it != Tactics::Manual)
+        self.player.is_none()
+            && !self.hidden
+            && !self.is(Property::Obeys)
+            && given.map_or(self.side != Side::Party, |it| *it != Tactics::Manual)
     }
 }

@@ -247,6 +247,19 @@ impl Combatant {
         self.conditions().filter(|it| it.effect.has(Property::CantApproach)).filter_map(|it| it.condition()?.source)
     }
 
+    /// Whether it may do someone no harm, as when they have charmed it.
+    #[inline]
+    pub fn spares(&self, other: CombatantId) -> bool {
+        let is_from_them = |it: InForce| it.condition().is_some_and(|active| active.source == Some(other));
+        self.may_have(Property::SparesSource.into())
+            && self.in_force_about(Property::SparesSource.into()).any(is_from_them)
+    }
+
+    /// Whether it sees someone who may be invisible, or senses them as well.
+    pub fn sees(&self, other: &Combatant) -> bool {
+        !other.is(Property::Invisible) || self.is(Property::SeesInvisible) || self.is(Property::Blindsight)
+    }
+
     fn enclosure(&self) -> Option<&ActiveCondition> {
         self.conditions().find(|it| it.effect.has(Property::Enclosed))?.condition()
     }

@@ -36,6 +36,14 @@ pub enum Property {
     /// The bot heeds it. Players move as they say.
     #[strum(to_string = "can't approach its source")]
     CantApproach,
+    /// The bot heeds these three too, and holds no player to them.
+    #[strum(to_string = "can't harm its source")]
+    SparesSource,
+    #[strum(to_string = "flees")]
+    Flees,
+    /// The GM plays its turns.
+    #[strum(to_string = "obeys its source")]
+    Obeys,
     #[strum(to_string = "can't regain hp")]
     CantHeal,
     #[strum(to_string = "keeps concentration when damaged")]

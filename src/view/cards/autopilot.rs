@@ -54,7 +54,9 @@ fn lines(perspective: Perspective, step: &Step, events: &[Event]) -> Vec<String>
     }
     told.extend(perspective.news(events[step.events.clone()].iter().filter(is_news)));
     match step.choice {
-        Some((who, Why::NobodyInReach | Why::NoWayThrough | Why::NothingUseful)) if told.is_empty() => {
+        Some((who, Why::NobodyInReach | Why::NoWayThrough | Why::NothingUseful | Why::Flees | Why::UnderOrders))
+            if told.is_empty() =>
+        {
             told.push(format!("{} does nothing", perspective.names_of(&[who])));
         }
         Some((who, Why::DoorInTheWay(at))) => {
@@ -101,9 +103,15 @@ pub fn reactions(perspective: Perspective, mut card: Card, casts: &[&Cast]) -> C
         let own = buttons.filter(
             |it| matches!(it.press, Press::Answer(_, _, by, ..) | Press::Counterspell(_, by) if is_players(by)),
         );
-        own.map(|it| Button { label: format!("{} vs {}", it.label, source(perspective, cast)), ..it })
+        own.map(|it| Button { label: offer_label(perspective, cast, &it), ..it })
     });
-    card.buttons.extend(offers.take(MOST_OFFERS));
+    let offers = offers.take(MOST_OFFERS).gather();
+    for (at, offer) in offers.iter().enumerate() {
+        // The same spell may have been cast twice.
+        let earlier = offers[..at].iter().filter(|it| it.label == offer.label).count();
+        let label = if earlier > 0 { format!("{} ({})", offer.label, earlier + 1) } else { offer.label.clone() };
+        card.buttons.push(Button { label, ..offer.clone() });
+    }
     let can_be_amended = |cast: &&&Cast| {
         let results = cast.amendable().map_or(0, |done| done.results.len());
         results > 0 && cast.can_be_countered()
@@ -120,9 +128,16 @@ pub fn reactions(perspective: Perspective, mut card: Card, casts: &[&Cast]) -> C
     card.menu("React to a blow, or amend it", Press::AmendOne, choices.gather(), false)
 }
 
-fn source(perspective: Perspective, cast: &Cast) -> String {
-    let attacker = cast.resolution().and_then(|done| done.results.first()?.actor.as_ref());
-    attacker.filter(|_| cast.occasion == Occasion::Attack).map_or(cast.action.name.clone(), |it| perspective.name(it))
+/// It names whom or what the button answers or, for a rider on its user's own blow, the target.
+fn offer_label(perspective: Perspective, cast: &Cast, button: &Button) -> String {
+    let results = cast.resolution().map_or(&[][..], |done| &done.results);
+    if let Press::Answer(_, at, by, ..) = button.press
+        && let Some(own) = results.get(at).filter(|it| it.actor.as_ref().is_some_and(|actor| actor.id == by))
+    {
+        return format!("{} on {}", button.label, perspective.name(&own.target));
+    }
+    let attacker = results.first().and_then(|it| it.actor.as_ref()).filter(|_| cast.occasion == Occasion::Attack);
+    format!("{} vs {}", button.label, attacker.map_or(cast.action.name.clone(), |it| perspective.name(it)))
 }
 
 impl fmt::Display for Why {
@@ -149,6 +164,8 @@ impl fmt::Display for Why {
             Why::DoorInTheWay(_) => "in its way",
             Why::OutOfHarm => "out of harm's way",
             Why::NoWayThrough => "no way to an enemy",
+            Why::Flees => "flees",
+            Why::UnderOrders => "under another's orders",
             Why::HasCover => "has cover",
             Why::StrongerShape => "a stronger shape",
             Why::NobodyInReach => "nobody in reach",

@@ -63,3 +63,12 @@ async fn the_card_does_not_close_a_fight_in_which_a_troll_is_only_down() {
     let told = bot.say("/auto").await.text();
     assert!(told.contains("Down, but not dead: Troll") && !told.contains("fight end"), "{told}");
 }
+
+#[tokio::test]
+async fn a_drain_that_kills_is_told_after_its_blow() {
+    let bot = Bot::start().await;
+    bot.play("/fight start\n/add name:Ann side:party hp:5\n/add name:Succubus/Incubus").await;
+    bot.play("/condition add who:Ann name:charmed\n/hp who:Ann change:temp 99").await;
+    let told = bot.say("/cast spell:Draining Kiss caster:Succubus/Incubus targets:Ann").await.text();
+    assert!(told.contains("dead") && !told.contains("no damage"), "{told}");
+}

@@ -266,7 +266,12 @@ pub fn lines(perspective: Perspective, cast: &Cast, resolution: &Resolution, res
         Some(*at) == blow
             || *at < first_follow_up
                 && event.who.id == target.id
-                && matches!(event.what, EventKind::Health { .. } | EventKind::Gained(_))
+                && match event.what {
+                    // What sets its health after the blow, as a drained maximum may, is told in its turn.
+                    EventKind::Health { change: 0, .. } => blow.is_none(),
+                    EventKind::Health { .. } | EventKind::Gained(_) => true,
+                    _ => false,
+                }
     };
     let (own, after): (Vec<_>, Vec<_>) = result.events.iter().enumerate().partition(is_own);
     let effects = own.into_iter().filter_map(|(_, event)| match &event.what {

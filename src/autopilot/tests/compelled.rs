@@ -1,0 +1,67 @@
+//! Turns that a charm, a fright or another's orders decide.
+
+use super::{walking::on_open_ground, *};
+
+fn under(mut test: TestFight, who: &str, condition: &str) -> TestFight {
+    let given = ActiveCondition::new(condition.parse().unwrap(), Cause::Direct);
+    let given = ActiveCondition { source: Some(test.id("Ann")), ..given };
+    test.edit(who).conditions.push(given);
+    test
+}
+
+fn beside_ann(game: GameId, kind: &str) -> TestFight {
+    let test = TestFight::under(game).heroes("Ann, Bob", DUMMY).monsters(1, kind);
+    test.grouped(&format!("Ann + {kind}")).ordered(&format!("{kind}, Ann, Bob"))
+}
+
+#[test]
+fn the_charmed_spare_their_charmer_even_with_a_breath() {
+    let games = [GameId::Dnd5e, GameId::Dnd2024, GameId::Dnd35, GameId::Adnd];
+    for (game, kind) in games.into_iter().cartesian_product(["Ogre", "Hell Hound"]) {
+        let told = play(&mut under(beside_ann(game, kind), kind, "charmed"), 1);
+        assert!(told[0].contains("on Bob") && !told.concat().contains("Ann"), "{game}: {told:?}");
+    }
+}
+
+#[test]
+fn the_turned_leave_the_melee_and_then_keep_away() {
+    let mut test = under(beside_ann(GameId::Dnd5e, "Ghoul"), "Ghoul", "turned");
+    for _ in 0..2 {
+        assert_eq!(play(&mut test, 1), ["Ghoul: (flees)"]);
+        assert_eq!(test.groups(), "");
+        (0..2).for_each(|_| test.next(&[]));
+    }
+}
+
+#[test]
+fn on_a_map_the_fearful_dash_away() {
+    let mut test = under(on_open_ground("Ghoul", "C2"), "Ghoul", "fleeing");
+    assert_eq!(play(&mut test, 1), ["Ghoul: (flees)"; 2]);
+    assert_eq!(test.get("Ghoul").at.unwrap().square.column, 2 + 12);
+}
+
+#[test]
+fn the_dominated_wait_for_the_gm_and_do_nothing_in_a_forecast() {
+    let mut test = under(beside_ann(GameId::Dnd5e, "Thug"), "Thug", "dominated");
+    assert!(!test.get("Thug").runs_itself());
+    assert_eq!(play(&mut test, 1), ["Thug: (under another's orders)"]);
+}
+
+#[test]
+fn a_succubus_kisses_only_the_charmed() {
+    for is_charmed in [false, true] {
+        let mut test = beside_ann(GameId::Dnd5e, "Succubus/Incubus");
+        is_charmed.then(|| test.give_condition("Ann", "charmed"));
+        assert_eq!(play(&mut test, 1)[0].contains("Draining Kiss"), is_charmed);
+    }
+}
+
+#[test]
+fn a_spell_that_needs_sight_is_not_aimed_at_the_invisible() {
+    let caster = "hp = 50, dc = 13, level = 1, spells = ['Sacred Flame']";
+    let mut test =
+        TestFight::new().heroes("Ann, Bob", DUMMY).foes("Imp", caster).grouped("Ann + Imp").ordered("Imp, Ann, Bob");
+    test.give_condition("Ann", "invisible");
+    let told = play(&mut test, 1);
+    assert!(told[0].contains("on Bob"), "{told:?}");
+}
