@@ -90,7 +90,7 @@ impl Crowd {
     }
 
     /// The aim that hits exactly these, if the rule allows it.
-    pub fn judge(&self, named: &[CombatantId]) -> Result<Aim, Fault> {
+    pub fn aim_at(&self, named: &[CombatantId]) -> Result<Aim, Fault> {
         let named: ListSet<CombatantId> = named.iter().copied().collect();
         match self.judge_piece(&named) {
             Ok(()) => Ok(Aim(vec![named.into_iter().collect()])),
@@ -137,7 +137,7 @@ impl Crowd {
         let filled = (0..partial.len()).filter_map(|spared| {
             let others = partial.iter().enumerate().filter(|(index, _)| *index != spared);
             let added = others.flat_map(|(_, members)| members.iter().map(|member| member.id));
-            self.judge(&added.chain(named.iter().copied()).gather()).ok()
+            self.aim_at(&added.chain(named.iter().copied()).gather()).ok()
         });
         let nearness = |aim: &Aim| (aim.targets().len(), Reverse(worth(self, Goal::Harm, &aim.targets())));
         let mut aims = filled.in_order_of(nearness).take(OFFERS - 1).collect_vec();

@@ -61,8 +61,8 @@ proptest! {
     #[test]
     fn the_rule_allows_just_the_legal_sets_in_any_order(crowd in crowds(1), mask: u16) {
         let named = picked(&crowd, mask);
-        prop_assert_eq!(crowd.judge(&named).is_ok(), is_legal(&crowd, &named));
-        prop_assert_eq!(crowd.judge(&named), crowd.judge(&named.iter().rev().copied().collect_vec()));
+        prop_assert_eq!(crowd.aim_at(&named).is_ok(), is_legal(&crowd, &named));
+        prop_assert_eq!(crowd.aim_at(&named), crowd.aim_at(&named.iter().rev().copied().collect_vec()));
     }
 
     #[test]
@@ -96,7 +96,7 @@ proptest! {
     #[test]
     fn every_offer_is_accepted_and_hits_nobody_twice(crowd in (1..4usize).prop_flat_map(crowds), mask: u16) {
         let named = picked(&crowd, mask);
-        let repairs = if crowd.judge(&named).is_ok() { Vec::new() } else { crowd.repairs(&named) };
+        let repairs = if crowd.aim_at(&named).is_ok() { Vec::new() } else { crowd.repairs(&named) };
         for offers in [crowd.best(), repairs] {
             prop_assert!(offers.iter().map(Aim::targets).all_unique());
             for aim in offers {

@@ -3,11 +3,12 @@
 use super::{
     Answer, Reply, Request, Session,
     combat::{
+        action_buttons::{activate, list_spells, shake_off, use_marked, use_multiattack, use_numbered},
         autopilot,
         casting::aiming::{AimChange, adjust_aim, aim_for_gm, cancel_aim, choose_aim},
         groups::{SetLayout, ask_destination, make_move},
         reactions::{amend_panel, react, roll_due, show_table},
-        turns::{Next, activate, list_spells, shake_off, use_marked, use_multiattack, use_numbered},
+        turns::Next,
     },
     fight::{
         history::{details, redo, undo_from},
@@ -24,8 +25,8 @@ use super::{
 use crate::{
     app::{
         combat::{
+            action_buttons::{escape, list_legendary, strike, take_form, take_opportunity},
             reactions::{answer, counter, enter},
-            turns::{escape, list_legendary, strike, take_form, take_opportunity},
         },
         roster::editing::correct_trait,
     },

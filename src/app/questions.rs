@@ -111,7 +111,7 @@ pub(crate) async fn answer_question(session: &mut Session, id: QuestionId, chose
     let draft = take_draft(session, id).await?;
     let mut chosen = chosen.unwrap_or_else(|| draft.options.clone());
     chosen.retain(|id| draft.options.contains(id));
-    let names = session.spell_out(&chosen)?;
+    let names = session.names_as_text(&chosen)?;
     let reply = match draft.question {
         Question::Caster(cast) => cast.by(chosen.first().copied(), session).await?,
         Question::Attacker(attack) => Attack { attacker: Some(names), ..*attack }.handle(session).await?,

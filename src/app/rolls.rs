@@ -40,7 +40,7 @@ impl RollDice {
             let [roller] = session.actors(|c| !c.conjured)?[..] else {
                 refuse!("That roll needs someone's sheet. Say whose, with /check who:.")
             };
-            let who = Some(session.spell_out(&[roller])?);
+            let who = Some(session.names_as_text(&[roller])?);
             return CallCheck { name: self.dice, who, dc: None, roll: None, private: self.private }
                 .handle(session)
                 .await;

@@ -2,7 +2,10 @@
 //!
 //! Each answer is tried on a copy of the fight, and made if it gains more than it costs. So none is known by name.
 
-use super::{Autopilot, Why, knowledge, repertoire::may_answer_with, turn::keeps_concentrating, worth::sway};
+use super::{
+    Autopilot, Why, estimates::knowledge, estimates::worth::sway, repertoire::may_answer_with,
+    using::keeps_concentrating,
+};
 use crate::{
     dice::Roller,
     engine::{Amendment, AttackMove, Cast, Counterer, Dice, Engine, Move, Stage, Verdict},
@@ -127,7 +130,7 @@ impl Autopilot<'_> {
         trial.events_mut().keep_briefly(true);
         let guessed = self.as_guessed(cast, who);
         let Ok(tried) = trial.play(answer(guessed.as_ref().unwrap_or(cast)), self.by) else { return };
-        let (hit_points, turns) = self.swing(trial.fight(), side, who);
+        let (hit_points, turns) = self.gain_for_side(trial.fight(), side, who);
         let pays = match price {
             Price::HitPoints(price) => hit_points + turns >= price,
             Price::Disabling => {
@@ -176,8 +179,8 @@ impl Autopilot<'_> {
     }
 
     /// How much better off a side would be: in hit points, and in the worth of turns that are kept or taken away.
-    fn swing(&mut self, then: &Fight, side: Side, answerer: CombatantId) -> (f64, f64) {
-        let (now, mut swing) = (self.engine.fight(), (0.0, 0.0));
+    fn gain_for_side(&mut self, then: &Fight, side: Side, answerer: CombatantId) -> (f64, f64) {
+        let (now, mut gain) = (self.engine.fight(), (0.0, 0.0));
         for (old, new) in now.differences(then).filter_map(|(old, new)| old.zip(new)) {
             let guesser = now.find(answerer).filter(|it| knowledge::must_guess(now, it, old));
             let foreseen = guesser.map(|guesser| {
@@ -198,10 +201,10 @@ impl Autopilot<'_> {
                 _ => 0.0,
             };
             let threat = self.estimates.threat(now, old).max(self.estimates.threat(now, new));
-            swing.0 += sign * (hit_points(new) - hit_points(old));
-            swing.1 += sign * (turns(new) - turns(old)) * TURNS_SWAYED * threat;
+            gain.0 += sign * (hit_points(new) - hit_points(old));
+            gain.1 += sign * (turns(new) - turns(old)) * TURNS_SWAYED * threat;
         }
-        swing
+        gain
     }
 }
 

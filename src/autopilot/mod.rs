@@ -3,18 +3,15 @@
 mod answers;
 mod choosing;
 mod estimates;
-mod fingerprints;
-mod knowledge;
 mod repertoire;
-mod route;
 mod shapes;
 mod surroundings;
 #[cfg(test)]
 pub(crate) mod tests;
 mod turn;
 mod unplayed;
+mod using;
 mod walking;
-mod worth;
 
 use std::{ops::Range, sync::Arc};
 
@@ -22,8 +19,8 @@ use itertools::Itertools;
 use smallvec::SmallVec;
 
 pub use estimates::Estimates;
+pub use estimates::worth::sway;
 pub use unplayed::unplayed;
-pub use worth::sway;
 
 use crate::{
     engine::{Authority, Cast, Engine, Move, Occasion},

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use super::{
+    estimates::worth::{HORIZON, sway},
     shapes::Shape,
-    worth::{HORIZON, sway},
 };
 use crate::{
     aim::Tally,

@@ -1,8 +1,8 @@
 //! Which shape a feature's owner would best take, and what that is worth.
 
 use super::{
-    route::Speed,
-    worth::{HORIZON, threat, threat_of_blows},
+    estimates::worth::{HORIZON, threat, threat_of_blows},
+    walking::route::Speed,
 };
 use crate::{
     engine::Targeting,

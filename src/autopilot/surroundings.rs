@@ -1,6 +1,6 @@
 //! The fight as one combatant sees it, at the moment that it chooses.
 
-use super::fingerprints;
+use super::estimates::fingerprints;
 use crate::{
     engine::Targeting,
     games::game_of,

@@ -3,9 +3,9 @@
 use itertools::Itertools;
 
 use super::{
+    estimates::worth::sway,
     repertoire::{gain, heals_itself, is_a_try_to_hide},
     shapes::Shape,
-    worth::sway,
 };
 use crate::{
     dice::Seeded,

@@ -1,6 +1,7 @@
 //! A fight in motion: state and dice go in, a new state and its events come out.
 
 mod amendments;
+mod casting;
 mod effects;
 mod game;
 mod map;
@@ -32,7 +33,7 @@ pub use resolution::{
         Adjustments, Attempt, DamageSource, Entered, ExtraCondition, Outcome, Parts, Payment, Ruling, Sightline,
         TargetOrder, by_type, parts, points,
     },
-    cast::{Aiming, Cast, CastValues, Intent, Occasion, Offered, Resolution, Stage, TargetResult},
+    cast::{Aiming, Cast, CastValues, Intent, Occasion, OfferedPlacement, Resolution, Stage, TargetResult},
     d20::{Advantage, D20Roll, DamageBonus, d20_initiative},
     damage_steps::{DamageSteps, Share},
     dice_tape::Dice,

@@ -56,7 +56,7 @@ impl Engine {
             if !zone.action.concentration || zone.caster.is_none() {
                 self.tell(zone.caster.unwrap_or(resting), EventKind::Ended(zone.action.name));
             }
-            self.dispel(zone.cast);
+            self.end_cast(zone.cast);
         }
     }
 

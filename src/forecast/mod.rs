@@ -151,7 +151,7 @@ fn unshared(sheet: &Sheet) -> Sheet {
 fn begin(engine: &mut Engine) -> Result<(), Refusal> {
     let debtor = |fight: &Fight| fight.living().find(|c| !c.owed.is_empty()).map(|c| c.id);
     while let Some(who) = debtor(engine.fight()) {
-        engine.play(Move::RollOwed { who, adjustments: Box::default() }, Authority::default())?;
+        engine.play(Move::RollPending { who, adjustments: Box::default() }, Authority::default())?;
     }
     match engine.fight().scene.order.is_running() {
         true => Ok(()),

@@ -28,7 +28,7 @@ pub use combatant::{
     condition::{ActiveCondition, Cause, Concentration, Moment, PendingRoll, RepeatedSave, Timer, WaitingSave},
     health::{Healing, Health, Life, SevereWounds, VisibleHealth},
     history::{History, Nerve, Shock},
-    in_force::{EffectOrigin, Figures, InForce},
+    in_force::{EffectOrigin, InForce, RollValues},
     spent::{Counter, DamageTally, Spent, TurnSoFar},
 };
 pub use creature::portrait::Portrait;

@@ -34,6 +34,7 @@ use writing::writer;
 
 use crate::model::{ChannelId, Fight};
 
+/// The database, with the busy fights and library names that are kept in memory.
 pub struct Store {
     readers: SqlitePool,
     writer: writer::Writer,

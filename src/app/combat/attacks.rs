@@ -121,7 +121,7 @@ pub(crate) fn ask_target(session: &mut Session, band: &[CombatantId], with: &str
     let engaged = |c: &Combatant| fight.mates(c).any(|mate| attackers.contains(&mate.id));
     let order = |c: &&Combatant| (!c.side.opposes(leader.side), c.health.life != Life::Up, !engaged(c));
     let targets = targets.iter().filter_map(|id| fight.find(*id)).in_order_of(order).map(|c| c.id).collect_vec();
-    let attacker = Some(session.spell_out(&Vec::from_iter(attackers))?);
+    let attacker = Some(session.names_as_text(&Vec::from_iter(attackers))?);
     let attack = Attack { attacker, with: Some(with.into()), unordered: true, ..Attack::default() };
     ask(session, Question::Target(Box::new(attack)), targets)
 }

@@ -62,7 +62,7 @@ pub(crate) async fn use_feature(
         }
     } else if !effect.strikes.is_empty() {
         let Some(targets) = options.targets.clone() else { return ask_target(session, &[id], name) };
-        let attacker = Some(session.spell_out(&[id])?);
+        let attacker = Some(session.names_as_text(&[id])?);
         let attack = Attack { targets, attacker, with: Some(name.to_owned()), ..Attack::default() };
         return Ok(attack.handle(session).await?.followed_by(note));
     } else if let Some(action) = session.engine.targeting().action_of(feature, usage, options.choice.as_deref())? {

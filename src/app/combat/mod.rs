@@ -1,5 +1,6 @@
 //! The commands of a round. Each reads what was typed into a move.
 
+pub(crate) mod action_buttons;
 mod amending;
 pub mod attacks;
 pub mod autopilot;

@@ -165,7 +165,7 @@ pub(crate) async fn roll_due(session: &mut Session, due: WaitingRoll, how: RollM
         refuse!("You have no save waiting on that card, so nothing changed.");
     }
     let whom = waiting.iter().map(|at| &results[*at].target).unique_by(|who| who.id).gather();
-    // One result from home is one creature's, and the GM rolls only for those who are away.
+    // A typed total is for one creature, and a GM may mean only the absent players, so ask which.
     let is_choice = how == RollMode::Form || whom.iter().any(|who| who.player != Some(session.call.user));
     if whom.len() > 1 && is_choice && matches!(due, WaitingRoll::Saves(_)) {
         return Ok(amend::whose_save(id, &whom, how).into());
@@ -182,7 +182,7 @@ fn roll_owed(session: &mut Session, debtor: CombatantId, how: RollMode, input: &
         return Ok(amend::roll_form(WaitingRoll::Owed(debtor)).into());
     };
     session.named.push(debtor);
-    session.play(Move::RollOwed { who: debtor, adjustments: Box::new(adjustments) })?;
+    session.play(Move::RollPending { who: debtor, adjustments: Box::new(adjustments) })?;
     session.record_news(note)
 }
 
@@ -239,13 +239,15 @@ fn may_amend(session: &Session, result: &TargetResult, amendment: &Amendment) ->
         Amendment::StillHolds(answer) => own(answer.by),
     }
 }
-/// A target whose slots the bot doesn't count has no other way to say so.
+
+/// Whether the user is the GM, or plays a target that `is_fit`.
 fn may_counter(session: &Session, cast: &Cast, is_fit: fn(&Combatant) -> bool) -> bool {
     let results = cast.resolution().into_iter().flat_map(|resolution| &resolution.results);
     let mut targets = results.filter_map(|result| session.fight().find(result.target.id));
     session.is_gm() || targets.any(|target| session.may_play(target) && is_fit(target))
 }
 
+/// One whose slots the bot doesn't count can't cast a counterspell through it, and so marks the spell as countered.
 fn pays_by_hand(caster: &Combatant) -> bool {
     caster.slots().is_none() && !caster.sheet.has_class()
 }

@@ -8,7 +8,7 @@ use crate::{
         Answer, Session,
         combat::casting::aiming::{complete_aim, list_warnings, open_aim, own_aim},
     },
-    engine::{Aiming, Cast, Landing, Offered, Placer, Stage, Targets},
+    engine::{Aiming, Cast, Landing, OfferedPlacement, Placer, Stage, Targets},
     grid::{self, AimError, At, Compass, Placement, Space, Square, Toward},
     lists::Lean,
     model::{CastId, CombatantId, Refusal, Viewer},
@@ -162,7 +162,7 @@ fn make_offer(
     let map = session.fight().scene.board.as_ref().ok_or(Refusal::NoMap)?.map;
     let number = crate::app::combat::casting::aiming::enrol(
         &mut aiming.places,
-        &Offered(landing.placement.clone(), targets.clone(), map),
+        &OfferedPlacement(landing.placement.clone(), targets.clone(), map),
     )?;
     let stage = Stage::Aiming(Box::new(Aiming { sightlines: landing.hits.clone(), ..aiming.clone() }));
     let cast = &Cast { stage, ..cast.clone() };
@@ -183,7 +183,7 @@ fn find_offer(
 ) -> Result<(Placement, Vec<CombatantId>), Refusal> {
     match aiming.places.get(number).cloned().zip(session.fight().scene.board.as_ref()) {
         // Maps and casts share one run of ids, and a card may have been drawn again on a later map.
-        Some((Offered(placement, promised, map), board)) if board.map <= map.max(cast.id.0) => {
+        Some((OfferedPlacement(placement, promised, map), board)) if board.map <= map.max(cast.id.0) => {
             Ok((placement, promised))
         }
         _ => refuse!("That card is for a map that is no longer attached. Use /cast again."),

@@ -143,7 +143,7 @@ pub(crate) async fn correct_trait(session: &mut Session, who: CombatantId, featu
         session.fight().get(who)?.sheet.notes.iter().filter(|note| nearest_feature(note, game) == Some(feature));
     let traits = Some(notes.map(|note| format!("no {note}")).chain([feature.to_string()]).joined(", "));
     Edit {
-        who: session.spell_out(&[who])?,
+        who: session.names_as_text(&[who])?,
         stats: Stats { traits, ..Stats::default() },
         role: Role::default(),
         portrait: None,

@@ -37,7 +37,7 @@ impl Session {
     }
 
     /// A list that names exactly these, for a request that is played again.
-    pub(crate) fn spell_out(&self, ids: &[CombatantId]) -> Result<String, Refusal> {
+    pub(crate) fn names_as_text(&self, ids: &[CombatantId]) -> Result<String, Refusal> {
         let names: Vec<&str> =
             ids.iter().map(|id| self.fight().get(*id).map(|c| &*c.name)).collect::<Result<_, _>>()?;
         Ok(names.join(", "))

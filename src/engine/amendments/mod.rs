@@ -294,7 +294,7 @@ impl Engine {
         }
         let healing = self.game().healing();
         std::mem::take(&mut resolution.receipt).take_back(&mut self.fight, healing);
-        self.dispel(cast.id);
+        self.end_cast(cast.id);
         let refunded = cast.caster_id().zip(resolution.slot_spent).filter(|_| self.game().countered_slot_returns());
         if let Some((caster, level)) = refunded.filter(|(caster, _)| self.fight.find(*caster).is_some()) {
             let spent = &mut self.fight.get_mut(caster)?.spent.slots[usize::from(level) - 1];

@@ -116,7 +116,7 @@ impl Engine {
     }
 
     /// Ends a cast's concentration, its lasting area and its conditions.
-    pub(in crate::engine) fn dispel(&mut self, cast: CastId) {
+    pub(in crate::engine) fn end_cast(&mut self, cast: CastId) {
         for id in self.ids_where(|c| c.concentration.as_ref().is_some_and(|held| held.cast == cast)) {
             self.end_concentration(id);
         }
@@ -136,7 +136,7 @@ impl Engine {
         let conditions = self.fight.get(id)?.conditions.iter();
         let spells = conditions.filter_map(|active| Some((active.cause, active.level?, active.condition.clone())));
         for (cause, level, condition) in spells.dedup_by(|a, b| a.0 == b.0).gather() {
-            if self.overcomes(caster, slot, level, format!("Dispelling {condition}"))? {
+            if self.beats_spell_level(caster, slot, level, format!("Dispelling {condition}"))? {
                 self.end_conditions(id, |active| active.cause == cause && active.level.is_some());
             }
         }
@@ -144,7 +144,7 @@ impl Engine {
     }
 
     /// Whether a spell from one slot undoes a spell of some level: for certain, or by a check of the casting ability.
-    pub(in crate::engine) fn overcomes(
+    pub(in crate::engine) fn beats_spell_level(
         &mut self,
         caster: Option<CombatantId>,
         slot: u8,

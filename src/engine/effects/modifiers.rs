@@ -5,7 +5,7 @@ use crate::{
     engine::{Advantage, RollAnswer},
     lists::Lean,
     model::{
-        Action, Combatant, Condition, FeatureId, Fight, Figures, InForce,
+        Action, Combatant, Condition, FeatureId, Fight, InForce, RollValues,
         effect::{BonusType, Filter, Modifier, Quantity, Scope, Topics, Value},
     },
 };
@@ -73,8 +73,8 @@ impl<'a> RollContext<'a> {
         }
     }
 
-    pub fn figures(&self) -> Figures<'a> {
-        Figures {
+    pub fn figures(&self) -> RollValues<'a> {
+        RollValues {
             action: self.action,
             slot: self.slot,
             points: self.points,

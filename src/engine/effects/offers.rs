@@ -10,7 +10,7 @@ use crate::{
     games::Tag,
     lists::Lean,
     model::{
-        Action, Combatant, CombatantId, Fight, Figures, InForce, Life, Refusal, Test, UserId,
+        Action, Combatant, CombatantId, Fight, InForce, Life, Refusal, RollValues, Test, UserId,
         effect::{Amount, Consequence, Effect, FeatureUse, Modifier, Occurrence, Property, Quantity, Scope},
     },
 };
@@ -55,7 +55,7 @@ impl Cast {
 
     /// Whether a feature raises an AC by too little to turn a hit into a miss.
     pub fn is_too_weak(&self, fight: &Fight, at: usize, feature: InForce) -> bool {
-        let is_fixed = |amount: &Amount| feature.value_in(amount, Figures::default()).count == 0;
+        let is_fixed = |amount: &Amount| feature.value_in(amount, RollValues::default()).count == 0;
         let raises_ac = |it: &Modifier| it.quantity() == Some(Quantity::Ac) && it.amount().is_some_and(is_fixed);
         let is_an_attack = self.resolution().is_some_and(|done| done.results[at].action(self).attack.is_some());
         if !is_an_attack || !feature.effect.modifiers().any(raises_ac) {

@@ -124,7 +124,7 @@ impl Targeting<'_> {
         if cast.action.darts.is_none() {
             named = named.into_iter().distinct().gather();
         }
-        let aim = crowd.judge(&named).ok().filter(|_| !named.is_empty())?;
+        let aim = crowd.aim_at(&named).ok().filter(|_| !named.is_empty())?;
         Some(if cast.action.darts.is_some() { Aim(vec![named]) } else { aim })
     }
 
@@ -160,7 +160,7 @@ impl Targeting<'_> {
         named: &[CombatantId],
     ) -> (Vec<Aim>, Option<crate::aim::Fault>) {
         let (action, crowd) = (&cast.action, &target_choices.crowd);
-        let (aims, fault) = match crowd.judge(named) {
+        let (aims, fault) = match crowd.aim_at(named) {
             _ if !action.is_aimed() => (vec![Aim::default()], None),
             _ if named.is_empty() => {
                 let needs_nobody = action.lasting.is_some() || !action.has_effect();

@@ -15,7 +15,7 @@ use crate::{
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Counterer {
     pub who: CombatantId,
-    /// Without it, the lowest that is sure to work, or else the lowest.
+    /// By default the lowest that counters without a roll, or else the lowest that is left.
     pub slot: Option<u8>,
     /// In place of their own, where the caster saves against it.
     pub dc: Option<i32>,
@@ -101,7 +101,7 @@ impl Engine {
                     (caster.id, self.game().test(&context, caster, Test::Save(save), values.dc.unwrap_or(0)));
                 !self.roll_test(id, format!("{save} save against {}", spell.name), &test)
             }
-            _ => self.overcomes(Some(by.who), slot, cast.values.slot.unwrap_or(0), spell.name.clone())?,
+            _ => self.beats_spell_level(Some(by.who), slot, cast.values.slot.unwrap_or(0), spell.name.clone())?,
         };
         if works {
             self.counter(cast)?;

@@ -29,7 +29,7 @@ pub fn legal_moves(fight: &Fight, who: CombatantId) -> Vec<Move> {
     if combatant.can_take_turn() {
         moves.extend(legal_travel(fight, &[who], by).into_iter().map(|to| Move::Travel { who: vec![who], to }));
     }
-    moves.extend((!combatant.owed.is_empty()).then(|| Move::RollOwed { who, adjustments: Box::default() }));
+    moves.extend((!combatant.owed.is_empty()).then(|| Move::RollPending { who, adjustments: Box::default() }));
     let is_its_turn = fight.scene.order.now().is_some_and(|turn| turn.members.contains(&who));
     moves.extend((is_its_turn && fight.has_someone_to_act()).then_some(Move::EndTurn));
     moves

@@ -90,7 +90,7 @@ pub enum Move {
         by: Option<Counterer>,
     },
     /// Makes the oldest roll that a combatant owes.
-    RollOwed {
+    RollPending {
         who: CombatantId,
         adjustments: Box<Adjustments>,
     },
@@ -218,9 +218,11 @@ impl Engine {
                 }
                 Ok(Played { later, ..with(*cast) })
             }
-            Move::Counter { mut cast, by: Some(by) } => self.try_to_counter(&mut cast, by).map(|()| with(*cast)),
+            Move::Counter { mut cast, by: Some(counterer) } => {
+                self.try_to_counter(&mut cast, counterer).map(|()| with(*cast))
+            }
             Move::Counter { mut cast, by: None } => self.counter(&mut cast).map(|()| with(*cast)),
-            Move::RollOwed { who, adjustments } => self.roll_next_pending(who, &adjustments).map(done),
+            Move::RollPending { who, adjustments } => self.roll_next_pending(who, &adjustments).map(done),
             Move::Roll { who, test, dc, situation } => {
                 self.call_for(by.user, &who, test, CastValues { dc, situation, ..CastValues::default() }).map(with)
             }
@@ -237,7 +239,7 @@ impl Engine {
                 None => self.spend(&cast, who).map(done),
             },
             Move::EndSpell(cast) => {
-                self.dispel(cast);
+                self.end_cast(cast);
                 Ok(Played::default())
             }
             Move::Rest { who, long, hit_dice } => {

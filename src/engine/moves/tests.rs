@@ -147,7 +147,7 @@ fn play_at_random(rules: GameId, with_map: bool, seed: u64, kinds: &mut BTreeSet
         undone.lay(None);
         assert_eq!(undone, fight, "{what}");
 
-        if !matches!(chosen, Move::Amend { .. } | Move::Counter { .. } | Move::RollOwed { .. }) {
+        if !matches!(chosen, Move::Amend { .. } | Move::Counter { .. } | Move::RollPending { .. }) {
             let mut silent = Engine::without_log(fight.clone(), dice());
             silent.play(chosen, Authority::default()).unwrap();
             assert!(silent.events.is_empty() && silent.triggered.is_empty() && silent.fight == engine.fight, "{what}");

@@ -6,8 +6,8 @@ use crate::{
     games::Tag,
     lists::Distinct,
     model::{
-        ActiveCondition, Cause, CombatantId, Condition, Escape, EventKind, Figures, Life, Refusal, RepeatedSave, Skill,
-        Test, TimeUnit, Timer,
+        ActiveCondition, Cause, CombatantId, Condition, Escape, EventKind, Life, Refusal, RepeatedSave, RollValues,
+        Skill, Test, TimeUnit, Timer,
         effect::{Modifier, Occurrence, Property, Quantity, Variable},
     },
 };
@@ -208,7 +208,7 @@ impl Engine {
             },
             contest: action.contest,
         });
-        let figures = Figures {
+        let figures = RollValues {
             action: Some(action),
             slot: cast.values.slot,
             points: None,

@@ -19,7 +19,7 @@ use crate::{
 };
 
 thread_local! {
-    /// What a cast of attacks has in the place of a spell. Threads that shared one would queue to count it.
+    /// What a cast of attacks has in the place of a spell. Each thread has its own, as threads would contend for one Arc's count.
     static ATTACK: Arc<Action> = Arc::new(Action { name: Action::UNNAMED_WEAPON.into(), ..Action::default() });
 }
 

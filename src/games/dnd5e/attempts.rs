@@ -15,7 +15,7 @@ use crate::{
     games::{Tag, value_of},
     lists::Lean,
     model::{
-        Detail, Figures, Note, OnSave, Refusal, RollDetail, Save, Test,
+        Detail, Note, OnSave, Refusal, RollDetail, RollValues, Save, Test,
         effect::{Effect, Modifier, Property, Quantity, Topics, Variable},
     },
 };
@@ -192,7 +192,8 @@ fn ward(attempt: &Attempt, dice: &mut Dice) -> Option<Outcome> {
         .context()
         .modifiers_about(attempt.target, Topics::DIVERSIONS, |it| matches!(it, Modifier::Ward(_)))
         .first()?;
-    let (Modifier::Ward(save), Some(dc)) = (ward.modifier, ward.from.figure(Variable::Dc, Figures::default())) else {
+    let (Modifier::Ward(save), Some(dc)) = (ward.modifier, ward.from.figure(Variable::Dc, RollValues::default()))
+    else {
         return None;
     };
     let test = dice.keep("ward", || {

@@ -9,32 +9,32 @@ use crate::{
 
 /// A copy starts empty, since it is made in order to be changed.
 #[derive(Debug, Default)]
-pub struct FromName(OnceLock<Box<Reading>>);
+pub struct FromName(OnceLock<Box<NameFacts>>);
 
 #[derive(Debug, PartialEq)]
-pub(super) struct Reading {
+pub(super) struct NameFacts {
     pub properties: Vec<WeaponProperty>,
     /// The label of someone who is proof against it.
     pub immunity: Option<Condition>,
 }
 
 impl Action {
-    pub(super) fn reading(&self) -> &Reading {
-        let reading = self.from_name.0.get_or_init(|| Box::new(Reading::of(self)));
-        debug_assert_eq!(**reading, Reading::of(self), "{} was changed after its name was read", self.name);
-        reading
+    pub(super) fn name_facts(&self) -> &NameFacts {
+        let facts = self.from_name.0.get_or_init(|| Box::new(NameFacts::of(self)));
+        debug_assert_eq!(**facts, NameFacts::of(self), "{} was changed after its name was read", self.name);
+        facts
     }
 
     /// The label of someone who has passed its save, and is proof against it from that source.
     pub fn immunity(&self) -> Option<&Condition> {
-        self.tagged(Tag::ImmuneAfterPass).then(|| self.reading().immunity.as_ref())?
+        self.tagged(Tag::ImmuneAfterPass).then(|| self.name_facts().immunity.as_ref())?
     }
 }
 
-impl Reading {
-    fn of(action: &Action) -> Reading {
+impl NameFacts {
+    fn of(action: &Action) -> NameFacts {
         let label = action.tagged(Tag::ImmuneAfterPass).then(|| format!("immune to {:.50}", action.name));
-        Reading { properties: WeaponProperty::of(&action.name), immunity: label.and_then(|it| it.parse().ok()) }
+        NameFacts { properties: WeaponProperty::of(&action.name), immunity: label.and_then(|it| it.parse().ok()) }
     }
 }
 

@@ -47,7 +47,7 @@ impl Action {
     }
 
     pub fn name_says(&self, property: WeaponProperty) -> bool {
-        self.reading().properties.contains(&property)
+        self.name_facts().properties.contains(&property)
     }
 
     pub fn weapon_ability(&self) -> Option<Save> {

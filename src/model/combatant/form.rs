@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::Combatant;
 use crate::model::{
-    Beneath, Condition, Figures, FormHp, Health, InForce, Life, MAX_HP, Save, Shapes, Sheet, Trait, effect::Modifier,
+    Beneath, Condition, FormHp, Health, InForce, Life, MAX_HP, RollValues, Save, Shapes, Sheet, Trait, effect::Modifier,
 };
 
 impl Combatant {
@@ -27,7 +27,7 @@ impl Combatant {
         } else {
             // The save against the change itself can still be turned into a pass.
             let passes = |it: &InForce| it.effect.modifiers().any(|it| *it == Modifier::PassFailedSave);
-            form.features.extend(self.own_features().filter(passes).map(|it| it.filled_in(Figures::default())));
+            form.features.extend(self.own_features().filter(passes).map(|it| it.filled_in(RollValues::default())));
         }
         let set_aside = (shapes.hp == FormHp::Beast).then_some(self.health);
         match shapes.hp {

@@ -29,7 +29,7 @@ pub enum EffectOrigin<'a> {
 
 /// The figures of one roll that an amount may name.
 #[derive(Debug, Clone, Copy, Default)]
-pub struct Figures<'a> {
+pub struct RollValues<'a> {
     pub action: Option<&'a Action>,
     pub slot: Option<u8>,
     pub points: Option<u8>,
@@ -201,7 +201,7 @@ impl Combatant {
     }
 }
 
-impl Figures<'_> {
+impl RollValues<'_> {
     pub fn of(&self, variable: Variable, owner: &Combatant) -> Option<Value> {
         let number = |number: Option<u8>| number.map(|number| Value::from(i32::from(number)));
         match variable {
@@ -219,9 +219,9 @@ impl Figures<'_> {
     }
 }
 
-impl From<FeatureUse> for Figures<'_> {
+impl From<FeatureUse> for RollValues<'_> {
     fn from(FeatureUse { slot, points, .. }: FeatureUse) -> Self {
-        Figures { slot, points, ..Figures::default() }
+        RollValues { slot, points, ..RollValues::default() }
     }
 }
 
@@ -248,14 +248,14 @@ impl<'a> InForce<'a> {
 
     /// An amount in one of its rules, for this owner.
     pub fn value(&self, amount: &Amount) -> Value {
-        self.value_in(amount, Figures::default())
+        self.value_in(amount, RollValues::default())
     }
 
-    pub fn value_in(&self, amount: &Amount, figures: Figures) -> Value {
+    pub fn value_in(&self, amount: &Amount, figures: RollValues) -> Value {
         amount.value(|variable| self.figure(variable, figures))
     }
 
-    pub fn figure(&self, variable: Variable, figures: Figures) -> Option<Value> {
+    pub fn figure(&self, variable: Variable, figures: RollValues) -> Option<Value> {
         let given = match (variable, self.origin) {
             (Variable::Given, EffectOrigin::Feature(number)) => number.map(i32::from),
             (Variable::Given, EffectOrigin::Condition(active)) if active.amount.is_some() => return active.amount,
@@ -273,7 +273,7 @@ impl<'a> InForce<'a> {
     }
 
     /// The effect with every figure that is known put in, so that it stands by itself.
-    pub fn filled_in(&self, figures: Figures) -> Effect {
+    pub fn filled_in(&self, figures: RollValues) -> Effect {
         let mut effect = self.effect.clone();
         effect.amounts_mut().into_iter().for_each(|amount| amount.fill_in(|variable| self.figure(variable, figures)));
         effect.amount = self.figure(Variable::Given, figures).map(Amount::from);
@@ -281,7 +281,7 @@ impl<'a> InForce<'a> {
     }
 
     /// Its action, with its owner's numbers.
-    pub fn action(&self, figures: Figures) -> Result<Option<Action>, DiceError> {
+    pub fn action(&self, figures: RollValues) -> Result<Option<Action>, DiceError> {
         let (effect, Some(listed)) = (self.effect, self.effect.action.as_deref()) else { return Ok(None) };
         let value = |amount: &Amount| self.value_in(amount, figures);
         let dice = |amount: &Amount| value(amount).expr();

@@ -7,7 +7,7 @@ use crate::{
     engine::{CastValues, Game},
     lists::Lean,
     model::{
-        Action, ClassLevel, Combatant, Figures, InForce, Sheet, Skill, Trait,
+        Action, ClassLevel, Combatant, InForce, RollValues, Sheet, Skill, Trait,
         effect::{Effect, Property, Refill},
     },
     view::{
@@ -135,9 +135,11 @@ fn capital(word: &str) -> String {
 
 /// What a feature or a condition does, with its owner's numbers.
 pub fn explain(game: &dyn Game, it: InForce) -> Option<String> {
-    let effect = it.filled_in(Figures::default());
-    let action =
-        it.action(Figures { points: Some(1), slot: effect.slot.or(Some(1)), ..Figures::default() }).ok().flatten();
+    let effect = it.filled_in(RollValues::default());
+    let action = it
+        .action(RollValues { points: Some(1), slot: effect.slot.or(Some(1)), ..RollValues::default() })
+        .ok()
+        .flatten();
     let list = |lead: &str, names: &[String]| (!names.is_empty()).then(|| format!("{lead} {}", names.join(", ")));
     let parts = [
         it.counter().map(|own| format!("{} of {} left per {}", own.left, own.most, own.refill)),

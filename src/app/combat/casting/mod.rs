@@ -9,10 +9,10 @@ use crate::{
     app::{
         Answer, Request, Session,
         combat::{
+            action_buttons::escape,
             attacks::ask_target,
             features::{feature_named, latest_answered, latest_spell, use_feature},
             reactions::{answer, counter},
-            turns::escape,
         },
         library::finding::{find_name, find_spell},
         maps::placing::{read_aim, read_place},

@@ -101,7 +101,7 @@ fn edit(owner: &mut Combatant, sheet: Arc<Sheet>, maximum: NewMaximum) {
     }
 }
 
-/// What is put on a form would go with it.
+/// Refuses while it is in another form, since a change would be lost when that ends.
 fn own_sheet(owner: &mut Combatant) -> Result<&mut Sheet, Refusal> {
     match &owner.sheet.beneath {
         Some(beneath) => Err(Refusal::InAnotherForm(owner.name.clone(), beneath.form.clone())),

@@ -84,7 +84,7 @@ fn missiles_pick_from_a_melee_and_a_ray_takes_it_whole() {
     let foes = arena.ids("Knight, Orc");
     let legal = ["Magic Missile", "Ray of Enfeeblement"].map(|action| {
         let cast = arena.aim(arena.intent("Otto", action), &[]);
-        arena.target_choices(&cast, Viewer::Gm).crowd.judge(&foes).is_ok()
+        arena.target_choices(&cast, Viewer::Gm).crowd.aim_at(&foes).is_ok()
     });
     assert_eq!(legal, [true, false]);
 }

@@ -18,7 +18,7 @@ use crate::{
     games::Stat,
     lists::{Lean, ListMap, Sorting},
     model::{
-        Build, ClassLevel, Combatant, CombatantId, CreatureType, Feature, Fight, Figures, InForce, Refusal, Save,
+        Build, ClassLevel, Combatant, CombatantId, CreatureType, Feature, Fight, InForce, Refusal, RollValues, Save,
         Sheet, Side, Skill, Training, Trait, Traits, bounded,
         effect::{EffectTable, Modifier, Property, Quantity, Variable},
         key, nearest,
@@ -306,7 +306,7 @@ impl Draft<'_> {
             let training = training.map(String::as_str).chain((!has_class).then_some("martial")).gather();
             let masters = |it: &InForce| it.effect.has(Property::MastersWeapons);
             let masteries =
-                hero.own_features().find(masters).and_then(|it| it.figure(Variable::Given, Figures::default()));
+                hero.own_features().find(masters).and_then(|it| it.figure(Variable::Given, RollValues::default()));
             let masteries = masteries.map_or(0, |it| it.most() as usize);
             let attacks = gear.attacks(&Wielder { hero: &hero, fight: &fight, training, masteries })?;
             self.sheet.actions = attacks.into_iter().map(Into::into).collect();

@@ -85,13 +85,13 @@ fn the_d3_sticks_until_its_caster_casts_or_the_round_changes() {
 fn the_four_villains_split_two_groups() {
     let mut arena = plain();
     let crowd = crowd(&mut arena, "Fireball", Some(6));
-    assert_eq!(crowd.judge(&arena.ids(VILLAINS)), Err(Fault::Split(["A", "B"].map(|a| a.parse().unwrap()).into())));
+    assert_eq!(crowd.aim_at(&arena.ids(VILLAINS)), Err(Fault::Split(["A", "B"].map(|a| a.parse().unwrap()).into())));
     let repairs = named(&arena, &crowd.repairs(&arena.ids(VILLAINS)));
     assert_eq!(
         repairs[..3],
         [format!("Alice, {VILLAINS}"), format!("Bob, Carol, {VILLAINS}"), "Dracula, Mumm-Ra, Jace".into()]
     );
-    assert!(crowd.judge(&arena.ids("foes, Alice")).is_ok());
+    assert!(crowd.aim_at(&arena.ids("foes, Alice")).is_ok());
     let cast = arena.cast("Ted", "Fireball", "foes, Alice", &[1; 8 + 5]);
     let spared = cast.resolution().unwrap().spared.iter().flat_map(|(_, rest)| rest).map(|who| who.id).collect_vec();
     assert_eq!(arena.names(&spared), "Bob, Carol");
@@ -109,7 +109,7 @@ fn four_pairs_of_villains_are_legal() {
     let mut arena = plain();
     let crowd = crowd(&mut arena, "Fireball", Some(2));
     let legal =
-        arena.ids(VILLAINS).into_iter().combinations(2).filter_map(|pair| crowd.judge(&pair).ok()).collect_vec();
+        arena.ids(VILLAINS).into_iter().combinations(2).filter_map(|pair| crowd.aim_at(&pair).ok()).collect_vec();
     assert_eq!(named(&arena, &legal), ["Skeletor, Jace", "Dracula, Mumm-Ra", "Dracula, Jace", "Mumm-Ra, Jace"]);
 }
 
@@ -120,7 +120,7 @@ fn the_number_of_legal_aims_at_each_count() {
     for (count, legal) in (1..).zip([8, 28, 56, 86, 114, 134, 142, 143]) {
         let crowd = crowd(&mut arena, "Fireball", Some(count));
         assert_eq!(
-            arena.fight.ids().into_iter().powerset().skip(1).filter(|set| crowd.judge(set).is_ok()).count(),
+            arena.fight.ids().into_iter().powerset().skip(1).filter(|set| crowd.aim_at(set).is_ok()).count(),
             legal
         );
     }
@@ -131,7 +131,7 @@ fn the_caster_is_in_a_placed_area_but_not_in_one_that_issues_from_them() {
     let mut arena = plain().grouped("Ted + Jace; Alice + Skeletor");
     for (action, legal) in [("Fireball", false), ("Thunderwave", true), ("Lightning Bolt", true)] {
         let crowd = crowd(&mut arena, action, None);
-        assert_eq!((crowd.judge(&arena.ids("Jace, Skeletor")).is_ok(), crowd.holds(arena.id("Ted"))), (legal, !legal));
+        assert_eq!((crowd.aim_at(&arena.ids("Jace, Skeletor")).is_ok(), crowd.holds(arena.id("Ted"))), (legal, !legal));
     }
 }
 
@@ -139,10 +139,10 @@ fn the_caster_is_in_a_placed_area_but_not_in_one_that_issues_from_them() {
 fn picked_and_chosen_targets_ignore_groups() {
     let mut arena = plain();
     for action in ["Magic Missile", "Bane", "Slow", "Spirit Guardians"] {
-        assert!(crowd(&mut arena, action, None).judge(&arena.ids("Skeletor, Dracula")).is_ok(), "{action}");
+        assert!(crowd(&mut arena, action, None).aim_at(&arena.ids("Skeletor, Dracula")).is_ok(), "{action}");
     }
     assert_eq!(
-        crowd(&mut arena, "Spirit Guardians", None).judge(&arena.ids(VILLAINS)),
+        crowd(&mut arena, "Spirit Guardians", None).aim_at(&arena.ids(VILLAINS)),
         Err(Fault::TooMany { named: 4 })
     );
 }
@@ -199,7 +199,7 @@ fn the_hidden_spoil_no_aim_and_are_hit_with_a_whole_group_if_there_is_room() {
     for (targets, also) in
         [("Alice, Skeletor, Dracula", "Assassin"), ("Alice, Skeletor, Dracula, Jace", ""), ("Skeletor", "")]
     {
-        let aim = crowd.judge(&arena.ids(targets)).unwrap();
+        let aim = crowd.aim_at(&arena.ids(targets)).unwrap();
         let hit = arena.play(&[], |engine| Ok(engine.targeting().hidden_hits(&cast, &aim, Viewer::Table)));
         assert_eq!(arena.names(&hit), also, "{targets}");
     }

@@ -1,14 +1,16 @@
 //! Getting to where there is something to do: the front rank or, on a map, the nearest enemy.
 
+pub(super) mod route;
+
 use itertools::Itertools;
 
+use self::route::{Nearness, Route, Router, Speed};
 use super::{
     Autopilot, Why,
     choosing::{Plan, favour},
+    estimates::worth::mean,
     repertoire::{Ability, Kind, Part, Repertoire},
-    route::{Nearness, Route, Router, Speed},
     surroundings::{Seen, Surroundings},
-    worth::mean,
 };
 use crate::{
     engine::{BoardMove, Destination, Move},

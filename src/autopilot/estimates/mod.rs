@@ -1,15 +1,18 @@
 //! Odds take far longer to work out than a blow takes to roll, so each is kept for as long as its case looks the same.
 
+pub(super) mod fingerprints;
+pub(super) mod knowledge;
+pub(super) mod worth;
+
 use std::{borrow::Cow, sync::Arc};
 
 use foldhash::HashMap;
 
+use self::worth::{Use, Worth};
 use super::{
-    fingerprints, knowledge,
     repertoire::{Ability, Answers, Kind, Repertoire},
-    route::Speed,
     surroundings::{Seen, Surroundings},
-    worth::{self, Use, Worth},
+    walking::route::Speed,
 };
 use crate::{
     engine::{AttackMove, Authority, CastValues, Sightline, Targeting},

@@ -7,11 +7,9 @@ use std::{
 
 use foldhash::quality::FixedState;
 
-use super::{
-    knowledge::must_guess,
-    surroundings::{Seen, Surroundings},
-};
+use super::knowledge::must_guess;
 use crate::{
+    autopilot::surroundings::{Seen, Surroundings},
     engine::Sightline,
     games::game_of,
     grid::Diagonals,

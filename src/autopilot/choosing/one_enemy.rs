@@ -1,0 +1,181 @@
+//! Which enemy to go for, by tactics, and with what.
+
+use super::{Chooser, LEAST_WORTH, LIKELY, Plan};
+use crate::autopilot::{
+    Why,
+    estimates::Prospect,
+    repertoire::Ability,
+    surroundings::{Seen, Surroundings},
+    using::keeps_concentrating,
+};
+use crate::{
+    aim::Aim,
+    dice::Roller,
+    engine::Targets,
+    model::{Rank, Tactics, VisibleHealth},
+};
+use itertools::Itertools;
+use smallvec::SmallVec;
+
+/// The best ability to use on one enemy.
+#[derive(Clone, Copy)]
+struct AttackChoice<'r> {
+    ability: &'r Ability,
+    prospect: Prospect,
+    worth: f64,
+}
+
+impl Chooser<'_, '_> {
+    pub(super) fn on_one_enemy<'r>(&mut self, abilities: &[&'r Ability]) -> Option<Plan<'r>> {
+        let surroundings = self.surroundings;
+        // One who is inside a creature is out of reach, but still in the fight.
+        let stands =
+            |seen: &Seen| seen.is_up() && seen.it.side.opposes(surroundings.actor.side) && !seen.it.is_in_hiding();
+        let (tactics, anyone_stands) = (surroundings.actor.tactics(), surroundings.seen.iter().any(stands));
+        let is_fair_game = |seen: &&Seen| {
+            seen.is_up() || !anyone_stands || *tactics == Tactics::Ruthless && seen.is_beside && seen.is_down()
+        };
+        let mut enemies = SmallVec::<[(Preference, &Seen); 16]>::new();
+        for seen in surroundings.enemies().filter(is_fair_game) {
+            let own = Preference::for_enemy(surroundings, tactics, seen);
+            enemies.insert(enemies.iter().rposition(|(other, _)| *other <= own).map_or(0, |at| at + 1), (own, seen));
+        }
+        let has_favourite = enemies.first().is_some_and(|(_, seen)| favour(surroundings, tactics, seen).is_some());
+        if matches!(tactics, Tactics::Cunning | Tactics::Ruthless) && !has_favourite {
+            return self.cunningly(abilities, tactics, enemies.iter().map(|(_, seen)| *seen));
+        }
+        for equals in enemies.chunk_by_mut(|a, b| a.0 == b.0) {
+            let first = if equals.len() > 1 { self.dice.die(equals.len() as u32) as usize - 1 } else { 0 };
+            for (_, seen) in equals[first..].iter().chain(&equals[..first]) {
+                if let Some(choice) = self.on(abilities, tactics, seen) {
+                    let usual = if seen.is_beside { Why::AlreadyFighting } else { Why::LeastEngaged };
+                    return Some(choice.at(seen, favour(surroundings, tactics, seen).unwrap_or(usual)));
+                }
+            }
+        }
+        None
+    }
+
+    /// Whoever it is likeliest to drop; else whoever is concentrating; else the bloodied, or whom it can harm most, in
+    /// its own group first.
+    fn cunningly<'r, 'e>(
+        &mut self,
+        abilities: &[&'r Ability],
+        tactics: &Tactics,
+        enemies: impl Iterator<Item = &'e Seen<'e>>,
+    ) -> Option<Plan<'r>> {
+        let mut best: Option<(AttackChoice, &Seen, Appeal)> = None;
+        for seen in enemies {
+            let Some(choice) = self.on(abilities, tactics, seen) else { continue };
+            let drops = choice.prospect.worth.drops;
+            let appeal = Appeal {
+                is_urgent: seen.it.is_able() || !self.surroundings.is_threatened,
+                drops: if drops >= LIKELY { drops } else { 0.0 },
+                concentrates: keeps_concentrating(self.surroundings.fight, seen.it),
+                is_beside: seen.is_beside,
+                is_bloodied: seen.it.health.vigour(seen.it.sheet.hp) == VisibleHealth::Bloodied,
+                worth: choice.worth,
+            };
+            if best.as_ref().is_none_or(|(.., to_beat)| appeal > *to_beat) {
+                best = Some((choice, seen, appeal));
+            }
+        }
+        let (choice, seen, Appeal { drops, concentrates, is_bloodied, .. }) = best?;
+        let why = match drops {
+            LIKELY.. => Why::LikeliestToDrop,
+            _ if concentrates => Why::Concentrating,
+            _ if seen.is_beside => Why::AlreadyFighting,
+            _ if is_bloodied => Why::LikeliestToDrop,
+            _ => Why::MostHarm,
+        };
+        Some(choice.at(seen, why))
+    }
+
+    fn on<'r>(&mut self, abilities: &[&'r Ability], tactics: &Tactics, seen: &Seen) -> Option<AttackChoice<'r>> {
+        let (surroundings, case) = (self.surroundings, self.case(seen));
+        let for_a_shot = if *tactics == Tactics::Skirmisher { 2.0 } else { 1.0 };
+        let for_melee = match tactics {
+            Tactics::Cunning | Tactics::Ruthless if surroundings.is_threatened && !seen.is_beside => 0.5,
+            _ if surroundings.actor.standing.rank == Rank::Front && !surroundings.actor.is_hero() => 1.2,
+            _ => 1.0,
+        };
+        let for_melee = for_melee * surroundings.appetite_for_closing(seen);
+        let keeps_away =
+            !seen.is_beside && !surroundings.fight.has_map() && surroundings.actor.shuns().contains(&seen.it.id);
+        let mut best: Option<AttackChoice> = None;
+        for ability in abilities {
+            let Some(prospect) = self.estimates.prospect(surroundings, ability, seen, case) else { continue };
+            let worth = prospect.worth.harm * ability.thrift * if prospect.is_melee { for_melee } else { for_a_shot };
+            if worth > best.map_or(LEAST_WORTH, |choice| choice.worth) && !(keeps_away && prospect.is_melee) {
+                best = Some(AttackChoice { ability, prospect, worth });
+            }
+        }
+        best
+    }
+}
+
+impl<'r> AttackChoice<'r> {
+    fn at(self, seen: &Seen, why: Why) -> Plan<'r> {
+        let at = Targets::Creatures(Aim(vec![vec![seen.it.id]]));
+        Plan {
+            ability: self.ability,
+            at,
+            worth: self.worth,
+            why,
+            is_melee: self.prospect.is_melee,
+            drops: self.prospect.worth.drops,
+        }
+    }
+}
+
+/// What draws the cunning to an enemy. Each field settles what those before it leave level.
+#[derive(PartialEq, PartialOrd)]
+struct Appeal {
+    /// The helpless can wait while another enemy is upon it.
+    is_urgent: bool,
+    drops: f64,
+    concentrates: bool,
+    is_beside: bool,
+    is_bloodied: bool,
+    worth: f64,
+}
+
+/// The least comes first. Each field settles what those before it leave level.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+struct Preference {
+    is_a_stranger: bool,
+    is_unfavoured: bool,
+    is_apart: bool,
+    is_behind: bool,
+    attackers: u16,
+    is_new: bool,
+}
+
+impl Preference {
+    fn for_enemy(surroundings: &Surroundings, tactics: &Tactics, seen: &Seen) -> Preference {
+        let is_favoured = favour(surroundings, tactics, seen).is_some();
+        let was_attacked = surroundings.actor.history.last_attacked == Some(seen.it.id);
+        Preference {
+            is_a_stranger: !(was_attacked && seen.is_beside || is_favoured),
+            is_unfavoured: !is_favoured,
+            is_apart: !seen.is_beside,
+            is_behind: !seen.is_in_front(),
+            attackers: seen.attackers,
+            is_new: !was_attacked,
+        }
+    }
+}
+
+/// Why the actor's tactics put an enemy before the others, if they do.
+pub fn favour(surroundings: &Surroundings, tactics: &Tactics, seen: &Seen) -> Option<Why> {
+    let is_free_to_go = seen.is_beside || !surroundings.is_threatened;
+    match tactics {
+        Tactics::Hates(name) if name.key() == seen.it.name.key() => Some(Why::Hatred),
+        Tactics::Brute if surroundings.actor.history.last_hurt_by == Some(seen.it.id) && is_free_to_go => {
+            Some(Why::LastHurtIt)
+        }
+        Tactics::Skirmisher if !seen.is_in_front() && is_free_to_go => Some(Why::BackRank),
+        Tactics::Ruthless if seen.is_down() => Some(Why::FinishesTheDying),
+        _ => None,
+    }
+}

@@ -1,0 +1,124 @@
+//! The best aim of an ability that takes several targets, or helps.
+
+use super::{Chooser, Plan};
+use crate::autopilot::{
+    Why,
+    estimates::worth::{self},
+    repertoire::{Ability, Aimed},
+    surroundings::{Seen, Surroundings},
+};
+use crate::{
+    aim::{Aim, Candidate, Crowd, Limit, Stake, Tally},
+    engine::{Cast, Occasion, Stage, Targeting, Targets},
+    lists::{Lean, Sorting},
+    model::{CombatantId, Viewer},
+};
+use itertools::Itertools;
+use smallvec::SmallVec;
+use std::cmp::Reverse;
+
+impl Chooser<'_, '_> {
+    /// The best legal aim of an ability that takes several targets, or helps.
+    pub(super) fn spread<'r>(&mut self, ability: &'r Ability, aimed: &Aimed, count: u32) -> Option<Plan<'r>> {
+        let (surroundings, action) = (self.surroundings, &aimed.action);
+        let hits_everyone = action.hits_everyone();
+        // Nobody is picked who gains it nothing, but on a map or in a group they may be caught.
+        let matters = |seen: &&Seen| {
+            (seen.it.side == surroundings.actor.side) != aimed.is_hostile
+                || hits_everyone && seen.it.group.is_some()
+                || surroundings.fight.has_map()
+        };
+        let gains: SmallVec<[_; 16]> = surroundings
+            .seen
+            .iter()
+            .filter(matters)
+            .filter_map(|seen| Some((seen, self.gain(ability, seen)?)))
+            .collect();
+        if gains.iter().all(|(_, gain)| *gain <= 0.0) {
+            return None;
+        }
+        let (targeting, pieces) =
+            (Targeting { fight: surroundings.fight }, action.area.as_ref().map_or(1, |it| Tally::of(it).aims()));
+
+        let candidate = |(seen, gain): &(&Seen, f64)| {
+            let stake = if *gain > 0.0 {
+                Stake::Foe
+            } else if *gain < 0.0 {
+                Stake::Friend
+            } else {
+                Stake::Nothing
+            };
+            Candidate {
+                id: seen.it.id,
+                group: seen.it.group.filter(|_| hits_everyone),
+                stake,
+                harm: (gain * 1000.0) as i64,
+            }
+        };
+        let crowd = || {
+            Crowd::new(gains.iter().map(candidate), Limit { count: count as usize, pieces: pieces as usize, wards: 0 })
+        };
+        let (at, mut hit) = if surroundings.fight.has_map() && action.area.is_some() {
+            self.place(aimed, &crowd())?
+        } else {
+            let aim = match hits_everyone {
+                true => crowd().best_one()?,
+                false => {
+                    let best = gains
+                        .iter()
+                        .filter(|(_, gain)| *gain > 0.0)
+                        .in_order_of(|(_, gain)| Reverse((gain * 1000.0) as i64));
+                    Aim(vec![best.take(count as usize).map(|(seen, _)| seen.it.id).collect()])
+                }
+            };
+            let aim = targeting.trim(action, aim);
+            let hit = aim.0.concat();
+            (Targets::Creatures(aim), hit)
+        };
+        if action.pool.is_some() {
+            hit = self.within_pool(ability, aimed, &hit);
+        }
+        let gains = || gains.iter().filter(|(seen, _)| hit.contains(&seen.it.id));
+        let why = match aimed.is_hostile {
+            true => Why::Catches(gains().filter(|(_, gain)| *gain > 0.0).count()),
+            false if gains().any(|(seen, _)| seen.is_down()) => Why::FriendIsDown,
+            false => Why::HelpsMost,
+        };
+        let worth = gains().map(|(_, gain)| gain).sum::<f64>() * ability.thrift;
+        Some(Plan { ability, at, worth, why, is_melee: false, drops: 0.0 })
+    }
+
+    /// Those whom an average roll of the pool would take in, the weakest first.
+    fn within_pool(&mut self, ability: &Ability, aimed: &Aimed, hit: &[CombatantId]) -> Vec<CombatantId> {
+        let (surroundings, mut left) = (self.surroundings, worth::mean(&aimed.action.pool));
+        let awake = surroundings.seen.iter().filter(|seen| hit.contains(&seen.it.id) && seen.it.is_able());
+        let cost = |seen: &Seen| {
+            let case = self.case(seen);
+            Some((self.estimates.prospect(surroundings, ability, seen, case)?.hp, seen.it.id))
+        };
+        let costs = awake.filter_map(cost).in_order();
+        let fits = |(hp, _): &(i32, CombatantId)| {
+            left -= f64::from(*hp);
+            left >= 0.0
+        };
+        costs.take_while(fits).map(|(_, id)| id).gather()
+    }
+
+    fn place(&self, aimed: &Aimed, crowd: &Crowd) -> Option<(Targets, Vec<CombatantId>)> {
+        let Surroundings { fight, actor, .. } = *self.surroundings;
+        let cast = Cast {
+            id: Default::default(),
+            by: Default::default(),
+            occasion: Occasion::Cast,
+            caster: Some(fight.who(actor)),
+            action: aimed.action.clone(),
+            values: aimed.values.clone(),
+            tally: None,
+            stage: Stage::Cancelled,
+        };
+        let placer = Targeting { fight }.placer(&cast)?;
+        let placement = placer.best(crowd, Viewer::Table, &[]).into_iter().next()?;
+        let hit = placer.land(placement.clone(), Viewer::Table, &[]).ok()?.hits.into_keys().collect_vec();
+        Some((Targets::Placed(placement, hit.clone()), hit))
+    }
+}
