@@ -148,7 +148,7 @@ impl Request for Pressed {
             Press::Act(leader, mark) => use_marked(session, leader, mark).await,
             Press::Use(leader, at) => use_numbered(session, leader, at).await,
             Press::Multiattack(leader) => use_multiattack(session, leader),
-            Press::AttackOn(attacker, mark, target) => strike(session, attacker, mark, target).await,
+            Press::AttackOn(attacker, mark, target) => strike(session, attacker, mark, target),
             Press::TakeForm(who, mark) => take_form(session, who, mark, first.unwrap_or_default()).await,
             Press::Escape(who) => escape(session, who),
             Press::Opportunity(attacker, leaver) => take_opportunity(session, attacker, leaver),

@@ -40,8 +40,7 @@ impl Autopilot<'_> {
         }
         let has_stood_up = self.shake_off(id);
         let Some(turn) = self.fight().find(id).filter(|c| c.can_take_turn()).map(|c| c.turn) else { return };
-        let (has_action, has_bonus_action) =
-            (!turn.used.has(Cost::Action) || turn.attacks > 0, !turn.used.has(Cost::BonusAction));
+        let (has_action, has_bonus_action) = (turn.has_action_left(), !turn.used.has(Cost::BonusAction));
         let offered = self.opportunities_for_people();
         let flees = self.fight().find(id).is_some_and(|c| c.is(Property::Flees));
         let has_walked = turn.walked

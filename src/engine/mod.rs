@@ -21,11 +21,13 @@ pub use effects::{Applied, Happening, RollAnswer, RollContext};
 pub use game::{CastingRules, DyingRules, Game, HeroWords, InputRules, MapRules, RollRules, TurnRules};
 pub(crate) use map::threat_range;
 pub use map::{Geometry, Hazard, Landing, Placer, conventions};
+#[cfg(test)]
+pub use moves::feature_moves;
 pub use moves::{
     Arrivals, Assignment, AttackMove, Authority, BoardMove, Counterer, Destination, GameCheck, InitiativeMove,
     MOST_ATTACKS, Move, NewMaximum, Played, RosterMove, SheetMove, StartingHp, TableMove, Targets, TypedWeapon,
-    WeaponChoice, WeaponStyle, Weapons, feature_moves, is_legal, legal_actions, legal_amendments, legal_moves,
-    legal_travel, opportunity_attack, ready_actions,
+    WeaponChoice, WeaponStyle, Weapons, is_legal, legal_actions, legal_amendments, legal_doors, legal_moves,
+    legal_slots, legal_travel, opportunity_attack, ready_actions,
 };
 pub use resolution::{
     attack::SingleAttack,

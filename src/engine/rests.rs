@@ -4,8 +4,8 @@ use crate::{
     engine::{Engine, Happening, Verdict, points},
     lists::Lean,
     model::{
-        ActiveCondition, Combatant, CombatantId, Detail, EventKind, Health, Note, Refusal, RollDetail, Save, Spent,
-        TimeUnit, Timer,
+        ActiveCondition, Combatant, CombatantId, Detail, EventKind, Health, Note, Refusal, RollDetail, RollPurpose,
+        Save, Spent, TimeUnit, Timer,
         effect::{Occurrence, Property, Refill, Value},
     },
 };
@@ -80,7 +80,15 @@ impl Engine {
             working.push(RollDetail::target(Detail::Dice(Box::new(roll))));
         }
         if spent > 0 {
-            self.tell(id, EventKind::FollowUp { name, by: None, verdict: Verdict::Touched, working });
+            self.tell(
+                id,
+                EventKind::FollowUp {
+                    purpose: RollPurpose::Effect(name),
+                    by: None,
+                    verdict: Verdict::Touched,
+                    working,
+                },
+            );
             self.heal(id, healed)?;
             self.count_down(id, counter, spent)?;
         }

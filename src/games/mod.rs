@@ -20,7 +20,7 @@ mod vocabulary;
 
 pub use dnd35::{Bypass, Descriptor};
 pub(crate) use keywords::value_of;
-pub use keywords::{DamageChoice, GridOption, Situation, Stat, StatName, Tag};
+pub use keywords::{DamageChoice, GridOption, NameKeywords, Situation, Stat, StatName, Tag};
 pub(crate) use morale::feels_fear;
 use named::named;
 pub use refusal::GameRefusal;

@@ -40,6 +40,8 @@ pub struct Vocabulary {
 
     /// Whether rolls are made with advantage and disadvantage.
     pub advantage: bool,
+    /// Whether attacks are rolled against an AC, and saves on a d20.
+    pub d20: bool,
     /// Whether a saving throw needs a DC.
     pub dc: bool,
 }

@@ -9,7 +9,7 @@ use super::{
 use crate::{
     engine::Verdict,
     lists::Lean,
-    model::{Nerve, Shock},
+    model::{Nerve, Save, Shock, Test},
 };
 
 /// Whom something is shown to.
@@ -57,6 +57,23 @@ pub struct Participant {
     /// Its numbers are the GM's alone.
     #[serde(default, skip_serializing_if = "is_default")]
     pub secret: bool,
+}
+
+/// What a roll without a card of its own was for.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum RollPurpose {
+    Escape(Test),
+    /// To end the named effect.
+    SaveToEnd(Save, String),
+    /// Against the named spell.
+    SaveAgainst(Save, String),
+    Dispelling(Condition),
+    /// With braces, so that it is not stored as a bare word, which an effect could have for its name.
+    StayingConscious {},
+    /// The effect or action of this name calls for it.
+    #[serde(untagged)]
+    Effect(String),
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -119,7 +136,8 @@ pub enum EventKind {
 
     /// A roll that an effect called for, without a card of its own.
     FollowUp {
-        name: String,
+        #[serde(rename = "name")]
+        purpose: RollPurpose,
         by: Option<Participant>,
         verdict: Verdict,
         working: Vec<RollDetail>,
@@ -202,5 +220,23 @@ impl Fight {
                 viewer.sees_combatant(combatant) && (!self.between_fights || combatant.saved.is_some())
             })
             .stepwise()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_effect_keeps_its_name_whatever_it_is_called() {
+        let named = ["escape", "staying_conscious"].map(|name| RollPurpose::Effect(name.into()));
+        for purpose in
+            named.into_iter().chain([RollPurpose::StayingConscious {}, RollPurpose::Escape(Test::Check(Save::Str))])
+        {
+            assert_eq!(
+                serde_json::from_str::<RollPurpose>(&serde_json::to_string(&purpose).unwrap()).unwrap(),
+                purpose
+            );
+        }
     }
 }

@@ -43,7 +43,7 @@ pub use creature::{
 };
 pub use detail::{D20Sum, DamageStep, Detail, Note, Reason, RollDetail, Secret, Verdict};
 pub use effect::{Condition, Feature, FeatureId};
-pub use event::{Event, EventKind, Participant, Viewer};
+pub use event::{Event, EventKind, Participant, RollPurpose, Viewer};
 pub use fight::naming::monograms::Monograms;
 pub use fight::{
     Fight, Ledger, MAX_COMBATANTS, Scene,

@@ -96,6 +96,7 @@ pub enum Refusal {
     /// The counter's name, and how many uses it has left.
     TooFewUses(Name, String, u32),
     NoSlotFor(Name, String),
+    NoSlotsOfLevel(Name, u8),
     /// The action, what was typed, and what it could have been.
     NoSuchChoice {
         action: String,
@@ -123,6 +124,7 @@ pub enum Refusal {
     NoMaximum(Name),
     TypeWithoutDamage,
     TooManyConditions(usize),
+    NoRepeatedSaves(&'static str),
     NoSuchCondition(Vec<Name>),
     ComesFromWounds(Vec<Name>, Condition),
 
@@ -146,6 +148,7 @@ pub enum Refusal {
     },
     NotOpenFloor(Name, Square),
     NoWayThrough(Square),
+    DoorOutOfReach(Name, Square),
     Unexplored(Square),
     Occupied(Name, Square),
     NoRoomBeside {

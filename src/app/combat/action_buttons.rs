@@ -1,13 +1,12 @@
 //! The buttons and menus of a turn's card.
 
-use super::autopilot;
 use super::{
-    attacks::ask_target,
+    attacks::{ask_target, play_attack, weapon_choice},
     casting::{CastOptions, CastSpell},
 };
 use crate::{
-    app::{Answer, Reply, Request, Session, combat::attacks::Attack},
-    engine::{Move, is_legal, legal_actions, opportunity_attack},
+    app::{Answer, Reply, Session},
+    engine::{AttackMove, Move, is_legal, legal_actions},
     lists::Lean,
     model::{Combatant, CombatantId, FeatureId, Fight, Life, Refusal, Viewer, name_mark},
     refuse,
@@ -52,7 +51,7 @@ pub(crate) async fn use_marked(session: &mut Session, leader: CombatantId, mark:
         Some(Move::Activate { feature, .. }) => return activate(session, leader, feature.id),
         Some(Move::Attack(_)) => {
             return match sole_opponent(fight, &band, &name) {
-                Some(target) => strike(session, band[0], mark, target).await,
+                Some(target) => strike(session, band[0], mark, target),
                 None => ask_target(session, &band, &name),
             };
         }
@@ -134,11 +133,16 @@ fn marked(session: &mut Session, leader: CombatantId, mark: u32) -> Result<(Vec<
 }
 
 /// A weapon's button that names its target.
-pub(crate) async fn strike(session: &mut Session, attacker: CombatantId, mark: u32, target: CombatantId) -> Answer {
+pub(crate) fn strike(session: &mut Session, attacker: CombatantId, mark: u32, target: CombatantId) -> Answer {
     session.need_own(&[attacker])?;
-    let with = Some(marked(session, attacker, mark)?.1);
-    let (targets, attacker) = (session.names_as_text(&[target])?, Some(session.names_as_text(&[attacker])?));
-    Attack { targets, attacker, with, ..Attack::default() }.handle(session).await
+    session.need_fight()?;
+    let name = marked(session, attacker, mark)?.1;
+    let with = weapon_choice(session.fight().get(attacker)?, Some(name))?;
+    if !session.fight().viewer(session.call.user).sees_combatant(session.fight().get(target)?) {
+        return Err(Refusal::Gone.into());
+    }
+    let (attackers, targets) = (session.naming(vec![attacker]), session.naming(vec![target]));
+    play_attack(session, AttackMove { attackers, targets, in_order: true, with, ..AttackMove::default() })
 }
 
 pub(crate) fn take_opportunity(session: &mut Session, attacker: CombatantId, leaver: CombatantId) -> Answer {
@@ -147,9 +151,7 @@ pub(crate) fn take_opportunity(session: &mut Session, attacker: CombatantId, lea
         refuse!("That opportunity has been taken, or has passed. /attack makes any other attack.");
     }
     session.named.extend([attacker, leaver]);
-    let cast = session.play_cast(opportunity_attack(attacker, leaver))?;
-    let reply = session.record_cast(cast)?;
-    autopilot::resume(session, reply)
+    play_attack(session, AttackMove::of_opportunity(attacker, leaver))
 }
 
 pub(crate) fn list_legendary(session: &mut Session, id: CombatantId) -> Answer {

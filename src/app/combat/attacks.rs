@@ -70,17 +70,7 @@ impl Request for Attack {
                 }
             }
         };
-        let with = match name {
-            None => WeaponChoice::Usual,
-            Some(with) if key(&with) == key(MULTIATTACK) => WeaponChoice::Multiattack,
-            Some(with)
-                if let Some(feature) = feature_named(session.fight().get(attackers[0])?, &with)
-                    .filter(|it| !it.effect.strikes.is_empty()) =>
-            {
-                WeaponChoice::Feature(feature.id())
-            }
-            Some(with) => WeaponChoice::Named(with.parse()?),
-        };
+        let with = weapon_choice(session.fight().get(attackers[0])?, name)?;
         let circumstances = self.roll.map(|roll| roll.to_string()).into_iter().chain(self.situation).joined(",");
 
         let attack = AttackMove {
@@ -93,10 +83,25 @@ impl Request for Attack {
             extra: self.extra.as_deref().map(Expr::parse_damage).transpose()?,
             situation: session.engine.game().vocabulary().situation(&circumstances)?,
         };
-        let cast = session.play_cast(Move::Attack(Box::new(attack)))?;
-        let reply = session.record_cast(cast)?;
-        super::autopilot::resume(session, reply)
+        play_attack(session, attack)
     }
+}
+
+pub(crate) fn weapon_choice(attacker: &Combatant, name: Option<String>) -> Result<WeaponChoice, Refusal> {
+    Ok(match name {
+        None => WeaponChoice::Usual,
+        Some(name) if key(&name) == key(MULTIATTACK) => WeaponChoice::Multiattack,
+        Some(name) => match feature_named(attacker, &name).filter(|it| !it.effect.strikes.is_empty()) {
+            Some(feature) => WeaponChoice::Feature(feature.id()),
+            None => WeaponChoice::Named(name.parse()?),
+        },
+    })
+}
+
+pub(crate) fn play_attack(session: &mut Session, attack: AttackMove) -> Answer {
+    let cast = session.play_cast(Move::Attack(Box::new(attack)))?;
+    let reply = session.record_cast(cast)?;
+    super::autopilot::resume(session, reply)
 }
 
 /// Asks whom to attack, of those whom any of the band can: enemies first, and the nearest before the rest.

@@ -33,9 +33,10 @@ pub(crate) async fn amend_panel(session: &mut Session, id: CastId, chosen: Optio
         resolution.results.iter().positions(|result| result.outcome.is_some() && perspective.sees(&result.target));
     let options = seen.map(|at| (at, allowed(at))).filter(|(_, reactions)| !reactions.is_empty()).gather();
     let counterers = session.engine.targeting().counterers(&cast).into_iter().filter_map(|id| session.fight().find(id));
-    let counters = counterers.filter(|c| session.may_play(c)).take(3).fold(Card::default(), |card, c| {
-        card.button(format!("Counterspell ({})", c.name), Press::Counterspell(id, c.id))
-    });
+    let counters = counterers
+        .filter(|c| session.may_play(c))
+        .take(3)
+        .fold(Card::default(), |card, c| result::counter_button(card, session.fight(), &cast, c));
     let counter = counters
         .button_if(
             cast.can_be_countered() && may_counter(session, &cast, pays_by_hand),

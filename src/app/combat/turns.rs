@@ -6,7 +6,7 @@ use crate::{
     app::{Answer, Request, Session, fight::history::bring_back, session::record::turn_of},
     engine::{InitiativeMove, Move},
     lists::{Lean, sort_on},
-    model::{Combatant, CombatantId, Event, EventKind, Name, Refusal, Viewer},
+    model::{Combatant, CombatantId, Event, EventKind, Name, Refusal, Viewer, key},
     refuse,
     view::{Card, cards::turn},
 };
@@ -52,7 +52,9 @@ impl Request for Initiative {
         }
         let ids = match (&self.who, self.value) {
             (Some(who), _) => match session.own_list(who) {
-                Err(Refusal::Unknown { .. }) if self.fixed || who.to_lowercase().contains("lair") => {
+                Err(Refusal::Unknown { .. })
+                    if self.fixed || key(who).split(|c: char| !c.is_alphabetic()).any(|word| word == "lair") =>
+                {
                     return add_entry(session, who.parse()?, self.value.unwrap_or(LAIR));
                 }
                 ids => ids?,

@@ -53,11 +53,9 @@ impl Request for AddCondition {
     async fn handle(self, session: &mut Session) -> Answer {
         session.open_between_fights(Some(&self.who)).await?;
         let (ids, condition) = (session.list(&self.who)?, self.name.parse::<Condition>()?);
-
+        let words = session.engine.game().vocabulary();
         let repeat = match self.save {
-            Some(_) if session.engine.game().rolls_to_cast() => {
-                refuse!("{} has no repeated saves. Leave out save:.", session.engine.game().vocabulary().title)
-            }
+            Some(_) if !words.d20 => return Err(Refusal::NoRepeatedSaves(words.title).into()),
             Some(save) => Some(RepeatedSave {
                 save: read_save(session, &save)?,
                 dc: read_dc(session, self.dc)?,

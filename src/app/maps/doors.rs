@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::board::{read_square, record_board};
 use crate::{
     app::{Answer, Request, Session},
-    engine::{BoardMove, Move},
+    engine::{BoardMove, Move, legal_doors},
     grid::{Barrier, Door, Field},
     lists::Lean,
     model::{Combatant, Fight, Refusal},
@@ -71,7 +71,11 @@ pub(crate) fn is_witnessed(fight: &Fight, barrier: Barrier) -> bool {
 
 fn toggle(session: &mut Session, door: Door) -> Answer {
     session.in_private = !is_witnessed(session.fight(), door.barrier);
-    session.play(Move::Board(BoardMove::ToggleDoor(door)))?;
+    let opener =
+        session.fight().living().find(|c| session.may_play(c) && legal_doors(session.fight(), c).contains(&door));
+    // The GM needs nobody beside it.
+    let toggle = opener.map_or(Move::Board(BoardMove::ToggleDoor(door)), |opener| Move::Door { who: opener.id, door });
+    session.play(toggle)?;
     let title = format!("The door at {} {}", door.barrier.square(), if door.open { "closes" } else { "opens" });
     record_board(session, Card::new(title), false)
 }
@@ -82,6 +86,5 @@ fn doors_in_reach(session: &Session) -> Vec<Door> {
 }
 
 fn doors_beside<'a>(fight: &'a Fight, those: impl Iterator<Item = &'a Combatant>) -> impl Iterator<Item = Door> {
-    let spaces = those.filter(|c| c.is_able()).filter_map(Combatant::space);
-    spaces.flat_map(|space| fight.field().into_iter().flat_map(move |field| field.doors_beside(space)))
+    those.flat_map(|it| legal_doors(fight, it))
 }

@@ -251,7 +251,7 @@ fn join_form(session: &Session) -> Form {
     }
     let mut fields =
         vec![name, FormField::new("hp", if words.health == "Health" { "Health" } else { "Hit points" }, "")];
-    if !session.engine.game().rolls_to_cast() {
+    if words.d20 {
         fields.push(FormField::new("ac", "AC", ""));
     }
     if words.dc {

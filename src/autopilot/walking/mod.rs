@@ -2,8 +2,6 @@
 
 pub(super) mod route;
 
-use itertools::Itertools;
-
 use self::route::{Nearness, Route, Router, Speed};
 use super::{
     Autopilot, Why,
@@ -13,7 +11,7 @@ use super::{
     surroundings::{Seen, Surroundings},
 };
 use crate::{
-    engine::{BoardMove, Destination, Move},
+    engine::{Destination, Move, legal_doors},
     games::{Tag, value_of},
     grid::{Door, Feet},
     lists::Lean,
@@ -75,10 +73,9 @@ impl Autopilot<'_> {
             return false;
         };
         let has_walked = route.is_some_and(|route| self.follow(id, route, Why::ClosesIn));
-        let at = self.fight().find(id).filter(|it| it.can_take_turn()).and_then(Combatant::space);
-        let is_beside = self.fight().field().zip(at).is_some_and(|(field, at)| field.doors_beside(at).contains(&door));
-        let (toggle, why) = (Move::Board(BoardMove::ToggleDoor(door)), Why::DoorInTheWay(door.barrier.square()));
-        is_beside && self.play(toggle, id, why).is_ok() || has_walked
+        let is_beside = self.fight().find(id).is_some_and(|it| legal_doors(self.fight(), it).contains(&door));
+        let why = Why::DoorInTheWay(door.barrier.square());
+        is_beside && self.play(Move::Door { who: id, door }, id, why).is_ok() || has_walked
     }
 
     /// Without a map, leaves an area that would go on harming it, unless an enemy is upon it. Returns whether it moved.

@@ -6,7 +6,8 @@ use crate::{
     engine::{Applied, D20Roll, Engine, Happening, RollContext},
     lists::Lean,
     model::{
-        ActiveCondition, CastId, Cause, Combatant, CombatantId, Condition, EventKind, InForce, Refusal, Save, Test,
+        ActiveCondition, CastId, Cause, Combatant, CombatantId, Condition, EventKind, InForce, Refusal, RollPurpose,
+        Save, Test,
         effect::{Cost, Occurrence, Property, Quantity, RuleKind, Topics},
     },
 };
@@ -136,7 +137,7 @@ impl Engine {
         let conditions = self.fight.get(id)?.conditions.iter();
         let spells = conditions.filter_map(|active| Some((active.cause, active.level?, active.condition.clone())));
         for (cause, level, condition) in spells.dedup_by(|a, b| a.0 == b.0).gather() {
-            if self.beats_spell_level(caster, slot, level, format!("Dispelling {condition}"))? {
+            if self.beats_spell_level(caster, slot, level, RollPurpose::Dispelling(condition))? {
                 self.end_conditions(id, |active| active.cause == cause && active.level.is_some());
             }
         }
@@ -149,14 +150,14 @@ impl Engine {
         caster: Option<CombatantId>,
         slot: u8,
         level: u8,
-        name: String,
+        purpose: RollPurpose,
     ) -> Result<bool, Refusal> {
         let Some(id) = caster.filter(|_| slot < level) else { return Ok(slot >= level) };
         let caster = self.fight.get(id)?;
         let mut test =
             D20Roll { bonus: caster.sheet.casting_modifier(), against: 10 + i32::from(level), ..D20Roll::default() };
         test.apply(&RollContext::plain(&self.fight).modifiers(caster, &[Quantity::Checks]));
-        Ok(self.roll_test(id, name, &test))
+        Ok(self.roll_test(id, purpose, &test))
     }
 
     /// An action to be rid of whatever holds it.
@@ -177,7 +178,7 @@ impl Engine {
             test.against = game.test(&context, holder, contest, 0).roll(0, self.dice.on("contest")).total + 1;
         }
         self.note_cost(id, Some(Cost::Action))?;
-        if self.roll_test(id, format!("{best} to escape"), &test) {
+        if self.roll_test(id, RollPurpose::Escape(best), &test) {
             self.end_conditions(id, |own| own.cause == active.cause && own.escape.is_some());
         }
         self.fire_triggers(id, Occurrence::Checks, &Happening::default())

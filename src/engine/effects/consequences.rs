@@ -9,7 +9,7 @@ use crate::{
     lists::Lean,
     model::{
         Action, ActiveCondition, Cause, CombatantId, Condition, Detail, EventKind, Fight, Health, Life, Refusal,
-        RollDetail, Test, Timer, UserId,
+        RollDetail, RollPurpose, Test, Timer, UserId,
         effect::{Amount, Consequence, Cost, Damage, Lasts, Property},
     },
 };
@@ -129,7 +129,7 @@ impl Engine {
                 let magical = firing.condition.as_ref().is_some_and(|active| active.level.is_some());
                 let context = RollContext { against, magical, ..RollContext::plain(&self.fight) };
                 let test = self.game().test(&context, subject, Test::Save(*save), firing.dc);
-                if self.roll_test(id, format!("{save} save to end {}", firing.label), &test) {
+                if self.roll_test(id, RollPurpose::SaveToEnd(*save, firing.label.clone()), &test) {
                     self.end_own_condition(firing);
                 }
             }
@@ -174,7 +174,7 @@ impl Engine {
         self.tell(
             id,
             EventKind::FollowUp {
-                name: firing.label.clone(),
+                purpose: RollPurpose::Effect(firing.label.clone()),
                 by,
                 verdict: Verdict::Touched,
                 working: Vec::from_iter(shown),
@@ -184,9 +184,9 @@ impl Engine {
     }
 
     /// Makes a roll that needs no card of its own, and returns whether it was passed.
-    pub(in crate::engine) fn roll_test(&mut self, id: CombatantId, name: String, test: &D20Roll) -> bool {
+    pub(in crate::engine) fn roll_test(&mut self, id: CombatantId, purpose: RollPurpose, test: &D20Roll) -> bool {
         let (passed, working) = test.save(&Adjustments::default(), self.dice.on("test"));
-        self.tell(id, EventKind::FollowUp { name, by: None, verdict: Verdict::of_save(passed), working });
+        self.tell(id, EventKind::FollowUp { purpose, by: None, verdict: Verdict::of_save(passed), working });
         passed
     }
 
@@ -226,8 +226,8 @@ impl Engine {
                 let dc =
                     cast.action.save.zip(cast.values.dc).map(|(save, dc)| RollDetail::open(Detail::Against(save, dc)));
                 let working = dc.into_iter().chain(outcome.working.iter().cloned()).chain(dice).gather();
-                let (name, verdict) = (cast.action.name.clone(), outcome.verdict);
-                self.tell(id, EventKind::FollowUp { name, by: Some(by.clone()), verdict, working });
+                let (purpose, verdict) = (RollPurpose::Effect(cast.action.name.clone()), outcome.verdict);
+                self.tell(id, EventKind::FollowUp { purpose, by: Some(by.clone()), verdict, working });
                 result.outcome = Some(outcome);
                 self.apply(&cast, &result, amount.as_ref().map_or(0, |roll| points(roll.total())))?;
             }

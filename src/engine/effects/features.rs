@@ -264,7 +264,7 @@ impl Engine {
     pub(in crate::engine) fn set_slots(&mut self, id: CombatantId, level: u8, left: u32) -> Result<(), Refusal> {
         let owner = self.fight.get_mut(id)?;
         let given = owner.sheet.traits.slots().and_then(|slots| slots.get(usize::from(level).checked_sub(1)?).copied());
-        let most = given.ok_or_else(|| Refusal::NoSuchFeature(owner.name.clone(), format!("level {level} slots")))?;
+        let most = given.ok_or_else(|| Refusal::NoSlotsOfLevel(owner.name.clone(), level))?;
         bounded("The slots left", Some(left), 0, most.into())?;
         owner.spent.slots[usize::from(level) - 1] = most - left as u8;
         self.tell_slots(id)

@@ -6,8 +6,7 @@ use crate::{
     games::Tag,
     lists::Lean,
     model::{
-        Action, AmendFault, Combatant, CombatantId, EventKind, Obstacle, Refusal, Test,
-        effect::{Cost, Property},
+        Action, AmendFault, Combatant, CombatantId, EventKind, Obstacle, Refusal, RollPurpose, Test, effect::Property,
     },
 };
 
@@ -99,9 +98,14 @@ impl Engine {
                 let context = RollContext { magical: true, ..RollContext::plain(&self.fight) };
                 let (id, test) =
                     (caster.id, self.game().test(&context, caster, Test::Save(save), values.dc.unwrap_or(0)));
-                !self.roll_test(id, format!("{save} save against {}", spell.name), &test)
+                !self.roll_test(id, RollPurpose::SaveAgainst(save, spell.name.clone()), &test)
             }
-            _ => self.beats_spell_level(Some(by.who), slot, cast.values.slot.unwrap_or(0), spell.name.clone())?,
+            _ => self.beats_spell_level(
+                Some(by.who),
+                slot,
+                cast.values.slot.unwrap_or(0),
+                RollPurpose::Effect(spell.name.clone()),
+            )?,
         };
         if works {
             self.counter(cast)?;
@@ -109,7 +113,7 @@ impl Engine {
         if !values.free && slot > 0 && by.slot != Some(0) {
             self.spend_slot(by.who, slot)?;
         }
-        self.note_cost(by.who, Some(Cost::Reaction))?;
+        self.note_cost(by.who, spell.cost)?;
         self.pay_for(by.who, &spell)
     }
 }

@@ -8,12 +8,13 @@ use itertools::Itertools;
 use strum::IntoEnumIterator;
 
 use super::{
-    Authority, Move,
+    Authority, Move, opportunity_attack,
     travel::{check_free, check_joining},
 };
 use crate::{
     dice::Seeded,
     engine::{Aiming, Amendment, AttackMove, Cast, Destination, Dice, Engine, Intent, Ruling, Targeting, WeaponChoice},
+    grid::Door,
     lists::Lean,
     model::{Action, Combatant, CombatantId, Fight, InForce, Rank, Refusal, Spot, Viewer, effect::FeatureUse, key},
 };
@@ -21,7 +22,7 @@ use crate::{
 /// Everything that a combatant may do now, by the rules alone.
 ///
 /// A [`Move::Use`] that waits for its aim is followed by one of [`Targeting::legal_aims`], and a cast that has been
-/// shown by [`legal_amendments`].
+/// shown by [`legal_amendments`] or one of [`Targeting::counterers`].
 pub fn legal_moves(fight: &Fight, who: CombatantId) -> Vec<Move> {
     let Some(combatant) = fight.find(who).filter(|c| !c.is_dead()) else { return Vec::new() };
     let by = Authority::default();
@@ -29,6 +30,9 @@ pub fn legal_moves(fight: &Fight, who: CombatantId) -> Vec<Move> {
     if combatant.can_take_turn() {
         moves.extend(legal_travel(fight, &[who], by).into_iter().map(|to| Move::Travel { who: vec![who], to }));
     }
+    moves.extend(legal_doors(fight, combatant).into_iter().map(|door| Move::Door { who, door }));
+    let opportunities = Targeting { fight }.open_opportunities().filter(|(attacker, _)| attacker.id == who);
+    moves.extend(opportunities.map(|(_, leaver)| opportunity_attack(who, leaver.id)));
     moves.extend((!combatant.owed.is_empty()).then(|| Move::RollPending { who, adjustments: Box::default() }));
     let is_its_turn = fight.scene.order.now().is_some_and(|turn| turn.members.contains(&who));
     moves.extend((is_its_turn && fight.has_someone_to_act()).then_some(Move::EndTurn));
@@ -69,7 +73,9 @@ pub fn ready_actions(fight: &Fight, actor: &Combatant, by: Authority) -> Vec<Mov
     }
     moves
 }
+
 /// The ways to use one feature: its attacks on each enemy in reach, its action, or the feature by itself.
+#[cfg(test)]
 pub fn feature_moves(targeting: Targeting, feature: InForce, by: Authority) -> Vec<Move> {
     feature_move(targeting, feature, by).map_or(Vec::new(), |ready| with_targets(targeting, feature.owner, ready, by))
 }
@@ -177,6 +183,22 @@ pub fn legal_travel(fight: &Fight, who: &[CombatantId], by: Authority) -> Vec<De
     let ranks = Rank::iter().filter(|rank| movers.iter().any(|mover| mover.standing.rank != *rank));
     let others = apart.into_iter().chain((who.len() > 1).then_some(Destination::Together));
     others.chain(ranks.map(|rank| Destination::Rank(rank, None))).filter(accepted).chain(joins).gather()
+}
+
+/// The doors that someone may open or close.
+pub fn legal_doors(fight: &Fight, who: &Combatant) -> Vec<Door> {
+    let place = fight.field().zip(who.space()).filter(|_| who.is_able());
+    place.map_or(Vec::new(), |(field, space)| field.doors_beside(space).gather())
+}
+
+/// The levels of the slots that a cast could be paid with. Without a caster, all that are high enough.
+pub fn legal_slots(fight: &Fight, cast: &Cast, caster: Option<&Combatant>) -> Vec<u8> {
+    let lowest = cast.action.level.filter(|_| cast.cost().is_some() && Targeting { fight }.game().vocabulary().slots);
+    lowest
+        .into_iter()
+        .flat_map(|lowest| lowest..=9)
+        .filter(|level| caster.is_none_or(|it| it.has_slot(*level)))
+        .gather()
 }
 
 /// The ways in which one result of a cast can still be changed. Those that take dice or a number hold a 1 for now.

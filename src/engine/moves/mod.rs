@@ -15,7 +15,11 @@ pub use attack::{AttackMove, MOST_ATTACKS, TypedWeapon, WeaponChoice, WeaponStyl
 pub use cast::Targets;
 pub use check::GameCheck;
 pub use counter::Counterer;
-pub use legal::{feature_moves, is_legal, legal_actions, legal_amendments, legal_moves, legal_travel, ready_actions};
+#[cfg(test)]
+pub use legal::feature_moves;
+pub use legal::{
+    is_legal, legal_actions, legal_amendments, legal_doors, legal_moves, legal_slots, legal_travel, ready_actions,
+};
 pub use setup::{Arrivals, Assignment, BoardMove, NewMaximum, RosterMove, SheetMove, StartingHp, TableMove};
 pub use travel::Destination;
 pub use upkeep::InitiativeMove;
@@ -25,6 +29,7 @@ use crate::{
     dice::Roll,
     engine::{CastValues, Entered},
     games::Situation,
+    grid::Door,
     model::{
         CastId, CombatantId, Condition, FeatureId, Layout, Refusal, RepeatedSave, Test, UserId, effect::FeatureUse,
     },
@@ -72,6 +77,11 @@ pub enum Move {
     Travel {
         who: Vec<CombatantId>,
         to: Destination,
+    },
+    /// Opens or closes a door beside someone.
+    Door {
+        who: CombatantId,
+        door: Door,
     },
     /// Replaces every group.
     Regroup(Layout),
@@ -207,6 +217,7 @@ impl Engine {
             Move::Enter { mut cast, entries } => self.enter_results(&mut cast, &entries).map(|()| with(*cast)),
             Move::ShakeOff { who, condition } => self.shake_off(&who, &condition).map(done),
             Move::Travel { who, to } => self.travel(&who, to, by).map(done),
+            Move::Door { who, door } => self.use_door(who, door).map(done),
             Move::Regroup(layout) => self.regroup(layout).map(done),
             Move::Amend { mut cast, results, amendment, mut later } => {
                 for (earlier, at) in results.into_iter().enumerate() {

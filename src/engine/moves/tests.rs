@@ -10,8 +10,7 @@ use crate::{
     dice::Seeded,
     engine::{
         Arrivals, Assignment, BoardMove, Cast, Dice, Engine, InitiativeMove, NewMaximum, RosterMove, SheetMove,
-        StartingHp, TableMove, Targeting, Targets, legal_amendments, legal_moves, opportunity_attack,
-        test_fight::typed::*,
+        StartingHp, TableMove, Targeting, Targets, legal_amendments, legal_moves, test_fight::typed::*,
     },
     games::game_of,
     grid::{Barrier, Map, Square},
@@ -41,11 +40,13 @@ fn skirmish(rules: GameId, with_map: bool, rng: &mut ChaCha8Rng) -> Fight {
         ["Ann", "Bob"].into_iter().for_each(|name| arena.edit(name).sheet_mut().spells.push(counter.name.clone()));
     }
     arena.edit("Fox").hidden = true;
-    arena.fight.scene.settings.rolls = if with_map { Rolls::Auto } else { Rolls::Ask };
+    arena.fight.scene.settings.rolls = [Rolls::Auto, Rolls::Ask].into_iter().choose(rng).unwrap();
     arena.fight.scene.settings.spacing = Spacing::Spread;
     let mut engine = Engine::new(arena.fight, Dice::new(Seeded::new(1)));
     if with_map {
-        engine.attach(1, Arc::new(Map::empty(8, 6).unwrap())).unwrap();
+        engine
+            .attach(1, Arc::new(Map::from_text(&["........", "..+..+..", "........"].repeat(2).join("\n")).unwrap()))
+            .unwrap();
     }
     engine.play(Move::Initiative(InitiativeMove::Start), AS_GM).unwrap();
     engine.fight
@@ -81,10 +82,6 @@ fn follow_ups(fight: &Fight, cast: &Cast) -> Vec<Move> {
     let counters =
         targeting.counterers(cast).into_iter().map(|by| Move::Counter { cast: boxed(), by: Some(by.into()) });
     aims.into_iter().map(|at| Move::Aim { cast: boxed(), at }).chain(amendments).chain(counters).collect()
-}
-
-fn opportunity_attacks(fight: &Fight) -> Vec<Move> {
-    Targeting { fight }.open_opportunities().map(|(by, leaver)| opportunity_attack(by.id, leaver.id)).collect()
 }
 
 /// Changes to the scene, about one combatant. They take no part of a turn, so `legal_moves` does not list them.
@@ -128,7 +125,14 @@ fn play_at_random(rules: GameId, with_map: bool, seed: u64, kinds: &mut BTreeSet
         if offered.is_empty() {
             let Some(who) = fight.living().choose(&mut rng) else { return };
             offered = if step % 5 == 4 { setup_moves(&fight, who, step) } else { legal_moves(&fight, who.id) };
-            offered.extend(opportunity_attacks(&fight));
+            offered.extend(
+                fight
+                    .scene
+                    .provoked
+                    .iter()
+                    .flat_map(|(threat, _)| legal_moves(&fight, *threat))
+                    .filter(|it| kind(&fight, it) == "Opportunity"),
+            );
         }
         // By kind first, or the many ways to travel would crowd out the rest.
         let Some(wanted) = offered.iter().map(|it| kind(&fight, it)).unique().choose(&mut rng) else { continue };
@@ -169,7 +173,7 @@ fn every_legal_move_is_accepted_undone_exactly_and_the_same_without_a_log() {
         (0..seeds).for_each(|seed| play_at_random(rules, with_map, seed, &mut kinds));
         let common = ["Use", "Aim", "Attack", "Amend", "Travel", "EndTurn", "Roster", "Sheets", "Table"];
         let reactions = ["Counter", "Opportunity"].into_iter().filter(|_| EDITIONS.contains(&rules));
-        for kind in common.into_iter().chain(reactions) {
+        for kind in common.into_iter().chain(reactions).chain(with_map.then_some("Door")) {
             assert!(kinds.contains(kind), "{rules}, map {with_map}: no {kind} among {kinds:?}");
         }
     }

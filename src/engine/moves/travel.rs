@@ -1,10 +1,11 @@
-//! Changing group, rank or square.
+//! Changing group, rank or square, and using a door.
 
 use itertools::Itertools;
 
-use super::Authority;
+use super::{Authority, BoardMove, legal_doors};
 use crate::{
     engine::Engine,
+    grid::Door,
     lists::Lean,
     model::{BackRankReason, Combatant, CombatantId, Fight, Layout, Rank, Refusal, Spot},
 };
@@ -57,6 +58,14 @@ impl Engine {
             }
         };
         self.moved(&moved)
+    }
+
+    pub(super) fn use_door(&mut self, who: CombatantId, door: Door) -> Result<(), Refusal> {
+        let opener = self.fight.get(who)?;
+        if !legal_doors(&self.fight, opener).contains(&door) {
+            return Err(Refusal::DoorOutOfReach(opener.name.clone(), door.barrier.square()));
+        }
+        self.change_board(BoardMove::ToggleDoor(door))
     }
 
     pub(super) fn regroup(&mut self, layout: Layout) -> Result<(), Refusal> {

@@ -6,7 +6,7 @@ use crate::{
     engine::{DamageSource, Engine, Game, Happening, RollContext, Verdict},
     lists::Lean,
     model::{
-        Combatant, CombatantId, EffectOrigin, EventKind, Health, Life, MAX_HP, PendingRoll, Refusal, Test,
+        Combatant, CombatantId, EffectOrigin, EventKind, Health, Life, MAX_HP, PendingRoll, Refusal, RollPurpose, Test,
         effect::{Modifier, Occurrence, Property, Quantity, Topics},
     },
 };
@@ -165,15 +165,21 @@ impl Engine {
                 let lent_by = matches!(applied.from.origin, EffectOrigin::Condition(_))
                     .then(|| applied.from.condition().cloned())
                     .flatten();
-                (applied.from.label().to_owned(), applied.number(), test, applied.spends(target), lent_by)
+                (
+                    RollPurpose::Effect(applied.from.label().to_owned()),
+                    applied.number(),
+                    test,
+                    applied.spends(target),
+                    lent_by,
+                )
             });
-        for (name, hp, test, spends, lent_by) in ways.gather() {
+        for (purpose, hp, test, spends, lent_by) in ways.gather() {
             let holds = match test {
-                Some(test) => self.roll_test(id, name, &test),
+                Some(test) => self.roll_test(id, purpose, &test),
                 None => {
                     self.tell(
                         id,
-                        EventKind::FollowUp { name, by: None, verdict: Verdict::Touched, working: Vec::new() },
+                        EventKind::FollowUp { purpose, by: None, verdict: Verdict::Touched, working: Vec::new() },
                     );
                     true
                 }
@@ -193,8 +199,8 @@ impl Engine {
         let (game, combatant) = (self.game(), self.fight.get(id)?);
         let Some((passed, working)) = game.stay_conscious(combatant, &mut self.dice) else { return Ok(()) };
         let life = fall(game, combatant, combatant.health, 0, false);
-        let name = "staying conscious".to_owned();
-        self.tell(id, EventKind::FollowUp { name, by: None, verdict: Verdict::of_save(passed), working });
+        let purpose = RollPurpose::StayingConscious {};
+        self.tell(id, EventKind::FollowUp { purpose, by: None, verdict: Verdict::of_save(passed), working });
         if passed { Ok(()) } else { self.set_life(id, life) }
     }
 

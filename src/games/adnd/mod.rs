@@ -19,6 +19,7 @@ use attempt::{
     rolls::{self, Rolls},
 };
 pub use keywords::{ByTargets, Rate, Routine};
+pub(super) use weapons::plus_in;
 use words::VOCABULARY;
 
 use super::{

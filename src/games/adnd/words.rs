@@ -89,5 +89,6 @@ pub static VOCABULARY: Vocabulary = Vocabulary {
     health: "hit points",
     slots: false,
     advantage: false,
+    d20: true,
     dc: false,
 };

@@ -132,7 +132,7 @@ impl Quality {
         });
         let tagged = action.tags.iter().filter_map(|tag| if let Tag::CountsAs(it) = tag { Some(it) } else { None });
         let edges = action.damage.iter().flat_map(Expr::types).filter(|kind| kind.is_physical()).map(Quality::Damage);
-        let named = if action.is_spell() { Vec::new() } else { Quality::of_name(&action.name) };
+        let named = if action.is_spell() { &[] } else { action.qualities_by_name() }.iter().copied();
         lent.chain(tagged).flat_map(Qualities::iter).chain(edges).chain(named).gather()
     }
 

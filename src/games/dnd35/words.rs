@@ -132,6 +132,7 @@ pub static VOCABULARY: Vocabulary = Vocabulary {
     health: "hit points",
     slots: false,
     advantage: false,
+    d20: true,
     dc: true,
 };
 

@@ -86,6 +86,7 @@ const VOCABULARY: Vocabulary = Vocabulary {
     health: "hit points",
     slots: true,
     advantage: true,
+    d20: true,
     dc: true,
 };
 

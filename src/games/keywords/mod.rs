@@ -3,11 +3,13 @@
 //! A game's `Vocabulary` says which of them it has. They are stored as they are typed.
 
 mod grid_option;
+mod in_names;
 mod situation;
 mod stat;
 mod tag;
 
 pub use grid_option::GridOption;
+pub use in_names::NameKeywords;
 pub use situation::Situation;
 pub use stat::{Stat, StatName};
 pub use tag::{DamageChoice, Tag};

@@ -172,6 +172,7 @@ static VOCABULARY: Vocabulary = Vocabulary {
     health: "Health",
     slots: false,
     advantage: false,
+    d20: false,
     dc: false,
 };
 

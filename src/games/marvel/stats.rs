@@ -125,7 +125,7 @@ pub fn power(sheet: &Sheet, name: &str) -> Option<u32> {
 
 /// The rank that a spell starts from: as said for this casting, the spell's own, the caster's in it, or in all magic.
 pub fn spell_rank(sheet: Option<&Sheet>, action: &Action, values: &CastValues) -> Option<PowerRank> {
-    let wanted = key(&action.name);
+    let wanted = action.name_facts().key.as_str();
     let own = sheet.into_iter().flat_map(|sheet| sheet.traits.stats()).find_map(|stat| match stat {
         Stat::SpellRank(_, rank) | Stat::Ranked(_, rank) if key(stat.name()) == wanted => Some(rank),
         _ => None,

@@ -55,6 +55,7 @@ impl Conventions {
     }
 
     /// Whether the spaces form one chain with no link longer than `gap`.
+    #[cfg(test)]
     pub fn chained(&self, spaces: &[Space], gap: Feet) -> bool {
         all_linked(spaces, |&a, &b| self.distance(a, b) <= gap)
     }

@@ -3,25 +3,27 @@
 use std::sync::OnceLock;
 
 use crate::{
-    games::Tag,
-    model::{Action, Condition, WeaponProperty},
+    games::{NameKeywords, Tag},
+    model::{Action, Condition, WeaponProperty, key},
 };
 
 /// A copy starts empty, since it is made in order to be changed.
 #[derive(Debug, Default)]
 pub struct FromName(OnceLock<Box<NameFacts>>);
 
-#[derive(Debug, PartialEq)]
-pub(super) struct NameFacts {
+#[derive(Debug)]
+pub struct NameFacts {
+    pub key: String,
     pub properties: Vec<WeaponProperty>,
     /// The label of someone who is proof against it.
     pub immunity: Option<Condition>,
+    pub keywords: NameKeywords,
 }
 
 impl Action {
-    pub(super) fn name_facts(&self) -> &NameFacts {
+    pub(crate) fn name_facts(&self) -> &NameFacts {
         let facts = self.from_name.0.get_or_init(|| Box::new(NameFacts::of(self)));
-        debug_assert_eq!(**facts, NameFacts::of(self), "{} was changed after its name was read", self.name);
+        debug_assert_eq!(facts.key, key(&self.name), "{} was changed after its name was read", self.name);
         facts
     }
 
@@ -34,7 +36,12 @@ impl Action {
 impl NameFacts {
     fn of(action: &Action) -> NameFacts {
         let label = action.tagged(Tag::ImmuneAfterPass).then(|| format!("immune to {:.50}", action.name));
-        NameFacts { properties: WeaponProperty::of(&action.name), immunity: label.and_then(|it| it.parse().ok()) }
+        NameFacts {
+            key: key(&action.name),
+            keywords: NameKeywords::default(),
+            properties: WeaponProperty::of(&action.name),
+            immunity: label.and_then(|it| it.parse().ok()),
+        }
     }
 }
 

@@ -8,7 +8,7 @@ use crate::{
     lists::{Lean, ListMap, ListSet},
     model::{
         Action, FeatureId, InForce, Sheet,
-        effect::{Costs, Property, Refill, RuleKind, Spends, Topics, Uses},
+        effect::{Cost, Costs, Property, Refill, RuleKind, Spends, Topics, Uses},
         is_default,
     },
 };
@@ -51,6 +51,13 @@ pub struct TurnSoFar {
     /// The bot has walked it, and has stopped there for an opportunity attack.
     #[serde(skip_serializing_if = "is_default")]
     pub walked: bool,
+}
+
+impl TurnSoFar {
+    /// Whether its action is unused, or an Attack action is unfinished.
+    pub fn has_action_left(self) -> bool {
+        !self.used.has(Cost::Action) || self.attacks > 0
+    }
 }
 
 /// The damage that it has dealt and taken in this fight.

@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use crate::{
     lists::{Lean, Sorting},
-    model::{Combatant, Nerve, Rank, Settings, Side, Spot, Turn, Viewer, effect::Property},
+    model::{Combatant, GroupLabel, Nerve, Rank, Settings, Side, Spot, Turn, Viewer, effect::Property},
     view::{
         Card, Choice, MENU_OPTIONS, Menu, Perspective, Press, bold, cards::marks, following, shorten, tappable,
         wording::spell::dotted,
@@ -152,19 +152,20 @@ pub fn spot(Spot { square, height }: Spot) -> String {
 /// `A: Alice ⚔ Skeletor`, and who stands alone.
 pub fn groups(perspective: Perspective) -> Vec<String> {
     let groups = perspective.fight.groups(perspective.viewer);
-    let mut lines = Vec::new();
-    for (label, members) in &groups {
-        let sides = members.iter().copied().in_order_of(|c| c.side).chunk_by(|c| c.side);
-        let name = perspective.fight.scene.group_names.get(label).map(|name| format!(" ({name})")).unwrap_or_default();
-        let sides = sides.into_iter().map(|(_, members)| perspective.list(members)).joined(" ⚔ ");
-        lines.push(format!("{}{name}: {sides}", bold(label)));
-    }
+    let mut lines = groups.iter().map(|(label, members)| group(perspective, *label, members)).gather();
     let alone =
         perspective.list(perspective.living().filter(|c| c.group.is_none_or(|label| !groups.contains_key(&label))));
     if !groups.is_empty() && !alone.is_empty() {
         lines.push(format!("Alone: {alone}"));
     }
     lines
+}
+
+pub fn group(perspective: Perspective, label: GroupLabel, members: &[&Combatant]) -> String {
+    let sides = members.iter().copied().in_order_of(|c| c.side).chunk_by(|c| c.side);
+    let name = perspective.fight.scene.group_names.get(&label).map(|name| format!(" ({name})")).unwrap_or_default();
+    let sides = sides.into_iter().map(|(_, members)| perspective.list(members)).joined(" ⚔ ");
+    format!("{}{name}: {sides}", bold(label))
 }
 
 /// Ranks behind the front, lasting areas, the fallen, and settings that are not the usual ones.

@@ -5,12 +5,8 @@ use itertools::Itertools;
 use super::status;
 use crate::{
     engine::Targeting,
-    lists::{Lean, Sorting},
-    model::{
-        Combatant, CombatantId, Event, Fight, Turn, Viewer,
-        effect::{Cost, Property},
-        name_mark,
-    },
+    lists::Lean,
+    model::{Combatant, CombatantId, Event, Fight, Turn, Viewer, effect::Property, name_mark},
     view::{
         Button, ButtonStyle, Card, Perspective, Press, RollMode, Tone, WaitingRoll,
         cards::{actions, sheet},
@@ -35,9 +31,9 @@ pub fn card(perspective: Perspective, events: &[Event]) -> Card {
 
     let acting = fight.acting(Viewer::Table);
     if !acting.is_empty() {
-        let labels = acting.iter().filter_map(|c| c.group).in_order().dedup().map(crate::view::bold).gather();
-        let groups =
-            status::groups(perspective).into_iter().filter(|line| labels.iter().any(|label| line.starts_with(label)));
+        let groups = fight.groups(perspective.viewer);
+        let own = groups.iter().filter(|(label, _)| acting.iter().any(|c| c.group == Some(**label)));
+        let groups = own.map(|(label, members)| status::group(perspective, *label, members)).gather();
         card = card.lines(status::states(perspective, acting.clone())).lines(groups);
     }
     let debtors = perspective.living().filter(|c| acting.iter().all(|acting| acting.id != c.id) && c.player.is_some());
@@ -54,8 +50,10 @@ pub fn card(perspective: Perspective, events: &[Event]) -> Card {
         to_play.iter().any(|c| (c.runs_itself() || c.conjured) && c.can_take_turn()) && fight.outcome().is_none();
     let card =
         actions::add(card, perspective, &to_play, actions::MOST_BUTTONS - others.len() - usize::from(is_a_monsters));
-    let mut card = if is_a_monsters { play_button(card, perspective, "Play turn") } else { card }
-        .main("End turn", Press::Next(order.round, mark(turn)));
+    let mut card = if is_a_monsters { play_button(card, perspective, "Play turn") } else { card };
+    if fight.has_someone_to_act() {
+        card = card.main("End turn", Press::Next(order.round, mark(turn)));
+    }
     card.buttons.extend(others);
     card
 }
@@ -139,7 +137,7 @@ pub fn follow(mut card: Card, before: &Fight, perspective: Perspective, has_move
     let room = (actions::MOST_BUTTONS + 5).saturating_sub(card.buttons.len());
     match (hero, fight.scene.order.now()) {
         (Some(hero), Some(turn)) => {
-            let has_attacks = !hero.turn.used.has(Cost::Action) || hero.turn.attacks > 0;
+            let has_attacks = hero.turn.has_action_left();
             card.buttons
                 .extend(has_attacks.then(|| actions::attack_buttons(perspective)).into_iter().flatten().take(room));
             card.lines(status::used(hero).map(|used| small(format!("{} has {used}.", hero.name))))

@@ -5,3 +5,4 @@ mod game_refusal;
 pub mod news;
 pub mod refusal;
 pub mod spell;
+mod unreadable;

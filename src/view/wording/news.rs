@@ -3,7 +3,7 @@
 use crate::{
     engine::Verdict,
     lists::{Lean, Sorting},
-    model::{Condition, Event, EventKind, Nerve, PendingRoll, Shock, effect::EffectTable},
+    model::{Condition, Event, EventKind, Nerve, PendingRoll, RollPurpose, Shock, effect::EffectTable},
     view::{
         Perspective, bold, is_small,
         perspective::compress,
@@ -87,7 +87,7 @@ impl Perspective<'_> {
             EventKind::UsesLeft { feature, left } if knows => format!("{feature} has {left} left"),
             EventKind::Used { feature, manual: None } => format!("uses {feature}"),
             EventKind::Used { feature, manual: Some(manual) } => format!("uses {feature}. Left to the table: {manual}"),
-            EventKind::FollowUp { name, by, verdict, working } => {
+            EventKind::FollowUp { purpose, by, verdict, working } => {
                 let verdict = match verdict {
                     Verdict::Passed => "passes",
                     Verdict::Failed => "fails",
@@ -95,7 +95,8 @@ impl Perspective<'_> {
                     Verdict::Missed => "miss",
                     Verdict::Touched | Verdict::Rolled | Verdict::Unaffected | Verdict::Waiting => "",
                 };
-                let name = if by.as_ref().is_none_or(|by| self.sees(by)) { name } else { "something unseen" };
+                let name =
+                    if by.as_ref().is_none_or(|by| self.sees(by)) { &purpose.to_string() } else { "something unseen" };
                 dotted([name.to_owned(), verdict.to_owned(), self.working(working, by.as_ref(), who)])
             }
             EventKind::Maximum { change, health, max } => {
@@ -168,6 +169,19 @@ impl Perspective<'_> {
             PendingRoll::Concentration { dc, .. } => format!("a concentration save (DC {dc})"),
             PendingRoll::Repeat { condition, .. } => format!("a save against being {condition}"),
             PendingRoll::Death => "a death save".to_owned(),
+        }
+    }
+}
+
+impl std::fmt::Display for RollPurpose {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            RollPurpose::Escape(test) => write!(f, "{test} to escape"),
+            RollPurpose::SaveToEnd(save, effect) => write!(f, "{save} save to end {effect}"),
+            RollPurpose::SaveAgainst(save, spell) => write!(f, "{save} save against {spell}"),
+            RollPurpose::Dispelling(condition) => write!(f, "Dispelling {condition}"),
+            RollPurpose::StayingConscious {} => f.write_str("staying conscious"),
+            RollPurpose::Effect(name) => f.write_str(name),
         }
     }
 }

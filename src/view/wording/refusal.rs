@@ -114,6 +114,10 @@ impl fmt::Display for Refusal {
             TooFewUses(name, feature, left) => {
                 say!("{name} has only {left} of {feature} left. Use less, or correct the count with /feature set.")
             }
+            NoSlotsOfLevel(name, level) => {
+                say!("{name} has no level {level} slots. /sheet shows what they have, and /edit traits: gives more.")
+            }
+            NoRepeatedSaves(game) => say!("{game} has no repeated saves. Leave out save:."),
             NoSlotFor(name, feature) => say!("{name} has no such slot left for {feature}. Nothing changed."),
             NoSuchChoice { action, choices, .. } if choices.is_empty() => {
                 say!("{action} has nothing to choose here. Leave out as:.")
@@ -178,6 +182,9 @@ impl fmt::Display for Refusal {
             }
             NotOpenFloor(mover, square) => say!("{square} is not open floor for {mover}. Pick another square."),
             Unexplored(square) => say!("The party hasn't seen {square}. /map show shows what it has."),
+            DoorOutOfReach(name, square) => {
+                say!("{name} can't reach the door at {square}. /move beside it, or ask the GM.")
+            }
             NoWayThrough(square) => {
                 say!("There is no way through to {square}. Open a door with /map door, or ask the GM to move you.")
             }

@@ -73,3 +73,11 @@ async fn one_of_a_band_that_has_acted_gets_no_second_turn_by_a_new_initiative() 
         }
     }
 }
+
+#[tokio::test]
+async fn only_the_word_lair_makes_an_entry_in_the_order() {
+    let bot = Bot::start().await;
+    bot.play("/fight start\n/add name:Ogre").await;
+    assert!(is_refusal(&bot.say("/initiative who:Clair value:12").await));
+    assert!(bot.say("/initiative who:Dragon's lair").await.text().contains("acts on initiative 20"));
+}

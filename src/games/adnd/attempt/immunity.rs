@@ -3,16 +3,10 @@
 use crate::{
     dice::DamageType,
     engine::Attempt,
-    games::{
-        Descriptor, Stat, StatName, Tag,
-        adnd::{turning, weapons},
-        classic::HitDice,
-        value_of,
-    },
+    games::{Descriptor, Stat, StatName, Tag, adnd::turning, classic::HitDice, value_of},
     model::{
         Action, Combatant, Guard, RollDetail, WeaponProperty,
         effect::{Modifier, Property},
-        key,
     },
 };
 
@@ -64,7 +58,7 @@ fn plus_lacked(attempt: &Attempt) -> Option<i32> {
     let is_energy = !kinds.is_empty() && !kinds.into_iter().any(DamageType::is_physical);
     let is_silver = attempt.target.is(Property::PiercedBySilver) && weapon.weapon_is(WeaponProperty::Silver);
     let names_bane =
-        |stat: &Stat| matches!(stat, Stat::WeakTo(bane) if key(&weapon.name).split(' ').any(|it| it == bane));
+        |stat: &Stat| matches!(stat, Stat::WeakTo(bane) if weapon.name_facts().key.split(' ').any(|it| it == bane));
     (!is_energy && !is_silver && !traits.stats().any(names_bane) && plus_of(attempt) < needed).then_some(needed)
 }
 
@@ -75,5 +69,5 @@ fn plus_of(attempt: &Attempt) -> i32 {
         .and_then(|actor| HitDice::given(&actor.sheet))
         .map_or(0, |own| STRIKES_AS_MAGIC.iter().filter(|least| own >= **least).count() as i32);
     let as_its_own = actor.and_then(|actor| actor.sheet.traits.number(StatName::NeedsPlus)).unwrap_or(0);
-    weapons::plus_in(&weapon.name).unwrap_or(is_magic.into()).max(by_hit_dice).max(as_its_own)
+    weapon.plus_by_name().unwrap_or(is_magic.into()).max(by_hit_dice).max(as_its_own)
 }

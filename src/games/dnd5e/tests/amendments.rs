@@ -355,3 +355,15 @@ fn a_late_save_that_drops_its_target_ends_the_volley() {
     });
     assert_eq!((arena.hp("Alice"), arena.fight.scene.waiting_saves.len()), (0, 0));
 }
+
+#[test]
+fn an_action_that_a_hit_gave_back_goes_with_the_hit() {
+    let sheet = "hp = 9, features = [{ name = 'Momentum', rules = 'on a hit: regain its action' }]";
+    let mut arena = TestFight::new().heroes("Ann", sheet).foes("Post", "hp = 99, ac = 10").ordered("Ann, Post");
+    arena.edit("Ann").turn.used.set(effect::Cost::Action, true);
+    let mut cast =
+        arena.attack("Ann", "name = 'Axe', attack = 'melee', reach = 5, to_hit = 0, damage = '3'", "Post", &[15]);
+    assert!(arena.get("Ann").turn.has_action_left());
+    arena.amend(&mut cast, 0, Amendment::Rule(Ruling::Pass), &[]);
+    assert!(!arena.get("Ann").turn.has_action_left());
+}

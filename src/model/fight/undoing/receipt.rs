@@ -10,7 +10,8 @@ use crate::{
     lists::Lean,
     model::{
         ActiveCondition, CastId, Combatant, CombatantId, Concentration, DamageTally, GroupLabel, Healing, Health, Life,
-        MAX_HP, Name, PendingRoll, SevereWounds, Sheet, Side, Spent, Spot, Standing, Trait, Zone, effect::Property,
+        MAX_HP, Name, PendingRoll, SevereWounds, Sheet, Side, Spent, Spot, Standing, Trait, Zone,
+        effect::{Cost, Property},
         fight::Fight,
     },
 };
@@ -59,6 +60,8 @@ enum Trace {
     /// What was added to the damage that it has dealt and taken.
     Tally(DamageTally),
     Side(Side, Side),
+    /// It got its action back, with so many attacks made of an unfinished one.
+    ActionRegained(u8),
     LastHurtBy(Option<CombatantId>, Option<CombatantId>),
     /// Its group, the group's name, and who else was in it.
     Parted(GroupLabel, Option<Name>, Vec<CombatantId>),
@@ -165,7 +168,7 @@ impl Trace {
             side,
             tally,
             history,
-            turn: _,
+            turn,
             group: _,
             failed_check: _,
             id: _,
@@ -209,6 +212,8 @@ impl Trace {
             }),
             (old.hidden != *hidden).then_some(Trace::Hidden(old.hidden)),
             (old.side != *side).then_some(Trace::Side(old.side, *side)),
+            (old.turn.used.has(Cost::Action) && !turn.used.has(Cost::Action))
+                .then_some(Trace::ActionRegained(old.turn.attacks)),
             // The rest of its history has been seen by all, and stands.
             (old.history.last_hurt_by != history.last_hurt_by)
                 .then_some(Trace::LastHurtBy(old.history.last_hurt_by, history.last_hurt_by)),
@@ -262,6 +267,10 @@ impl Trace {
                 let DamageTally { dealt, taken } = combatant.tally;
                 combatant.tally =
                     DamageTally { dealt: dealt.saturating_sub(added.dealt), taken: taken.saturating_sub(added.taken) };
+            }
+            Trace::ActionRegained(attacks) => {
+                combatant.turn.used.set(Cost::Action, true);
+                combatant.turn.attacks = attacks;
             }
             Trace::Hidden(before) => combatant.hidden = before,
             Trace::Side(before, after) if combatant.side == after => combatant.side = before,

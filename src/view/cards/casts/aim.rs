@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use crate::{
     aim::{Aim, Fault},
-    engine::{AimOdds, Aiming, Cast, Protection, TargetChoices},
+    engine::{AimOdds, Aiming, Cast, Protection, TargetChoices, legal_slots},
     lists::{Lean, Sorting},
     model::{Combatant, CombatantId, Side, Viewer},
     view::{
@@ -261,8 +261,7 @@ fn label(perspective: Perspective, cast: &Cast, named: &[CombatantId], aim: &Aim
 
 pub fn slots(perspective: Perspective, cast: &Cast) -> Vec<Choice> {
     let caster = cast.caster_id().and_then(|id| perspective.fight.find(id)).filter(|caster| perspective.knows(caster));
-    let own = cast.action.level.filter(|_| cast.cost().is_some() && perspective.game().vocabulary().slots);
-    let levels = own.into_iter().flat_map(|own| own..=9).filter(|level| Some(*level) != cast.values.slot);
-    let usable = levels.filter(|level| caster.is_none_or(|caster| caster.has_slot(*level)));
+    let usable =
+        legal_slots(perspective.fight, cast, caster).into_iter().filter(|level| Some(*level) != cast.values.slot);
     usable.map(|level| Choice::new(level.into(), format!("Level {level}"))).gather()
 }

@@ -7,7 +7,7 @@ use crate::{
     dice::Roll,
     engine::{Amendment, Cast, Game, Occasion, Resolution, TargetResult, Targeting, Verdict, legal_amendments},
     lists::Lean,
-    model::{Event, EventKind, InForce, Life},
+    model::{Combatant, Event, EventKind, Fight, InForce, Life},
     view::{
         Card, Perspective, Press, Reaction, RollMode, Tone, WaitingRoll, bold, following, small,
         wording::spell::{self, dotted},
@@ -117,9 +117,12 @@ pub fn offers(perspective: Perspective, mut card: Card, cast: &Cast) -> Card {
         .into_iter()
         .filter_map(|id| fight.find(id))
         .filter(|c| perspective.knows(c));
-    counterers
-        .take(MOST_COUNTERERS)
-        .fold(card, |card, c| card.button(format!("Counterspell ({})", c.name), Press::Counterspell(cast.id, c.id)))
+    counterers.take(MOST_COUNTERERS).fold(card, |card, c| counter_button(card, fight, cast, c))
+}
+
+pub fn counter_button(card: Card, fight: &Fight, cast: &Cast, by: &Combatant) -> Card {
+    let spell = Targeting { fight }.countering_spell().map_or("", |spell| &spell.name);
+    card.button(format!("{spell} ({})", by.name), Press::Counterspell(cast.id, by.id))
 }
 
 /// Offered only if there is something to amend.
