@@ -3,6 +3,7 @@
 mod answers;
 mod choosing;
 mod estimates;
+mod outcome;
 mod repertoire;
 mod shapes;
 mod surroundings;
@@ -104,17 +105,6 @@ pub enum Stop {
     Decided(Option<Side>),
     /// Two rounds have gone by without anyone else.
     Rounds,
-}
-
-impl Fight {
-    /// Whether one side has nobody standing in sight, and if so whether the other has.
-    pub fn outcome(&self) -> Option<Option<Side>> {
-        let stands = |side| self.seen_by(Viewer::Table).any(|c| c.side == side && c.stands());
-        match (stands(Side::Party), stands(Side::Foes)) {
-            (true, true) => None,
-            (party, foes) => Some(party.then_some(Side::Party).or(foes.then_some(Side::Foes))),
-        }
-    }
 }
 
 /// Whether an opportunity attack that the engine would allow is worth waiting for.

@@ -201,7 +201,11 @@ impl Autopilot<'_> {
         } else {
             Why::NobodyInReach
         };
-        self.guard(id, repertoire, why);
+        // A blow from its charmer may end the charm, so it does not guard against one.
+        match fight.find(id).filter(|c| c.is(Property::SparesSource)) {
+            Some(_) => self.note(Some((id, why)), None, self.engine.events().len()),
+            None => self.guard(id, repertoire, why),
+        }
     }
 
     fn guard(&mut self, id: CombatantId, repertoire: &Repertoire, why: Why) {

@@ -78,15 +78,11 @@ impl Request for Initiative {
 impl Request for Next {
     async fn handle(self, session: &mut Session) -> Answer {
         session.need_fight()?;
-        let (fight, now) = (session.fight(), turn_of(session.fight()).ok_or(Refusal::NoInitiative)?);
+        let now = turn_of(session.fight()).ok_or(Refusal::NoInitiative)?;
         if self.0.is_some_and(|then| then != now) {
             refuse!("That turn is over, so nothing changed. /next ends the current one.");
         }
-        let mut members = fight.scene.order.now().into_iter().flat_map(|turn| &turn.members);
-        // The table never waits on someone who has been hidden in the middle of their turn.
-        let is_unseen = fight.scene.order.now().is_some_and(|turn| turn.entry.is_none())
-            && fight.acting(Viewer::Gm).iter().map(|c| c.hidden).all_equal_value() == Ok(true);
-        if !session.is_gm() && !is_unseen && !members.any(|id| session.need_own(&[*id]).is_ok()) {
+        if !may_end_turn(session) {
             refuse!("It is not your turn. Its player or the GM can end it.");
         }
         // Passing the turn a second time must not roll anything a second time.
@@ -101,6 +97,18 @@ impl Request for Next {
         }
         record_turn(session, true)
     }
+}
+
+fn may_end_turn(session: &Session) -> bool {
+    let (fight, turn) = (session.fight(), session.fight().scene.order.now());
+    // The table never waits on someone who has been hidden in the middle of their turn.
+    let is_unseen = turn.is_some_and(|turn| turn.entry.is_none())
+        && fight.acting(Viewer::Gm).iter().map(|c| c.hidden).all_equal_value() == Ok(true);
+    // Once the fight is decided the bot plays no turn, and there may be no GM at hand to pass them.
+    let is_idle = |c: &Combatant| autopilot::is_on(session) && c.runs_itself() && fight.outcome().is_some();
+    let is_commanded = |c: &Combatant| c.masters().filter_map(|id| fight.find(id)).any(|it| session.may_play(it));
+    let mut members = turn.into_iter().flat_map(|turn| &turn.members).filter_map(|id| fight.find(*id));
+    session.is_gm() || is_unseen || members.any(|c| session.may_play(c) || !c.hidden && (is_idle(c) || is_commanded(c)))
 }
 
 pub(crate) fn begin(session: &mut Session) -> Answer {

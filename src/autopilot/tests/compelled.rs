@@ -25,11 +25,11 @@ fn the_charmed_spare_their_charmer_even_with_a_breath() {
 
 #[test]
 fn the_turned_leave_the_melee_and_then_keep_away() {
-    let mut test = under(beside_ann(GameId::Dnd5e, "Ghoul"), "Ghoul", "turned");
-    for _ in 0..2 {
-        assert_eq!(play(&mut test, 1), ["Ghoul: (flees)"]);
+    for game in [GameId::Dnd5e, GameId::Dnd35, GameId::Adnd] {
+        let mut test = under(beside_ann(game, "Ghoul"), "Ghoul", "turned");
+        let told = (0..6).flat_map(|seed| play(&mut test, seed)).filter(|told| told.starts_with("Ghoul"));
+        assert_eq!(told.collect_vec(), ["Ghoul: (flees)"; 2], "{game}");
         assert_eq!(test.groups(), "");
-        (0..2).for_each(|_| test.next(&[]));
     }
 }
 
@@ -64,4 +64,15 @@ fn a_spell_that_needs_sight_is_not_aimed_at_the_invisible() {
     test.give_condition("Ann", "invisible");
     let told = play(&mut test, 1);
     assert!(told[0].contains("on Bob"), "{told:?}");
+}
+
+#[test]
+fn a_side_that_is_wholly_under_a_lasting_charm_is_beaten() {
+    let test = TestFight::new().heroes("Ann", DUMMY).monsters(1, "Thug").ordered("Thug, Ann");
+    let mut test = under(test, "Thug", "charmed");
+    assert_eq!(test.fight.outcome(), Some(Some(Side::Party)));
+    assert_eq!(test.clone().heroes("Bob", DUMMY).fight.outcome(), None);
+    test.edit("Thug").conditions[0].timer = Some(Timer::rounds(test.id("Ann"), 2));
+    assert_eq!(play(&mut test, 1), ["Thug: (no attack that would do harm)"]);
+    assert_eq!(test.conditions("Thug"), "charmed");
 }

@@ -81,20 +81,21 @@ fn an_ogre_opens_both_halves_of_a_door_and_throws_through_one_that_is_too_narrow
     assert!(told.iter().any(|it| it.contains("Javelin")), "{told:?}");
 }
 
-/// Ann's wall of fire fills column D of a map six squares deep, and the monster's turn comes.
-fn beside_a_wall_of_fire(kind: &str, at: &str, hers: &str) -> TestFight {
-    let test = TestFight::new().heroes("Ann", DUMMY).monsters(1, kind).ordered(&format!("{kind}, Ann"));
-    let mut test = on_an_open_map(test, &[("Ann", hers), (kind, "T1")]);
-    let cast = test.aim(test.intent("Ann", "Wall of Fire"), &[]);
-    let typed = TypedAim {
-        at: vec![At::Square("D1".parse().unwrap())],
-        toward: Some(Toward::Compass("S".parse().unwrap())),
-        height: None,
-    };
+/// Ann casts an area that catches nobody.
+fn place(test: &mut TestFight, spell: &str, typed: TypedAim) {
+    let cast = test.aim(test.intent("Ann", spell), &[]);
     test.play(&[], |engine| {
         let placement = engine.targeting().placer(&cast).unwrap().place(&typed).unwrap();
         engine.play(Move::Aim { cast: Box::new(cast), at: Targets::Placed(placement, Vec::new()) }, AS_GM)
     });
+}
+
+/// Ann's wall of fire fills column D of a map six squares deep, and the monster's turn comes.
+fn beside_a_wall_of_fire(kind: &str, at: &str, hers: &str) -> TestFight {
+    let test = TestFight::new().heroes("Ann", DUMMY).monsters(1, kind).ordered(&format!("{kind}, Ann"));
+    let mut test = on_an_open_map(test, &[("Ann", hers), (kind, "T1")]);
+    let (at_d1, south) = (At::Square("D1".parse().unwrap()), Toward::Compass("S".parse().unwrap()));
+    place(&mut test, "Wall of Fire", TypedAim { at: vec![at_d1], toward: Some(south), height: None });
     test.edit(kind).at = Some(Spot { square: at.parse().unwrap(), height: 0 });
     test.play(&[], Engine::conclude);
     test
@@ -155,4 +156,20 @@ fn an_archer_shoots_into_an_aura_and_a_brute_is_struck_by_it_before_its_blow() {
     pilot.play_turn();
     let casts = pilot.steps.iter().filter_map(|step| step.cast.as_ref());
     assert_eq!(casts.map(|cast| cast.occasion).collect_vec(), [Occasion::Zone, Occasion::Attack]);
+}
+
+#[test]
+fn a_beam_across_a_corridor_burns_whoever_goes_through_and_nobody_queues_in_it() {
+    let test = TestFight::new().heroes("Ann", DUMMY).monsters(2, "Zombie").ordered("Zombie 2, Zombie 1, Ann");
+    let mut test = on_a_map_of(&".".repeat(20), test, &[("Ann", "T1"), ("Zombie 1", "H1"), ("Zombie 2", "G1")]);
+    let beam = "name = 'Beam', range = 99, area = { shape = 'sphere', size = 5 }, damage = '1 fire', rounds = 9, lasting = { on = ['enter', 'start'] }";
+    place(&mut test, beam, TypedAim { at: vec![At::Square("J1".parse().unwrap())], ..TypedAim::default() });
+    let mut queuing = test.clone();
+    queuing.edit("Zombie 2").at.as_mut().unwrap().square = "B1".parse().unwrap();
+    play(&mut queuing, 1);
+    assert!(!queuing.get("Zombie 2").is_wounded(), "{}", square_of(&queuing, "Zombie 2"));
+
+    test.next(&[]);
+    play(&mut test, 1);
+    assert!(test.get("Zombie 1").is_wounded() && test.fight.scene.zones[0].inside.is_empty());
 }

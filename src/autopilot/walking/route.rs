@@ -102,7 +102,10 @@ impl<'a> Router<'a> {
         let can_stop = |spot: &Spot| self.is_free(self.actor.space_at(*spot)) && self.is_near(*spot);
         let ends_in_harm = squares.len() <= spots.len() && !self.is_safe(self.actor.space_at(*spots.last()?));
         let safely = |spot: &Spot| !ends_in_harm && self.is_safe(self.actor.space_at(*spot)) && can_stop(spot);
-        let end = spots.iter().rposition(safely).or_else(|| spots.iter().rposition(can_stop))?;
+        // An area that is too wide for one walk is entered only from its edge.
+        let is_at_the_edge = !self.is_safe(self.from) || !self.is_safe(self.actor.space_at(*spots.first()?));
+        let anywhere = || spots.iter().rposition(can_stop).filter(|_| ends_in_harm || is_at_the_edge);
+        let end = spots.iter().rposition(safely).or_else(anywhere)?;
         Some(Route { legs: self.legs(&spots[..=end]), arrives: end + 1 == squares.len() && height == start.height() })
     }
 
@@ -178,13 +181,19 @@ impl<'a> Router<'a> {
     fn legs(&self, mut ahead: &[Spot]) -> Vec<Spot> {
         let (mut legs, mut here) = (Vec::new(), self.from);
         while !ahead.is_empty() {
+            let enters = |spot: &Spot| {
+                let there = self.actor.space_at(*spot);
+                self.is_free(there) && self.hazards.iter().any(|hazard| hazard.covers(there) && !hazard.covers(here))
+            };
+            // A leg ends where the way enters an area, so that the area acts.
+            let last = ahead.iter().position(enters).unwrap_or(ahead.len() - 1);
             let is_clear = |end: &usize| {
                 let there = self.actor.space_at(ahead[*end]);
                 self.is_free(there)
                     && self.hazards.iter().all(|hazard| !hazard.lies_between(here, there))
                     && !self.slips_past_an_enemy(here, &ahead[..*end], there)
             };
-            let end = (0..ahead.len()).rfind(is_clear).unwrap_or(ahead.len() - 1);
+            let end = (0..=last).rfind(is_clear).unwrap_or(last);
             legs.push(ahead[end]);
             (here, ahead) = (self.actor.space_at(ahead[end]), &ahead[end + 1..]);
         }

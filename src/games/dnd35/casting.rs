@@ -134,7 +134,7 @@ pub fn check_aim(fight: &Fight, action: &Action, caster: &Combatant, target: &Co
     if action.tagged(Tag::Harmless) && !(action.can_affect(target) && context.action_allows(&action.requires)) {
         return Err(GameRefusal::WrongTarget(action.name.clone(), target.name.clone()));
     }
-    let is_unseen = attack::is_blind(caster) || caster.side != target.side && attack::is_unseen_by(target, caster);
+    let is_unseen = attack::is_blind(caster) || caster.side != target.side && !caster.sees(target);
     let can_touch = || match (Targeting { fight }).sightline(caster, target) {
         _ if caster.id == target.id || action.reach.is_some() => true,
         Some(line) => line.adjacent,

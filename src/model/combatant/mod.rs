@@ -247,6 +247,11 @@ impl Combatant {
         self.conditions().filter(|it| it.effect.has(Property::CantApproach)).filter_map(|it| it.condition()?.source)
     }
 
+    /// Those whom it must obey.
+    pub fn masters(&self) -> impl Iterator<Item = CombatantId> {
+        self.in_force_about(Property::Obeys.into()).filter_map(|it| it.condition()?.source)
+    }
+
     /// Whether it may do someone no harm, as when they have charmed it.
     #[inline]
     pub fn spares(&self, other: CombatantId) -> bool {

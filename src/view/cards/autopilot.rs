@@ -8,7 +8,7 @@ use crate::{
     autopilot::{Step, Stop, Why},
     engine::{Cast, Occasion, legal_amendments},
     lists::{Lean, Sorting},
-    model::{Combatant, CombatantId, Event, EventKind, Side},
+    model::{Combatant, CombatantId, Event, EventKind, Life, Side},
     view::{
         Button, Card, Choice, MENU_OPTIONS, Perspective, Press, Tone, bold,
         cards::{casts::result, turn},
@@ -75,7 +75,8 @@ fn lines(perspective: Perspective, step: &Step, events: &[Event]) -> Vec<String>
 }
 
 fn ending(perspective: Perspective, stop: Stop) -> Option<String> {
-    let may_rise = |c: &&Combatant| c.side == Side::Foes && c.may_rise();
+    let may_rise = |c: &&Combatant| c.side == Side::Foes && c.may_rise() && c.health.life != Life::Up;
+    let is_up = |side| perspective.living().any(|c| c.side == side && c.health.life == Life::Up && !c.hidden);
     let undying = perspective.living().filter(may_rise).map(|c| c.id).gather();
     let words = match stop {
         Stop::Turn => return None,
@@ -85,6 +86,12 @@ fn ending(perspective: Perspective, stop: Stop) -> Option<String> {
                 "No foe in sight is standing. Down, but not dead: {names}. {}",
                 tappable("/next goes on.")
             ));
+        }
+        Stop::Decided(Some(Side::Party)) if is_up(Side::Foes) => {
+            "No foe in sight can fight on. /fight end sums the fight up."
+        }
+        Stop::Decided(None | Some(Side::Foes)) if is_up(Side::Party) => {
+            "Nobody in the party can fight on. The GM says what comes of it."
         }
         Stop::Saves => "It waits for the players' rolls.",
         Stop::Opportunity => "It waits for an opportunity attack.",

@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use crate::{
     lists::Sorting,
-    model::{Life, Side},
+    model::Side,
     view::{Card, Perspective, bold, cards::status, count},
 };
 
@@ -29,12 +29,12 @@ pub fn card(perspective: Perspective) -> Card {
     status::words(perspective).lines(rounds).lines(tallies).lines(experience(perspective))
 }
 
-/// For the foes that are down or have fled, shared among the heroes.
+/// For the foes that are down, have fled or are otherwise beaten, shared among the heroes.
 fn experience(perspective: Perspective) -> Option<String> {
     let defeated = perspective
         .fight
         .seen_by(perspective.viewer)
-        .filter(|c| c.side == Side::Foes && !c.conjured && c.health.life != Life::Up);
+        .filter(|c| c.side == Side::Foes && !c.conjured && (!c.stands() || perspective.fight.is_won_over(c)));
     let total: u64 = defeated.filter_map(|c| c.sheet.xp).map(u64::from).sum();
     let heroes = perspective.fight.seen_by(perspective.viewer).filter(|c| c.is_hero()).count() as u64;
     let each = total.checked_div(heroes).filter(|_| total > 0)?;

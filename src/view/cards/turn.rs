@@ -84,8 +84,10 @@ fn reminders(perspective: Perspective, it: &Combatant) -> Vec<String> {
     let of_features =
         it.own_features().filter(|own| !it.sheet.has_class() && !own.effect.is_button() && !own.effect.offered);
     let manual = manual.chain(of_features.filter_map(|own| Some((own.title(), own.effect.manual.as_ref()?))));
-    let manual =
-        manual.chain(it.conditions().filter_map(|own| Some((own.title(), own.effect.manual.as_ref()?)))).gather();
+    let manual = manual
+        .chain(it.conditions().filter_map(|own| Some((own.title(), own.effect.manual.as_ref()?))))
+        .unique()
+        .gather();
     if !perspective.knows(it) {
         return Vec::from_iter(
             (!manual.is_empty()).then(|| "Some of its rules are left to the GM. The GM button has them.".to_owned()),

@@ -72,3 +72,14 @@ async fn a_drain_that_kills_is_told_after_its_blow() {
     let told = bot.say("/cast spell:Draining Kiss caster:Succubus/Incubus targets:Ann").await.text();
     assert!(told.contains("dead") && !told.contains("no damage"), "{told}");
 }
+
+#[tokio::test]
+async fn a_player_is_not_stranded_on_the_turn_of_a_statue_or_of_one_whom_they_command() {
+    for spoiler in ["/condition add who:Ogre name:petrified", "ann: /cast spell:command targets:Ogre dc:99"] {
+        let bot = Bot::start().await;
+        bot.play("/fight start monsters:auto\nann: /join name:Ann class:cleric 3\n/add name:Ogre").await;
+        bot.play(&format!("/initiative who:Ann value:99\n/initiative\n{spoiler}\nann: /next")).await;
+        let told = bot.say("ann: /next").await.text();
+        assert!(told.contains("Round 2: Ann"), "{spoiler}: {told}");
+    }
+}

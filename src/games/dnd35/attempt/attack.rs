@@ -83,7 +83,7 @@ fn press(attempt: &Attempt, test: &mut D20Roll) {
     test.adjust(is_flanked(attempt), 2, "flanking");
     if let Some(actor) = attempt.actor {
         test.apply(&attempt.context().modifiers(actor, &[Quantity::Attacks]));
-        test.adjust(is_unseen_by(actor, attempt.target), 2, "invisible");
+        test.adjust(!attempt.target.sees(actor), 2, "invisible");
         let careless = !melee && !actor.is(Property::ShootsIntoMelee);
         test.adjust(careless && attempt.friends_in_the_way().next().is_some(), -4, "into mêlée");
     }
@@ -119,7 +119,7 @@ pub fn off_guard(attempt: &Attempt) -> Option<String> {
         None if attempt.situated(Situation::FlatFooted) => Some("flat-footed".to_owned()),
         None if target.is(Property::NeverFlatFooted) => None,
         None if is_yet_to_act => Some("flat-footed".to_owned()),
-        None => attempt.actor.filter(|actor| is_unseen_by(actor, target)).map(|_| "unseen attacker".to_owned()),
+        None => attempt.actor.filter(|actor| !target.sees(actor)).map(|_| "unseen attacker".to_owned()),
     }
 }
 
@@ -129,10 +129,6 @@ fn dexterity_bonus(target: &Combatant) -> Option<i32> {
     let listed = sheet.ac.zip(sheet.traits.number(StatName::FlatFootedAc)).map(|(ac, flat_footed)| ac - flat_footed);
     let by_score = || sheet.abilities.contains_key(&Save::Dex).then(|| sheet.modifier(Save::Dex));
     listed.or_else(by_score).map(|bonus| bonus.max(0))
-}
-
-pub fn is_unseen_by(creature: &Combatant, watcher: &Combatant) -> bool {
-    creature.is(Property::Invisible) && !watcher.is(Property::SeesInvisible) && !watcher.is(Property::Blindsight)
 }
 
 pub fn is_blind(creature: &Combatant) -> bool {
@@ -147,7 +143,7 @@ pub fn miss_chance(attempt: &Attempt) -> Option<(u32, String)> {
         (attempt.situated(Situation::Concealment), 20, "concealment"),
         (attempt.situated(Situation::TotalConcealment), 50, "total concealment"),
         (actor.is_some_and(is_blind), 50, "blind"),
-        (actor.is_some_and(|actor| is_unseen_by(target, actor)), 50, "invisible"),
+        (actor.is_some_and(|actor| !actor.sees(target)), 50, "invisible"),
     ];
     let named = named.into_iter().filter(|(holds, ..)| *holds).map(|(_, percent, why)| (percent, why.to_owned()));
     let effects = attempt.context().modifiers(target, &[Quantity::MissChance]);

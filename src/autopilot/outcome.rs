@@ -1,0 +1,35 @@
+//! When a fight is decided.
+
+use crate::model::{Cause, Combatant, Fight, InForce, Side, Viewer, effect::Property};
+
+/// A charm with more rounds than this to run outlasts a fight.
+const LONG_CHARM: u32 = 10;
+
+impl Fight {
+    /// Whether one side has nobody in sight who can fight on, and if so whether the other has.
+    pub fn outcome(&self) -> Option<Option<Side>> {
+        let has_charms = self.may_have(Property::SparesSource.into());
+        let fights_on = |side| {
+            self.seen_by(Viewer::Table).any(|c| c.side == side && c.stands() && !(has_charms && self.is_won_over(c)))
+        };
+        match (fights_on(Side::Party), fights_on(Side::Foes)) {
+            (true, true) => None,
+            (party, foes) => Some(party.then_some(Side::Party).or(foes.then_some(Side::Foes))),
+        }
+    }
+
+    /// Whether every enemy who stands has charmed it, and no end of that is in sight.
+    pub fn is_won_over(&self, it: &Combatant) -> bool {
+        let lasts = |charm: &InForce| {
+            charm.condition().is_some_and(|own| {
+                own.repeat.is_none()
+                    && !matches!(own.cause, Cause::Concentration(_))
+                    && own.timer.is_none_or(|timer| timer.turns > LONG_CHARM)
+            })
+        };
+        let charmers =
+            || it.in_force_about(Property::SparesSource.into()).filter(lasts).filter_map(|it| it.condition()?.source);
+        let mut enemies = self.seen_by(Viewer::Table).filter(|c| c.side.opposes(it.side) && c.stands()).peekable();
+        enemies.peek().is_some() && enemies.all(|enemy| charmers().any(|charmer| charmer == enemy.id))
+    }
+}
