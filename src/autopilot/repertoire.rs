@@ -13,7 +13,7 @@ use crate::{
     games::Tag,
     lists::Lean,
     model::{
-        Action, Combatant, Fight, InForce, Skill, Test, ZoneMoment,
+        Action, Combatant, FeatureId, Fight, InForce, Skill, Test, ZoneMoment,
         effect::{Consequence, Cost, Effect, FeatureUse, Modifier, Quantity, Refill, Scope, Spends},
     },
 };
@@ -163,6 +163,8 @@ impl Ability {
                 };
                 (name, effect, weapon, Kind::Attacks(*attack))
             }
+            // A smite is cast on a hit, as an answer to it.
+            Move::Use(aiming) if is_an_answer(owner, &aiming.intent.action) => return None,
             Move::Use(aiming) => {
                 let (targeting, dice) = (Targeting { fight }, &mut Dice::new(Seeded::new(0)));
                 let (mut action, mut values) = aiming.intent.work_out(targeting.game(), Some(owner), dice).ok()?;
@@ -271,6 +273,11 @@ impl Aimed {
     pub fn slot(&self) -> Option<u8> {
         self.values.slot.filter(|_| !self.values.free && self.values.repeats.is_none())
     }
+}
+
+fn is_an_answer(owner: &Combatant, action: &Action) -> bool {
+    action.is_spell()
+        && owner.effect_table().feature(FeatureId::of(&action.name)).is_some_and(|it| it.spell && it.offered)
 }
 
 pub fn is_a_try_to_hide(action: &Action) -> bool {

@@ -20,7 +20,7 @@ use crate::{
     dice::{Expr, Seeded},
     engine::{Authority, Dice, Engine, InitiativeMove, Move},
     lists::Lean,
-    model::{Action, CombatantId, Fight, Life, Refusal, Rolls, Sheet, Side},
+    model::{Action, Combatant, CombatantId, Fight, Life, Refusal, Rolls, Sheet, Side},
 };
 
 /// A fight that is still going after so many is a draw.
@@ -40,7 +40,7 @@ pub struct Run {
     pub fight: Fight,
     pub winner: Option<Side>,
     pub rounds: u32,
-    /// The heroes who were down at some time.
+    /// The heroes who were down or out of the fight at some time.
     pub dropped: Vec<CombatantId>,
     pub refusals: Vec<Refusal>,
 }
@@ -114,6 +114,8 @@ impl Simulation {
             }
         };
         refusals.append(&mut pilot.refusals);
+        let is_won_over = |c: &&Combatant| c.is_hero() && !dropped.contains(&c.id) && engine.fight().is_won_over(c);
+        dropped.append(&mut engine.fight().all().filter(is_won_over).map(|c| c.id).gather());
         let rounds = (engine.fight().scene.order.round - first_round + 1).min(MOST_ROUNDS);
         if winner != Some(Side::Party) {
             leave_the_dying(&mut engine);

@@ -119,3 +119,10 @@ fn a_foe_that_could_rise_again_is_named() {
     let forecast = Simulation::new(test.fight, 1).unwrap().forecast(1, 1, || true);
     assert!(matches!(&forecast.not_played[..], [(who, what)] if who == "Troll" && what[0].starts_with("getting up")));
 }
+
+#[test]
+fn a_hero_who_loses_to_a_charm_counts_as_dropped() {
+    let test = TestFight::new().heroes("Ann", "hp = 500, ac = 30, saves = { wis = -99 }").monsters(1, "Dryad");
+    let forecast = Simulation::new(test.fight, 1).unwrap().forecast(3, 1, || true);
+    assert_eq!((forecast.party_wins, forecast.draws, forecast.heroes[0].drops), (0.0, 0.0, 1.0));
+}

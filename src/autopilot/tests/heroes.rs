@@ -110,3 +110,12 @@ fn of_two_foes_beside_it_a_hero_strikes_the_bloodied() {
     (test.edit("Ogre 2").health.hp, test.edit("Ann").history.last_attacked) = (20, Some(test.id("Ogre 1")));
     assert!(play(&mut test, 1)[0].contains("on Ogre 2"));
 }
+
+#[test]
+fn a_smite_is_never_cast_without_a_hit() {
+    let mut test = alone(GameId::Dnd2024, "paladin 5").foes("Post", "hp = 500, ac = 99").ordered("Ann, Post");
+    test.edit("Ann").sheet_mut().spells.retain(|spell| spell.contains("Smite"));
+    test.edit("Ann").sheet_mut().actions.clear();
+    let told = play(&mut test, 1);
+    assert!(told.iter().all(|told| !told.contains("Smite")) && test.hp("Post") == 500, "{told:?}");
+}
