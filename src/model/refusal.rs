@@ -149,6 +149,7 @@ pub enum Refusal {
     NotOpenFloor(Name, Square),
     NoWayThrough(Square),
     DoorOutOfReach(Name, Square),
+    InDoorway(Name, Square),
     Unexplored(Square),
     Occupied(Name, Square),
     NoRoomBeside {

@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::board::{read_square, record_board};
 use crate::{
     app::{Answer, Request, Session},
-    engine::{BoardMove, Move, legal_doors},
+    engine::{BoardMove, Move, doors_in_reach},
     grid::{Barrier, Door, Field},
     lists::Lean,
     model::{Combatant, Fight, Refusal},
@@ -22,7 +22,7 @@ impl Request for ToggleDoor {
     async fn handle(self, session: &mut Session) -> Answer {
         session.need_fight()?;
         let square = self.0.map(|at| read_square(session, &at)).transpose()?;
-        let (field, near) = (session.fight().field().ok_or(Refusal::NoMap)?, doors_in_reach(session));
+        let (field, near) = (session.fight().field().ok_or(Refusal::NoMap)?, own_doors(session));
         let door = match (square, &near[..]) {
             (Some(square), _) if session.is_gm() => match field.door_near(square) {
                 Some(door) => door,
@@ -49,7 +49,7 @@ pub(crate) fn open(session: &mut Session, at: crate::grid::Square) -> Answer {
     let doors = if session.is_gm() {
         session.fight().field().ok_or(Refusal::NoMap)?.doors().to_vec()
     } else {
-        doors_in_reach(session)
+        own_doors(session)
     };
     match doors.into_iter().find(|door| door.barrier.square() == at && !door.open) {
         Some(door) => toggle(session, door),
@@ -72,7 +72,7 @@ pub(crate) fn is_witnessed(fight: &Fight, barrier: Barrier) -> bool {
 fn toggle(session: &mut Session, door: Door) -> Answer {
     session.in_private = !is_witnessed(session.fight(), door.barrier);
     let opener =
-        session.fight().living().find(|c| session.may_play(c) && legal_doors(session.fight(), c).contains(&door));
+        session.fight().living().find(|c| session.may_play(c) && doors_in_reach(session.fight(), c).contains(&door));
     // The GM needs nobody beside it.
     let toggle = opener.map_or(Move::Board(BoardMove::ToggleDoor(door)), |opener| Move::Door { who: opener.id, door });
     session.play(toggle)?;
@@ -80,11 +80,11 @@ fn toggle(session: &mut Session, door: Door) -> Answer {
     record_board(session, Card::new(title), false)
 }
 
-fn doors_in_reach(session: &Session) -> Vec<Door> {
+fn own_doors(session: &Session) -> Vec<Door> {
     let own = session.fight().living().filter(|c| session.fight().owns(session.call.user, c));
     doors_beside(session.fight(), own).unique_by(|door| door.barrier.square()).gather()
 }
 
 fn doors_beside<'a>(fight: &'a Fight, those: impl Iterator<Item = &'a Combatant>) -> impl Iterator<Item = Door> {
-    those.flat_map(|it| legal_doors(fight, it))
+    those.flat_map(|it| doors_in_reach(fight, it))
 }

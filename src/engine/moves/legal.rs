@@ -9,7 +9,7 @@ use strum::IntoEnumIterator;
 
 use super::{
     Authority, Move, opportunity_attack,
-    travel::{check_free, check_joining},
+    travel::{check_doorway, check_free, check_joining},
 };
 use crate::{
     dice::Seeded,
@@ -187,6 +187,11 @@ pub fn legal_travel(fight: &Fight, who: &[CombatantId], by: Authority) -> Vec<De
 
 /// The doors that someone may open or close.
 pub fn legal_doors(fight: &Fight, who: &Combatant) -> Vec<Door> {
+    doors_in_reach(fight, who).into_iter().filter(|door| check_doorway(fight, *door).is_ok()).gather()
+}
+
+/// The same, and those that can't be shut for someone in the doorway.
+pub fn doors_in_reach(fight: &Fight, who: &Combatant) -> Vec<Door> {
     let place = fight.field().zip(who.space()).filter(|_| who.is_able());
     place.map_or(Vec::new(), |(field, space)| field.doors_beside(space).gather())
 }

@@ -18,7 +18,8 @@ pub use counter::Counterer;
 #[cfg(test)]
 pub use legal::feature_moves;
 pub use legal::{
-    is_legal, legal_actions, legal_amendments, legal_doors, legal_moves, legal_slots, legal_travel, ready_actions,
+    doors_in_reach, is_legal, legal_actions, legal_amendments, legal_doors, legal_moves, legal_slots, legal_travel,
+    ready_actions,
 };
 pub use setup::{Arrivals, Assignment, BoardMove, NewMaximum, RosterMove, SheetMove, StartingHp, TableMove};
 pub use travel::Destination;

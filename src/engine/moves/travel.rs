@@ -2,12 +2,12 @@
 
 use itertools::Itertools;
 
-use super::{Authority, BoardMove, legal_doors};
+use super::{Authority, BoardMove, doors_in_reach};
 use crate::{
-    engine::Engine,
-    grid::Door,
+    engine::{Engine, Targeting},
+    grid::{Barrier, Door},
     lists::Lean,
-    model::{BackRankReason, Combatant, CombatantId, Fight, Layout, Rank, Refusal, Spot},
+    model::{BackRankReason, Combatant, CombatantId, Fight, Layout, Rank, Refusal, Spot, Viewer},
 };
 
 #[derive(Debug, Clone, PartialEq)]
@@ -62,7 +62,7 @@ impl Engine {
 
     pub(super) fn use_door(&mut self, who: CombatantId, door: Door) -> Result<(), Refusal> {
         let opener = self.fight.get(who)?;
-        if !legal_doors(&self.fight, opener).contains(&door) {
+        if !doors_in_reach(&self.fight, opener).contains(&door) {
             return Err(Refusal::DoorOutOfReach(opener.name.clone(), door.barrier.square()));
         }
         self.change_board(BoardMove::ToggleDoor(door))
@@ -75,6 +75,14 @@ impl Engine {
         let moved = self.fight.arrange(layout, &mut self.events)?;
         self.moved(&moved)
     }
+}
+
+/// A door can't be shut on someone. A hidden creature doesn't count, since the refusal would give it away.
+pub(super) fn check_doorway(fight: &Fight, door: Door) -> Result<(), Refusal> {
+    let Door { barrier: Barrier::Square(doorway), open: true } = door else { return Ok(()) };
+    let placed = Targeting { fight }.placed(Viewer::Table);
+    let inside = placed.iter().find(|(_, space)| space.overlaps(doorway.into()));
+    inside.map_or(Ok(()), |(it, _)| Err(Refusal::InDoorway(it.name.clone(), doorway)))
 }
 
 /// Whoever is inside a creature goes nowhere without it.

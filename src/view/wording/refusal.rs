@@ -182,6 +182,7 @@ impl fmt::Display for Refusal {
             }
             NotOpenFloor(mover, square) => say!("{square} is not open floor for {mover}. Pick another square."),
             Unexplored(square) => say!("The party hasn't seen {square}. /map show shows what it has."),
+            InDoorway(name, square) => say!("{name} stands in the doorway at {square}, so the door won't shut."),
             DoorOutOfReach(name, square) => {
                 say!("{name} can't reach the door at {square}. /move beside it, or ask the GM.")
             }

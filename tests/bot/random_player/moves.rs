@@ -124,7 +124,7 @@ pub const DECK: &[Pattern] = &[
     (2, Anyone, Either, "/undo{| && /redo| && /undo && /redo}"),
     (2, Anyone, Either, "/fight status[ private:true]"),
     (1, Anyone, Either, "/fight log"),
-(1, Gm, Either, "/fight forecast"),
+    (1, Gm, Either, "/fight forecast"),
     (1, Anyone, Groups, "/fight picture[ private:true]"),
     (2, Gm, Either, "/fight set {spacing:{tight|spread|normal}|ranks:{strict|easy}|rolls:{auto|ask}}"),
     (1, Gm, Either, "/fight gm user:deputy && /fight gm {user:deputy action:remove|user:gm action:transfer}"),

@@ -99,3 +99,15 @@ async fn a_party_moves_to_one_square_and_a_token_is_named_by_its_letters() {
     bot.play("ann: /move who:me to:10 ft south").await;
     assert_eq!(bot.combatant("Sir Aldric").await["at"], "A3");
 }
+
+#[tokio::test]
+async fn a_door_is_not_shut_on_anyone_who_is_seen_in_the_doorway() {
+    let bot = Bot::start().await;
+    rooms(&bot, "table", PLANS[0].1).await;
+    bot.play("ann: /move who:me to:E3\nann: /map door\n/move who:goblin to:F3").await;
+    for line in ["ann: /map door", "/map door at:F3"] {
+        bot.refuses(line, "Goblin stands in the doorway at F3").await;
+    }
+    bot.play("/edit who:goblin hidden:true").await;
+    assert!(bot.say("ann: /map door").await.text().contains("The door at F3 closes"));
+}

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::{
-    engine::Engine,
+    engine::{Engine, moves::travel::check_doorway},
     games::GridOption,
     grid::{Alterations, Barrier, Door, Map},
     model::{Board, Refusal, Viewer},
@@ -38,7 +38,10 @@ impl Engine {
             }
             BoardMove::Detach => self.detach(),
             BoardMove::Fog(is_on) => self.board()?.explored = is_on.then(Default::default),
-            BoardMove::ToggleDoor(door) => self.board()?.alterations.toggle(door),
+            BoardMove::ToggleDoor(door) => {
+                check_doorway(&self.fight, door)?;
+                self.board()?.alterations.toggle(door);
+            }
             BoardMove::BuildWall(wall) => {
                 if let Barrier::Square(square) = wall {
                     let placed = self.targeting().placed(Viewer::Gm);
