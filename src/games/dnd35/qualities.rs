@@ -184,7 +184,7 @@ impl Bypass {
             |value: &str| match value.split_once('/').map(|(points, unless)| (points.trim().parse(), unless)) {
                 Some((Ok(points @ 1..=99), unless)) => Ok(Bypass::Reduction(points, unless.parse()?)),
                 _ => Err(format!(
-                    "“{text}” is not a damage reduction. Write dr 10/silver, or dr 5/- if nothing beats_spell_level it."
+                    "“{text}” is not a damage reduction. Write dr 10/silver, or dr 5/- if nothing overcomes it."
                 )),
             };
         (after("dr").or_else(|| after("damage reduction")).map(reduction))

@@ -34,15 +34,15 @@ const PHYSICAL: usize = 4;
 pub fn expand(typed: &str) -> Result<Option<Vec<String>>, Refusal> {
     let spaced = typed.replace([':', '='], " ");
     let words = spaced.split_whitespace().skip_while(|word| *word == "faserip").gather();
-    let names_as_text =
+    let spell_out =
         |(ability, rating): (Save, Rating)| format!("{} {}", ability_name(ability).to_lowercase(), rating.word());
     if let (abilities, []) = read_abilities(&words)
         && !abilities.is_empty()
     {
-        return Ok(Some(abilities.into_iter().map(names_as_text).collect()));
+        return Ok(Some(abilities.into_iter().map(spell_out).collect()));
     }
     if let Some(row) = read_row(&words) {
-        return Ok(Some(row.into_iter().map(names_as_text).collect()));
+        return Ok(Some(row.into_iter().map(spell_out).collect()));
     }
     match &words[..] {
         ["health", ..] => refuse!("Give Health as hp:, or leave it to follow from F, A, S and E."),

@@ -236,3 +236,11 @@ fn the_odds_of_a_blow_are_those_of_its_dice() {
     let pick = "name = 'Pick', attack = 'melee', reach = 5, to_hit = 8, damage = '1d8+2', tags = ['critical 18-20/x4']";
     near(arena.odds("Tordek", pick, "Orc", "concealment").fails, 0.65 * 0.8);
 }
+
+#[test]
+fn a_damage_reduction_that_cannot_be_read_says_how_to_write_one() {
+    assert_eq!(
+        crate::games::dnd35::qualities::Bypass::read("dr lots").and_then(Result::err).as_deref(),
+        Some("“dr lots” is not a damage reduction. Write dr 10/silver, or dr 5/- if nothing overcomes it.")
+    );
+}
