@@ -29,7 +29,7 @@ impl Fight {
         };
         let charmers =
             || it.in_force_about(Property::SparesSource.into()).filter(lasts).filter_map(|it| it.condition()?.source);
-        let mut enemies = self.seen_by(Viewer::Table).filter(|c| c.side.opposes(it.side) && c.stands()).peekable();
+        let mut enemies = self.standing_enemies(it).peekable();
         enemies.peek().is_some() && enemies.all(|enemy| charmers().any(|charmer| charmer == enemy.id))
     }
 }

@@ -119,7 +119,7 @@ impl Seen<'_> {
 }
 
 pub fn has_one_enemy_left(fight: &Fight, actor: &Combatant) -> bool {
-    standing_enemies(fight, actor).count() == 1
+    fight.standing_enemies(actor).count() == 1
 }
 
 /// Whether it has something to hide behind: its side's front rank or, on a map, three-quarters cover from every enemy.
@@ -127,14 +127,10 @@ pub fn has_cover(fight: &Fight, actor: &Combatant) -> bool {
     let is_screened =
         |enemy| Targeting { fight }.sightline(enemy, actor).is_some_and(|it| it.cover >= Cover::ThreeQuarters);
     let is_a_screen = |c: &Combatant| c.side == actor.side && c.standing.rank == Rank::Front && c.is_able();
-    fight.threats(actor).all(|threat| threat.hidden)
+    !fight.is_openly_threatened(actor)
         && if fight.has_map() {
-            standing_enemies(fight, actor).all(is_screened)
+            fight.standing_enemies(actor).all(is_screened)
         } else {
             actor.standing.rank != Rank::Front && fight.seen_by(Viewer::Table).any(is_a_screen)
         }
-}
-
-fn standing_enemies<'a>(fight: &'a Fight, actor: &Combatant) -> impl Iterator<Item = &'a Combatant> {
-    fight.seen_by(Viewer::Table).filter(|c| c.side.opposes(actor.side) && c.stands())
 }

@@ -191,7 +191,7 @@ impl Autopilot<'_> {
             |c: &Combatant| legal_actions(fight, c, self.by).iter().any(|it| matches!(it, Move::Attack(_)));
         let has_nothing_to_walk_for = |c: &Combatant| {
             c.is(Property::CantAttack)
-                || fight.threats(c).any(|threat| !threat.hidden)
+                || fight.is_openly_threatened(c)
                 || self.engine.events().is_read() && could_strike(c) && c.shuns().next().is_none()
         };
         let why = if is_unarmed || fight.find(id).is_some_and(has_nothing_to_walk_for) {

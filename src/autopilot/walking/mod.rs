@@ -13,7 +13,7 @@ use super::{
 use crate::{
     engine::{Destination, Move, legal_doors},
     games::{Tag, value_of},
-    grid::{Door, Feet},
+    grid::{Door, Feet, Space},
     lists::Lean,
     model::{
         Action, AttackKind, Combatant, CombatantId, CreatureType, Fight, Life, Rank, Save, Tactics, effect::Property,
@@ -83,7 +83,7 @@ impl Autopilot<'_> {
         let (fight, targeting) = (self.fight(), self.engine.targeting());
         let should_leave = |it: &Combatant| {
             fight.areas_round(id).any(|zone| targeting.threatens(zone, it))
-                && fight.threats(it).all(|threat| threat.hidden)
+                && !fight.is_openly_threatened(it)
                 && it.carrier().is_none()
         };
         !fight.has_map()
@@ -97,15 +97,10 @@ impl Autopilot<'_> {
         let Some((speed, actor)) = self.speed(id).zip(self.fight().find(id)) else { return false };
         let fight = self.fight();
         if !fight.has_map() {
-            let is_engaged = fight.threats(actor).any(|threat| !threat.hidden) && actor.carrier().is_none();
+            let is_engaged = fight.is_openly_threatened(actor) && actor.carrier().is_none();
             return is_engaged && self.go(id, Destination::Alone, Why::Flees);
         }
-        let enemies = Surroundings::of(fight, actor)
-            .enemies()
-            .filter(|seen| seen.is_up())
-            .filter_map(|seen| seen.it.space())
-            .gather();
-        let route = Router::new(fight, actor, speed).and_then(|router| router.away_from(&enemies));
+        let route = Router::new(fight, actor, speed).and_then(|router| router.away_from(&enemy_spaces(fight, actor)));
         route.is_some_and(|route| self.follow(id, route, Why::Flees))
     }
 
@@ -198,15 +193,18 @@ fn route_within(fight: &Fight, actor: &Combatant, speed: Speed, nearness: Nearne
     towards(&|seen| favour(&surroundings, actor.tactics(), seen).is_some()).or_else(|| towards(&|_| true))
 }
 
+fn enemy_spaces(fight: &Fight, actor: &Combatant) -> Vec<Space> {
+    Surroundings::of(fight, actor).enemies().filter(|seen| seen.is_up()).filter_map(|seen| seen.it.space()).gather()
+}
+
 /// The route is none if it is at the door already, or can't get nearer.
 fn route_to_a_door(fight: &Fight, actor: &Combatant, speed: Speed) -> Option<(Door, Option<Route>)> {
     let is_witless = actor.sheet.abilities.get(&Save::Int).is_some_and(|score| *score < WIT_FOR_DOORS);
     if is_witless || actor.sheet.traits.is(CreatureType::Beast) {
         return None;
     }
-    let (router, surroundings) = (Router::new(fight, actor, speed)?, Surroundings::of(fight, actor));
-    let enemies = surroundings.enemies().filter(|seen| seen.is_up()).filter_map(|seen| seen.it.space());
-    let door = router.door_towards(&enemies.gather())?;
+    let router = Router::new(fight, actor, speed)?;
+    let door = router.door_towards(&enemy_spaces(fight, actor))?;
     Some((door, router.towards(&[door.barrier.square().into()], Nearness::Door(door))))
 }
 

@@ -132,8 +132,7 @@ fn hinder_shot(test: &mut D20Roll, attempt: &Attempt, actor: &Combatant) {
         }
         None => {
             let fight = attempt.fight;
-            let pressed =
-                fight.scene.settings.ranks == Ranks::Strict || fight.threats(actor).any(|threat| !threat.hidden);
+            let pressed = fight.scene.settings.ranks == Ranks::Strict || fight.is_openly_threatened(actor);
             test.add_advantage(
                 pressed && actor.standing.rank == Rank::Front,
                 Advantage::DISADVANTAGE,

@@ -41,6 +41,17 @@ impl Fight {
         self.mates(combatant).filter(move |other| other.side.opposes(side) && other.is_able()).stepwise()
     }
 
+    /// Whether one of its [threats](Fight::threats) is not hidden.
+    pub fn is_openly_threatened(&self, combatant: &Combatant) -> bool {
+        self.threats(combatant).any(|threat| !threat.hidden)
+    }
+
+    /// Its enemies who are in the table's sight and still stand.
+    pub fn standing_enemies(&self, combatant: &Combatant) -> impl Iterator<Item = &Combatant> + use<'_> {
+        let side = combatant.side;
+        self.seen_by(Viewer::Table).filter(move |c| c.side.opposes(side) && c.stands())
+    }
+
     /// A target for each attacker. Each keeps to an opponent in its own group, and the rest go where the fewest are.
     ///
     /// None for one that `reaches` no target.
