@@ -17,7 +17,8 @@ const OFFERS: usize = 4;
 /// Everyone that an aim could hit, in their groups.
 #[derive(Debug, Clone)]
 pub struct Crowd {
-    pub(super) groups: Vec<Vec<Candidate>>,
+    /// By group, and then those who are in none.
+    pub(super) members: Vec<Candidate>,
     pub(super) limit: Limit,
 }
 
@@ -71,10 +72,9 @@ impl Aim {
 
 impl Crowd {
     pub fn new(candidates: impl IntoIterator<Item = Candidate>, limit: Limit) -> Crowd {
-        let mut by_group = Vec::from_iter(candidates);
-        sort_on(&mut by_group, |c| (c.group.is_none(), c.group, c.id));
-        let groups = by_group.chunk_by(|a, b| a.group.is_some() && a.group == b.group);
-        Crowd { groups: groups.map(<[_]>::to_vec).gather(), limit }
+        let mut members = Vec::from_iter(candidates);
+        sort_on(&mut members, |c| (c.group.is_none(), c.group, c.id));
+        Crowd { members, limit }
     }
 
     pub fn limit(&self) -> Limit {
@@ -82,7 +82,7 @@ impl Crowd {
     }
 
     pub fn candidates(&self) -> impl Iterator<Item = &Candidate> {
-        self.groups.iter().flatten()
+        self.members.iter()
     }
 
     pub fn holds(&self, id: CombatantId) -> bool {
@@ -177,11 +177,9 @@ impl Crowd {
         }
     }
 
-    fn partly_hit(&self, named: &ListSet<CombatantId>) -> Vec<&Vec<Candidate>> {
-        self.groups
-            .iter()
-            .filter(|members| !members.iter().map(|member| named.contains(&member.id)).all_equal())
-            .gather()
+    fn partly_hit(&self, named: &ListSet<CombatantId>) -> Vec<&[Candidate]> {
+        let groups = self.members.chunk_by(|a, b| a.group.is_some() && a.group == b.group);
+        groups.filter(|members| !members.iter().map(|member| named.contains(&member.id)).all_equal()).gather()
     }
 
     /// Aims in falling order, each of which hits someone in `wanted` whom the earlier ones miss.
@@ -214,7 +212,6 @@ impl Crowd {
     fn take_out(&mut self, hit: &[CombatantId]) {
         let warded = self.candidates().filter(|c| c.stake == Stake::Ward && hit.contains(&c.id)).count();
         self.limit.wards = self.limit.wards.saturating_sub(warded);
-        self.groups.iter_mut().for_each(|members| members.retain(|member| !hit.contains(&member.id)));
-        self.groups.retain(|members| !members.is_empty());
+        self.members.retain(|member| !hit.contains(&member.id));
     }
 }

@@ -1,7 +1,8 @@
 //! The exact search for the best legal aim.
 //!
 //! It is a knapsack over groups: each is taken whole, left out or, once only, taken in part. The best part of each
-//! size is found by sorting, so the work is proportional to the candidates times the count.
+//! size is found by sorting, so the work is proportional to the candidates times the count. Those who are in no group
+//! are searched as one, of which a part spares nobody.
 
 use std::{cmp::Reverse, ops::Add};
 
@@ -60,7 +61,7 @@ struct Members([u64; MAX_COMBATANTS.div_ceil(64)]);
 
 /// The best legal aim that hits one of `wanted`; without those, the best that is better than hitting nobody.
 pub(super) fn search(crowd: &Crowd, goal: Goal, wanted: Option<&ListSet<CombatantId>>) -> Option<Vec<CombatantId>> {
-    let count = crowd.limit.count.min(crowd.candidates().count());
+    let count = crowd.limit.count.min(crowd.members.len());
     let wards = crowd.limit.wards.min(count);
     let sorts = if wanted.is_some() { 2 } else { 1 };
     let slot =
@@ -68,7 +69,7 @@ pub(super) fn search(crowd: &Crowd, goal: Goal, wanted: Option<&ListSet<Combatan
     let mut best: Vec<Option<Choice>> = vec![None; (count + 1) * (wards + 1) * 2 * sorts];
     best[0] = Some(Choice::default());
     let (mut next, mut choices) = (0, Vec::with_capacity(2 * count));
-    for members in &crowd.groups {
+    for members in crowd.members.chunk_by(|a, b| a.group == b.group) {
         let first = next;
         next += members.len();
         let is_asked_for = wanted.is_some() || matches!(goal, Goal::Keep(_));
@@ -146,11 +147,15 @@ fn ranked_singles(
 
 /// The whole group and its best part of each size; and those parts again, made to hold someone wanted.
 fn add_choices(choices: &mut Vec<Choice>, members: &[Candidate], mut singles: Singles, count: usize) {
+    let is_a_group = members[0].group.is_some();
     let mut add_parts = |singles: &[Choice]| {
         let mut sum = Choice::default();
         for single in singles.iter().take(count) {
             sum = sum + *single;
-            choices.push(Choice { state: State { partial: sum.state.size < members.len(), ..sum.state }, ..sum });
+            choices.push(Choice {
+                state: State { partial: is_a_group && sum.state.size < members.len(), ..sum.state },
+                ..sum
+            });
         }
     };
     add_parts(&singles);

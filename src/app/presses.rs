@@ -125,10 +125,9 @@ impl Request for Pressed {
             Press::Amend(cast, page) => amend_panel(session, cast, None, page).await,
             Press::PickResult(cast) => amend_panel(session, cast, first.map(|at| at as usize), 0).await,
             Press::React(cast, at, reaction) => react(session, cast, at, reaction, input).await,
-            Press::Counter(cast) => session.cast(cast).await.and_then(|cast| counter(session, cast, None)),
-            Press::Counterspell(cast, who) => {
-                session.cast(cast).await.and_then(|cast| counter(session, cast, Some(Counterer::from(who))))
-            }
+            Press::Counter(cast) => counter(session, cast, cast, None).await,
+            Press::Counterspell(cast, who) => counter(session, cast, cast, Some(Counterer::from(who))).await,
+            Press::CounterAnswer(cast, spell, who) => counter(session, cast, spell, who.map(Counterer::from)).await,
             Press::Answer(cast, at, by, id, slot) => {
                 let with = FeatureUse { id, slot: Some(slot).filter(|slot| *slot > 0), points: None };
                 let cast = session.cast(cast).await?;

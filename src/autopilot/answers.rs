@@ -7,11 +7,11 @@ use super::{
     using::keeps_concentrating,
 };
 use crate::{
-    dice::Roller,
+    dice::Middling,
     engine::{Amendment, AttackMove, Cast, Counterer, Dice, Engine, Move, Stage, Verdict},
     lists::Lean,
     model::{
-        Combatant, CombatantId, Fight, InForce, Life, Side, Viewer,
+        CastId, Combatant, CombatantId, Fight, InForce, Life, Side, Viewer,
         effect::{Cost, Modifier, Property, Refill},
     },
 };
@@ -21,15 +21,6 @@ const TURNS_SWAYED: f64 = 2.0;
 /// An area with more results than this is answered only for the first of them, so that it stays quick.
 const MOST_ANSWERED: usize = 30;
 const COUNTERSPELL_PRICE: f64 = 10.0;
-
-/// Dice for trying an answer out. The real ones can't be used, or it would know how they fall.
-struct Middling;
-
-impl Roller for Middling {
-    fn die(&mut self, sides: u32) -> u32 {
-        sides.div_ceil(2)
-    }
-}
 
 /// What an answer must gain, in hit points.
 #[derive(Clone, Copy)]
@@ -51,7 +42,7 @@ impl Autopilot<'_> {
             let (is_actor, is_target) = (c.id == actor, targets.contains(&c.id));
             let answers = estimates.answers(fight, c);
             is_actor && answers.own
-                || is_target && answers.against_it
+                || is_target && (answers.without_a_reaction || answers.with_a_reaction && has_reaction(c))
                 || answers.of_others
                 || bystanders && is_a_spell && estimates.knows_a_counter(fight, c)
         };
@@ -67,13 +58,7 @@ impl Autopilot<'_> {
         if !self.engine.events().keeps() || cast.amendable().is_err() {
             return;
         }
-        let counterers = if cast.can_be_countered() { self.engine.targeting().counterers(cast) } else { Vec::new() };
-        for who in counterers {
-            let counter = |cast: &Cast| Move::Counter { cast: Box::new(cast.clone()), by: Some(Counterer::from(who)) };
-            if self.fight().find(who).is_some_and(|c| self.plays(c) && has_reaction(c)) && cast.amendable().is_ok() {
-                self.answer_if_it_pays(cast, who, Price::HitPoints(COUNTERSPELL_PRICE), counter);
-            }
-        }
+        self.counter_if_it_pays(cast, cast.id);
         for at in 0..cast.amendable().map_or(0, |done| done.results.len()).min(MOST_ANSWERED) {
             let (fight, result) = (self.fight(), cast.resolution().map(|done| &done.results[at]));
             let offered = result.into_iter().flat_map(|result| cast.offered_features(fight, result));
@@ -82,10 +67,12 @@ impl Autopilot<'_> {
             let own = own.map(|it| (it.owner.id, it.id(), it.effect.cost, price(it))).gather();
             for (who, feature, cost, price) in own {
                 let amendment = Amendment::React { by: Some(who), with: feature.into() };
-                let is_free = |c: &Combatant| cost.is_none_or(|cost| !c.turn.used.has(cost));
-                if self.fight().find(who).is_some_and(is_free)
-                    && cast.check_amendment(self.fight(), at, &amendment).is_ok()
-                {
+                let may_help = |it: InForce| {
+                    cost.is_none_or(|cost| !it.owner.turn.used.has(cost))
+                        && cast.check_amendment(self.fight(), at, &amendment).is_ok()
+                        && !cast.is_too_weak(self.fight(), at, it)
+                };
+                if self.fight().find(who).and_then(|c| c.feature(feature)).is_some_and(may_help) {
                     let amend = |cast: &Cast| Move::Amend {
                         cast: Box::new(cast.clone()),
                         results: vec![at],
@@ -94,6 +81,27 @@ impl Autopilot<'_> {
                     };
                     self.answer_if_it_pays(cast, who, price, amend);
                 }
+            }
+        }
+        self.counter_answers(cast);
+    }
+
+    /// Has those in its charge counter the spells that have answered a cast, as far as that is worth it.
+    pub fn counter_answers(&mut self, cast: &mut Cast) {
+        for spell in cast.counterables().iter().map(|it| it.id).filter(|spell| *spell != cast.id).gather() {
+            self.counter_if_it_pays(cast, spell);
+        }
+    }
+
+    fn counter_if_it_pays(&mut self, cast: &mut Cast, spell: CastId) {
+        let counterers = cast.counterable(spell).map_or(Vec::new(), |it| self.engine.targeting().counterers(it));
+        for who in counterers {
+            let by = Some(Counterer::from(who));
+            let counter = |cast: &Cast| Move::Counter { cast: Box::new(cast.clone()), spell, by, later: Vec::new() };
+            if self.fight().find(who).is_some_and(|c| self.plays(c) && has_reaction(c))
+                && cast.counterable(spell).is_ok()
+            {
+                self.answer_if_it_pays(cast, who, Price::HitPoints(COUNTERSPELL_PRICE), counter);
             }
         }
     }
@@ -148,7 +156,7 @@ impl Autopilot<'_> {
             Ok(tried)
         };
         match played {
-            Ok(played) => played.cast.into_iter().for_each(|answered| *cast = answered),
+            Ok(played) => played.cast.into_iter().for_each(|answered| *cast = *answered),
             Err(refusal) => self.refusals.push(refusal),
         }
     }

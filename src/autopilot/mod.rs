@@ -232,7 +232,7 @@ impl<'a> Autopilot<'a> {
     }
 
     /// Plays one move, and all the answers to it. Returns the cast that it leaves, unless it is refused.
-    fn play(&mut self, chosen: Move, who: CombatantId, why: Why) -> Result<Option<Cast>, ()> {
+    fn play(&mut self, chosen: Move, who: CombatantId, why: Why) -> Result<Option<Box<Cast>>, ()> {
         let start = self.engine.events().len();
         self.estimates.forget_squares(self.engine.fight());
         let played = self.engine.play(chosen, self.by).map_err(|refusal| self.refusals.push(refusal))?;
@@ -241,7 +241,7 @@ impl<'a> Autopilot<'a> {
             return Ok(cast);
         }
         cast.iter_mut().for_each(|cast| self.answer(cast));
-        self.note(Some((who, why)), cast.as_ref(), start);
+        self.note(Some((who, why)), cast.as_deref(), start);
         if !self.fight().scene.provoked.is_empty() {
             self.take_opportunities();
         }

@@ -8,14 +8,18 @@ const LONG_CHARM: u32 = 10;
 impl Fight {
     /// Whether one side has nobody in sight who can fight on, and if so whether the other has.
     pub fn outcome(&self) -> Option<Option<Side>> {
-        let has_charms = self.may_have(Property::SparesSource.into());
-        let fights_on = |side| {
-            self.seen_by(Viewer::Table).any(|c| c.side == side && c.stands() && !(has_charms && self.is_won_over(c)))
-        };
-        match (fights_on(Side::Party), fights_on(Side::Foes)) {
-            (true, true) => None,
-            (party, foes) => Some(party.then_some(Side::Party).or(foes.then_some(Side::Foes))),
+        let (has_charms, mut left) = (self.may_have(Property::SparesSource.into()), None);
+        for it in self.seen_by(Viewer::Table) {
+            let is_another_side = it.side != Side::Neutral && left != Some(it.side);
+            if is_another_side
+                && it.stands()
+                && !(has_charms && self.is_won_over(it))
+                && left.replace(it.side).is_some()
+            {
+                return None;
+            }
         }
+        Some(left)
     }
 
     /// Whether every enemy who stands has charmed it, and no end of that is in sight.

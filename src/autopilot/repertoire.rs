@@ -13,7 +13,7 @@ use crate::{
     games::Tag,
     lists::Lean,
     model::{
-        Action, Combatant, FeatureId, Fight, InForce, Skill, Test, ZoneMoment,
+        Action, Combatant, Fight, InForce, Skill, Test, ZoneMoment,
         effect::{Consequence, Cost, Effect, FeatureUse, Modifier, Quantity, Refill, Scope, Spends},
     },
 };
@@ -35,7 +35,9 @@ pub struct Repertoire {
 #[derive(Clone, Copy, Default)]
 pub struct Answers {
     pub own: bool,
-    pub against_it: bool,
+    /// Those against it, by what the feature costs.
+    pub with_a_reaction: bool,
+    pub without_a_reaction: bool,
     pub of_others: bool,
 }
 
@@ -117,7 +119,8 @@ impl Answers {
         // A reaction answers what others do. Anything else may go with either.
         Answers {
             own: offered.iter().any(|it| it.cost != Some(Cost::Reaction) || !it.strikes.is_empty()),
-            against_it: !offered.is_empty(),
+            with_a_reaction: offered.iter().any(|it| it.cost == Some(Cost::Reaction)),
+            without_a_reaction: offered.iter().any(|it| it.cost != Some(Cost::Reaction)),
             of_others: offered.iter().flat_map(|it| it.rules.iter()).any(|rule| rule.scope != Scope::Own),
         }
     }
@@ -276,8 +279,7 @@ impl Aimed {
 }
 
 fn is_an_answer(owner: &Combatant, action: &Action) -> bool {
-    action.is_spell()
-        && owner.effect_table().feature(FeatureId::of(&action.name)).is_some_and(|it| it.spell && it.offered)
+    action.is_spell() && owner.effect_table().answering_spell(&action.name).is_some()
 }
 
 pub fn is_a_try_to_hide(action: &Action) -> bool {

@@ -1,10 +1,13 @@
 //! The fight as one combatant sees it, at the moment that it chooses.
 
+use smallvec::SmallVec;
+
 use super::estimates::fingerprints;
 use crate::{
     engine::Targeting,
     games::game_of,
     grid::Cover,
+    model::effect::Property,
     model::{Combatant, Fight, GroupSizes, Life, Rank, Viewer, Zone, effect::Topics},
 };
 
@@ -30,6 +33,11 @@ pub struct Seen<'a> {
     /// Its place among those who are seen.
     pub at: usize,
     pub is_beside: bool,
+    pub is_up: bool,
+    /// The actor may do it no harm.
+    pub is_spared: bool,
+    /// It is an enemy that the actor can get at.
+    pub is_open_to_attack: bool,
 
     /// How many of the actor's friends are attacking it.
     pub attackers: u16,
@@ -39,26 +47,32 @@ pub struct Seen<'a> {
 
 impl<'a> Surroundings<'a> {
     pub fn of(fight: &'a Fight, actor: &'a Combatant) -> Surroundings<'a> {
-        let is_friend = |c: &Combatant| c.side == actor.side && c.id != actor.id && c.health.life == Life::Up;
-
         let (mut seen, mut is_threatened, mut holds) = (Vec::with_capacity(fight.count()), false, None);
-        for it in fight.seen_by(Viewer::Table).filter(|c| !c.is_dead()) {
-            let is_beside = it.shares_a_group_with(actor);
-
-            is_threatened |= is_beside && it.side.opposes(actor.side) && it.is_able();
-            holds = holds.max(it.is_held_by(actor.id).then(|| it.carrier().is_some()));
-            seen.push(Seen { it, at: seen.len(), is_beside, attackers: 0, is_flanked: false });
+        let (mut flanked, mut attacked) = (GroupSizes::default(), SmallVec::<[_; 8]>::new());
+        let (may_spare, may_be_shut_in) =
+            (actor.may_have(Property::SparesSource.into()), fight.may_have(Property::Enclosed.into()));
+        for it in fight.seen_by(Viewer::Table) {
+            if it.is_dead() {
+                continue;
+            }
+            let (is_beside, is_an_enemy) = (it.shares_a_group_with(actor), it.side.opposes(actor.side));
+            is_threatened |= is_beside && is_an_enemy && it.is_able();
+            if it.is_held_by(actor.id) {
+                holds = holds.max(Some(it.carrier().is_some()));
+            }
+            if it.side == actor.side && it.id != actor.id && it.health.life == Life::Up {
+                it.group.into_iter().for_each(|group| flanked.add(group));
+                it.history.last_attacked.into_iter().for_each(|id| attacked.push(id));
+            }
+            let is_spared = may_spare && actor.spares(it.id);
+            let is_out_of_reach = it.is_in_hiding() || may_be_shut_in && actor.is_shut_off_from(it);
+            let is_open_to_attack = is_an_enemy && !is_spared && !is_out_of_reach;
+            let (at, is_up) = (seen.len(), it.stands());
+            seen.push(Seen { it, at, is_beside, is_up, is_spared, is_open_to_attack, attackers: 0, is_flanked: false });
         }
-        let mut flanked = GroupSizes::default();
-        for at in 0..seen.len() {
-            let friend = seen[at].it;
-            if is_friend(friend) {
-                friend.group.into_iter().for_each(|group| flanked.add(group));
-                if let Some(Ok(at)) =
-                    friend.history.last_attacked.map(|id| seen.binary_search_by_key(&id, |it| it.it.id))
-                {
-                    seen[at].attackers += 1;
-                }
+        for id in attacked {
+            if let Ok(at) = seen.binary_search_by_key(&id, |seen| seen.it.id) {
+                seen[at].attackers += 1;
             }
         }
         for seen in &mut seen {
@@ -70,16 +84,8 @@ impl<'a> Surroundings<'a> {
             lenders.extend(seen.iter().map(|seen| seen.it).filter(|it| it.may_have(Topics::SHARED)));
             topics = lenders.iter().fold(topics, |all, lender| all | lender.topics());
         }
-        Surroundings {
-            fight,
-            actor,
-            seen,
-            lenders,
-            is_threatened,
-            fingerprint: fingerprints::of_actor(actor, topics),
-            holds,
-            topics,
-        }
+        let fingerprint = fingerprints::of_actor(actor, topics);
+        Surroundings { fight, actor, seen, lenders, is_threatened, fingerprint, holds, topics }
     }
 
     /// Less than 1 if, without a map, closing with an enemy would take the actor into a harmful area.
@@ -95,20 +101,15 @@ impl<'a> Surroundings<'a> {
     }
 
     pub fn enemies(&self) -> impl Iterator<Item = &Seen<'a>> {
-        self.seen.iter().filter(|seen| {
-            seen.it.side.opposes(self.actor.side)
-                && !self.actor.is_shut_off_from(seen.it)
-                && !seen.it.is_in_hiding()
-                && !self.actor.spares(seen.it.id)
-        })
+        self.seen.iter().filter(|seen| seen.is_open_to_attack)
+    }
+
+    pub fn has_one_enemy_left(&self) -> bool {
+        self.seen.iter().filter(|seen| seen.is_up && seen.it.side.opposes(self.actor.side)).count() == 1
     }
 }
 
 impl Seen<'_> {
-    pub fn is_up(&self) -> bool {
-        self.it.stands()
-    }
-
     pub fn is_down(&self) -> bool {
         self.it.health.life != Life::Up
     }

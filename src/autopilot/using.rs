@@ -128,7 +128,7 @@ impl Autopilot<'_> {
     /// Attacks that were held because their target fell go to the next enemy.
     fn attack(&mut self, id: CombatantId, attack: AttackMove, why: Why) -> bool {
         let Ok(cast) = self.play(Move::Attack(Box::new(attack)), id, why) else { return false };
-        let results = cast.iter().filter_map(Cast::resolution).flat_map(|done| &done.results);
+        let results = cast.iter().filter_map(|cast| cast.resolution()).flat_map(|done| &done.results);
         for held in results.filter(|it| it.outcome.is_none()).filter_map(|it| it.weapon.as_deref()) {
             let Some((name, repertoire)) = held.name.parse().ok().zip(self.repertoire(id)) else { continue };
             let with = WeaponChoice::Named(name);
@@ -176,7 +176,7 @@ impl Autopilot<'_> {
                 None if aimed.is_spread() => Some(at),
                 None => Some(round_the_caster(fight, &cast).unwrap_or(at)),
             };
-            if at.is_none_or(|at| self.play(Move::Aim { cast: Box::new(cast), at }, id, why).is_err()) {
+            if at.is_none_or(|at| self.play(Move::Aim { cast, at }, id, why).is_err()) {
                 return false;
             }
         }

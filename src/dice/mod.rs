@@ -24,7 +24,7 @@ pub use measure::{Measure, Unit};
 pub use odds::Distribution;
 pub use parse::NUMBER_WORDS;
 pub use rolling::roll::Roll;
-pub use rolling::roller::{Roller, Scripted, Seeded};
+pub use rolling::roller::{Middling, Roller, Scripted, Seeded};
 pub use tree::expr::Expr;
 
 pub use tree::die::DieChange;

@@ -24,10 +24,10 @@ pub use map::{Geometry, Hazard, Landing, Placer, conventions};
 #[cfg(test)]
 pub use moves::feature_moves;
 pub use moves::{
-    Arrivals, Assignment, AttackMove, Authority, BoardMove, Counterer, Destination, GameCheck, InitiativeMove,
-    MOST_ATTACKS, Move, NewMaximum, Played, RosterMove, SheetMove, StartingHp, TableMove, Targets, TypedWeapon,
-    WeaponChoice, WeaponStyle, Weapons, doors_in_reach, is_legal, legal_actions, legal_amendments, legal_doors,
-    legal_moves, legal_slots, legal_travel, opportunity_attack, ready_actions,
+    Arrivals, Assignment, AttackMove, Authority, BoardMove, Counterable, Counterer, Destination, GameCheck,
+    InitiativeMove, MOST_ATTACKS, Move, NewMaximum, Played, RosterMove, SheetMove, StartingHp, TableMove, Targets,
+    TypedWeapon, WeaponChoice, WeaponStyle, Weapons, doors_in_reach, is_legal, legal_actions, legal_amendments,
+    legal_doors, legal_moves, legal_slots, legal_travel, opportunity_attack, ready_actions,
 };
 pub use resolution::{
     attack::SingleAttack,

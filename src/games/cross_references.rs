@@ -7,7 +7,7 @@ use super::game_of;
 use crate::{
     data::GameId,
     model::{
-        Action, Sheet,
+        Action, FeatureId, Sheet,
         effect::{Condition, Effect, EffectTable, Filter, Strike},
         key,
     },
@@ -55,7 +55,7 @@ impl Checker {
     /// Without a sheet, it is one of the game's own, which anyone may have.
     fn effect(&mut self, owner: &str, effect: &Effect, sheet: Option<&Sheet>) {
         let (table, game) = (EffectTable::of(self.game), game_of(self.game));
-        let has = |sheet: &Sheet, name: &str| sheet.actions.iter().any(|action| action.is_called(name));
+        let has = |sheet: &Sheet, name: &str| sheet.actions.iter().any(|action| action.is_called(FeatureId::of(name)));
         let is_an_action = |name: &str| match sheet {
             Some(sheet) => has(sheet, name),
             None => {

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
+use smol_str::SmolStr;
 
 use super::{Save, is_default};
 use crate::dice::{DamageType, Roll};
@@ -94,15 +95,41 @@ pub enum Reason {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum DamageStep {
-    None(String),
-    Half(String),
-    Double(String),
+    None(ScaledBy),
+    Half(ScaledBy),
+    Double(ScaledBy),
     Immune,
     Resistance(u32),
     Reduction(u32),
     Vulnerable,
     /// The steps before it left this much alone.
     ExceptDivine(u32),
+}
+
+/// Why damage is halved, doubled or brought to nothing.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum ScaledBy {
+    Saved,
+    /// An amendment.
+    Halved,
+    Resistance,
+    /// An effect's name, or a cause that only one game has.
+    #[serde(untagged)]
+    Words(SmolStr),
+}
+
+/// A number that a cast needed, and that nobody gave.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Assumption {
+    CasterLevel(u32),
+    Dc(i32),
+    ToHit(i32),
+    Modifier(i32),
+    /// A number that only one game has, or anything that the first release stored.
+    #[serde(untagged)]
+    Words(String),
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -138,6 +165,12 @@ impl RollDetail {
 
     pub fn target(detail: impl Into<Detail>) -> RollDetail {
         RollDetail(detail.into(), Secret::Target)
+    }
+}
+
+impl From<&'static str> for ScaledBy {
+    fn from(words: &'static str) -> ScaledBy {
+        ScaledBy::Words(SmolStr::new_static(words))
     }
 }
 

@@ -8,7 +8,6 @@ use super::{
 };
 use crate::{
     engine::Verdict,
-    lists::Lean,
     model::{Nerve, Save, Shock, Test},
 };
 
@@ -168,6 +167,8 @@ pub enum EventKind {
     Unaffected(Condition),
     Concentrates(String),
     Ended(String),
+    /// The spell that it cast in answer to a roll.
+    Countered(String),
     Entered(String),
     Left(String),
     Rolled {
@@ -179,7 +180,11 @@ pub enum EventKind {
     /// The table rolls this with its own dice.
     Due(PendingRoll),
     Initiative {
+        /// Of the combatant or the band that rolled.
         name: String,
+        /// The side that rolled as one.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        side: Option<Side>,
         working: Vec<RollDetail>,
     },
     Recharge {
@@ -214,12 +219,10 @@ impl Fight {
         Some(Event { who: self.who(self.find(id)?), what })
     }
 
+    #[inline]
     pub fn seen_by(&self, viewer: Viewer) -> impl Iterator<Item = &Combatant> + Clone {
-        self.all()
-            .filter(move |combatant| {
-                viewer.sees_combatant(combatant) && (!self.between_fights || combatant.saved.is_some())
-            })
-            .stepwise()
+        let is_everyone_there = !self.between_fights;
+        self.those(move |it| viewer.sees_combatant(it) && (is_everyone_there || it.saved.is_some()))
     }
 }
 

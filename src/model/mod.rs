@@ -41,7 +41,7 @@ pub use creature::{
     tactics::Tactics,
     traits::{Against, CreatureType, Defence, Guard, Trait, Traits},
 };
-pub use detail::{D20Sum, DamageStep, Detail, Note, Reason, RollDetail, Secret, Verdict};
+pub use detail::{Assumption, D20Sum, DamageStep, Detail, Note, Reason, RollDetail, ScaledBy, Secret, Verdict};
 pub use effect::{Condition, Feature, FeatureId};
 pub use event::{Event, EventKind, Participant, RollPurpose, Viewer};
 pub use fight::naming::monograms::Monograms;

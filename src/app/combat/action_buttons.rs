@@ -1,14 +1,16 @@
 //! The buttons and menus of a turn's card.
 
+use super::casting::aiming::take_aim;
 use super::{
     attacks::{ask_target, play_attack, weapon_choice},
     casting::{CastOptions, CastSpell},
 };
 use crate::{
     app::{Answer, Reply, Session},
-    engine::{AttackMove, Move, is_legal, legal_actions},
+    engine::{Aiming, AttackMove, Move, is_legal, legal_actions},
+    games::Tag,
     lists::Lean,
-    model::{Combatant, CombatantId, FeatureId, Fight, Life, Refusal, Viewer, name_mark},
+    model::{Action, Combatant, CombatantId, FeatureId, Fight, Life, Refusal, Viewer, name_mark},
     refuse,
     view::{
         Card,
@@ -70,14 +72,23 @@ pub(crate) async fn use_marked(session: &mut Session, leader: CombatantId, mark:
         }
         _ => {}
     }
+    if let [chosen @ Move::Use(aiming)] = &moves[..]
+        && !is_an_answer(session, &aiming.intent.action)
+    {
+        let named = Vec::from_iter(sole_victim(fight, chosen).map(|victim| victim.id));
+        session.need_own(&able)?;
+        session.named.extend(&named);
+        return take_aim(session, Aiming { named, private: session.is_private(), ..(**aiming).clone() }, None);
+    }
+    // The command asks which of a band it is, finds the roll that a spell answers, or says why it is no longer legal.
     let slots = moves.iter().map(|chosen| if let Move::Use(aiming) = chosen { aiming.intent.slot } else { None });
-    let targets =
-        moves.iter().exactly_one().ok().and_then(|only| sole_victim(fight, only)).map(|victim| victim.name.to_string());
-    let options =
-        CastOptions { slot: slots.into_iter().all_equal_value().ok().flatten(), targets, ..CastOptions::default() };
-    // If it is no longer legal for anyone, trying it says why.
+    let options = CastOptions { slot: slots.into_iter().all_equal_value().ok().flatten(), ..CastOptions::default() };
     let casters = if able.is_empty() { vec![band[0]] } else { able };
     CastSpell { spell: name, options }.by_one_of(casters, session).await
+}
+
+fn is_an_answer(session: &Session, action: &Action) -> bool {
+    action.tagged(Tag::Counters) || session.engine.effect_table().answering_spell(&action.name).is_some()
 }
 
 /// The only enemy that a hero could make an attack on.

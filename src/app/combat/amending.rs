@@ -23,19 +23,17 @@ pub(crate) async fn play_reaction(
     note: &str,
 ) -> Answer {
     let is_a_reaction = matches!(amendment, Amendment::React { .. });
-    let since = recent_casts(session, |_| false)
-        .await?
-        .into_iter()
-        .filter(|it| it.id > was.id)
-        .in_order_of(|it| it.id)
-        .collect_vec();
+    let since = casts_since(session, &was).await?;
     let played = session.play(Move::Amend {
         cast: Box::new(was.clone()),
         results: vec![at],
         amendment,
         later: since.clone(),
     })?;
-    let (cast, mut later) = (played.cast.ok_or(Refusal::Gone)?, played.later);
+    let (mut cast, mut later) = (*played.cast.ok_or(Refusal::Gone)?, played.later);
+    if is_a_reaction {
+        super::autopilot::counter_answers(session, &mut cast);
+    }
     let result = cast.resolution().map(|done| &done.results[at]).filter(|_| is_a_reaction);
     let lasting =
         result.and_then(|it| it.adjustments.answers.last().filter(|own| own.by == it.target.id && own.lasts()));
@@ -102,6 +100,12 @@ pub(crate) fn record_amended(
         }
         result::amend_button(perspective, card.lines(perspective.news(events)), &cast)
     })
+}
+
+/// The recent casts that came after one, in order.
+pub(crate) async fn casts_since(session: &mut Session, cast: &Cast) -> Answer<Vec<Cast>> {
+    let recent = recent_casts(session, |_| false).await?;
+    Ok(recent.into_iter().filter(|it| it.id > cast.id).in_order_of(|it| it.id).collect())
 }
 
 /// This turn's latest casts that still stand, latest first.

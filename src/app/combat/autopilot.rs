@@ -92,6 +92,13 @@ pub(crate) fn answer(session: &mut Session, cast: &mut Cast) {
     }
 }
 
+/// Lets them counter a spell with which a person answered a cast.
+pub(crate) fn counter_answers(session: &mut Session, cast: &mut Cast) {
+    if is_on(session) {
+        Autopilot::new(&mut session.engine, &mut Estimates::default(), Charge::Only(Vec::new())).counter_answers(cast);
+    }
+}
+
 /// Lets them strike at whoever has left their reach, each on a card of its own.
 pub(crate) fn take_opportunities(session: &mut Session) -> Answer<()> {
     if is_on(session) && !session.fight().scene.provoked.is_empty() {

@@ -14,10 +14,10 @@ use crate::{
             reactions::answer,
         },
     },
-    engine::{Amendment, Cast, Move, TargetResult},
+    engine::{Amendment, Cast, Counterable, Move, TargetResult},
     lists::Lean,
     model::{
-        Combatant, CombatantId, EffectOrigin, FeatureId, InForce, Refusal, Rolls,
+        CastId, Combatant, CombatantId, EffectOrigin, FeatureId, InForce, Refusal, Rolls,
         effect::{FeatureUse, Variable},
         key,
     },
@@ -122,33 +122,28 @@ pub(crate) async fn latest_answered(
     Ok(None)
 }
 
-/// The latest spell of this turn, by a caster that was named if any was.
+/// The latest spell of this turn, by a caster that was named if any was: its cast, and its own id.
 pub(crate) async fn latest_spell(
     session: &mut Session,
     by: CombatantId,
     options: &CastOptions,
-) -> Answer<Option<Cast>> {
+) -> Answer<Option<(CastId, CastId)>> {
     let named = options.targets.as_deref().map(|named| session.list(named)).transpose()?;
-    let is_theirs = |caster: CombatantId| caster != by && named.as_ref().is_none_or(|named| named.contains(&caster));
     let casts = latest_casts(session).await?;
-    let is_seen = |cast: &Cast| {
-        cast.caster.as_ref().is_some_and(|caster| session.perspective(true).sees(caster) && is_theirs(caster.id))
+    let (fight, viewer) = (session.fight(), session.perspective(true).viewer);
+    let side = fight.get(by)?.side;
+    let is_meant = |cast: &Cast, spell: &Counterable| {
+        let Some(caster) = spell.caster.and_then(|id| fight.find(id)) else { return false };
+        let is_theirs = match &named {
+            Some(named) => named.contains(&caster.id),
+            // A friend's Shield is not what anyone means.
+            None => spell.id == cast.id || caster.side != side,
+        };
+        is_theirs && caster.id != by && viewer.sees_combatant(caster)
     };
-    for cast in casts {
-        let answers =
-            cast.resolution().into_iter().flat_map(|done| &done.results).flat_map(|it| &it.adjustments.answers);
-        let (side, viewer) = (session.fight().get(by)?.side, session.perspective(true).viewer);
-        let is_a_foe = |id| session.fight().find(id).is_some_and(|c| c.side != side && viewer.sees_combatant(c));
-        if let Some(spell) = answers.rev().find(|it| it.effect.spell && is_theirs(it.by) && is_a_foe(it.by)) {
-            refuse!(
-                "The latest spell, {}, changed a roll, and the bot can't counter that: /undo takes it back. For an \
-                 earlier spell, press Amend… on its card.",
-                spell.effect.name
-            );
-        }
-        if cast.can_be_countered() && is_seen(&cast) {
-            return Ok(Some(cast));
-        }
-    }
-    Ok(None)
+    let latest = |cast: &Cast| {
+        let spells = cast.counterables().into_iter().filter(|spell| is_meant(cast, spell));
+        spells.map(|spell| spell.id).max().map(|spell| (cast.id, spell))
+    };
+    Ok(casts.iter().find_map(latest))
 }

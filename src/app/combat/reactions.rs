@@ -2,19 +2,19 @@
 
 use itertools::Itertools;
 
-use super::amending::{play_amendment, play_reaction, record_amended};
+use super::amending::{casts_since, play_amendment, play_reaction, record_amended};
 use crate::{
     app::{Answer, Reply, Session, presses::Input},
     dice::Expr,
     engine::{
-        Adjustments, Advantage, Amendment, Cast, Counterer, Entered, Move, Ruling, TargetResult, legal_amendments,
-        points,
+        Adjustments, Advantage, Amendment, Cast, Counterable, Counterer, Entered, Move, Ruling, TargetResult,
+        legal_amendments, points,
     },
     lists::Lean,
     model::{CastId, Combatant, CombatantId, Refusal, bounded, effect::FeatureUse},
     refuse,
     view::{
-        Card, MENU_OPTIONS, Press, Reaction, RollMode, TableRoll, WaitingRoll,
+        Button, Card, MENU_OPTIONS, Press, Reaction, RollMode, TableRoll, WaitingRoll,
         cards::casts::{amend, entering, result},
     },
 };
@@ -32,18 +32,14 @@ pub(crate) async fn amend_panel(session: &mut Session, id: CastId, chosen: Optio
     let seen =
         resolution.results.iter().positions(|result| result.outcome.is_some() && perspective.sees(&result.target));
     let options = seen.map(|at| (at, allowed(at))).filter(|(_, reactions)| !reactions.is_empty()).gather();
-    let counterers = session.engine.targeting().counterers(&cast).into_iter().filter_map(|id| session.fight().find(id));
-    let counters = counterers
-        .filter(|c| session.may_play(c))
-        .take(3)
-        .fold(Card::default(), |card, c| result::counter_button(card, session.fight(), &cast, c));
-    let counter = counters
-        .button_if(
-            cast.can_be_countered() && may_counter(session, &cast, pays_by_hand),
-            "Countered",
-            Press::Counter(id),
-        )
-        .buttons;
+    let counters = result::counters(perspective, &cast, |it| session.may_play(it)).into_iter().take(3);
+    let by_word = result::seen_spells(perspective, &cast).filter_map(|spell| match spell.id == id {
+        true => may_counter(session, &cast, pays_by_hand).then(|| Button::quiet("Countered", Press::Counter(id))),
+        false => session
+            .is_gm()
+            .then(|| Button::quiet(format!("{} countered", spell.name), Press::CounterAnswer(id, spell.id, None))),
+    });
+    let counter = counters.chain(by_word.take(3)).gather();
     if options.is_empty() && counter.is_empty() {
         refuse!(
             "There is nothing here for you to amend. A target's player can react, and the GM can rule on any roll."
@@ -82,9 +78,11 @@ pub(crate) async fn answer(session: &mut Session, cast: Cast, at: usize, by: Com
 }
 
 /// Without `by`, it is the table's word, and costs nobody anything.
-pub(crate) fn counter(session: &mut Session, was: Cast, by: Option<Counterer>) -> Answer {
+pub(crate) async fn counter(session: &mut Session, id: CastId, spell: CastId, by: Option<Counterer>) -> Answer {
+    let was = session.cast(id).await?;
     match by {
         Some(by) => session.need_own(&[by.who])?,
+        None if spell != id => session.need_gm("mark that spell as countered")?,
         // Cards of the first release offered this to every target's player.
         None if may_counter(session, &was, |_| true) => {}
         None => {
@@ -93,13 +91,22 @@ pub(crate) fn counter(session: &mut Session, was: Cast, by: Option<Counterer>) -
             )
         }
     }
-    let cast = session.play_cast(Move::Counter { cast: Box::new(was.clone()), by })?;
-    session.named.extend(cast.caster_id().filter(|_| session.is_gm()).into_iter().chain(by.map(|by| by.who)));
+    let Counterable { name, caster, .. } = was.counterable(spell)?;
+    let name = name.to_owned();
+    let since = if spell == id { Vec::new() } else { casts_since(session, &was).await? };
+    let played = session.play(Move::Counter { cast: Box::new(was.clone()), spell, by, later: since.clone() })?;
+    let cast = *played.cast.ok_or(Refusal::Gone)?;
+    session.named.extend(caster.filter(|_| session.is_gm()).into_iter().chain(by.map(|by| by.who)));
+    let stands = cast.counterable(spell).is_ok();
+    if spell != id && !stands {
+        let changed = played.later.into_iter().zip(since).filter(|(now, then)| now != then).gather();
+        return record_amended(session, was, cast, &[], &format!("no {name}"), &changed);
+    }
     session.casts.push((cast.clone(), Some(was)));
     let private = session.is_private();
-    session.record(|perspective, events| match cast.amendable() {
-        Ok(_) => Card::new(format!("{} is not countered", cast.action.name)).lines(perspective.news(events)),
-        Err(_) => result::card(perspective, &cast).lines(perspective.news(events)).button_if(
+    session.record(|perspective, events| match stands {
+        true => Card::new(format!("{name} is not countered")).lines(perspective.news(events)),
+        false => result::card(perspective, &cast).lines(perspective.news(events)).button_if(
             private,
             "Show the table",
             Press::Show(cast.id),

@@ -129,7 +129,7 @@ pub(crate) fn read_dc(session: &Session, dc: Option<i32>) -> Result<i32, Refusal
 pub(crate) fn lasting_spells(session: &Session) -> Vec<(CastId, String, Option<CombatantId>)> {
     let fight = session.fight();
     let held =
-        fight.all().filter_map(|c| c.concentration.as_ref().map(|held| (held.cast, held.name.clone(), Some(c.id))));
+        fight.all().filter_map(|c| c.concentration.as_ref().map(|held| (held.cast, held.name.to_string(), Some(c.id))));
     let kept = fight.all().flat_map(|c| c.spells_kept().map(|(cast, it)| (cast, it.condition.to_string(), Some(c.id))));
     let zones = fight.scene.zones.iter().map(|zone| (zone.cast, zone.action.name.clone(), zone.caster));
     let own = |caster: Option<CombatantId>| session.is_gm() || caster.is_some_and(|id| session.need_own(&[id]).is_ok());

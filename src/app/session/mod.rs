@@ -104,7 +104,7 @@ impl Session {
 
     /// Plays a move that leaves a cast.
     pub(crate) fn play_cast(&mut self, chosen: Move) -> Result<Cast, Refusal> {
-        self.play(chosen)?.cast.ok_or(Refusal::Gone)
+        self.play(chosen)?.cast.map(|cast| *cast).ok_or(Refusal::Gone)
     }
 
     pub(crate) fn authority(&self) -> Authority {

@@ -12,7 +12,7 @@ use crate::autopilot::{
     estimates::Case,
     estimates::worth::{self, HORIZON},
     repertoire::{Ability, Aimed, Kind},
-    surroundings::{Seen, Surroundings, has_one_enemy_left},
+    surroundings::{Seen, Surroundings},
 };
 use crate::{
     aim::Aim,
@@ -59,8 +59,7 @@ impl<'a, 's> Chooser<'a, 's> {
         let to_beat = |best: &Option<Plan>| best.as_ref().map_or(LEAST_WORTH, |plan| plan.worth);
         let mut hopes = SmallVec::<[(f64, &Ability); 8]>::new();
         // A blow's worth is capped by the hit points that are left, so a boon would always beat the last one.
-        let may_win = best.as_ref().is_some_and(|plan| plan.drops >= LIKELY)
-            && has_one_enemy_left(self.surroundings.fight, self.surroundings.actor);
+        let may_win = best.as_ref().is_some_and(|plan| plan.drops >= LIKELY) && self.surroundings.has_one_enemy_left();
         for ability in abilities.iter().filter(|it| !(it.is_for_one_enemy || may_win && it.is_a_boon())) {
             let hope = self.most_worth(ability);
             if hope > to_beat(&best) {
@@ -148,16 +147,21 @@ impl<'a, 's> Chooser<'a, 's> {
         let Surroundings { actor, seen, .. } = self.surroundings;
         let is_shared = |it: InForce| it.effect.rules.iter().any(|rule| rule.scope != Scope::Own);
         actor.feature(usage.id).is_some_and(is_shared)
-            && !seen.iter().any(|other| other.it.side == actor.side && other.it.id != actor.id && other.is_up())
+            && !seen.iter().any(|other| other.it.side == actor.side && other.it.id != actor.id && other.is_up)
     }
 
-    #[inline]
+    #[inline(always)]
     fn case(&mut self, seen: &Seen) -> Case {
-        *self.cases[seen.at].get_or_insert_with(|| self.estimates.case(self.surroundings, seen))
+        self.cases[seen.at].unwrap_or_else(|| self.look_up_case(seen))
+    }
+
+    #[inline(never)]
+    fn look_up_case(&mut self, seen: &Seen) -> Case {
+        *self.cases[seen.at].insert(self.estimates.case(self.surroundings, seen))
     }
 
     /// What the actor's side gains by someone being a target.
-    #[inline]
+    #[inline(always)]
     fn gain(&mut self, ability: &Ability, seen: &Seen) -> Option<f64> {
         let case = self.case(seen);
         let (harm, side) =
@@ -166,8 +170,8 @@ impl<'a, 's> Chooser<'a, 's> {
             own if own == side && harm > 0.0 => -harm * FRIENDLY_FIRE,
             own if own == side => -harm,
             Side::Neutral => -harm.abs(),
-            _ if self.surroundings.actor.spares(seen.it.id) => -harm.abs() * FRIENDLY_FIRE,
-            _ if harm > 0.0 && (!seen.is_up() || seen.it.is_in_hiding()) => 0.0,
+            _ if seen.is_spared => -harm.abs() * FRIENDLY_FIRE,
+            _ if harm > 0.0 && (!seen.is_up || seen.it.is_in_hiding()) => 0.0,
             _ => harm,
         })
     }

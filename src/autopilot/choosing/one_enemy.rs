@@ -30,10 +30,10 @@ impl Chooser<'_, '_> {
         let surroundings = self.surroundings;
         // One who is inside a creature is out of reach, but still in the fight.
         let stands =
-            |seen: &Seen| seen.is_up() && seen.it.side.opposes(surroundings.actor.side) && !seen.it.is_in_hiding();
+            |seen: &Seen| seen.is_up && seen.it.side.opposes(surroundings.actor.side) && !seen.it.is_in_hiding();
         let (tactics, anyone_stands) = (surroundings.actor.tactics(), surroundings.seen.iter().any(stands));
         let is_fair_game = |seen: &&Seen| {
-            seen.is_up() || !anyone_stands || *tactics == Tactics::Ruthless && seen.is_beside && seen.is_down()
+            seen.is_up || !anyone_stands || *tactics == Tactics::Ruthless && seen.is_beside && seen.is_down()
         };
         let mut enemies = SmallVec::<[(Preference, &Seen); 16]>::new();
         for seen in surroundings.enemies().filter(is_fair_game) {

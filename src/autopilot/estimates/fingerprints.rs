@@ -27,7 +27,7 @@ pub fn of_owner(it: &Combatant) -> u64 {
     }
     (of_state(it), it.id, levels_used_up, it.health.vigour(it.sheet.hp) as u8).hash(&mut hasher);
     if !it.spent.uses.is_empty() || !it.spent.actions.is_empty() || it.concentration.is_some() {
-        (&it.spent.uses, &it.spent.actions, it.concentration.as_ref().map(|held| &held.name)).hash(&mut hasher);
+        (&it.spent.uses, &it.spent.actions, it.concentration.as_ref().map(|held| held.name.id)).hash(&mut hasher);
     }
     hasher.finish()
 }

@@ -142,7 +142,8 @@ impl Estimates {
     }
 
     pub(super) fn case(&mut self, surroundings: &Surroundings, seen: &Seen) -> Case {
-        let sightline = Targeting { fight: surroundings.fight }.sightline(surroundings.actor, seen.it);
+        let Surroundings { fight, actor, .. } = *surroundings;
+        let sightline = if fight.has_map() { Targeting { fight }.sightline(actor, seen.it) } else { None };
         *self.cases.entry(fingerprints::of_case(surroundings, seen, sightline)).or_insert_with(|| {
             self.known.push(OfCase { prospects: Vec::new(), sightline });
             Case(self.known.len() - 1)

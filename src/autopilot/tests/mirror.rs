@@ -17,7 +17,7 @@ fn play_simply(engine: &mut Engine, id: CombatantId, mut random: Option<&mut See
         let targeting = engine.targeting();
         let aims = targeting.legal_aims(&cast, &targeting.target_choices(&cast, Viewer::Table, false), &[]).0;
         if let Some(aim) = aims.get(pick(aims.len())) {
-            engine.play(Move::Aim { cast: Box::new(cast), at: Targets::Creatures(aim.clone()) }, by).unwrap();
+            engine.play(Move::Aim { cast, at: Targets::Creatures(aim.clone()) }, by).unwrap();
         }
     }
 }

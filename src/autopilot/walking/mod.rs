@@ -187,14 +187,14 @@ fn route_to_an_enemy(fight: &Fight, actor: &Combatant, speed: Speed) -> Option<R
 fn route_within(fight: &Fight, actor: &Combatant, speed: Speed, nearness: Nearness) -> Option<Route> {
     let (router, surroundings) = (Router::new(fight, actor, speed)?, Surroundings::of(fight, actor));
     let towards = |is_a_goal: &dyn Fn(&Seen) -> bool| {
-        let goals = surroundings.enemies().filter(|seen| seen.is_up() && is_a_goal(seen));
+        let goals = surroundings.enemies().filter(|seen| seen.is_up && is_a_goal(seen));
         router.towards(&goals.filter_map(|seen| seen.it.space()).gather(), nearness)
     };
     towards(&|seen| favour(&surroundings, actor.tactics(), seen).is_some()).or_else(|| towards(&|_| true))
 }
 
 fn enemy_spaces(fight: &Fight, actor: &Combatant) -> Vec<Space> {
-    Surroundings::of(fight, actor).enemies().filter(|seen| seen.is_up()).filter_map(|seen| seen.it.space()).gather()
+    Surroundings::of(fight, actor).enemies().filter(|seen| seen.is_up).filter_map(|seen| seen.it.space()).gather()
 }
 
 /// The route is none if it is at the door already, or can't get nearer.
@@ -211,5 +211,5 @@ fn route_to_a_door(fight: &Fight, actor: &Combatant, speed: Speed) -> Option<(Do
 fn ends_with_a_shot(fight: &Fight, actor: &Combatant, route: &Route) -> bool {
     let Some((field, end)) = fight.field().zip(route.legs.last()) else { return false };
     let is_in_sight = |seen: &Seen| seen.it.space().is_some_and(|at| field.line_of_effect(actor.space_at(*end), at));
-    Surroundings::of(fight, actor).enemies().any(|seen| seen.is_up() && is_in_sight(seen))
+    Surroundings::of(fight, actor).enemies().any(|seen| seen.is_up && is_in_sight(seen))
 }

@@ -44,6 +44,15 @@ impl Roller for Seeded {
     }
 }
 
+/// Dice for trying something out. The real ones can't be used, or the trial would tell how they fall.
+pub struct Middling;
+
+impl Roller for Middling {
+    fn die(&mut self, sides: u32) -> u32 {
+        sides.div_ceil(2)
+    }
+}
+
 /// Dice that fall as a test says. A throw panics if the script has run out or names a face that the die lacks.
 #[derive(Clone, Debug)]
 pub struct Scripted(VecDeque<u32>);

@@ -2,7 +2,7 @@
 
 use super::Amendment;
 use crate::{
-    engine::{Cast, Resolution, RollAnswer, Ruling, TargetResult, Verdict},
+    engine::{Cast, Occasion, Resolution, RollAnswer, Ruling, TargetResult, Verdict},
     model::{
         AmendFault, CastId, Combatant, Fight, Refusal,
         effect::{Cost, Effect, FeatureUse, Property},
@@ -33,7 +33,7 @@ impl Cast {
     }
 
     pub fn can_be_countered(&self) -> bool {
-        self.action.is_spell() && self.values.repeats.is_none()
+        self.occasion == Occasion::Cast && self.action.is_spell() && self.values.repeats.is_none()
     }
 
     pub fn amendable(&self) -> Result<&Resolution, Refusal> {

@@ -1,5 +1,6 @@
 //! Reactions and late rolls: take a result back, change one thing, and resolve it again with the same dice.
 
+mod countering;
 mod fitting;
 mod holds;
 
@@ -70,9 +71,7 @@ impl Engine {
             other => other,
         };
         let answer = match amendment {
-            Amendment::React { by, with } => {
-                Some(RollAnswer::of(self.fight.get(by.unwrap_or(target))?.usable_feature(with)?, with))
-            }
+            Amendment::React { by, with } => Some(self.answer_with(cast.id, by.unwrap_or(target), with)?),
             Amendment::StillHolds(ref answer) => Some(answer.clone()),
             _ => None,
         };
@@ -102,8 +101,7 @@ impl Engine {
         }
         let is_new = matches!(amendment, Amendment::React { .. });
         answer.iter().filter(|_| is_new).try_for_each(|answer| self.concentrate_on(answer.by, &answer.effect))?;
-        let has_triggers =
-            answer.iter().flat_map(|it| it.effect.rules.iter()).any(|rule| !rule.trigger_effects().is_empty());
+        let has_triggers = answer.as_ref().is_some_and(RollAnswer::has_triggers);
         self.replay(cast, &mut resolution, &again, has_triggers)?;
         if let (Some(answer), Amendment::React { with, .. }) = (answer, amendment) {
             // Taking the result back may have taken the feature with it, as when its owner's form has ended.
@@ -139,7 +137,11 @@ impl Engine {
         let (target, adjustments) = (result.target.id, &mut result.adjustments);
         let effects =
             std::mem::take(&mut adjustments.reactions).into_keys().filter_map(|id| self.effect_table().feature(id));
-        adjustments.answers.extend(effects.map(|effect| RollAnswer { by: target, effect: Arc::new(effect.clone()) }));
+        adjustments.answers.extend(effects.map(|effect| RollAnswer {
+            by: target,
+            effect: Arc::new(effect.clone()),
+            casting: None,
+        }));
     }
 
     /// Gives back the use that paid for a pass which no longer matters.
@@ -277,33 +279,5 @@ impl Engine {
             }
             _ => Ok(false),
         }
-    }
-
-    /// Takes back every effect. What the casting cost stays spent, unless the game gives the slot back.
-    pub(crate) fn counter(&mut self, cast: &mut Cast) -> Result<(), Refusal> {
-        let mut resolution = cast.amendable()?.clone();
-        if !cast.can_be_countered() {
-            return Err(Refusal::CantCounter(cast.action.name.clone()));
-        }
-        for result in resolution.results.iter_mut().rev() {
-            self.take_back(result);
-            self.refund(result.target.id, result.adjustments.ruling);
-            if result.outcome.as_ref().is_some_and(|outcome| outcome.defended) {
-                self.fight.scene.order.undo_defence(result.target.id);
-            }
-        }
-        let healing = self.game().healing();
-        std::mem::take(&mut resolution.receipt).take_back(&mut self.fight, healing);
-        self.end_cast(cast.id);
-        let refunded = cast.caster_id().zip(resolution.slot_spent).filter(|_| self.game().countered_slot_returns());
-        if let Some((caster, level)) = refunded.filter(|(caster, _)| self.fight.find(*caster).is_some()) {
-            let spent = &mut self.fight.get_mut(caster)?.spent.slots[usize::from(level) - 1];
-            (*spent, resolution.slot_spent) = (spent.saturating_sub(1), None);
-            self.tell_slots(caster)?;
-        }
-        self.settle();
-        resolution.countered = true;
-        cast.stage = Stage::Resolved(Box::new(resolution));
-        Ok(())
     }
 }

@@ -142,7 +142,7 @@ impl Engine {
                 self.tell(id, EventKind::Concentrates(action.clone()));
                 let caster = self.fight.get_mut(id)?;
                 (caster.concentration, caster.failed_check) =
-                    (Some(Concentration { cast: cast.id, name: action, slot, timer }), None);
+                    (Some(Concentration { cast: cast.id, name: action.into(), slot, timer }), None);
             } else if cast.action.tagged(Tag::Again) && slot.is_some() {
                 let sign =
                     ActiveCondition { timer, slot, ..ActiveCondition::new(action.parse()?, Cause::Cast(cast.id)) };

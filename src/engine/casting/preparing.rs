@@ -1,12 +1,15 @@
 //! From what a caster asks for to the action as it will be cast.
 
-use crate::engine::{Aiming, Cast, CastValues, Intent, Occasion, Stage};
 use crate::{
     dice::DamageType,
     engine::{Authority, Dice, Engine, Game, Targeting},
     games::{Tag, value_of},
     lists::Distinct,
     model::{Action, Area, Cause, Combatant, Condition, Life, Refusal, Shape, Spacing, key},
+};
+use crate::{
+    engine::{Aiming, Cast, CastValues, Intent, Occasion, Stage},
+    model::Assumption,
 };
 use itertools::Itertools;
 use std::sync::Arc;
@@ -47,7 +50,7 @@ impl Intent {
             slot,
             level: level.unwrap_or(1),
             dc: self.dc.or(listed.dc),
-            assumed: Vec::from_iter((level.is_none() && listed.scales()).then(|| "caster level 1".into())),
+            assumed: Vec::from_iter((level.is_none() && listed.scales()).then_some(Assumption::CasterLevel(1))),
             situation: self.situation.clone(),
             repeats,
             free: paid_by.is_some(),

@@ -1,32 +1,22 @@
 //! What a caster's own effects add to an action, before it is aimed.
 
 use crate::{
-    engine::{CastValues, RollContext, Targeting},
+    engine::{Applied, CastValues, RollContext, Targeting},
     model::{
         Action, Combatant, OnSave, Refusal,
         effect::{Modifier, Quantity, Topics},
     },
 };
 
-impl Targeting<'_> {
+impl<'a> Targeting<'a> {
     /// Works them into the action itself, so that its odds, its roll and its card all have them.
     pub(crate) fn boost(self, caster: &Combatant, action: &mut Action, values: &mut CastValues) -> Result<(), Refusal> {
-        let with_action = RollContext { action: Some(action), ..RollContext::plain(self.fight) };
-        if !with_action.may_find(caster, Topics::BOOSTS) {
+        let could_change = |it: &Applied| it.modifier.quantity() != Some(Quantity::Healing) || action.heal.is_some();
+        if !self.boosts(caster, action, values.slot).iter().any(could_change) {
             return Ok(());
         }
         let listed = action.clone();
-        let context = RollContext {
-            action: Some(&listed),
-            actor: Some(caster),
-            slot: values.slot,
-            magical: listed.is_magical(),
-            ..RollContext::plain(self.fight)
-        };
-        let quantities = [Quantity::SpellDamage, Quantity::Healing, Quantity::SpellDc, Quantity::Targets];
-        for applied in
-            context.modifiers_about(caster, Topics::BOOSTS, |it| it.is_to(&quantities) || *it == Modifier::HalfOnPass)
-        {
+        for applied in self.boosts(caster, &listed, values.slot) {
             let dice = match applied.modifier.quantity() {
                 // An attack's damage is added as it hits.
                 Some(Quantity::SpellDamage) if listed.is_spell() && listed.attack.is_none() => action.damage.as_mut(),
@@ -54,5 +44,12 @@ impl Targeting<'_> {
             values.spends.extend(applied.spends(caster));
         }
         Ok(())
+    }
+
+    fn boosts(self, caster: &'a Combatant, action: &'a Action, slot: Option<u8>) -> Vec<Applied<'a>> {
+        let (action, magical) = (Some(action), action.is_magical());
+        let context = RollContext { action, actor: Some(caster), slot, magical, ..RollContext::plain(self.fight) };
+        let quantities = [Quantity::SpellDamage, Quantity::Healing, Quantity::SpellDc, Quantity::Targets];
+        context.modifiers_about(caster, Topics::BOOSTS, |it| it.is_to(&quantities) || *it == Modifier::HalfOnPass)
     }
 }

@@ -112,7 +112,7 @@ impl Engine {
     pub(in crate::engine) fn end_concentration(&mut self, id: CombatantId) {
         let holder = self.fight.get_mut_if(id, |c| c.concentration.is_some());
         if let Some(held) = holder.and_then(|holder| holder.concentration.take()) {
-            self.tell(id, EventKind::Ended(held.name));
+            self.tell(id, EventKind::Ended(held.name.into()));
         }
     }
 

@@ -3,13 +3,13 @@
 use crate::{
     dice::{Expr, Roll},
     engine::{
-        Adjustments, Cast, CastValues, D20Roll, DamageSource, Engine, Firing, Happening, Occasion, RollContext,
-        TargetResult, Verdict, parts, points,
+        Adjustments, CastValues, D20Roll, DamageSource, Engine, Firing, Happening, Occasion, RollContext, TargetResult,
+        Verdict, parts, points,
     },
     lists::Lean,
     model::{
         Action, ActiveCondition, Cause, CombatantId, Condition, Detail, EventKind, Fight, Health, Life, Refusal,
-        RollDetail, RollPurpose, Test, Timer, UserId,
+        RollDetail, RollPurpose, Test, Timer,
         effect::{Amount, Consequence, Cost, Damage, Lasts, Property},
     },
 };
@@ -40,7 +40,7 @@ impl Engine {
     ) -> Result<(), Refusal> {
         let living = whom.iter().copied().filter(|id| self.fight.find(*id).is_some_and(|c| !c.is_dead())).gather();
         if let (Consequence::SufferAction, Some(action)) = (what, &firing.action) {
-            return self.follow_up(firing.owner, action, firing.dc, &living, happening);
+            return self.follow_up(firing, action, &living, happening);
         }
         living.into_iter().try_for_each(|id| self.do_to(id, firing, what, happening))
     }
@@ -190,24 +190,28 @@ impl Engine {
         passed
     }
 
-    /// Rolls an action as part of whatever set it off. Its dice and its consequences are that result's.
+    /// Rolls an action as part of whatever set it off. Its dice and its consequences are that result's. As a turn starts
+    /// or ends there is no such result, so a player's save can wait on a card of its own.
     fn follow_up(
         &mut self,
-        actor: CombatantId,
+        firing: &Firing,
         action: &Action,
-        dc: i32,
         targets: &[CombatantId],
         happening: &Happening,
     ) -> Result<(), Refusal> {
-        let Some(owner) = self.fight.find(actor).filter(|_| !targets.is_empty()) else { return Ok(()) };
+        let Some(owner) = self.fight.find(firing.owner).filter(|_| !targets.is_empty()) else { return Ok(()) };
         let (by, level) = (self.fight.who(owner), owner.sheet.level.unwrap_or(1));
         let mut action = action.at(happening.slot, level)?;
         let mut values =
-            CastValues { dc: action.dc.or(Some(dc)), slot: happening.slot, level, ..CastValues::default() };
+            CastValues { dc: action.dc.or(Some(firing.dc)), slot: happening.slot, level, ..CastValues::default() };
         self.game().apply_caster(&mut action, Some(owner), &mut values)?;
-        let held = owner.concentration.as_ref().filter(|held| held.name == action.name);
+        let held = owner.concentration.as_ref().filter(|held| *held.name == action.name);
         (action.concentration, values.repeats) = (held.is_some(), held.map(|held| held.cast));
-        let cast = Cast { caster: Some(by.clone()), ..self.unaimed(UserId::default(), Occasion::Zone, action, values) };
+        let cast = self.unbidden(Occasion::Zone, Some(firing.owner), action, values);
+        let is_asked = |id: &CombatantId| self.fight.find(*id).is_some_and(|it| self.adjustments_for(it).waiting);
+        if firing.occurrence.is_of_a_turn() && cast.action.save.is_some() && targets.iter().any(is_asked) {
+            return self.resolve_apart(cast, targets);
+        }
 
         let outer = self.dice.enter(cast.action.name.clone());
         let mut roll = |dice: Option<&Expr>| dice.map(|dice| dice.roll(self.dice.on("shared"))).transpose();

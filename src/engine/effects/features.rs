@@ -65,7 +65,7 @@ impl Combatant {
     }
 
     /// The feature that stands in for the slot of a spell that answers a roll.
-    fn pays_for_spell(&self, effect: &Effect) -> Option<FeatureId> {
+    pub(super) fn pays_for_spell(&self, effect: &Effect) -> Option<FeatureId> {
         effect
             .spell
             .then(|| self.free_cast(&effect.name))
@@ -185,8 +185,8 @@ impl Engine {
     pub(in crate::engine) fn concentrate_on(&mut self, id: CombatantId, effect: &Effect) -> Result<(), Refusal> {
         if effect.concentration {
             self.end_concentration(id);
-            let (cast, name) = (self.fight.next_id(), effect.name.to_string());
-            self.tell(id, EventKind::Concentrates(name.clone()));
+            let (cast, name) = (self.fight.next_id(), effect.name.clone());
+            self.tell(id, EventKind::Concentrates(name.to_string()));
             let timer = effect.rounds.map(|rounds| Timer::rounds(id, rounds));
             self.fight.get_mut(id)?.concentration = Some(Concentration { cast, name, slot: None, timer });
             self.settle();

@@ -7,7 +7,6 @@ use crate::{
     model::{
         Action, AttackKind, Combatant, CombatantId, InForce, Progress, Save, Test,
         effect::{Effect, Filter, Filters, Variable},
-        key,
     },
 };
 
@@ -60,9 +59,9 @@ impl RollContext<'_> {
             Filter::School(school) => action(&|action| action.school == Some(*school)),
             Filter::Skill => action(&|action| matches!(action.best_of[..], [Test::Skill(_), ..])),
             Filter::With(name) if self.action.is_none() => {
-                bearer.concentration.as_ref().is_some_and(|held| key(&held.name) == key(name))
+                bearer.concentration.as_ref().is_some_and(|held| held.name.id == name.id)
             }
-            Filter::With(name) => action(&|action| action.is_called(name)),
+            Filter::With(name) => action(&|action| action.is_called(name.id)),
             Filter::Against(condition) => {
                 self.against == Some(condition) || action(&|action| action.conditions.contains(condition))
             }

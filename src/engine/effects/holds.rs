@@ -45,7 +45,7 @@ impl Engine {
 
     /// Brings along whoever clings to those who have moved, and returns them. One that has itself moved off lets go.
     pub(in crate::engine) fn carry_clingers(&mut self, movers: &[CombatantId]) -> Result<Vec<CombatantId>, Refusal> {
-        let hosts = self.fight.living().filter(|host| !host.conditions.is_empty());
+        let hosts = self.fight.those(|host| !host.is_dead() && host.is_gripped());
         let pairs = hosts.flat_map(|host| host.clingers().map(|clinger| (clinger, host.id)));
         let mut carried = Vec::new();
         for (clinger, host) in

@@ -115,7 +115,7 @@ impl<'a> RollContext<'a> {
     /// False if no modifier about any of some topics can hold for a combatant.
     pub fn may_find(&self, bearer: &Combatant, topics: Topics) -> bool {
         bearer.may_have(topics)
-            || self.action.is_some_and(|it| it.special.is_some())
+            || self.action.and_then(|it| it.special.as_ref()).is_some_and(|it| it.rules.topics().meets(topics))
             || self.fight.may_have(Topics::SHARED) && self.fight.may_have(topics)
     }
 
@@ -190,8 +190,8 @@ impl<'a> RollContext<'a> {
             let holds = |modifier: &&Modifier| {
                 wanted(modifier)
                     && reaches(rule.scope, from.owner, bearer)
-                    && self.is_left(from)
                     && self.allows(bearer, from, &rule.filters)
+                    && self.is_left(from)
             };
             let Some(modifier) = rule.modifier().filter(holds) else { continue };
             let new = Applied {

@@ -5,12 +5,12 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    dice::Seeded,
-    engine::{Amendment, Cast, Dice, Engine, RollContext, SingleAttack, TargetResult, Verdict},
+    dice::Middling,
+    engine::{Amendment, Attempt, Cast, Dice, Engine, RollContext, SingleAttack, TargetResult, Targeting, Verdict},
     games::Tag,
     lists::Lean,
     model::{
-        Action, Combatant, CombatantId, Fight, InForce, Life, Refusal, RollValues, Test, UserId,
+        Action, CastId, Combatant, CombatantId, Fight, InForce, Life, Refusal, RollValues, Test, UserId,
         effect::{Amount, Consequence, Effect, FeatureUse, Modifier, Occurrence, Property, Quantity, Scope},
     },
 };
@@ -20,13 +20,35 @@ use crate::{
 pub struct RollAnswer {
     pub by: CombatantId,
     pub effect: Arc<Effect>,
+    /// Only for a spell.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub casting: Option<Casting>,
+}
+
+/// How a spell was cast in answer to a result.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Casting {
+    pub id: CastId,
+    /// The cast that it answered.
+    pub on: CastId,
+    pub level: u8,
+    /// No feature paid for it.
+    pub took_a_slot: bool,
 }
 
 impl RollAnswer {
-    pub fn of(feature: InForce, usage: FeatureUse) -> RollAnswer {
+    pub(in crate::engine) fn of(feature: InForce, usage: FeatureUse) -> RollAnswer {
         let mut effect = feature.filled_in(feature.owner.settled_use(feature.effect, usage).into());
         effect.counts_as = Some(feature.label().to_owned());
-        RollAnswer { by: feature.owner.id, effect: Arc::new(effect) }
+        RollAnswer { by: feature.owner.id, effect: Arc::new(effect), casting: None }
+    }
+
+    pub fn was_cast_as(&self, spell: CastId) -> bool {
+        self.casting.is_some_and(|casting| casting.id == spell)
+    }
+
+    pub(in crate::engine) fn has_triggers(&self) -> bool {
+        self.effect.rules.iter().any(|rule| !rule.trigger_effects().is_empty())
     }
 
     /// Whether it goes on holding after the result that it answers.
@@ -50,21 +72,26 @@ impl Cast {
                 it.effect.offered && (is_party_to(c) || it.effect.rules.iter().any(|rule| rule.scope != Scope::Own))
             })
         };
-        fight.all().filter(|c| c.may_offer()).flat_map(of).chain(special.filter(|it| it.effect.offered)).stepwise()
+        fight.those(|c| c.may_offer()).flat_map(of).chain(special.filter(|it| it.effect.offered)).stepwise()
     }
 
     /// Whether a feature raises an AC by too little to turn a hit into a miss.
     pub fn is_too_weak(&self, fight: &Fight, at: usize, feature: InForce) -> bool {
         let is_fixed = |amount: &Amount| feature.value_in(amount, RollValues::default()).count == 0;
         let raises_ac = |it: &Modifier| it.quantity() == Some(Quantity::Ac) && it.amount().is_some_and(is_fixed);
-        let is_an_attack = self.resolution().is_some_and(|done| done.results[at].action(self).attack.is_some());
-        if !is_an_attack || !feature.effect.modifiers().any(raises_ac) {
+        let result = self.resolution().map(|done| &done.results[at]).filter(|it| it.action(self).attack.is_some());
+        let Some((result, target)) = result.and_then(|it| Some((it, fight.find(it.target.id)?))) else { return false };
+        if !feature.effect.modifiers().any(raises_ac) {
             return false;
         }
-        let (mut trial, mut cast) = (Engine::new(fight.clone(), Dice::new(Seeded::new(0))), self.clone());
-        let amendment = Amendment::React { by: Some(feature.owner.id), with: feature.id().into() };
-        trial.amend(&mut cast, at, amendment).is_ok()
-            && cast.resolution().is_some_and(|done| done.results[at].is_hit(&cast))
+        let (mut adjustments, mut dice) = (result.adjustments.clone(), Dice::new(Middling).unwatched());
+        adjustments.answers.push(RollAnswer::of(feature, feature.id().into()));
+        dice.load(result.tape.clone());
+        let (action, actor) = (result.action(self), result.actor.as_ref().and_then(|actor| fight.find(actor.id)));
+        let attempt =
+            Attempt { fight, action, values: &self.values, actor, target, shared: None, adjustments: &adjustments };
+        let outcome = Targeting { fight }.game().resolve(&attempt, &mut dice);
+        outcome.is_ok_and(|it| !matches!(it.verdict, Verdict::Missed | Verdict::Unaffected))
     }
 
     /// Whether a feature would change anything in a result.
@@ -132,6 +159,24 @@ impl Cast {
 }
 
 impl Engine {
+    /// A spell gets an id of its own, by which it can be countered.
+    pub(in crate::engine) fn answer_with(
+        &mut self,
+        on: CastId,
+        by: CombatantId,
+        usage: FeatureUse,
+    ) -> Result<RollAnswer, Refusal> {
+        let owner = self.fight.get(by)?;
+        let feature = owner.usable_feature(usage)?;
+        let (effect, answer) = (feature.effect, RollAnswer::of(feature, usage));
+        if !effect.spell {
+            return Ok(answer);
+        }
+        let level = owner.settled_use(effect, usage).slot.unwrap_or(0);
+        let took_a_slot = effect.costs_slot && owner.pays_for_spell(effect).is_none();
+        Ok(RollAnswer { casting: Some(Casting { id: self.fight.next_id(), on, level, took_a_slot }), ..answer })
+    }
+
     /// Makes the attacks that an answer has, on a card of their own.
     pub(in crate::engine) fn strike_in_answer(
         &mut self,
@@ -155,7 +200,7 @@ impl Engine {
             |weapon: &Arc<Action>| SingleAttack { attacker: owner.id, target: victim.id, weapon: weapon.clone() };
         let cast = self.attack(by, weapons.into_iter().map(single).collect(), Vec::new(), None)?;
         cast.note_waiting_saves(&mut self.fight);
-        self.triggered.extend(self.events.keeps().then_some(cast));
+        self.triggered.extend(self.events.keeps().then_some(*cast));
         Ok(())
     }
 }

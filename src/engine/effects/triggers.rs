@@ -33,6 +33,7 @@ pub struct Happening<'a> {
 #[derive(Debug, Clone)]
 pub(crate) struct Firing {
     pub owner: CombatantId,
+    pub occurrence: Occurrence,
     pub label: String,
     pub effects: Vec<(Consequence, Vec<CombatantId>)>,
     pub action: Option<Box<Action>>,
@@ -159,10 +160,10 @@ impl RollContext<'_> {
         if effects.is_empty() || !is_free && !self.is_left(from) {
             return None;
         }
-        let held =
-            owner.concentration.as_ref().filter(|held| from.effect.concentration && *held.name == *from.effect.name);
+        let held = owner.concentration.as_ref().filter(|held| from.effect.concentration && held.name.id == from.id());
         Some(Firing {
             owner: owner.id,
+            occurrence,
             label: from.label().to_owned(),
             effects,
             action: from.action(figures).ok().flatten().map(Box::new),

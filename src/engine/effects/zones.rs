@@ -3,11 +3,11 @@
 use itertools::Itertools;
 
 use crate::{
-    engine::{Cast, CastValues, Engine, Occasion, Resolution, Stage},
+    engine::{Cast, CastValues, Engine, Occasion},
     games::Tag,
     lists::Lean,
     model::{
-        Action, ActiveCondition, CastId, Cause, Combatant, CombatantId, EventKind, OnSave, Refusal, Rolls, Side, Timer,
+        Action, ActiveCondition, CastId, Cause, Combatant, CombatantId, EventKind, OnSave, Refusal, Side, Timer,
         Viewer, Zone, ZoneMoment, effect::Variable,
     },
 };
@@ -129,25 +129,11 @@ impl Engine {
             repeats: Some(origin),
             ..CastValues::default()
         };
-        let caster = zone.caster.and_then(|id| self.fight.find(id)).map(|caster| self.fight.who(caster));
-        let by = self.fight.scene.gms.first().copied().unwrap_or_default();
-        let mut cast = Cast { caster, ..self.unaimed(by, Occasion::Zone, action, values) };
-        self.fight
-            .scene
-            .zones
-            .iter_mut()
-            .filter(|zone| zone.cast == origin)
-            .for_each(|zone| zone.struck.extend(targets.iter().copied()));
-
-        let unrolled = self.fight.scene.settings.rolls == Rolls::Table;
-        let mut resolution = Resolution { results: self.results(&cast, &targets)?, unrolled, ..Resolution::default() };
-        if !unrolled {
-            self.resolve_all(&cast, &mut resolution)?;
+        let cast = self.unbidden(Occasion::Zone, zone.caster, action, values);
+        for zone in self.fight.scene.zones.iter_mut().filter(|zone| zone.cast == origin) {
+            zone.struck.extend(targets.iter().copied());
         }
-        cast.stage = Stage::Resolved(Box::new(resolution));
-        cast.note_waiting_saves(&mut self.fight);
-        self.triggered.extend(self.events.keeps().then_some(cast));
-        Ok(())
+        self.resolve_apart(cast, &targets)
     }
 
     /// Gives the conditions of an area to whoever is inside it, and takes them from whoever is not.

@@ -43,7 +43,10 @@ impl Engine {
         self.settle_fog()?;
         if self.fight.has_map() {
             self.fight.each_mut(|c| c.standing != Standing::default()).for_each(|c| c.standing = Standing::default());
-            self.fight.arrange(self.targeting().melees(), &mut self.events)?;
+            let melees = self.targeting().melees();
+            if !self.fight.is_arranged_as(&melees) {
+                self.fight.arrange(melees, &mut self.events)?;
+            }
             self.refill_zones();
         }
         Ok(())

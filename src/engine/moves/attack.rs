@@ -75,7 +75,7 @@ pub enum WeaponStyle {
 }
 
 impl Engine {
-    pub(super) fn make_attacks(&mut self, attack: AttackMove, by: Authority) -> Result<Cast, Refusal> {
+    pub(super) fn make_attacks(&mut self, attack: AttackMove, by: Authority) -> Result<Box<Cast>, Refusal> {
         let singles = attack.singles(self.targeting(), by)?;
         let TypedWeapon { to_hit, damage, .. } = &attack.typed;
         let own = || singles.chunk_by(|a, b| a.attacker == b.attacker);

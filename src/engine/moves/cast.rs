@@ -32,8 +32,8 @@ impl Targets {
 }
 
 impl Engine {
-    pub(super) fn use_action(&mut self, aiming: Aiming, by: Authority) -> Result<Cast, Refusal> {
-        let cast = self.preview(by, aiming)?;
+    pub(super) fn use_action(&mut self, aiming: Aiming, by: Authority) -> Result<Box<Cast>, Refusal> {
+        let cast = Box::new(self.preview(by, aiming)?);
         let targeting = self.targeting();
         let obstacle = targeting.check_cast(&cast, by)?;
         let named = cast.aiming().map_or(&[][..], |aiming| &aiming.named);
@@ -48,7 +48,7 @@ impl Engine {
         }
     }
 
-    pub(super) fn aim_cast(&mut self, mut cast: Cast, at: Targets, by: Authority) -> Result<Cast, Refusal> {
+    pub(super) fn aim_cast(&mut self, mut cast: Box<Cast>, at: Targets, by: Authority) -> Result<Box<Cast>, Refusal> {
         self.tally(&mut cast);
         let targeting = self.targeting();
         targeting.obstacle(&cast, by)?;
@@ -69,7 +69,7 @@ impl Engine {
         }
     }
 
-    fn complete(&mut self, mut cast: Cast, aim: &Aim) -> Result<Cast, Refusal> {
+    fn complete(&mut self, mut cast: Box<Cast>, aim: &Aim) -> Result<Box<Cast>, Refusal> {
         let mut targets = aim.0.concat();
         targets.extend(self.targeting().hidden_hits(&cast, aim, self.targeting().viewer_of(&cast)));
         self.complete_cast(&mut cast, &targets).map(|()| cast)

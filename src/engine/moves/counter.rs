@@ -2,11 +2,12 @@
 
 use crate::{
     dice::Seeded,
-    engine::{Cast, CastValues, Dice, Engine, Intent, RollContext, Targeting},
+    engine::{Cast, CastValues, Dice, Engine, Intent, RollAnswer, RollContext, Targeting},
     games::Tag,
     lists::Lean,
     model::{
-        Action, AmendFault, Combatant, CombatantId, EventKind, Obstacle, Refusal, RollPurpose, Test, effect::Property,
+        Action, AmendFault, CastId, Combatant, CombatantId, EventKind, Obstacle, Refusal, RollPurpose, Test,
+        effect::Property,
     },
 };
 
@@ -26,6 +27,51 @@ impl From<CombatantId> for Counterer {
     }
 }
 
+/// A spell that can be countered: a cast's own, or one that answered a result of that cast.
+#[derive(Clone, Copy)]
+pub struct Counterable<'a> {
+    pub id: CastId,
+    pub name: &'a str,
+    pub caster: Option<CombatantId>,
+    level: u8,
+    cast: &'a Cast,
+}
+
+impl Cast {
+    /// Its own spell first.
+    pub fn counterables(&self) -> Vec<Counterable<'_>> {
+        let (mut spells, cast) = (Vec::new(), self);
+        if self.amendable().is_err() {
+            return spells;
+        }
+        if self.can_be_countered() {
+            let (name, level) = (&self.action.name, self.values.slot.unwrap_or(0));
+            spells.push(Counterable { id: self.id, name, caster: self.caster_id(), level, cast });
+        }
+        for (answer, casting) in self.answers().filter_map(|it| Some((it, it.casting?))) {
+            // One that lasts is on several results, and on later casts too.
+            if casting.on == self.id && spells.iter().all(|known| known.id != casting.id) {
+                let (name, caster) = (&*answer.effect.name, Some(answer.by));
+                spells.push(Counterable { id: casting.id, name, caster, level: casting.level, cast });
+            }
+        }
+        spells
+    }
+
+    pub fn counterable(&self, spell: CastId) -> Result<Counterable<'_>, Refusal> {
+        self.amendable()?;
+        match self.counterables().into_iter().find(|it| it.id == spell) {
+            Some(found) => Ok(found),
+            None if spell == self.id => Err(Refusal::CantCounter(self.action.name.clone())),
+            None => Err(Refusal::Countered),
+        }
+    }
+
+    pub(in crate::engine) fn answers(&self) -> impl Iterator<Item = &RollAnswer> {
+        self.resolution().into_iter().flat_map(|done| &done.results).flat_map(|it| &it.adjustments.answers).stepwise()
+    }
+}
+
 impl Targeting<'_> {
     /// The game's spell that counters others.
     pub fn countering_spell(self) -> Option<&'static Action> {
@@ -37,24 +83,20 @@ impl Targeting<'_> {
     }
 
     /// Those who know that spell, and could cast it at this one.
-    pub fn counterers(self, cast: &Cast) -> Vec<CombatantId> {
-        let knows = |c: &&Combatant| self.knows_a_counter(c);
-        let caster = cast
-            .caster_id()
-            .and_then(|id| self.fight.find(id))
-            .filter(|_| cast.can_be_countered() && cast.amendable().is_ok());
-        let others = self.fight.all().filter(|c| caster.is_some_and(|caster| caster.side != c.side)).filter(knows);
-        others.map(|c| c.id).filter(|who| self.counter_with(cast, Counterer::from(*who)).is_ok()).gather()
+    pub fn counterers(self, spell: Counterable) -> Vec<CombatantId> {
+        let Some(caster) = spell.caster.and_then(|id| self.fight.find(id)) else { return Vec::new() };
+        let others = self.fight.those(|c| c.side != caster.side && self.knows_a_counter(c));
+        others.map(|c| c.id).filter(|who| self.counter_with(spell, Counterer::from(*who)).is_ok()).gather()
     }
 
     /// The counterspell as they would cast it.
-    fn counter_with(self, cast: &Cast, by: Counterer) -> Result<(Action, CastValues), Refusal> {
+    fn counter_with(self, against: Counterable, by: Counterer) -> Result<(Action, CastValues), Refusal> {
         let (spell, who) = (
-            self.countering_spell().ok_or_else(|| Refusal::CantCounter(cast.action.name.clone()))?,
+            self.countering_spell().ok_or_else(|| Refusal::CantCounter(against.name.to_owned()))?,
             self.fight.get(by.who)?,
         );
         let own = spell.level.unwrap_or(1);
-        let sure = cast.values.slot.filter(|_| spell.save.is_none()).unwrap_or(own).max(own);
+        let sure = if spell.save.is_none() { against.level.max(own) } else { own };
         let lowest = || {
             (sure..=9)
                 .chain(own..sure)
@@ -65,7 +107,8 @@ impl Targeting<'_> {
             Intent { action: spell.clone().into(), slot: by.slot.or_else(lowest), dc: by.dc, ..Intent::default() };
         let (action, values) = intent.work_out(self.game(), Some(who), &mut Dice::new(Seeded::new(0)))?;
         // Whoever the spell has felled could still answer it as it was cast.
-        let was_able = cast
+        let was_able = against
+            .cast
             .resolution()
             .into_iter()
             .flat_map(|done| &done.results)
@@ -85,30 +128,31 @@ impl Targeting<'_> {
 
 impl Engine {
     /// Pays for the counterspell, makes the roll that the game asks for, and counters the cast if that goes well.
-    pub(super) fn try_to_counter(&mut self, cast: &mut Cast, by: Counterer) -> Result<(), Refusal> {
-        cast.amendable()?;
-        if !cast.can_be_countered() || cast.caster_id() == Some(by.who) {
-            return Err(Refusal::CantCounter(cast.action.name.clone()));
+    pub(super) fn try_to_counter(
+        &mut self,
+        cast: &mut Cast,
+        target: CastId,
+        later: &mut [Cast],
+        by: Counterer,
+    ) -> Result<(), Refusal> {
+        let against = cast.counterable(target)?;
+        if against.caster == Some(by.who) {
+            return Err(Refusal::CantCounter(against.name.to_owned()));
         }
-        let (spell, values) = self.targeting().counter_with(cast, by)?;
+        let (spell, values) = self.targeting().counter_with(against, by)?;
         let slot = values.slot.unwrap_or(0);
         self.tell(by.who, EventKind::Used { feature: spell.name.clone(), manual: None });
-        let works = match (spell.save, cast.caster_id().and_then(|id| self.fight.find(id))) {
+        let works = match (spell.save, against.caster.and_then(|id| self.fight.find(id))) {
             (Some(save), Some(caster)) => {
                 let context = RollContext { magical: true, ..RollContext::plain(&self.fight) };
                 let (id, test) =
                     (caster.id, self.game().test(&context, caster, Test::Save(save), values.dc.unwrap_or(0)));
                 !self.roll_test(id, RollPurpose::SaveAgainst(save, spell.name.clone()), &test)
             }
-            _ => self.beats_spell_level(
-                Some(by.who),
-                slot,
-                cast.values.slot.unwrap_or(0),
-                RollPurpose::Effect(spell.name.clone()),
-            )?,
+            _ => self.beats_spell_level(Some(by.who), slot, against.level, RollPurpose::Effect(spell.name.clone()))?,
         };
         if works {
-            self.counter(cast)?;
+            self.counter(cast, target, later)?;
         }
         if !values.free && slot > 0 && by.slot != Some(0) {
             self.spend_slot(by.who, slot)?;

@@ -19,13 +19,12 @@ use crate::{
     model::{Action, Combatant, CombatantId, Fight, InForce, Rank, Refusal, Spot, Viewer, effect::FeatureUse, key},
 };
 
-/// Everything that a combatant may do now, by the rules alone.
+/// Everything that a combatant may do now.
 ///
 /// A [`Move::Use`] that waits for its aim is followed by one of [`Targeting::legal_aims`], and a cast that has been
 /// shown by [`legal_amendments`] or one of [`Targeting::counterers`].
-pub fn legal_moves(fight: &Fight, who: CombatantId) -> Vec<Move> {
+pub fn legal_moves(fight: &Fight, who: CombatantId, by: Authority) -> Vec<Move> {
     let Some(combatant) = fight.find(who).filter(|c| !c.is_dead()) else { return Vec::new() };
-    let by = Authority::default();
     let mut moves = legal_actions(fight, combatant, by);
     if combatant.can_take_turn() {
         moves.extend(legal_travel(fight, &[who], by).into_iter().map(|to| Move::Travel { who: vec![who], to }));

@@ -14,7 +14,7 @@ mod upkeep;
 pub use attack::{AttackMove, MOST_ATTACKS, TypedWeapon, WeaponChoice, WeaponStyle, Weapons, opportunity_attack};
 pub use cast::Targets;
 pub use check::GameCheck;
-pub use counter::Counterer;
+pub use counter::{Counterable, Counterer};
 #[cfg(test)]
 pub use legal::feature_moves;
 pub use legal::{
@@ -98,7 +98,11 @@ pub enum Move {
     /// Without `by`, it is the table's word that the spell was countered.
     Counter {
         cast: Box<Cast>,
+        /// The cast's own id, or that of a spell which answered it.
+        spell: CastId,
         by: Option<Counterer>,
+        /// The casts since, which a lasting answer may have changed too.
+        later: Vec<Cast>,
     },
     /// Makes the oldest roll that a combatant owes.
     RollPending {
@@ -166,11 +170,11 @@ pub struct Authority {
 #[derive(Debug, Default)]
 pub struct Played {
     /// The cast that it began, completed or amended.
-    pub cast: Option<Cast>,
+    pub cast: Option<Box<Cast>>,
     /// The later casts that came with an amendment, as they now are.
     pub later: Vec<Cast>,
     /// The dice of a change of hit points.
-    pub roll: Option<Roll>,
+    pub roll: Option<Box<Roll>>,
     /// Those whom it brought into the fight.
     pub arrived: Vec<CombatantId>,
 }
@@ -181,13 +185,13 @@ impl Engine {
     /// Without a log that is read, nothing is kept to go back to, so a refusal may leave a move half made.
     pub fn play(&mut self, chosen: Move, by: Authority) -> Result<Played, Refusal> {
         let (before, events, triggered) =
-            (self.events.is_read().then(|| self.fight.clone()), self.events.len(), self.triggered.len());
+            (self.events.is_read().then(|| Box::new(self.fight.clone())), self.events.len(), self.triggered.len());
         let played = self.dispatch(chosen, by).and_then(|played| {
             played.cast.iter().for_each(|cast| cast.note_waiting_saves(&mut self.fight));
             self.conclude().map(|()| played)
         });
         if played.is_err() {
-            before.into_iter().for_each(|before| self.fight = before);
+            before.into_iter().for_each(|before| self.fight = *before);
             self.events.truncate(events);
             self.triggered.truncate(triggered);
             self.waiting.clear();
@@ -205,17 +209,17 @@ impl Engine {
     }
 
     fn dispatch(&mut self, chosen: Move, by: Authority) -> Result<Played, Refusal> {
-        let with = |cast| Played { cast: Some(cast), ..Played::default() };
+        let with = |cast: Box<Cast>| Played { cast: Some(cast), ..Played::default() };
         let done = |()| Played::default();
         match chosen {
             Move::Use(aiming) => self.use_action(*aiming, by).map(with),
-            Move::Aim { cast, at } => self.aim_cast(*cast, at, by).map(with),
+            Move::Aim { cast, at } => self.aim_cast(cast, at, by).map(with),
             Move::Attack(attack) => self.make_attacks(*attack, by).map(with),
             Move::Activate { who, feature } => self.activate(&who, feature, by).map(done),
             Move::Escape(who) => self.escape(who).map(done),
             Move::SetUses { who, counter, left } => self.set_uses(who, counter, left).map(done),
             Move::SetSlots { who, level, left } => self.set_slots(who, level, left).map(done),
-            Move::Enter { mut cast, entries } => self.enter_results(&mut cast, &entries).map(|()| with(*cast)),
+            Move::Enter { mut cast, entries } => self.enter_results(&mut cast, &entries).map(|()| with(cast)),
             Move::ShakeOff { who, condition } => self.shake_off(&who, &condition).map(done),
             Move::Travel { who, to } => self.travel(&who, to, by).map(done),
             Move::Door { who, door } => self.use_door(who, door).map(done),
@@ -228,19 +232,23 @@ impl Engine {
                         self.amend_before(&mut later, &mut cast, at, amendment.clone())?;
                     }
                 }
-                Ok(Played { later, ..with(*cast) })
+                Ok(Played { later, ..with(cast) })
             }
-            Move::Counter { mut cast, by: Some(counterer) } => {
-                self.try_to_counter(&mut cast, counterer).map(|()| with(*cast))
+            Move::Counter { mut cast, spell, by, mut later } => {
+                match by {
+                    Some(counterer) => self.try_to_counter(&mut cast, spell, &mut later, counterer)?,
+                    None => self.counter(&mut cast, spell, &mut later)?,
+                }
+                Ok(Played { later, ..with(cast) })
             }
-            Move::Counter { mut cast, by: None } => self.counter(&mut cast).map(|()| with(*cast)),
             Move::RollPending { who, adjustments } => self.roll_next_pending(who, &adjustments).map(done),
-            Move::Roll { who, test, dc, situation } => {
-                self.call_for(by.user, &who, test, CastValues { dc, situation, ..CastValues::default() }).map(with)
-            }
-            Move::Check { who, check, dc } => self.make_check(by.user, &who, *check, dc).map(with),
+            Move::Roll { who, test, dc, situation } => self
+                .call_for(by.user, &who, test, CastValues { dc, situation, ..CastValues::default() })
+                .map(Box::new)
+                .map(with),
+            Move::Check { who, check, dc } => self.make_check(by.user, &who, *check, dc).map(Box::new).map(with),
             Move::ChangeHp { who, change } => {
-                Ok(Played { roll: Some(self.change_hp(&who, &change)?), ..Played::default() })
+                Ok(Played { roll: Some(Box::new(self.change_hp(&who, &change)?)), ..Played::default() })
             }
             Move::AddCondition { who, condition, rounds, repeat } => {
                 self.add_condition(&who, &condition, rounds, repeat).map(done)

@@ -14,7 +14,7 @@ use crate::{
     },
     games::game_of,
     grid::{Barrier, Map, Square},
-    model::{Change, Combatant, Fight, Recruit, Refusal, Rolls, Settings, Sheet, Side, Spacing, UserId},
+    model::{Change, Combatant, CombatantId, Fight, Recruit, Refusal, Rolls, Settings, Sheet, Side, Spacing, UserId},
 };
 
 const MOVES: usize = 150;
@@ -79,8 +79,15 @@ fn follow_ups(fight: &Fight, cast: &Cast) -> Vec<Move> {
         })
     };
     let amendments = (0..cast.resolution().map_or(0, |done| done.results.len())).flat_map(amend);
-    let counters =
-        targeting.counterers(cast).into_iter().map(|by| Move::Counter { cast: boxed(), by: Some(by.into()) });
+    let counters = cast.counterables().into_iter().flat_map(|spell| {
+        let counter = move |by: CombatantId| Move::Counter {
+            cast: boxed(),
+            spell: spell.id,
+            by: Some(by.into()),
+            later: Vec::new(),
+        };
+        targeting.counterers(spell).into_iter().map(counter)
+    });
     aims.into_iter().map(|at| Move::Aim { cast: boxed(), at }).chain(amendments).chain(counters).collect()
 }
 
@@ -121,16 +128,17 @@ fn kind(fight: &Fight, chosen: &Move) -> &'static str {
 fn play_at_random(rules: GameId, with_map: bool, seed: u64, kinds: &mut BTreeSet<&str>) {
     let mut rng = ChaCha8Rng::seed_from_u64(seed);
     let (mut fight, mut offered) = (skirmish(rules, with_map, &mut rng), Vec::new());
+    let by = if seed % 3 == 2 { AS_GM } else { Authority::default() };
     for step in 0..MOVES {
         if offered.is_empty() {
             let Some(who) = fight.living().choose(&mut rng) else { return };
-            offered = if step % 5 == 4 { setup_moves(&fight, who, step) } else { legal_moves(&fight, who.id) };
+            offered = if step % 5 == 4 { setup_moves(&fight, who, step) } else { legal_moves(&fight, who.id, by) };
             offered.extend(
                 fight
                     .scene
                     .provoked
                     .iter()
-                    .flat_map(|(threat, _)| legal_moves(&fight, *threat))
+                    .flat_map(|(threat, _)| legal_moves(&fight, *threat, by))
                     .filter(|it| kind(&fight, it) == "Opportunity"),
             );
         }
@@ -141,8 +149,7 @@ fn play_at_random(rules: GameId, with_map: bool, seed: u64, kinds: &mut BTreeSet
         let dice = || Dice::new(Seeded::new(seed + step as u64));
 
         let mut engine = Engine::new(fight.clone(), dice());
-        let played =
-            engine.play(chosen.clone(), Authority::default()).unwrap_or_else(|why| panic!("{why}\n{what}\n{chosen:?}"));
+        let played = engine.play(chosen.clone(), by).unwrap_or_else(|why| panic!("{why}\n{what}\n{chosen:?}"));
 
         let stored = serde_json::to_string(&Change::between(&engine.fight, &fight)).unwrap();
         let mut undone = engine.fight.clone();
@@ -153,7 +160,7 @@ fn play_at_random(rules: GameId, with_map: bool, seed: u64, kinds: &mut BTreeSet
 
         if !matches!(chosen, Move::Amend { .. } | Move::Counter { .. } | Move::RollPending { .. }) {
             let mut silent = Engine::without_log(fight.clone(), dice());
-            silent.play(chosen, Authority::default()).unwrap();
+            silent.play(chosen, by).unwrap();
             assert!(silent.events.is_empty() && silent.triggered.is_empty() && silent.fight == engine.fight, "{what}");
         }
         offered = played
@@ -167,7 +174,7 @@ fn play_at_random(rules: GameId, with_map: bool, seed: u64, kinds: &mut BTreeSet
 
 #[test]
 fn every_legal_move_is_accepted_undone_exactly_and_the_same_without_a_log() {
-    let seeds = std::env::var("MOVE_SEEDS").map_or(2, |seeds| seeds.parse().unwrap());
+    let seeds = std::env::var("MOVE_SEEDS").map_or(3, |seeds| seeds.parse().unwrap());
     for (rules, with_map) in EDITIONS.into_iter().chain(OTHER_GAMES).cartesian_product([false, true]) {
         let mut kinds = BTreeSet::new();
         (0..seeds).for_each(|seed| play_at_random(rules, with_map, seed, &mut kinds));

@@ -38,7 +38,7 @@ impl Engine {
         singles: Vec<SingleAttack>,
         situation: Vec<Situation>,
         extra: Option<Expr>,
-    ) -> Result<Cast, Refusal> {
+    ) -> Result<Box<Cast>, Refusal> {
         self.fight.check_living(singles.iter().map(|single| &single.target))?;
 
         // With no turns to count, each command is one.
@@ -54,7 +54,8 @@ impl Engine {
         let open: SmallVec<[_; 4]> =
             pairs.filter(|(attacker, target)| is_open(&self.fight, *attacker, *target)).collect();
         let action = ATTACK.with(Arc::clone);
-        let mut cast = self.unaimed(by, Occasion::Attack, action, CastValues { situation, ..CastValues::default() });
+        let mut cast =
+            Box::new(self.unaimed(by, Occasion::Attack, action, CastValues { situation, ..CastValues::default() }));
         let mut resolution = Box::new(Resolution {
             unrolled: self.fight.scene.settings.rolls == Rolls::Table,
             results: Vec::with_capacity(singles.len()),
@@ -93,8 +94,8 @@ impl Engine {
             if !held {
                 let mark = self.events.len();
                 self.pay_for(attacker, &weapon)?;
-                if let Some(attacker) = self.fight.get_mut_if(attacker, |c| c.history.last_attacked != Some(target)) {
-                    attacker.history.last_attacked = Some(target);
+                if self.fight.get(attacker)?.history.last_attacked != Some(target) {
+                    self.fight.history_mut(attacker)?.last_attacked = Some(target);
                 }
                 self.events.hand_over(mark, &mut resolution.events);
             }
@@ -130,9 +131,11 @@ impl Engine {
         target: CombatantId,
         weapon: &Action,
     ) -> Result<(), Refusal> {
-        self.targeting().check_reach(self.fight.get(attacker)?, self.fight.get(target)?, weapon)?;
-        if weapon.melee_reach().is_some() && attacker != target && !self.fight.has_map() {
-            let captives = self.fight.mates(self.fight.get(attacker)?).filter(|c| c.grapplers().contains(&attacker));
+        let (mover, host) = (self.fight.get(attacker)?, self.fight.get(target)?);
+        self.targeting().check_reach(mover, host, weapon)?;
+        let is_there = attacker == target || mover.shares_a_group_with(host) && !host.is_dead();
+        if weapon.melee_reach().is_some() && !is_there && !self.fight.has_map() {
+            let captives = self.fight.mates(mover).filter(|c| c.is_gripped() && c.grapplers().contains(&attacker));
             let party: SmallVec<[_; 4]> = [attacker].into_iter().chain(captives.map(|c| c.id)).collect();
             let movers = self.fight.engage(&party, target, &mut self.events)?;
             if !movers.is_empty() {
@@ -157,10 +160,11 @@ pub(crate) fn is_needless(
             && it.weapon.as_ref().is_some_and(|own| own.name == weapon.name)
             && it.outcome.as_ref().is_some_and(|outcome| outcome.takes_hold)
     };
-    let does_no_damage = weapon.damage.as_ref().is_none_or(|dice| dice.constant() == Some(0)) && weapon.rider.is_none();
+    let does_no_damage =
+        || weapon.damage.as_ref().is_none_or(|dice| dice.constant() == Some(0)) && weapon.rider.is_none();
     let adds_nothing =
         |given: &Condition| target.has(given) && target.effect_table().condition(given).is_none_or(|it| !it.stacks);
-    earlier.iter().any(gave_it) && does_no_damage && weapon.conditions.first().is_some_and(adds_nothing)
+    earlier.iter().any(gave_it) && does_no_damage() && weapon.conditions.first().is_some_and(adds_nothing)
 }
 
 impl<'a> Targeting<'a> {

@@ -14,8 +14,8 @@ use crate::{
     grid::Placement,
     lists::ListMap,
     model::{
-        Action, Arrival, AttackKind, CastId, CombatantId, Detail, Event, EventKind, FeatureId, GroupLabel, Participant,
-        Receipt, RollDetail, Save, Spacing, UserId, is_default,
+        Action, Arrival, Assumption, AttackKind, CastId, CombatantId, Detail, Event, EventKind, FeatureId, GroupLabel,
+        Participant, Receipt, RollDetail, Save, Spacing, UserId, is_default,
     },
 };
 
@@ -43,8 +43,10 @@ pub enum Occasion {
     Attack,
     /// A bare saving throw or check.
     Save,
-    /// A lasting area acts.
+    /// A lasting area, an aura or a gaze acts.
     Zone,
+    /// A condition deals its damage for another round. The action has its name.
+    Burning,
 }
 
 /// What a caster asks for.
@@ -82,9 +84,9 @@ pub struct CastValues {
     pub dc: Option<i32>,
     /// How the DC was worked out.
     pub basis: Option<String>,
-    /// Numbers that nobody gave, in words for the card.
+
     #[serde(skip_serializing_if = "is_default")]
-    pub assumed: Vec<String>,
+    pub assumed: Vec<Assumption>,
     #[serde(skip_serializing_if = "is_default")]
     pub situation: Vec<Situation>,
     /// The earlier cast that this one only uses again.

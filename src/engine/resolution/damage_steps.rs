@@ -4,7 +4,7 @@ use super::attempt::{Parts, by_type};
 use crate::{
     dice::DamageType,
     engine::{Attempt, Branch, DamageOdds, DamageSource, Dice, Outcome, TargetOdds, Verdict},
-    model::{Combatant, DamageStep, Detail, Guard, Note, OnSave, Refusal, RollDetail},
+    model::{Combatant, DamageStep, Detail, Guard, Note, OnSave, Refusal, RollDetail, ScaledBy},
 };
 
 /// The steps that damage goes through on its way to one target: scalings in order, then its defences.
@@ -12,7 +12,7 @@ use crate::{
 pub struct DamageSteps<'a> {
     target: &'a Combatant,
     source: DamageSource,
-    scalings: Vec<(Share, &'static str)>,
+    scalings: Vec<(Share, ScaledBy)>,
     /// Halving leaves at least this much.
     pub least: u32,
     /// Half of it is divine, which no defence against its type stops.
@@ -61,14 +61,14 @@ impl<'a> DamageSteps<'a> {
         DamageSteps::on(attempt.target, attempt.source())
     }
 
-    pub fn scaled(mut self, share: Share, why: &'static str) -> DamageSteps<'a> {
-        self.scalings.extend((share != Share::All).then_some((share, why)));
+    pub fn scaled(mut self, share: Share, why: impl Into<ScaledBy>) -> DamageSteps<'a> {
+        self.scalings.extend((share != Share::All).then(|| (share, why.into())));
         self
     }
 
     /// What the save leaves of it.
     pub fn saved(self, passed: bool, on_save: OnSave) -> DamageSteps<'a> {
-        if passed { self.scaled(on_save.into(), "saved") } else { self }
+        if passed { self.scaled(on_save.into(), ScaledBy::Saved) } else { self }
     }
 
     pub fn taken(&self, kind: Option<DamageType>, amount: u32) -> u32 {
@@ -100,7 +100,7 @@ impl<'a> DamageSteps<'a> {
             let extra = own.map_or_else(|| extra.clone(), |kind| extra.or_type(kind));
             dealt.extend(attempt.roll(&extra, dice.on("extra"), working)?);
         }
-        let pipeline = self.scaled(if attempt.adjustments.halved { Share::Half } else { Share::All }, "halved");
+        let pipeline = self.scaled(if attempt.adjustments.halved { Share::Half } else { Share::All }, ScaledBy::Halved);
         let mut all = Parts::new();
         for (kind, amount) in by_type(&dealt) {
             let mut steps = Vec::new();
@@ -136,13 +136,13 @@ impl<'a> DamageSteps<'a> {
 
     fn trace(&self, kind: Option<DamageType>, mut amount: u32, mut steps: Option<&mut Vec<DamageStep>>) -> u32 {
         for (share, why) in &self.scalings {
-            let (step, scaled): (fn(String) -> DamageStep, _) = match share {
+            let (step, scaled): (fn(ScaledBy) -> DamageStep, _) = match share {
                 Share::Nothing => (DamageStep::None, 0),
                 Share::Half => (DamageStep::Half, (amount / 2).max(self.least.min(amount))),
                 Share::All => continue,
                 Share::Double => (DamageStep::Double, amount * 2),
             };
-            steps.iter_mut().for_each(|steps| steps.push(step((*why).to_owned())));
+            steps.iter_mut().for_each(|steps| steps.push(step(why.clone())));
             amount = scaled;
         }
         let mut note = |step| steps.as_mut().into_iter().zip([step]).for_each(|(steps, step)| steps.push(step));
@@ -173,7 +173,7 @@ impl<'a> DamageSteps<'a> {
             amount = amount.saturating_sub(points);
         }
         if amount > 0 && defences().any(|defence| defence.guard == Guard::Resist && defence.points.is_none()) {
-            note(DamageStep::Half("resistance".into()));
+            note(DamageStep::Half(ScaledBy::Resistance));
             amount /= 2;
         }
         if amount > 0 && (self.vulnerable || defences().any(|defence| defence.guard == Guard::Vulnerable)) {

@@ -1,11 +1,20 @@
-//! Results that the table rolled with its own dice.
+//! Results that the table rolls with its own dice, or applies by hand.
 
 use crate::{
+    dice::Roll,
     engine::{Attempt, Cast, Engine, Entered, Game, Outcome, Stage},
     model::{Action, AmendFault, Note, OnSave, Refusal, RollDetail, effect::Modifier},
 };
 
 impl Engine {
+    /// Rolls an action's amounts, once for each dart, for a table that applies them by hand.
+    pub fn roll_for_the_table(&mut self, action: &Action) -> Result<Vec<Roll>, Refusal> {
+        let Action { damage, heal, temp, pool, darts, .. } = action;
+        let times = darts.as_ref().and_then(|darts| darts.constant()).unwrap_or(1).clamp(1, 20) as usize;
+        let dice = [damage, heal, temp, pool].into_iter().flatten().flat_map(|dice| std::iter::repeat_n(dice, times));
+        Ok(dice.map(|dice| dice.roll(&mut self.dice)).collect::<Result<_, _>>()?)
+    }
+
     /// Applies results that were left to the table, with each target's defences.
     pub(crate) fn enter_results(&mut self, cast: &mut Cast, entries: &[(usize, Entered)]) -> Result<(), Refusal> {
         let mut resolution =

@@ -5,7 +5,10 @@ use std::sync::Arc;
 use super::attempt::points;
 use crate::{
     dice::{Expr, Roll, Roller},
-    engine::{Adjustments, Attempt, Cast, Engine, Outcome, Resolution, TargetOrder, TargetResult, Verdict},
+    engine::{
+        Adjustments, Attempt, Cast, CastValues, Engine, Occasion, Outcome, Resolution, Stage, TargetOrder,
+        TargetResult, Verdict,
+    },
     games::Tag,
     lists::{Distinct, Lean, Sorting},
     model::{
@@ -22,21 +25,22 @@ impl Engine {
         targets: &[CombatantId],
     ) -> Result<Vec<TargetResult>, Refusal> {
         let darts = cast.action.darts.as_ref().and_then(Expr::constant).map_or(0, |darts| darts.clamp(1, 100) as usize);
-        let (protected, protection) = (self.targeting().protected(cast, targets), self.targeting().protection(cast));
+        let protection = self.targeting().protection(cast);
+        let protected = protection.map_or(Vec::new(), |_| self.targeting().protected(cast, targets));
         let others = targets.iter().distinct().count().saturating_sub(1) as u32;
-        let dealt = (0..).zip(targets).cycle().take(darts.max(targets.len()));
-        dealt
-            .map(|(after, id)| {
-                let target = self.fight.get(*id)?;
-                let adjustments = Adjustments {
-                    place: TargetOrder { after, others },
-                    sightline: self.targeting().sightline_of(cast, target),
-                    protected: protection.filter(|_| protected.contains(id)),
-                    ..self.adjustments_for(target)
-                };
-                Ok(TargetResult::new(cast.caster.clone(), self.fight.who(target), adjustments))
-            })
-            .collect()
+        let count = darts.max(targets.len());
+        let mut results = Vec::with_capacity(count);
+        for (after, id) in (0..).zip(targets).cycle().take(count) {
+            let target = self.fight.get(*id)?;
+            let adjustments = Adjustments {
+                place: TargetOrder { after, others },
+                sightline: self.targeting().sightline_of(cast, target),
+                protected: protection.filter(|_| protected.contains(id)),
+                ..self.adjustments_for(target)
+            };
+            results.push(TargetResult::new(cast.caster.clone(), self.fight.who(target), adjustments));
+        }
+        Ok(results)
     }
 
     pub(in crate::engine) fn adjustments_for(&self, target: &Combatant) -> Adjustments {
@@ -44,6 +48,33 @@ impl Engine {
             waiting: self.fight.scene.settings.rolls == Rolls::Ask && target.player.is_some(),
             ..Adjustments::default()
         }
+    }
+
+    /// A cast that nobody has just chosen to make.
+    pub(in crate::engine) fn unbidden(
+        &mut self,
+        occasion: Occasion,
+        caster: Option<CombatantId>,
+        action: Action,
+        values: CastValues,
+    ) -> Cast {
+        let caster = caster.and_then(|id| self.fight.find(id)).map(|caster| self.fight.who(caster));
+        let by = self.fight.scene.gms.first().copied().unwrap_or_default();
+        Cast { caster, ..self.unaimed(by, occasion, action, values) }
+    }
+
+    /// Resolves such a cast on a card of its own, where it can be amended and can wait for saves.
+    pub(in crate::engine) fn resolve_apart(&mut self, mut cast: Cast, targets: &[CombatantId]) -> Result<(), Refusal> {
+        // The bot deals a burn at any table, since it allows no save.
+        let unrolled = self.fight.scene.settings.rolls == Rolls::Table && cast.occasion != Occasion::Burning;
+        let mut resolution = Resolution { results: self.results(&cast, targets)?, unrolled, ..Resolution::default() };
+        if !unrolled {
+            self.resolve_all(&cast, &mut resolution)?;
+        }
+        cast.stage = Stage::Resolved(Box::new(resolution));
+        cast.note_waiting_saves(&mut self.fight);
+        self.triggered.extend(self.events.keeps().then_some(cast));
+        Ok(())
     }
 
     pub(in crate::engine) fn resolve_all(&mut self, cast: &Cast, resolution: &mut Resolution) -> Result<(), Refusal> {
@@ -178,16 +209,16 @@ impl Engine {
         resolution: &mut Resolution,
         at: usize,
     ) -> Result<(), Refusal> {
-        let rolled = resolution.amount.as_ref().map_or(0, |roll| points(roll.total()));
         let result = &mut resolution.results[at];
-        if self.events.keeps() {
-            self.dice.load(std::mem::take(&mut result.tape));
+        let rolled = || resolution.amount.as_ref().map_or(0, |roll| points(roll.total()));
+        let amount = result.adjustments.share.unwrap_or_else(rolled);
+        if !self.events.keeps() {
+            self.apply(cast, result, amount)?;
+            return self.settle_fully();
         }
-        (result.events, result.receipt) =
-            self.with_receipt(|engine| engine.apply(cast, result, result.adjustments.share.unwrap_or(rolled)))?;
-        if self.events.keeps() {
-            result.tape = self.dice.eject();
-        }
+        self.dice.load(std::mem::take(&mut result.tape));
+        (result.events, result.receipt) = self.with_receipt(|engine| engine.apply(cast, result, amount))?;
+        result.tape = self.dice.eject();
         Ok(())
     }
 
@@ -195,7 +226,7 @@ impl Engine {
         &mut self,
         act: impl FnOnce(&mut Engine) -> Result<(), Refusal>,
     ) -> Result<(Vec<Event>, Receipt), Refusal> {
-        let (before, mark) = (self.events.keeps().then(|| self.fight.for_receipt()), self.events.len());
+        let (before, mark) = (self.events.keeps().then(|| Box::new(self.fight.for_receipt())), self.events.len());
         act(self)?;
         self.settle_fully()?;
         Ok((

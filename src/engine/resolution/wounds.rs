@@ -138,9 +138,10 @@ impl Engine {
         self.events[mark..].rotate_right(told);
         if damage > 0 {
             // The table is shown the totals, so they leave out what was dealt to the hidden.
-            let dealer =
-                happening.actor.filter(|_| !is_hidden).and_then(|by| self.fight.get_mut_if(by, |c| c.id != id));
-            dealer.into_iter().for_each(|dealer| dealer.tally.dealt = dealer.tally.dealt.saturating_add(felt));
+            let dealer = happening.actor.filter(|by| !is_hidden && *by != id);
+            if let Some(Ok(tally)) = dealer.map(|by| self.fight.tally_mut(by)) {
+                tally.dealt = tally.dealt.saturating_add(felt);
+            }
             self.end_conditions(id, |active| active.ends_on_damage);
             self.fire_triggers(id, Occurrence::IsDamaged, happening)?;
             if let Some((cast, dc)) = held.zip(game.concentration_dc(damage)) {

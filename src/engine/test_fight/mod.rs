@@ -203,7 +203,7 @@ impl TestFight {
         let (attacker, weapon) = (self.id(by), self.intent(by, weapon).action);
         let singles =
             self.ids(targets).into_iter().map(|target| SingleAttack { attacker, target, weapon: weapon.clone() });
-        self.attempt(faces, |engine| engine.attack(GM, singles.collect(), Vec::new(), None))
+        self.attempt(faces, |engine| engine.attack(GM, singles.collect(), Vec::new(), None).map(|cast| *cast))
     }
 
     pub fn attack(&mut self, by: &str, weapon: &str, targets: &str, faces: &[u32]) -> Cast {

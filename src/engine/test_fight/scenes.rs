@@ -206,7 +206,11 @@ impl Stage {
                 let results = vec![(0..cast.resolution().map_or(0, |done| done.results.len())).find(fits).unwrap_or(0)];
                 Move::Amend { cast, results, amendment, later: Vec::new() }
             }
-            "counters" => Move::Counter { cast: latest()?, by: Some(Counterer { who: id, slot, dc: None }) },
+            "counters" => {
+                let cast = latest()?;
+                let spell = cast.counterables().last().map_or(cast.id, |spell| spell.id);
+                Move::Counter { cast, spell, by: Some(Counterer { who: id, slot, dc: None }), later: Vec::new() }
+            }
             "saves" | "checks" => {
                 let (name, dc) = text
                     .rsplit_once(' ')
@@ -288,7 +292,8 @@ impl Stage {
         let perspective = Perspective { fight: &engine.fight, viewer: Viewer::Gm };
         let cards = played
             .cast
-            .iter()
+            .as_deref()
+            .into_iter()
             .chain(&engine.triggered)
             .flat_map(|cast| result::card(perspective, cast).text().collect_vec());
         self.card = cards.chain(perspective.news(engine.events.iter())).map(|line| plain(&line)).join(" | ");

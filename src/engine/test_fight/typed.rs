@@ -60,14 +60,14 @@ impl TestFight {
             situation: self.game().vocabulary().situation(situation)?,
             ..AttackMove::default()
         };
-        self.attempt(faces, |engine| Ok(engine.play(Move::Attack(Box::new(attack)), AS_GM)?.cast.unwrap()))
+        self.attempt(faces, |engine| Ok(*engine.play(Move::Attack(Box::new(attack)), AS_GM)?.cast.unwrap()))
     }
 
     /// As `/check`, in a game that has its own way to ask for one.
     pub fn check(&mut self, who: &str, text: &str, faces: &[u32]) -> Result<Cast, Refusal> {
         let check =
             Move::Check { who: self.ids(who), check: Box::new(self.game().read_check(text)?.unwrap()), dc: None };
-        self.attempt(faces, |engine| Ok(engine.play(check, AS_GM)?.cast.unwrap()))
+        self.attempt(faces, |engine| Ok(*engine.play(check, AS_GM)?.cast.unwrap()))
     }
 
     /// A copy in which someone has more traits.

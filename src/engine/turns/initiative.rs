@@ -114,16 +114,13 @@ impl Engine {
             let seen = members.iter().filter_map(|id| self.fight.find(*id)).filter(|c| !c.hidden);
             let seen = seen.min_by_key(|c| !self.fight.is_secret(c));
             let speaker = seen.unwrap_or(leader);
-            let name = match members.len() {
-                1 => speaker.name.to_string(),
-                _ if initiative_style.by_side => format!("The {}", speaker.side),
-                _ => speaker.name.split_number().0.to_owned(),
-            };
+            let name = if members.len() == 1 { &speaker.name } else { speaker.name.split_number().0 }.to_owned();
+            let side = (initiative_style.by_side && members.len() > 1).then_some(speaker.side);
             let speaker = speaker.id;
             let priority = game.priority(rolled, Some(leader));
             let turn = Turn { value: rolled, priority, members, fixed, ..Turn::default() };
             let overtakes = if initiative_style.ties == Ties::RollOff { self.roll_off(&turn, &mut working) } else { 0 };
-            self.tell(speaker, EventKind::Initiative { name, working });
+            self.tell(speaker, EventKind::Initiative { name, side, working });
             let newcomers = turn
                 .members
                 .iter()

@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use crate::{
     dice::Roller,
-    engine::{CastValues, Engine, Happening, Occasion, Resolution, Stage},
+    engine::{CastValues, Engine, Happening, Occasion},
     lists::Lean,
     model::{
         Action, ActiveCondition, Cause, Combatant, CombatantId, EventKind, FeatureId, InForce, Life, Moment,
@@ -188,13 +188,9 @@ impl Engine {
         });
         for (id, ActiveCondition { condition, burns, .. }) in burning.map(|(id, active)| (id, active.clone())).gather()
         {
-            let action = Action { name: format!("Still burning: {condition}"), damage: burns, ..Action::default() };
-            let by = self.fight.scene.gms.first().copied().unwrap_or_default();
-            let mut cast = self.unaimed(by, Occasion::Zone, action, CastValues::default());
-            let mut resolution = Resolution { results: self.results(&cast, &[id])?, ..Resolution::default() };
-            self.resolve_all(&cast, &mut resolution)?;
-            cast.stage = Stage::Resolved(Box::new(resolution));
-            self.triggered.extend(self.events.keeps().then_some(cast));
+            let action = Action { name: condition.to_string(), damage: burns, ..Action::default() };
+            let cast = self.unbidden(Occasion::Burning, None, action, CastValues::default());
+            self.resolve_apart(cast, &[id])?;
         }
         Ok(())
     }

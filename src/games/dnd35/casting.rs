@@ -10,7 +10,7 @@ use crate::{
     dice::{DiceError, Expr},
     engine::{CastValues, RollContext, Targeting},
     games::{GameRefusal, Situation, Stat, StatName, Tag, classic::Riders},
-    model::{Action, Combatant, Fight, Refusal, Shape, Sheet},
+    model::{Action, Assumption, Combatant, Fight, Refusal, Shape, Sheet},
 };
 
 pub fn apply_caster(action: &mut Action, caster: Option<&Combatant>, values: &mut CastValues) -> Result<(), Refusal> {
@@ -28,12 +28,12 @@ pub fn apply_caster(action: &mut Action, caster: Option<&Combatant>, values: &mu
     }
     values.dc = values.dc.or(sheet.and_then(|sheet| sheet.dc));
     if values.dc.is_none() && action.save.is_some() && !action.tagged(Tag::Harmless) {
-        values.assumed.push(format!("DC {USUAL_DC}"));
+        values.assumed.push(Assumption::Dc(USUAL_DC));
     }
     (values.dc, action.dc) = (values.dc.or(Some(USUAL_DC)), None);
     if action.attack.is_some() && action.to_hit.is_none() {
         let given = sheet.and_then(|sheet| sheet.attack);
-        values.assumed.extend(given.is_none().then(|| "+0 to hit".to_owned()));
+        values.assumed.extend(given.is_none().then_some(Assumption::ToHit(0)));
         action.to_hit = given.or(Some(0));
     }
     Ok(())

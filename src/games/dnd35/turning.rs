@@ -4,7 +4,7 @@ use crate::{
     dice::{Expr, Roller},
     engine::{Attempt, CastValues, Dice},
     games::{StatName, Tag, classic::HitDice, value_of},
-    model::{Action, Combatant, Refusal, Save},
+    model::{Action, Assumption, Combatant, Refusal, Save},
 };
 
 /// Gives a turning its level, and its pool of Hit Dice.
@@ -13,11 +13,11 @@ pub fn prepare(action: &mut Action, turner: Option<&Combatant>, values: &mut Cas
     match sheet.and_then(|sheet| sheet.traits.number(StatName::TurningLevel)) {
         Some(level) => values.level = level.unsigned_abs(),
         None if sheet.is_none_or(|sheet| sheet.level.is_none()) && values.level == 1 => {
-            values.assumed.push("level 1".to_owned());
+            values.assumed.push(Assumption::Words("level 1".into()));
         }
         None => {}
     }
-    values.assumed.extend(turner.and_then(score).is_none().then(|| "Cha 10".to_owned()));
+    values.assumed.extend(turner.and_then(score).is_none().then(|| Assumption::Words("Cha 10".into())));
     action.pool = Some("2d6".parse::<Expr>()?.plus(&(i64::from(values.level) + i64::from(charisma(turner))).into())?);
     Ok(())
 }

@@ -21,7 +21,7 @@ use crate::{
     grid::Conventions,
     lists::Lean,
     model::{
-        Action, Book, Build, Combatant, Fight, Health, Life, Refusal, RollDetail, Save, Sheet, Test, Trait,
+        Action, Assumption, Book, Build, Combatant, Fight, Health, Life, Refusal, RollDetail, Save, Sheet, Test, Trait,
         effect::{Quantity, Topics},
     },
 };
@@ -149,19 +149,19 @@ impl CastingRules for Dnd5e {
         let sheet = caster.map(|caster| &caster.sheet);
 
         let dc = values.dc.or(sheet.and_then(|sheet| sheet.spell_dc()));
-        let mut assume = |what: String| values.assumed.extend(dc.is_none().then_some(what));
+        let mut assume = |what: Assumption| values.assumed.extend(dc.is_none().then_some(what));
         if action.save.is_some() && action.contest.is_none() && !action.tagged(Tag::AgainstPassive) {
-            assume(format!("DC {USUAL_DC}"));
+            assume(Assumption::Dc(USUAL_DC));
         }
         let dc = dc.unwrap_or(USUAL_DC);
         if action.attack.is_some() && action.to_hit.is_none() {
             action.to_hit = Some(sheet.and_then(|sheet| sheet.attack).unwrap_or(dc - 8));
-            assume(format!("{:+} to hit", dc - 8));
+            assume(Assumption::ToHit(dc - 8));
         }
         if let Some(dice) = action.heal.as_mut().or(action.damage.as_mut()).filter(|_| action.plus_modifier) {
             let modifier = modifier(caster, dc, values.level);
             *dice = dice.plus(&i64::from(modifier).into())?;
-            assume(format!("a modifier of {modifier:+}"));
+            assume(Assumption::Modifier(modifier));
         }
         (values.dc, action.dc) = (Some(dc), None);
         Ok(())

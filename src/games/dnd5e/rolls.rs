@@ -97,8 +97,10 @@ fn add_damage_bonuses<'a>(test: &mut D20Roll, attempt: &Attempt<'a>, actor: &'a 
     for applied in bonuses(context) {
         test.on_hit.extend(damage_bonus(&applied, actor));
     }
-    for applied in bonuses(RollContext { critical: true, ..context }).iter().filter(|it| it.is_for_criticals()) {
-        test.on_critical.extend(damage_bonus(applied, actor).filter(|it| !test.on_hit.contains(it)));
+    if context.may_find(actor, Topics::CRITICALS) || context.may_find(attempt.target, Topics::CRITICALS) {
+        for applied in bonuses(RollContext { critical: true, ..context }).iter().filter(|it| it.is_for_criticals()) {
+            test.on_critical.extend(damage_bonus(applied, actor).filter(|it| !test.on_hit.contains(it)));
+        }
     }
     for applied in context.modifiers(actor, &[Quantity::DamageOnMiss]) {
         test.on_miss.extend(damage_bonus(&applied, actor));

@@ -5,12 +5,14 @@ use crate::{
     dice::Expr,
     engine::CastValues,
     games::{GameRefusal, Situation, StatName, Tag, value_of, vocabulary::title_case},
-    model::{Action, AttackKind, Combatant, DamageBy, Fight, Refusal},
+    model::{Action, Assumption, AttackKind, Combatant, DamageBy, Fight, Refusal},
     refuse,
 };
 
 /// What is assumed of a caster who has none.
-pub const NO_GNOSIS: &str = "Gnosis 1";
+pub fn no_gnosis() -> Assumption {
+    Assumption::Words("Gnosis 1".into())
+}
 
 /// The most that one success may deal.
 const MOST_DAMAGE: i64 = 100;
@@ -78,11 +80,11 @@ pub fn apply_caster(action: &mut Action, caster: Option<&Combatant>, values: &mu
     let sheet = caster.map(|caster| &caster.sheet);
     let uses_gnosis = given.is_none() || is_aimed(action);
     if uses_gnosis && values.level == 1 && sheet.is_none_or(|sheet| sheet.traits.number(StatName::Gnosis).is_none()) {
-        values.assumed.push(NO_GNOSIS.into());
+        values.assumed.push(no_gnosis());
     }
     if given.is_none() && sheet.is_some_and(|sheet| stats::arcanum(sheet, action).is_none()) {
         let (name, dots) = modifiers::least_arcanum(action);
-        values.assumed.push(format!("{} {dots}", title_case(name)));
+        values.assumed.push(Assumption::Words(format!("{} {dots}", title_case(name))));
     }
     Ok(())
 }

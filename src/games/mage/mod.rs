@@ -252,9 +252,7 @@ impl InputRules for Mage {
                 let pool = action.to_hit.map_or(weapons::skill(action).title(), |dice| format!("{dice} dice"));
                 open.then_some(pool)
             }
-            (Some(AttackKind::Ranged), _) if open && !values.assumed.iter().any(|what| what == casting::NO_GNOSIS) => {
-                Some(bands)
-            }
+            (Some(AttackKind::Ranged), _) if open && !values.assumed.contains(&casting::no_gnosis()) => Some(bands),
             (Some(AttackKind::Ranged), _) => Some("aimed: short range is Gnosis × 10 yards".to_owned()),
             (Some(_), _) => Some("aimed".to_owned()),
             (None, Some(save)) if !action.is_spell() => {

@@ -13,7 +13,7 @@ use crate::{
     dice::Expr,
     engine::CastValues,
     games::{GameRefusal, Situation, Tag, value_of},
-    model::{Action, Combatant, DamageBy, Fight, Refusal, Save, effect::Property},
+    model::{Action, Assumption, Combatant, DamageBy, Fight, Refusal, Save, effect::Property},
     refuse,
 };
 
@@ -99,7 +99,7 @@ pub fn apply_caster(action: &mut Action, caster: Option<&Combatant>, values: &mu
         check(action, caster, values)?;
     }
     let rank = spell_rank(caster.map(|caster| &*caster.sheet), action, values);
-    values.assumed.extend(rank.is_none().then(|| format!("{} typical", action.name.to_lowercase())));
+    values.assumed.extend(rank.is_none().then(|| Assumption::Words(format!("{} typical", action.name.to_lowercase()))));
     if action.tagged(Tag::DamageByRank) {
         action.damage = Some(rank_damage(action, rank.unwrap_or(PowerRank::TYPICAL).number()));
         action.damage_by = Some(DamageBy::Rank);

@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 
 use crate::{
     games::{NameKeywords, Tag},
-    model::{Action, Condition, WeaponProperty, key},
+    model::{Action, Condition, FeatureId, WeaponProperty, key},
 };
 
 /// A copy starts empty, since it is made in order to be changed.
@@ -14,6 +14,8 @@ pub struct FromName(OnceLock<Box<NameFacts>>);
 #[derive(Debug)]
 pub struct NameFacts {
     pub key: String,
+    /// Of the whole name, and of its first words.
+    pub ids: [FeatureId; 2],
     pub properties: Vec<WeaponProperty>,
     /// The label of someone who is proof against it.
     pub immunity: Option<Condition>,
@@ -36,8 +38,10 @@ impl Action {
 impl NameFacts {
     fn of(action: &Action) -> NameFacts {
         let label = action.tagged(Tag::ImmuneAfterPass).then(|| format!("immune to {:.50}", action.name));
+        let first_words = [" (", " +"].iter().filter_map(|end| action.name.find(end)).min();
         NameFacts {
             key: key(&action.name),
+            ids: [&action.name, &action.name[..first_words.unwrap_or(action.name.len())]].map(FeatureId::of),
             keywords: NameKeywords::default(),
             properties: WeaponProperty::of(&action.name),
             immunity: label.and_then(|it| it.parse().ok()),

@@ -18,7 +18,7 @@ use crate::{
     dice::{Expr, Measure},
     games::Tag,
     model::{
-        Escape, OtherDamage, Shapes, Summons, Test, Wielded, Worsening,
+        Escape, FeatureId, OtherDamage, Shapes, Summons, Test, Wielded, Worsening,
         effect::{Amount, Cost, Effect, FeatureUse, Filters, Spends, Uses},
     },
 };
@@ -162,9 +162,8 @@ impl Action {
     }
 
     /// `Longsword +1` and `Dagger (ranged)` go by their first words.
-    pub fn is_called(&self, name: &str) -> bool {
-        let (start, rest) = self.name.split_at_checked(name.len()).unwrap_or_default();
-        start.eq_ignore_ascii_case(name) && (rest.is_empty() || rest.starts_with(" (") || rest.starts_with(" +"))
+    pub fn is_called(&self, name: FeatureId) -> bool {
+        self.name_facts().ids.contains(&name)
     }
 
     pub fn is_weapon(&self) -> bool {

@@ -1,8 +1,9 @@
 //! Conditions on a combatant, what holds them there, and when they end.
 
 use serde::{Deserialize, Serialize};
-use serde_with::skip_serializing_none;
+use serde_with::{FromInto, serde_as, skip_serializing_none};
 
+use crate::model::effect::Title;
 use crate::{
     dice::Expr,
     model::{
@@ -85,12 +86,14 @@ pub struct RepeatedSave {
     pub immunity: Option<Box<Condition>>,
 }
 
+#[serde_as]
 #[skip_serializing_none]
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Concentration {
     pub cast: CastId,
     #[serde(rename = "spell")]
-    pub name: String,
+    #[serde_as(as = "FromInto<String>")]
+    pub name: Title,
     pub slot: Option<u8>,
     pub timer: Option<Timer>,
 }

@@ -1,5 +1,7 @@
 //! The conditions and features that a combatant has right now, and what their amounts come to.
 
+use std::slice;
+
 use super::Combatant;
 use crate::{
     dice::{DamageType, DiceError},
@@ -51,16 +53,12 @@ impl Combatant {
 
     /// Those of them that have a rule about one of some topics.
     pub fn in_force_about(&self, topics: Topics) -> impl Iterator<Item = InForce<'_>> {
-        let is_wanted =
-            move |effect: &Effect| !effect.offered && (topics == Topics::ALL || effect.rules.topics().meets(topics));
-        let is_on =
-            |effect: &Effect| !effect.is_switched() || effect.active_condition().is_some_and(|given| self.has(given));
-        let (written, named) = match topics == Topics::ALL || self.digest().topics.meets(topics) {
-            true => (&self.sheet.features[..], &self.digest().named[..]),
+        let digest = self.digest();
+        let (written, named) = match topics == Topics::ALL || digest.topics.meets(topics) {
+            true => (&self.sheet.features[..], &digest.named[..]),
             false => Default::default(),
         };
-        let features = self.features_among(written, named).filter(move |it| is_wanted(it.effect) && is_on(it.effect));
-        features.chain(self.conditions().filter(move |it| is_wanted(it.effect))).stepwise()
+        About { owner: self, topics, written: written.iter(), named: named.iter(), conditions: self.conditions.iter() }
     }
 
     /// False if nothing that it has in force is about any of some topics.
@@ -80,9 +78,12 @@ impl Combatant {
     }
 
     #[inline(never)]
-    fn topics_of_conditions(&self) -> Topics {
-        let table = self.effect_table();
-        self.conditions.iter().filter_map(|it| Some(table.condition(&it.condition)?.rules.topics())).collect()
+    pub(super) fn topics_of_conditions(&self) -> Topics {
+        let (table, mut topics) = (self.effect_table(), Topics::default());
+        for active in &self.conditions {
+            topics = topics | table.topics_of(&active.condition);
+        }
+        topics
     }
 
     #[inline]
@@ -103,34 +104,35 @@ impl Combatant {
     /// Those on its sheet, those that its conditions lend it, and those that come with its spells or to everyone.
     pub fn features(&self) -> impl Iterator<Item = InForce<'_>> {
         let unlisted = self.digest().unlisted.iter();
-        let lent =
-            self.conditions().filter(|it| it.effect.offered || it.effect.is_button() || it.effect.uses.is_some());
+        let lent = self.conditions().filter(|it| it.effect.is_lent());
         self.own_features().chain(lent).chain(unlisted.map(|effect| self.with_feature(effect))).stepwise()
     }
 
     /// False if it has nothing to offer on any result.
     pub fn may_offer(&self) -> bool {
-        self.digest().has_offers || self.conditions().any(|it| it.effect.offered)
+        self.digest().has_offers || !self.conditions.is_empty() && self.conditions().any(|it| it.effect.offered)
     }
 
+    /// The first of its [features](Combatant::features) with an id, or else the special of one of its actions.
     pub fn feature(&self, id: FeatureId) -> Option<InForce<'_>> {
+        let (digest, is_it) = (self.digest(), |effect: &Effect| effect.name.id == id);
+        if let Some(effect) = self.sheet.features.iter().find(|it| is_it(it)) {
+            return Some(self.with_feature(effect));
+        }
+        if let Some(&(effect, number)) = digest.named.iter().find(|(it, _)| is_it(it)) {
+            return Some(InForce { effect, owner: self, origin: EffectOrigin::Feature(number) });
+        }
+        let unlisted = || digest.unlisted.iter().find(|it| is_it(it)).map(|effect| self.with_feature(effect));
         let of_weapon =
-            || self.sheet.actions.iter().filter_map(|action| self.special_of(action)).find(|it| it.id() == id);
-        self.features().find(|feature| feature.id() == id).or_else(of_weapon)
+            || self.sheet.actions.iter().filter_map(|action| self.special_of(action)).find(|it| is_it(it.effect));
+        self.conditions().find(|it| is_it(it.effect) && it.effect.is_lent()).or_else(unlisted).or_else(of_weapon)
     }
 
     /// Those that its sheet writes out, those of its type, then those that its traits name.
     pub fn own_features(&self) -> impl Iterator<Item = InForce<'_>> {
-        self.features_among(&self.sheet.features, &self.digest().named)
-    }
-
-    fn features_among<'a>(
-        &'a self,
-        written: &'a [Effect],
-        named: &'a [(&Effect, Option<u8>)],
-    ) -> impl Iterator<Item = InForce<'a>> {
         let with_number = |&(effect, number)| InForce { effect, owner: self, origin: EffectOrigin::Feature(number) };
-        written.iter().map(|effect| self.with_feature(effect)).chain(named.iter().map(with_number)).stepwise()
+        let written = self.sheet.features.iter().map(|effect| self.with_feature(effect));
+        written.chain(self.digest().named.iter().map(with_number)).stepwise()
     }
 
     pub fn with_feature<'a>(&'a self, effect: &'a Effect) -> InForce<'a> {
@@ -198,6 +200,43 @@ impl Combatant {
             Variable::AbilityModifier(ability) => sheet.modifier(ability),
             _ => return None,
         }))
+    }
+}
+
+/// What is left to look through for [`Combatant::in_force_about`].
+struct About<'a> {
+    owner: &'a Combatant,
+    topics: Topics,
+    written: slice::Iter<'a, Effect>,
+    named: slice::Iter<'a, (&'static Effect, Option<u8>)>,
+    conditions: slice::Iter<'a, ActiveCondition>,
+}
+
+impl<'a> Iterator for About<'a> {
+    type Item = InForce<'a>;
+
+    fn next(&mut self) -> Option<InForce<'a>> {
+        let About { owner, topics, .. } = *self;
+        let is_wanted =
+            |effect: &Effect| (effect.rules.topics().meets(topics) || topics == Topics::ALL) && !effect.offered;
+        let is_on =
+            |effect: &Effect| !effect.is_switched() || effect.active_condition().is_some_and(|given| owner.has(given));
+        for effect in &mut self.written {
+            if is_wanted(effect) && is_on(effect) {
+                return Some(owner.with_feature(effect));
+            }
+        }
+        for &(effect, number) in &mut self.named {
+            if is_wanted(effect) && is_on(effect) {
+                return Some(InForce { effect, owner, origin: EffectOrigin::Feature(number) });
+            }
+        }
+        for active in &mut self.conditions {
+            if let Some(effect) = owner.effect_table().condition(&active.condition).filter(|it| is_wanted(it)) {
+                return Some(InForce { effect, owner, origin: EffectOrigin::Condition(active) });
+            }
+        }
+        None
     }
 }
 

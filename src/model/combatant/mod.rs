@@ -203,6 +203,12 @@ impl Combatant {
         self.side == Side::Party && !self.conjured
     }
 
+    /// Whether anyone holds it, has swallowed it or clings to it.
+    #[inline]
+    pub fn is_gripped(&self) -> bool {
+        self.conditions.iter().any(|active| active.grip.is_some())
+    }
+
     pub fn is_held_by(&self, holder: CombatantId) -> bool {
         self.conditions.iter().any(|active| active.grip == Some(holder))
     }
@@ -210,7 +216,7 @@ impl Combatant {
     /// Those who pin it in place with their own bodies. A spell's hold is no grapple, and the swallowed are carried.
     pub fn grapplers(&self) -> impl Iterator<Item = CombatantId> {
         let pins = |it: &InForce| it.effect.has(Property::Held) && it.effect.has(Property::CantMove);
-        let is_gripped = self.conditions.iter().any(|it| it.grip.is_some()) && self.carrier().is_none();
+        let is_gripped = self.is_gripped() && self.carrier().is_none();
         let holds = is_gripped.then(|| self.conditions()).into_iter().flatten().filter(pins);
         holds.filter_map(|it| it.condition().filter(|hold| hold.level.is_none())?.grip).stepwise()
     }
@@ -228,7 +234,7 @@ impl Combatant {
     /// Whether one of the two is inside a creature, and the other neither in there too nor, as a target, that creature.
     #[inline]
     pub fn is_shut_off_from(&self, target: &Combatant) -> bool {
-        if self.conditions.is_empty() && target.conditions.is_empty() || self.id == target.id {
+        if !self.may_be_enclosed() && !target.may_be_enclosed() || self.id == target.id {
             return false;
         }
         match (self.enclosure(), target.enclosure()) {
@@ -265,6 +271,11 @@ impl Combatant {
         !other.is(Property::Invisible) || self.is(Property::SeesInvisible) || self.is(Property::Blindsight)
     }
 
+    #[inline]
+    fn may_be_enclosed(&self) -> bool {
+        !self.conditions.is_empty() && self.topics_of_conditions().meets(Property::Enclosed.into())
+    }
+
     fn enclosure(&self) -> Option<&ActiveCondition> {
         self.conditions().find(|it| it.effect.has(Property::Enclosed))?.condition()
     }
@@ -275,7 +286,7 @@ impl Combatant {
 
     /// Its own cast of a spell that still lasts, and the slot that it took.
     pub fn sustains(&self, spell: &str) -> Option<(CastId, Option<u8>)> {
-        let held = self.concentration.as_ref().filter(|held| held.name == spell).map(|held| (held.cast, held.slot));
+        let held = self.concentration.as_ref().filter(|held| *held.name == *spell).map(|held| (held.cast, held.slot));
         held.or_else(|| {
             self.spells_kept().find(|(_, it)| key(it.condition.name()) == key(spell)).map(|(cast, it)| (cast, it.slot))
         })

@@ -141,6 +141,7 @@ impl Combatant {
     }
 
     /// Whether anything that it has spent would come back.
+    #[inline]
     pub fn awaits(&self, refill: Refill) -> bool {
         !self.spent.uses.is_empty() && self.spent.uses.keys().any(|id| self.refill_of(*id) <= refill)
     }

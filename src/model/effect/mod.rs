@@ -157,6 +157,11 @@ impl Effect {
         !self.offered && (self.cost.is_some() || does_something || casts_at_a_price || self.rules.iter().any(is_used))
     }
 
+    /// For a condition: whether its bearer can use it as if it were a feature.
+    pub fn is_lent(&self) -> bool {
+        self.offered || self.uses.is_some() || self.is_button()
+    }
+
     /// Its action, unless that is one which its triggers roll.
     pub fn aimed_action(&self) -> Option<&Action> {
         self.action.as_deref().filter(|_| !self.does(&Consequence::SufferAction))

@@ -146,12 +146,25 @@ impl Title {
     }
 }
 
+/// For a name that has been accepted already.
+impl From<String> for Title {
+    fn from(text: String) -> Title {
+        Title { id: FeatureId::of(&text), condition: text.parse().ok(), text }
+    }
+}
+
+impl From<Title> for String {
+    fn from(title: Title) -> String {
+        title.text
+    }
+}
+
 impl FromStr for Title {
     type Err = UnreadableRule;
 
     fn from_str(text: &str) -> Result<Title, UnreadableRule> {
         let name: Name = text.parse().map_err(|_| UnreadableRule::Name(text.to_owned()))?;
-        Ok(Title { id: FeatureId::of(&name), condition: name.parse().ok(), text: name.to_string() })
+        Ok(name.to_string().into())
     }
 }
 

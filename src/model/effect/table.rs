@@ -9,11 +9,14 @@ use crate::{
     data::{DataFile, GameId},
     lists::{Lean, ListMap},
     model::CreatureType,
+    model::effect::Topics,
 };
 
 #[derive(Debug, Default)]
 pub struct EffectTable {
     conditions: Vec<Option<Effect>>,
+    /// What each of those is about, side by side, since every roll asks.
+    condition_topics: Vec<Topics>,
     features: Vec<Option<Effect>>,
     /// The features that a combatant can have without their being on its sheet.
     unlisted: Vec<FeatureId>,
@@ -69,9 +72,20 @@ impl EffectTable {
         self.conditions.get(usize::from(id.0))?.as_ref()
     }
 
+    #[inline]
+    pub fn topics_of(&self, condition: &Condition) -> Topics {
+        let Condition::Known(id) = condition else { return Topics::default() };
+        self.condition_topics.get(usize::from(id.0)).copied().unwrap_or_default()
+    }
+
     pub fn feature(&self, id: FeatureId) -> Option<&Effect> {
         let FeatureId::Known(id) = id else { return None };
         self.features.get(usize::from(id))?.as_ref()
+    }
+
+    /// The spell of this name, if it is cast in answer to a roll.
+    pub fn answering_spell(&self, name: &str) -> Option<&Effect> {
+        self.feature(FeatureId::of(name)).filter(|it| it.spell && it.offered)
     }
 
     /// The features that come with a spell, or that everyone has.
@@ -126,6 +140,8 @@ impl EffectTable {
                 }
             }
         }
+        let topics = |effect: &Option<Effect>| effect.as_ref().map(|it| it.rules.topics()).unwrap_or_default();
+        table.condition_topics = table.conditions.iter().map(topics).gather();
         table.unlisted = table.features().filter(|(_, it)| it.everyone || it.spell).map(|(it, _)| it.id).gather();
         table
     }

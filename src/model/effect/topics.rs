@@ -10,8 +10,8 @@ use crate::model::Action;
 pub struct Topics(u128);
 
 /// Where each sort of topic starts in the set.
-const OCCURRENCES: u32 = 76;
-const MODIFIERS: u32 = 101;
+const OCCURRENCES: u32 = 75;
+const MODIFIERS: u32 = 100;
 
 impl Topics {
     pub const ALL: Topics = Topics(u128::MAX);
@@ -37,6 +37,8 @@ impl Topics {
     pub const COMPANY: Topics = Topics(1 << 115);
     pub const USES_LEFT: Topics = Topics(1 << 114);
     pub const CIRCUMSTANCES: Topics = Topics(0b1111 << 114);
+    /// Rules that ask about a critical hit.
+    pub const CRITICALS: Topics = Topics(1 << 113);
 
     #[inline]
     pub fn meets(self, other: Topics) -> bool {
@@ -121,6 +123,7 @@ impl From<&Filter> for Topics {
             }
             Filter::FirstRound | Filter::YetToAct => Topics::ROUND,
             Filter::AllyBesideTarget => Topics::COMPANY,
+            Filter::Critical => Topics::CRITICALS,
             _ => Topics::default(),
         }
     }

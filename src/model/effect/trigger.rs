@@ -151,6 +151,12 @@ const UNTILS: [(&str, Until); 5] = [
 ];
 
 impl Occurrence {
+    /// Whether it comes as some turn starts or ends.
+    pub fn is_of_a_turn(self) -> bool {
+        use Occurrence::*;
+        matches!(self, TurnStarts | TurnEnds | SourcesTurnStarts | AnotherStartsNear)
+    }
+
     /// Whether an action or a roll is behind it, for filters to ask about.
     pub(super) fn has_a_roll(self) -> bool {
         use Occurrence::*;

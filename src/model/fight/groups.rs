@@ -32,13 +32,13 @@ impl Fight {
     /// The others in someone's group.
     pub fn mates(&self, combatant: &Combatant) -> impl Iterator<Item = &Combatant> + use<'_> {
         let Combatant { id, group, .. } = *combatant;
-        self.all().filter(move |other| group.is_some() && other.group == group && other.id != id).stepwise()
+        self.those(move |other| group.is_some() && other.group == group && other.id != id)
     }
 
     /// The enemies in someone's group who are able to act.
     pub fn threats(&self, combatant: &Combatant) -> impl Iterator<Item = &Combatant> + use<'_> {
-        let side = combatant.side;
-        self.mates(combatant).filter(move |other| other.side.opposes(side) && other.is_able()).stepwise()
+        let Combatant { side, group, .. } = *combatant;
+        self.those(move |other| group.is_some() && other.group == group && other.side.opposes(side) && other.is_able())
     }
 
     /// Whether one of its [threats](Fight::threats) is not hidden.
@@ -118,6 +118,20 @@ impl Fight {
         Ok(leavers)
     }
 
+    /// Whether these are its groups already, under labels that the players may see.
+    pub fn is_arranged_as(&self, layout: &Layout) -> bool {
+        let (mut labels, mut grouped) = (GroupSizes::default(), 0);
+        for (name, members) in layout.iter().filter(|(_, members)| members.len() > 1) {
+            let shared = members.iter().map(|id| self.find(*id)?.group).all_equal_value();
+            match shared {
+                Ok(Some(label)) if name.is_none() && !label.is_secret() && !labels.has_any(label) => labels.add(label),
+                _ => return false,
+            }
+            grouped += members.len();
+        }
+        grouped == self.those(|c| c.group.is_some()).count()
+    }
+
     /// Replaces every group, and returns those who moved. A group keeps the label that most of its members had.
     pub fn arrange(&mut self, layout: Layout, news: &mut Log) -> Result<Vec<CombatantId>, Refusal> {
         let named = || layout.iter().flat_map(|(_, members)| members);
@@ -156,9 +170,18 @@ impl Fight {
 
     /// The dead leave their groups, and a group of one dissolves.
     pub fn tidy_groups(&mut self) {
-        let sizes = GroupSizes::of(self.living());
-        self.each_mut(|c| c.group.is_some_and(|label| c.is_dead() || !sizes.has_several(label)))
-            .for_each(|c| c.group = None);
+        let (mut sizes, mut has_dead_members) = (GroupSizes::default(), false);
+        for combatant in self.all() {
+            match combatant.group {
+                Some(_) if combatant.is_dead() => has_dead_members = true,
+                Some(label) => sizes.add(label),
+                None => {}
+            }
+        }
+        if has_dead_members || sizes.loners > 0 {
+            self.each_mut(|c| c.group.is_some_and(|label| c.is_dead() || !sizes.has_several(label)))
+                .for_each(|c| c.group = None);
+        }
         self.scene.group_names.retain(|label, _| sizes.has_several(*label));
         self.relabel();
     }
@@ -213,7 +236,9 @@ impl Fight {
 
     /// Each holder, with its captive.
     pub fn grapples(&self) -> impl Iterator<Item = (CombatantId, CombatantId)> {
-        self.living().flat_map(|captive| captive.grapplers().map(|holder| (holder, captive.id))).stepwise()
+        self.those(|c| !c.is_dead() && c.is_gripped())
+            .flat_map(|captive| captive.grapplers().map(|holder| (holder, captive.id)))
+            .stepwise()
     }
 
     /// Whether someone is the captive of one of these.
@@ -268,6 +293,7 @@ impl Fight {
 pub struct GroupSizes {
     any: [u64; 11],
     several: [u64; 11],
+    loners: u32,
 }
 
 impl GroupSizes {
@@ -277,8 +303,14 @@ impl GroupSizes {
         sizes
     }
 
+    #[inline]
     pub fn add(&mut self, label: GroupLabel) {
         let (word, bit) = GroupSizes::place(label);
+        if self.any[word] & bit == 0 {
+            self.loners += 1;
+        } else if self.several[word] & bit == 0 {
+            self.loners -= 1;
+        }
         self.several[word] |= self.any[word] & bit;
         self.any[word] |= bit;
     }

@@ -9,6 +9,7 @@ pub mod naming;
 pub mod ranks;
 pub mod roster;
 pub mod settings;
+mod those;
 pub mod turns;
 pub mod undoing;
 pub mod zone;
@@ -24,8 +25,8 @@ use crate::{
     data::GameId,
     lists::{Lean, ListMap, sort_on},
     model::{
-        Board, Combatant, CombatantId, FightId, GroupLabel, Order, Refusal, Settings, StepId, TurnSoFar, UserId,
-        Viewer, WaitingSave, Zone,
+        Board, Combatant, CombatantId, DamageTally, FightId, GroupLabel, History, Order, Refusal, Settings, StepId,
+        TurnSoFar, UserId, Viewer, WaitingSave, Zone,
     },
 };
 
@@ -140,7 +141,7 @@ impl Fight {
     }
 
     pub fn living(&self) -> impl Iterator<Item = &Combatant> + Clone {
-        self.all().filter(|combatant| !combatant.is_dead()).stepwise()
+        self.those(|combatant| !combatant.is_dead())
     }
 
     pub fn ids(&self) -> Vec<CombatantId> {
@@ -194,8 +195,17 @@ impl Fight {
 
     /// What someone has done this turn, on which no invariant depends.
     pub fn turn_mut(&mut self, id: CombatantId) -> Result<&mut TurnSoFar, Refusal> {
-        let at = self.position(id).map_err(|_| Refusal::Gone)?;
-        Ok(&mut Arc::make_mut(&mut self.combatants[at]).turn)
+        self.edit_unnoticed(id).map(|it| &mut it.turn)
+    }
+
+    /// No invariant depends on this either.
+    pub fn history_mut(&mut self, id: CombatantId) -> Result<&mut History, Refusal> {
+        self.edit_unnoticed(id).map(|it| &mut it.history)
+    }
+
+    /// Nor on this.
+    pub fn tally_mut(&mut self, id: CombatantId) -> Result<&mut DamageTally, Refusal> {
+        self.edit_unnoticed(id).map(|it| &mut it.tally)
     }
 
     /// A copy of all that a [`receipt::Receipt`] looks at.
@@ -242,6 +252,11 @@ impl Fight {
     fn edit(&mut self, at: usize) -> &mut Combatant {
         self.memo.note_change(at);
         Arc::make_mut(&mut self.combatants[at])
+    }
+
+    fn edit_unnoticed(&mut self, id: CombatantId) -> Result<&mut Combatant, Refusal> {
+        let Ok(at) = self.position(id) else { return Err(Refusal::Gone) };
+        Ok(Arc::make_mut(&mut self.combatants[at]))
     }
 
     fn put(&mut self, id: CombatantId, mut combatant: Option<Arc<Combatant>>) {

@@ -89,7 +89,7 @@ impl Fight {
     /// Brings forward whoever can no longer hold their rank, the latest first.
     pub fn tidy_ranks(&mut self, news: &mut Log) {
         loop {
-            let holding = self.living().filter(|c| c.standing.rank != Rank::Front && !c.standing.decreed);
+            let holding = self.those(|c| c.standing.rank != Rank::Front && !c.standing.decreed && !c.is_dead());
             let faulty = holding.filter_map(|c| Some((c.standing.since, c.id, self.rank_fault(c)?)));
             let Some((_, id, fault)) = faulty.max_by_key(|(since, ..)| *since) else { return };
             self.each_mut(|c| c.id == id).for_each(|c| c.standing = Standing::default());

@@ -108,7 +108,7 @@ pub fn reactions(perspective: Perspective, mut card: Card, casts: &[&Cast]) -> C
     let offers = casts.iter().flat_map(|cast| {
         let buttons = result::offers(perspective, Card::default(), cast).buttons.into_iter();
         let own = buttons.filter(
-            |it| matches!(it.press, Press::Answer(_, _, by, ..) | Press::Counterspell(_, by) if is_players(by)),
+            |it| matches!(it.press, Press::Answer(_, _, by, ..) | Press::Counterspell(_, by) | Press::CounterAnswer(.., Some(by)) if is_players(by)),
         );
         own.map(|it| Button { label: offer_label(perspective, cast, &it), ..it })
     });
@@ -142,6 +142,9 @@ fn offer_label(perspective: Perspective, cast: &Cast, button: &Button) -> String
         && let Some(own) = results.get(at).filter(|it| it.actor.as_ref().is_some_and(|actor| actor.id == by))
     {
         return format!("{} on {}", button.label, perspective.name(&own.target));
+    }
+    if matches!(button.press, Press::CounterAnswer(..)) {
+        return button.label.clone();
     }
     let attacker = results.first().and_then(|it| it.actor.as_ref()).filter(|_| cast.occasion == Occasion::Attack);
     format!("{} vs {}", button.label, attacker.map_or(cast.action.name.clone(), |it| perspective.name(it)))

@@ -36,6 +36,12 @@ pub struct Button {
     pub style: ButtonStyle,
 }
 
+impl Button {
+    pub fn quiet(label: impl Into<String>, press: Press) -> Button {
+        Button { label: label.into(), press, style: ButtonStyle::Quiet }
+    }
+}
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum ButtonStyle {
     Main,
@@ -148,7 +154,7 @@ impl Card {
     }
 
     pub fn button(mut self, label: impl Into<String>, press: Press) -> Card {
-        self.buttons.push(Button { label: label.into(), press, style: ButtonStyle::Quiet });
+        self.buttons.push(Button::quiet(label, press));
         self
     }
 

@@ -67,6 +67,8 @@ pub enum Press {
     Answer(CastId, usize, CombatantId, FeatureId, u8),
     /// Someone casts a spell that counters it.
     Counterspell(CastId, CombatantId),
+    /// The same for a spell that answered it. Without anyone, it is the GM's word.
+    CounterAnswer(CastId, CastId, Option<CombatantId>),
     /// What the table rolled, from one result on.
     Enter(CastId, usize, TableRoll),
     Roll(WaitingRoll, RollMode),

@@ -4,7 +4,7 @@ use std::fmt;
 
 use itertools::Itertools;
 
-use crate::model::{D20Sum, DamageStep, Detail, Note, Reason};
+use crate::model::{Assumption, D20Sum, DamageStep, Detail, Note, Reason, ScaledBy};
 
 impl fmt::Display for Detail {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -88,6 +88,29 @@ impl fmt::Display for DamageStep {
             DamageStep::Reduction(points) => write!(f, "− {points} (DR)"),
             DamageStep::Vulnerable => f.write_str("+ 50% (vulnerable)"),
             DamageStep::ExceptDivine(amount) => write!(f, "on all but {amount} divine"),
+        }
+    }
+}
+
+impl fmt::Display for ScaledBy {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            ScaledBy::Saved => "saved",
+            ScaledBy::Halved => "halved",
+            ScaledBy::Resistance => "resistance",
+            ScaledBy::Words(words) => words,
+        })
+    }
+}
+
+impl fmt::Display for Assumption {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Assumption::CasterLevel(level) => write!(f, "caster level {level}"),
+            Assumption::Dc(dc) => write!(f, "DC {dc}"),
+            Assumption::ToHit(bonus) => write!(f, "{bonus:+} to hit"),
+            Assumption::Modifier(modifier) => write!(f, "a modifier of {modifier:+}"),
+            Assumption::Words(words) => f.write_str(words),
         }
     }
 }

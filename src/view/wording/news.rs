@@ -33,7 +33,9 @@ impl Perspective<'_> {
         // Each roll for initiative may speak for a whole band, so none is merged with another.
         let runs = told.chunk_by(|a, b| a.1 == b.1 && !matches!(a.0.what, EventKind::Initiative { .. }));
         let line = |run: &[(&Event, String)]| match &run[0] {
-            (Event { what: EventKind::Initiative { name, .. }, .. }, text) => format!("{}: {text}", bold(name)),
+            (Event { what: EventKind::Initiative { name, side, .. }, .. }, text) => {
+                format!("{}: {text}", bold(side.map_or(name.clone(), |side| format!("The {side}"))))
+            }
             (Event { what, .. }, text) => {
                 let names = compress(run.iter().map(|(event, _)| &event.who.name));
                 let is_a_count =
@@ -131,6 +133,7 @@ impl Perspective<'_> {
             EventKind::Lost(condition) => format!("no longer {condition}"),
             EventKind::Unaffected(condition) => format!("can't be {condition}"),
             EventKind::Concentrates(action) => format!("concentrating on {action}"),
+            EventKind::Countered(spell) => format!("{spell} is countered"),
             EventKind::Ended(action) => format!("{action} ends"),
             EventKind::Entered(zone) => format!("now inside {zone}"),
             EventKind::Left(zone) => format!("now outside {zone}"),

@@ -118,7 +118,7 @@ pub fn notes(action: &Action, values: &CastValues) -> Vec<String> {
         (!assumed.is_empty()).then(|| {
             format!(
                 "Assumed, as none was given: {}. Give your own as an option, or once with /edit.",
-                assumed.join(", ")
+                assumed.iter().joined(", ")
             )
         }),
         (!choices.is_empty()).then(|| format!("The caster picks the damage_type: {}.", choices.iter().joined(" or "))),

@@ -1,6 +1,7 @@
 //! What a table meets in play.
 
 mod adding;
+mod countering;
 mod holds;
 mod intent;
 mod newcomers;

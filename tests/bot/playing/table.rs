@@ -270,34 +270,6 @@ async fn the_last_card_counts_no_damage_to_the_hidden() {
 }
 
 #[tokio::test]
-async fn countering_a_form_that_has_broken_keeps_the_wounds_beneath() {
-    let bot = wizard("/add name:Mage\nann: /cast polymorph targets:ogre as:frog dc:30\n/hp ogre -30").await;
-    assert!(bot.say("/cast counterspell caster:mage slot:4").await.text().contains("ountered"));
-    assert_eq!(bot.hp("Ogre").await, 471);
-}
-
-#[tokio::test]
-async fn a_hidden_counterspell_can_be_shown_to_the_table() {
-    let bot = wizard("/add name:Mage hidden:true\nann: /cast fireball targets:ogre").await;
-    let card = bot.say("/cast counterspell caster:mage").await.messages.remove(0);
-    let shown = bot.press("gm", &card, "Show the table").await;
-    assert!(!shown.ephemeral() && shown.text().contains("ountered") && !shown.text().contains("Mage"), "{shown:?}");
-}
-
-#[tokio::test]
-async fn a_counterspell_takes_its_dc_and_never_an_older_spell_for_the_latest() {
-    let bot = Bot::start().await;
-    bot.play("/fight start rules:5e-2024\nbob: /join name:Bob class:paladin 6\n/add name:Mage\n/add name:Ogre hp:500")
-        .await;
-    bot.play("bob: /cast bless targets:Bob").await;
-    assert!(!bot.say("/cast counterspell caster:mage dc:60").await.text().contains("not countered"));
-    bot.play("bob: /cast bless targets:Bob\nbob: /attack targets:ogre to_hit:40 times:3\nbob: /cast divine smite")
-        .await;
-    let answer = bot.say("/cast counterspell caster:mage").await;
-    assert!(is_refusal(&answer) && answer.text().contains("Divine Smite"), "{answer:?}");
-}
-
-#[tokio::test]
 async fn an_option_that_would_be_ignored_is_refused_or_told_of() {
     let bot = wizard("/add name:Troll").await;
     for (line, why) in [
@@ -389,4 +361,14 @@ async fn what_the_hidden_do_shows_in_no_log_status_or_button() {
         seen.push(cards);
     }
     assert_eq!(seen[0], seen[1]);
+}
+
+#[tokio::test]
+async fn a_gaze_waits_for_the_save_of_a_player_who_rolls_their_own() {
+    let bot = duel("/add name:Basilisk\n/group set Ann + Basilisk\n/fight set rolls:ask").await;
+    bot.play("/initiative who:Basilisk value:40\n/initiative who:Ann value:30\n/initiative").await;
+    let cards = bot.say("/next").await.messages;
+    let gaze = cards.iter().find(|card| card.text().contains("has a save to roll")).unwrap();
+    assert!(gaze.text().contains("Petrifying Gaze"), "{cards:?}");
+    assert!(bot.press("ann", gaze, "Roll save").await.text().contains("saves"));
 }

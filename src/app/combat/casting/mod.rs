@@ -24,7 +24,7 @@ use crate::{
     games::Tag,
     lists::Lean,
     model::{
-        Action, Area, Arrival, Combatant, CombatantId, FeatureId, Fight, OnSave, Refusal, Scene, Shape, Side, Spacing,
+        Action, Area, Arrival, Combatant, CombatantId, Fight, OnSave, Refusal, Scene, Shape, Side, Spacing,
         effect::FeatureUse, key,
     },
     refuse,
@@ -139,16 +139,17 @@ impl CastSpell {
         }
         session.need_own(&[user.id])?;
         let spell = find_spell(session, &name, Some(&user.sheet)).await?;
-        if let Some(cast) =
+        if let Some((cast, latest)) =
             if spell.tagged(Tag::Counters) { latest_spell(session, user.id, options).await? } else { None }
         {
             learn_spell(session, user.id, &spell.name)?;
             let by = Counterer { who: user.id, slot: options.slot, dc: options.dc };
             let used: &[_] = if spell.save.is_some() { &[Targets, Slot, Dc] } else { &[Targets, Slot] };
-            return Ok(counter(session, cast, Some(by))?.followed_by(options.note_all_but(used, &spell.name)));
+            return Ok(counter(session, cast, latest, Some(by))
+                .await?
+                .followed_by(options.note_all_but(used, &spell.name)));
         }
-        let reaction =
-            session.engine.effect_table().feature(FeatureId::of(&spell.name)).filter(|it| it.spell && it.offered);
+        let reaction = session.engine.effect_table().answering_spell(&spell.name);
         if let Some(with) =
             reaction.map(|it| FeatureUse { slot: options.slot.filter(|slot| *slot > 0), ..it.name.id.into() })
         {
@@ -306,10 +307,7 @@ async fn cast_alone(session: &mut Session, spell: Action, options: &CastOptions,
     let fight = Fight::new(Default::default(), scene, Default::default(), Vec::from_iter(caster));
     let mut engine = Engine::new(fight, Dice::new(session.dice.clone()));
     let cast = engine.preview(session.authority(), Aiming { intent, ..Aiming::default() })?;
-    let Action { damage, heal, temp, pool, darts, .. } = &*cast.action;
-    let times = darts.as_ref().and_then(|darts| darts.constant()).unwrap_or(1).clamp(1, 20) as usize;
-    let dice = [damage, heal, temp, pool].into_iter().flatten().flat_map(|dice| std::iter::repeat_n(dice, times));
-    let rolls = dice.map(|dice| dice.roll(engine.dice())).collect::<Result<Vec<_>, _>>()?;
+    let rolls = engine.roll_for_the_table(&cast.action)?;
     let card = result::alone(engine.game(), &cast, &rolls);
     let (Some(character), true) = (pays, cast.cost().is_some() || cast.action.feature.is_some()) else {
         return Ok(card.into());

@@ -15,7 +15,7 @@ fn dice(arena: &mut TestFight, target: &str, with: Option<&str>, damage: Option<
         ..AttackMove::default()
     };
     let mut engine = Engine::new(arena.fight.clone(), Dice::new(Seeded::new(1)));
-    let cast = engine.play(Move::Attack(Box::new(attack)), AS_GM)?.cast.unwrap();
+    let cast = *engine.play(Move::Attack(Box::new(attack)), AS_GM)?.cast.unwrap();
     arena.fight = engine.into_fight();
     let rolled = |working: &String| {
         pattern!(r"([0-9]+d[0-9]+) \([0-9 ]+\)(?: ?([+-]) ?([0-9]+))?")

@@ -43,7 +43,7 @@ fn a_counter_takes_back_all_but_the_slot() {
         ("", Rank::Front, "")
     );
     arena.amend(&mut cast, 2, reaction("legendary resistance"), &[]);
-    arena.play(&[], |engine| engine.counter(&mut cast));
+    arena.play(&[], |engine| engine.take_back_cast(&mut cast));
     same(&wanted, &arena);
     assert!(arena.attempt(&[], |engine| engine.amend(&mut cast, 0, PASS)).is_err());
 }
@@ -52,10 +52,10 @@ fn a_counter_takes_back_all_but_the_slot() {
 fn a_countered_spell_leaves_no_area_and_does_not_bring_back_the_one_before() {
     let mut arena = blessed();
     let mut cast = arena.cast("Alice", "Web", "orcs", &[]);
-    arena.play(&[], |engine| engine.counter(&mut cast));
+    arena.play(&[], |engine| engine.take_back_cast(&mut cast));
     assert!(arena.fight.scene.zones.is_empty() && !arena.concentrates("Alice") && arena.conditions("Ted").is_empty());
     let mut single = arena.attack("Bob", AXE, "o1", &[1]);
-    assert!(arena.attempt(&[], |engine| engine.counter(&mut single)).is_err());
+    assert!(arena.attempt(&[], |engine| engine.take_back_cast(&mut single)).is_err());
 }
 
 #[test]
@@ -273,7 +273,7 @@ fn a_check_that_the_player_has_failed_goes_with_its_blow() {
         assert_eq!(arena.conditions("Ted"), "");
     }
     shielded.amend(&mut single, 0, reaction("shield"), &[]);
-    countered.play(&[], |engine| engine.counter(&mut dart));
+    countered.play(&[], |engine| engine.take_back_cast(&mut dart));
     for arena in [shielded, countered] {
         assert!(arena.concentrates("Alice") && arena.get("Alice").owed.is_empty());
         assert_eq!(arena.conditions("Ted"), "blessed");
@@ -349,7 +349,7 @@ fn a_late_save_that_drops_its_target_ends_the_volley() {
     arena.fight.scene.settings.rolls = Rolls::Ask;
     let (attackers, targets) = (arena.ids("Wasp"), arena.ids("Alice"));
     let attack = Move::Attack(Box::new(AttackMove { attackers, targets, times: Some(2), ..AttackMove::default() }));
-    let cast = Box::new(arena.play(&[10, 10], |engine| engine.play(attack, AS_GM)).cast.unwrap());
+    let cast = arena.play(&[10, 10], |engine| engine.play(attack, AS_GM)).cast.unwrap();
     arena.play(&[5], |engine| {
         engine.play(Move::Amend { cast, results: vec![0, 1], amendment: ROLL, later: Vec::new() }, AS_GM)
     });

@@ -28,7 +28,7 @@ fn act(
             let weapon = arena.intent("Wolf 1", "Bite").action;
             engine.fight().check_living([&one])?;
             let singles = [(); 2].map(|()| SingleAttack { attacker: one, target: other, weapon: weapon.clone() });
-            casts.push(engine.attack(GM, singles.into(), Vec::new(), None)?);
+            casts.push(*engine.attack(GM, singles.into(), Vec::new(), None)?);
         }
         5 | 6 => engine.next_turn()?,
         7 => engine.without_rules().set_rank(
@@ -47,7 +47,7 @@ fn act(
             let amendment = [roll, rule, reaction("shield"), Amendment::Halve].into_iter().nth(a % 5);
             match (casts.iter_mut().rev().nth(b % 3), amendment) {
                 (Some(cast), Some(amendment)) => engine.amend(cast, b % 2, amendment)?,
-                (Some(cast), None) => engine.counter(cast)?,
+                (Some(cast), None) => engine.take_back_cast(cast)?,
                 (None, _) => {}
             }
         }

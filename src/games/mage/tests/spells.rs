@@ -192,7 +192,7 @@ fn countermagic_takes_it_back() {
     let mut arena = scene();
     let mut cast = arena.cast("Arctos", "Thunderbolt", "Goon", &[8, 9, 8, 1, 1, 1, 1]);
     assert_eq!(arena.hp("Goon"), 5);
-    arena.play(&[], |engine| engine.counter(&mut cast));
+    arena.play(&[], |engine| engine.take_back_cast(&mut cast));
     assert_eq!(arena.hp("Goon"), 8);
 }
 

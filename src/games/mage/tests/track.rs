@@ -55,7 +55,7 @@ fn taking_back_a_blow_takes_back_its_kind_of_wound() {
     arena.amend(&mut cast, 0, Amendment::Halve, &[]);
     arena.change("Thug", "-2 bashing", &[]);
     arena.amend(&mut cast, 0, Amendment::Extra("1 aggravated".parse().unwrap()), &[]);
-    arena.play(&[], |engine| engine.counter(&mut cast));
+    arena.play(&[], |engine| engine.take_back_cast(&mut cast));
     assert_eq!(arena.game().describe_health(arena.get("Thug").health, 7).unwrap(), "5/7 (2 bashing)");
 }
 

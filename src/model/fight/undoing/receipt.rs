@@ -198,27 +198,36 @@ impl Trace {
         old.conditions.iter().filter(|e| !effects.contains(e)).for_each(|e| note(Trace::Lost(e.clone())));
         owed.iter().skip(old.owed.len()).for_each(|roll| note(Trace::Owed(roll.clone())));
         old.owed.iter().filter(|roll| !owed.contains(roll)).for_each(|roll| note(Trace::Excused(roll.clone())));
-        let changes = [
-            (old.concentration != *concentration)
-                .then(|| Trace::Concentration(old.concentration.clone(), concentration.clone())),
-            (old.standing != *standing).then_some(Trace::Standing(old.standing, *standing)),
-            (old.spent != *spent).then(|| Trace::Spent(Box::new(old.spent.clone()), Box::new(spent.clone()))),
-            (old.at != *at).then_some(Trace::Moved(old.at, *at)),
-            (old.tally != *tally).then(|| {
-                Trace::Tally(DamageTally {
-                    dealt: tally.dealt.saturating_sub(old.tally.dealt),
-                    taken: tally.taken.saturating_sub(old.tally.taken),
-                })
-            }),
-            (old.hidden != *hidden).then_some(Trace::Hidden(old.hidden)),
-            (old.side != *side).then_some(Trace::Side(old.side, *side)),
-            (old.turn.used.has(Cost::Action) && !turn.used.has(Cost::Action))
-                .then_some(Trace::ActionRegained(old.turn.attacks)),
-            // The rest of its history has been seen by all, and stands.
-            (old.history.last_hurt_by != history.last_hurt_by)
-                .then_some(Trace::LastHurtBy(old.history.last_hurt_by, history.last_hurt_by)),
-        ];
-        changes.into_iter().flatten().for_each(note);
+        if old.concentration != *concentration {
+            note(Trace::Concentration(old.concentration.clone(), concentration.clone()));
+        }
+        if old.standing != *standing {
+            note(Trace::Standing(old.standing, *standing));
+        }
+        if old.spent != *spent {
+            note(Trace::Spent(Box::new(old.spent.clone()), Box::new(spent.clone())));
+        }
+        if old.at != *at {
+            note(Trace::Moved(old.at, *at));
+        }
+        if old.tally != *tally {
+            let (dealt, taken) =
+                (tally.dealt.saturating_sub(old.tally.dealt), tally.taken.saturating_sub(old.tally.taken));
+            note(Trace::Tally(DamageTally { dealt, taken }));
+        }
+        if old.hidden != *hidden {
+            note(Trace::Hidden(old.hidden));
+        }
+        if old.side != *side {
+            note(Trace::Side(old.side, *side));
+        }
+        if old.turn.used.has(Cost::Action) && !turn.used.has(Cost::Action) {
+            note(Trace::ActionRegained(old.turn.attacks));
+        }
+        // The rest of its history has been seen by all, and stands.
+        if old.history.last_hurt_by != history.last_hurt_by {
+            note(Trace::LastHurtBy(old.history.last_hurt_by, history.last_hurt_by));
+        }
     }
 
     /// None unless one number among the traits is all that differs.

@@ -6,8 +6,7 @@ use crate::{
     lists::Lean,
     model::{CastId, Fight, Participant, effect::Variable},
     view::{
-        Button, ButtonStyle, Card, Choice, Form, FormField, Menu, Perspective, Press, Reaction, RollMode, Tone,
-        WaitingRoll, plain,
+        Button, Card, Choice, Form, FormField, Menu, Perspective, Press, Reaction, RollMode, Tone, WaitingRoll, plain,
     },
 };
 
@@ -16,7 +15,6 @@ const MOST_REACTIONS: usize = 15;
 
 /// The buttons for one way to amend a result. A feature that grows with its slot has one for each level that is left.
 pub fn buttons(fight: &Fight, cast: &Cast, at: usize, amendment: &Amendment) -> Vec<Button> {
-    let button = |label, press| Button { label, press, style: ButtonStyle::Quiet };
     let reaction = match amendment {
         Amendment::React { by, with } => {
             let Some(feature) = by.and_then(|by| fight.find(by)?.feature(with.id)) else { return Vec::new() };
@@ -31,7 +29,7 @@ pub fn buttons(fight: &Fight, cast: &Cast, at: usize, amendment: &Amendment) -> 
             return [0]
                 .into_iter()
                 .chain(higher)
-                .map(|slot| button(name(slot), Press::Answer(cast.id, at, owner.id, with.id, slot)))
+                .map(|slot| Button::quiet(name(slot), Press::Answer(cast.id, at, owner.id, with.id, slot)))
                 .gather();
         }
         Amendment::Halve => Reaction::Halve,
@@ -42,7 +40,7 @@ pub fn buttons(fight: &Fight, cast: &Cast, at: usize, amendment: &Amendment) -> 
         Amendment::Rule(_) => Reaction::Pass,
         Amendment::Roll { .. } | Amendment::StillHolds(_) => return Vec::new(),
     };
-    vec![button(label(reaction).to_owned(), Press::React(cast.id, at, reaction))]
+    vec![Button::quiet(label(reaction), Press::React(cast.id, at, reaction))]
 }
 
 pub fn label(reaction: Reaction) -> &'static str {

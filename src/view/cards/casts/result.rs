@@ -5,11 +5,13 @@ use itertools::Itertools;
 use super::entering;
 use crate::{
     dice::Roll,
-    engine::{Amendment, Cast, Game, Occasion, Resolution, TargetResult, Targeting, Verdict, legal_amendments},
+    engine::{
+        Amendment, Cast, Counterable, Game, Occasion, Resolution, TargetResult, Targeting, Verdict, legal_amendments,
+    },
     lists::Lean,
-    model::{Combatant, Event, EventKind, Fight, InForce, Life},
+    model::{Combatant, Event, EventKind, InForce, Life},
     view::{
-        Card, Perspective, Press, Reaction, RollMode, Tone, WaitingRoll, bold, following, small,
+        Button, Card, Perspective, Press, Reaction, RollMode, Tone, WaitingRoll, bold, following, small,
         wording::spell::{self, dotted},
     },
 };
@@ -112,17 +114,33 @@ pub fn offers(perspective: Perspective, mut card: Card, cast: &Cast) -> Card {
         let label = format!("{}{}", it.title(), aside.map(|aside| format!(" ({aside})")).unwrap_or_default());
         card = card.button(label, Press::Answer(cast.id, *at, it.owner.id, it.id(), 0));
     }
-    let counterers = Targeting { fight }
-        .counterers(cast)
-        .into_iter()
-        .filter_map(|id| fight.find(id))
-        .filter(|c| perspective.knows(c));
-    counterers.take(MOST_COUNTERERS).fold(card, |card, c| counter_button(card, fight, cast, c))
+    card.buttons.extend(counters(perspective, cast, |it| perspective.knows(it)).into_iter().take(MOST_COUNTERERS));
+    card
 }
 
-pub fn counter_button(card: Card, fight: &Fight, cast: &Cast, by: &Combatant) -> Card {
-    let spell = Targeting { fight }.countering_spell().map_or("", |spell| &spell.name);
-    card.button(format!("{spell} ({})", by.name), Press::Counterspell(cast.id, by.id))
+/// A button for each who could counter one of a cast's spells, and is wanted.
+pub fn counters(perspective: Perspective, cast: &Cast, is_wanted: impl Fn(&Combatant) -> bool) -> Vec<Button> {
+    let (targeting, mut buttons) = (Targeting { fight: perspective.fight }, Vec::new());
+    for spell in seen_spells(perspective, cast) {
+        for by in targeting.counterers(spell).into_iter().filter_map(|id| perspective.fight.find(id)) {
+            let counter = targeting.countering_spell().map_or("", |it| &it.name);
+            let (label, press) = match spell.id == cast.id {
+                true => (format!("{counter} ({})", by.name), Press::Counterspell(cast.id, by.id)),
+                false => (
+                    format!("{counter} on {} ({})", spell.name, by.name),
+                    Press::CounterAnswer(cast.id, spell.id, Some(by.id)),
+                ),
+            };
+            buttons.extend(is_wanted(by).then(|| Button::quiet(label, press)));
+        }
+    }
+    buttons
+}
+
+/// The cast's own spell, and those that answered it in the viewer's sight.
+pub fn seen_spells<'a>(perspective: Perspective<'a>, cast: &'a Cast) -> impl Iterator<Item = Counterable<'a>> {
+    let is_seen = move |caster| perspective.fight.find(caster).is_some_and(|it| perspective.viewer.sees_combatant(it));
+    cast.counterables().into_iter().filter(move |spell| spell.id == cast.id || spell.caster.is_some_and(is_seen))
 }
 
 /// Offered only if there is something to amend.
@@ -195,6 +213,7 @@ fn title(perspective: Perspective, cast: &Cast, results: &[&TargetResult]) -> St
             format!("{} casts {name}", perspective.name(caster))
         }
         (Occasion::Cast, Some(caster)) => format!("{} uses {name}", perspective.name(caster)),
+        (Occasion::Burning, _) => format!("Still burning: {name}"),
         _ => name,
     }
 }

@@ -112,7 +112,7 @@ fn every_feature_can_be_used_and_every_ready_made_spell_exists() {
                     } else {
                         "Pal"
                     })]));
-                    engine.play(Move::Aim { cast: Box::new(cast), at }, Authority::default()).expect(&what);
+                    engine.play(Move::Aim { cast, at }, Authority::default()).expect(&what);
                 }
                 assert!(*engine.fight() != arena.fight || !engine.events().is_empty(), "{what} did nothing");
             }
