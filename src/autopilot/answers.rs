@@ -20,7 +20,7 @@ use crate::{
 const TURNS_SWAYED: f64 = 2.0;
 /// An area with more results than this is answered only for the first of them, so that it stays quick.
 const MOST_ANSWERED: usize = 30;
-const COUNTERSPELL_PRICE: f64 = 10.0;
+const LEAST_COUNTERSPELL_PRICE: f64 = 10.0;
 
 /// What an answer must gain, in hit points.
 #[derive(Clone, Copy)]
@@ -98,10 +98,13 @@ impl Autopilot<'_> {
         for who in counterers {
             let by = Some(Counterer::from(who));
             let counter = |cast: &Cast| Move::Counter { cast: Box::new(cast.clone()), spell, by, later: Vec::new() };
-            if self.fight().find(who).is_some_and(|c| self.plays(c) && has_reaction(c))
+            let fight = self.engine.fight();
+            if let Some(caster) = fight.find(who).filter(|c| self.plays(c) && has_reaction(c))
                 && cast.counterable(spell).is_ok()
             {
-                self.answer_if_it_pays(cast, who, Price::HitPoints(COUNTERSPELL_PRICE), counter);
+                // The slot could have paid for a turn's spell.
+                let price = self.estimates.threat(fight, caster).max(LEAST_COUNTERSPELL_PRICE);
+                self.answer_if_it_pays(cast, who, Price::HitPoints(price), counter);
             }
         }
     }

@@ -88,6 +88,7 @@ pub enum Why {
     StrongerShape,
     NobodyInReach,
     NothingUseful,
+    CantAttack,
     Opportunity,
     AfterAnothersTurn,
     AttacksLeft,
@@ -174,7 +175,9 @@ impl<'a> Autopilot<'a> {
         if !was_offered && !self.opportunities_for_people().is_empty() {
             return Some(Stop::Opportunity);
         }
-        self.end_turn().err().map(|_| Stop::Turn)
+        let refusal = self.end_turn().err()?;
+        self.refusals.push(refusal);
+        Some(Stop::Turn)
     }
 
     /// Ends the present turn, after any legendary actions.

@@ -190,11 +190,12 @@ impl Autopilot<'_> {
         let could_strike =
             |c: &Combatant| legal_actions(fight, c, self.by).iter().any(|it| matches!(it, Move::Attack(_)));
         let has_nothing_to_walk_for = |c: &Combatant| {
-            c.is(Property::CantAttack)
-                || fight.is_openly_threatened(c)
+            fight.is_openly_threatened(c)
                 || self.engine.events().is_read() && could_strike(c) && c.shuns().next().is_none()
         };
-        let why = if is_unarmed || fight.find(id).is_some_and(has_nothing_to_walk_for) {
+        let why = if fight.find(id).is_some_and(|c| c.is(Property::CantAttack)) {
+            Why::CantAttack
+        } else if is_unarmed || fight.find(id).is_some_and(has_nothing_to_walk_for) {
             Why::NothingUseful
         } else if fight.has_map() && fight.find(id).is_some_and(|c| !c.is(Property::CantMove)) {
             Why::NoWayThrough

@@ -13,7 +13,7 @@ use crate::{
     games::Tag,
     lists::Lean,
     model::{
-        Action, Combatant, Fight,
+        Action, Combatant, FeatureId, Fight,
         effect::{Consequence, Cost},
     },
 };
@@ -22,6 +22,10 @@ pub fn unplayed(fight: &Fight, owner: &Combatant) -> Vec<String> {
     let is_unarmed = owner.sheet.actions.is_empty() && owner.sheet.spells.is_empty();
     let limits = [
         (is_unarmed, "attacking, as it has no weapon or spell"),
+        (
+            owner.sheet.spells.is_empty() && Targeting { fight }.game().is_a_caster(&owner.sheet),
+            "spells, as its sheet lists none",
+        ),
         (owner.may_rise(), "getting up again once the rest of its side is down"),
     ];
     let mut names = limits.into_iter().filter(|(holds, _)| *holds).map(|(_, words)| words.to_owned()).gather();
@@ -29,8 +33,8 @@ pub fn unplayed(fight: &Fight, owner: &Combatant) -> Vec<String> {
         ready_actions(fight, owner, Authority::default()).into_iter().filter_map(|it| if_unused(fight, owner, it)),
     );
     names.extend(owner.own_features().filter(|it| it.effect.by_hand).map(|it| it.effect.name.to_string()));
-    let ends_with_the_gm = owner.sheet.weapons().filter(|it| it.damage.is_none() && has_a_note(owner, it));
-    names.extend(ends_with_the_gm.map(|weapon| part_of(&weapon.name)));
+    let ends_with_the_gm = owner.sheet.actions.iter().filter(|it| has_a_note(owner, it) && !names.contains(&it.name));
+    names.extend(ends_with_the_gm.map(|action| part_of(&action.name)).gather());
     let manual = owner.sheet.manual.keys();
     names.extend(manual.map(|name| if owner.sheet.action(name).is_some() { part_of(name) } else { name.clone() }));
     names.into_iter().unique().gather()
@@ -43,7 +47,10 @@ fn part_of(name: &str) -> String {
 /// Whether an action, or a condition that it gives, leaves something to the GM.
 fn has_a_note(owner: &Combatant, action: &Action) -> bool {
     let mut given = action.conditions.iter().filter_map(|it| owner.effect_table().condition(it));
-    action.gm.is_some() || given.any(|it| it.manual.is_some())
+    action.gm.is_some()
+        || given.any(|it| {
+            it.manual.is_some() && (it.stacks || it.rules.is_empty() || action.damage.is_none() && action.is_weapon())
+        })
 }
 
 /// The name of a move that the bot would never choose.
@@ -55,7 +62,10 @@ fn if_unused(fight: &Fight, owner: &Combatant, ready: Move) -> Option<String> {
             let is_common =
                 action.feature.and_then(|usage| owner.feature(usage.id)).is_some_and(|it| it.effect.everyone);
             let is_used = is_common || is_understood(owner, &action) && !action.tagged(Tag::ByHand);
-            (action.has_effect() && !is_used).then_some(action.name)
+            // A gaze may be a trait that is played, and an action for those whom the trait misses.
+            let is_also_a_trait = action.feature.is_none()
+                && owner.feature(FeatureId::of(&action.name)).is_some_and(|it| !it.effect.spell);
+            (action.has_effect() && !is_used).then(|| if is_also_a_trait { part_of(&action.name) } else { action.name })
         }
         Move::Activate { feature, .. } => {
             let effect = owner.feature(feature.id)?.effect;

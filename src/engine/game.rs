@@ -134,6 +134,11 @@ pub trait InputRules {
 
 /// What must hold before anything is rolled.
 pub trait CastingRules {
+    /// Whether a sheet can cast spells that it does not list.
+    fn is_a_caster(&self, _: &Sheet) -> bool {
+        false
+    }
+
     /// Why this game can't roll for one target, if it can't.
     fn check_attempt(&self, _attempt: &Attempt) -> Result<(), Refusal> {
         Ok(())
@@ -341,6 +346,11 @@ pub trait DyingRules {
     /// The condition that wounds give someone who is still up.
     fn hampered(&self, _creature: &Combatant) -> Option<Condition> {
         None
+    }
+
+    /// Whether hit points fall as far as their maximum does. Otherwise they fall only to it.
+    fn loses_hp_with_maximum(&self) -> bool {
+        false
     }
 
     fn healing(&self) -> Healing {

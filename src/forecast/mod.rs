@@ -18,7 +18,7 @@ pub use tally::{Forecast, HeroForecast};
 use crate::{
     autopilot::{Autopilot, Charge, Estimates, Stop, unplayed},
     dice::{Expr, Seeded},
-    engine::{Authority, Dice, Engine, InitiativeMove, Move},
+    engine::{Amendment, Authority, Cast, Dice, Engine, InitiativeMove, Move},
     lists::Lean,
     model::{Action, Combatant, CombatantId, Fight, Life, Refusal, Rolls, Sheet, Side},
 };
@@ -33,6 +33,8 @@ pub struct Simulation {
     fight: Fight,
     seed: u64,
     has_opened_doors: bool,
+    /// The casts whose saves the players have yet to roll.
+    waiting: Vec<Cast>,
 }
 
 /// How one run ended.
@@ -61,7 +63,12 @@ impl Simulation {
         fight.scene.waiting_saves.clear();
         // Not every creature can open one, so a closed door could keep the sides apart for ever.
         let has_opened_doors = fight.open_doors();
-        Ok(Simulation { fight, seed, has_opened_doors })
+        Ok(Simulation { fight, seed, has_opened_doors, waiting: Vec::new() })
+    }
+
+    /// Has each run begin with the saves that these casts wait for.
+    pub fn with_waiting(self, waiting: Vec<Cast>) -> Simulation {
+        Simulation { waiting, ..self }
     }
 
     /// Makes up to so many runs. `goes_on` is asked after each, on whichever thread made it.
@@ -96,9 +103,12 @@ impl Simulation {
     }
 
     pub fn run(&self, number: u32, estimates: &mut Estimates) -> Run {
-        let mut engine = Engine::without_log(self.fight.clone(), Dice::new(Seeded::stream(self.seed, number.into())));
-        let mut refusals = Vec::from_iter(begin(&mut engine).err());
-        let (first_round, mut dropped) = (engine.fight().scene.order.round, Vec::new());
+        let mut refusals = Vec::new();
+        let fight = self.after_waiting_saves(number, &mut refusals);
+        let mut dropped = fight.all().filter(|c| c.is_hero() && !c.stands()).map(|c| c.id).gather();
+        let mut engine = Engine::without_log(fight, Dice::new(Seeded::stream(self.seed, number.into())));
+        refusals.extend(begin(&mut engine).err());
+        let first_round = engine.fight().scene.order.round;
         let mut pilot = Autopilot::new(&mut engine, estimates, Charge::Everyone);
         let winner = loop {
             let stop = pilot.play_turn();
@@ -123,6 +133,22 @@ impl Simulation {
         Run { fight: engine.into_fight(), winner, rounds, dropped, refusals }
     }
 
+    /// A result is amended by way of its events, so this takes an engine with a log, and dice of its own.
+    fn after_waiting_saves(&self, number: u32, refusals: &mut Vec<Refusal>) -> Fight {
+        if self.waiting.is_empty() {
+            return self.fight.clone();
+        }
+        let mut engine = Engine::new(self.fight.clone(), Dice::new(Seeded::stream(!self.seed, number.into())));
+        for cast in &self.waiting {
+            let results = cast.resolution().into_iter().flat_map(|done| &done.results);
+            let results = results.positions(|it| it.is_waiting() && self.fight.find(it.target.id).is_some()).gather();
+            let amendment = Amendment::Roll { advantage: Default::default(), bonus: 0, total: None };
+            let roll = Move::Amend { cast: Box::new(cast.clone()), results, amendment, later: Vec::new() };
+            refusals.extend(engine.play(roll, Authority::default()).err());
+        }
+        engine.into_fight()
+    }
+
     fn unshared(&self) -> Simulation {
         let (mut fight, mut copies) = (self.fight.clone(), std::collections::HashMap::new());
         for combatant in fight.each_mut(|_| true) {
@@ -130,7 +156,7 @@ impl Simulation {
                 copies.entry(Arc::as_ptr(&combatant.sheet)).or_insert_with(|| Arc::new(unshared(&combatant.sheet)));
             combatant.sheet = copy.clone();
         }
-        Simulation { fight, ..*self }
+        Simulation { fight, waiting: self.waiting.clone(), ..*self }
     }
 
     /// Each kind of creature, with the abilities that it never used.

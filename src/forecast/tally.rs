@@ -4,6 +4,7 @@ use serde::Serialize;
 
 use super::{Rating, Run};
 use crate::{
+    engine::Targeting,
     lists::{Lean, ListMap},
     model::{CombatantId, Fight, Life, Side},
 };
@@ -26,11 +27,15 @@ pub struct Forecast {
     pub not_played: Vec<(String, Vec<String>)>,
     /// The map has closed doors, which were taken to be open.
     pub doors_stood_open: bool,
+    /// In this game the GM says whether the fallen die, so only outright deaths are counted.
+    pub dying_is_left_to_the_gm: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize)]
 pub struct HeroForecast {
     pub name: String,
+    /// Already, as the fight stands.
+    pub is_down: bool,
     pub drops: f64,
     pub dies: f64,
     pub hp: u32,
@@ -92,6 +97,7 @@ impl Tally {
         let counted = || fight.living().filter_map(|c| Some((c, self.counts.get(&c.id)?)));
         let heroes = counted().filter(|(c, _)| c.is_hero()).map(|(hero, counts)| HeroForecast {
             name: hero.name.to_string(),
+            is_down: !hero.stands(),
             drops: share(counts.drops),
             dies: share(counts.deaths),
             hp: hero.true_health().current(),
@@ -115,6 +121,7 @@ impl Tally {
             ratings: Rating::of(fight),
             not_played,
             doors_stood_open: false,
+            dying_is_left_to_the_gm: !Targeting { fight }.game().tracks_dying(),
         }
     }
 

@@ -8,6 +8,7 @@ use crate::{
     lists::{Lean, Sorting},
     model::{Refusal, StepId, Viewer},
     store::{Reverse, StepSummary},
+    view::Press,
     view::cards::casts::{amend, result},
 };
 
@@ -86,6 +87,9 @@ pub(crate) fn record_amended(
         .extend(cast.resolution().iter().flat_map(|done| results.iter().map(|at| done.results[*at].target.id)));
     session.casts.push((cast.clone(), Some(was)));
     session.casts.extend(later.iter().map(|(now, then)| (now.clone(), Some(then.clone()))));
+    // The table must be able to learn what a hidden creature has done to a result that it saw.
+    let is_news = session.is_private()
+        && cast.resolution().is_some_and(|done| changed.iter().any(|at| done.results[*at].is_public()));
     session.record(|perspective, events| {
         let mut card = amend::amended(perspective, &cast, &changed, note);
         for (now, then) in later.iter().filter(|(now, _)| result::concerns(perspective, now)) {
@@ -98,7 +102,11 @@ pub(crate) fn record_amended(
                 card = card.line(title).lines(amend::amended(perspective, now, &turned, note).lines);
             }
         }
-        result::amend_button(perspective, card.lines(perspective.news(events)), &cast)
+        result::amend_button(perspective, card.lines(perspective.news(events)), &cast).button_if(
+            is_news,
+            "Show the table",
+            Press::Show(cast.id),
+        )
     })
 }
 

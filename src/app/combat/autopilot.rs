@@ -39,7 +39,11 @@ impl Request for PlayTurn {
                 .filter(|c| c.runs_itself() || c.conjured)
                 .map(|c| c.id)
                 .gather(),
-            None => acting.clone(),
+            None => {
+                // A player who shares a turn means their own part of it.
+                let own = session.fight().acting(Viewer::Table).into_iter().filter(|c| session.may_play(c));
+                Some(own.map(|c| c.id).gather()).filter(|own| !own.is_empty()).unwrap_or_else(|| acting.clone())
+            }
         };
         if let Some(early) = named.iter().find(|id| !acting.contains(id)).and_then(|id| session.fight().find(*id)) {
             refuse!(
@@ -52,7 +56,9 @@ impl Request for PlayTurn {
             &named.iter().copied().filter(|id| !session.fight().find(*id).is_some_and(is_anyones)).gather(),
         )?;
         if session.fight().outcome().is_some() {
-            refuse!("One side has nobody standing in sight, so there is nothing to play. /next passes the turn.");
+            refuse!(
+                "All of one side are down, hidden, charmed or out of the fight, so there is nothing to play. /next passes the turn."
+            );
         }
         let (steps, stop) = fly(session, named, |pilot| Ok(pilot.play_on()))?;
         if steps.is_empty() {

@@ -3,6 +3,8 @@
 use std::time::{Duration, Instant};
 
 use super::export::Exported;
+use itertools::Itertools;
+
 use crate::{
     app::{Answer, App, Call, Reply, Request, Session, Upload, roster::adding::Add},
     dice::Seeded,
@@ -45,7 +47,11 @@ impl Request for Prepare {
                 blank.name.split_number().0
             );
         }
-        _ = self.ready.send(Simulation::new(what_if, SEED)?);
+        let mut waiting = Vec::new();
+        for id in what_if.scene.waiting_saves.iter().map(|save| save.cast).unique().collect_vec() {
+            waiting.push(session.cast(id).await?);
+        }
+        _ = self.ready.send(Simulation::new(what_if, SEED)?.with_waiting(waiting));
         Ok(crate::view::Card::default().private(true).into())
     }
 }

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use crate::model::effect::Filter;
 use crate::{
     dice::Expr,
     engine::{Adjustments, Attempt, CastValues, Sightline, TargetOdds, Targeting},
@@ -33,7 +34,11 @@ pub struct Worth {
 pub fn threat(fight: &Fight, it: &Combatant) -> f64 {
     let can_cast = !it.sheet.spells.is_empty() && it.sheet.beneath.is_none();
     let spells = if can_cast { 4.0 + 2.5 * f64::from(it.sheet.level.unwrap_or(1)) } else { 0.0 };
-    threat_of_blows(&it.sheet, &|weapon| Targeting { fight }.usual_attacks(it, weapon)).max(USUAL_CHANCE * spells)
+    threat_with_weapons(fight, it).max(USUAL_CHANCE * spells)
+}
+
+fn threat_with_weapons(fight: &Fight, it: &Combatant) -> f64 {
+    threat_of_blows(&it.sheet, &|weapon| Targeting { fight }.usual_attacks(it, weapon))
 }
 
 /// The same by a sheet's weapons alone. One that needs a hold or the like counts only as part of a Multiattack.
@@ -150,17 +155,19 @@ impl Use<'_> {
         if action.lasting.as_ref().is_some_and(|it| it.on.iter().any(acts_again)) || action.tagged(Tag::Again) {
             damage *= if self.values.repeats.is_some() { 1.0 } else { 1.5 };
         }
-        let lost = -self.sway_of_conditions(action).min(0.0) * turns(action, first.fails) * self.threat * takes_hold;
-        let lost = if lost == 0.0 && damage == 0.0 && self.does_untold_harm(action) {
-            UNKNOWN_HARM * takes_hold
-        } else {
-            lost
-        };
         let left = self
             .target
             .sheet
             .hp
             .map_or(f64::MAX, |_| f64::from(self.target.health.current() + self.target.health.temp));
+        let lost = -self.sway_of_conditions(action).min(0.0) * turns(action, first.fails) * self.threat * takes_hold;
+        let lost = if self.takes_out_for_good(action) { lost.max(takes_hold * (left - damage)) } else { lost };
+        let lost = if lost == 0.0 && damage == 0.0 && self.does_untold_harm(action) {
+            UNKNOWN_HARM * takes_hold
+        } else {
+            lost
+        };
+
         // Whoever is down has no hit points to lose, and is still harmed.
         let harm = if self.target.health.life == Life::Up { (damage + lost).min(left.max(1.0)) } else { first.damage };
         // It never counts for more than half, or two such creatures would stand and look at each other.
@@ -168,6 +175,17 @@ impl Use<'_> {
         // The odds are of one dart, and some actions have none.
         let is_rough = (darts > 1.0 || first.drops.is_none()) && damage >= left;
         Worth { harm: harm - backlash, drops: first.drops.unwrap_or(0.0).max(if is_rough { 0.5 } else { 0.0 }) }
+    }
+
+    /// Whether it turns a target to stone or the like, which is worth all of its hit points.
+    fn takes_out_for_good(self, action: &Action) -> bool {
+        let lasts = action.rounds.is_none() && action.until.is_none() && !action.repeat_save;
+        let mut given = action.conditions.iter().filter_map(|it| self.target.effect_table().condition(it));
+        let takes_out = |rule: &Rule| rule.kind == RuleKind::Property(Property::OutOfTheFight);
+        lasts
+            && given.any(|it| it.rules.iter().any(takes_out))
+            && self.target.sheet.hp.is_some()
+            && self.gives_something_new(action)
     }
 
     /// Whether a weapon does something whose worth can't be told, such as ageing its victim.
@@ -209,9 +227,11 @@ impl Use<'_> {
             VisibleHealth::Hurt | VisibleHealth::Healthy => 0.0,
         };
         let shielded = (mean(&action.temp) - f64::from(target.health.temp)).max(0.0) / 3.0;
-        let mut given = action.conditions.iter().filter_map(|it| target.effect_table().condition(it));
-        let lasts = if given.any(ends_with_an_attack) { 1.0 } else { turns(action, 1.0) };
-        let gained = self.sway_of_conditions(action).max(0.0) * lasts * self.threat * USUAL_CHANCE;
+        let given = || action.conditions.iter().filter_map(|it| target.effect_table().condition(it));
+        let lasts = if given().any(ends_with_an_attack) { 1.0 } else { turns(action, 1.0) };
+        let threat =
+            if given().any(helps_only_weapons) { threat_with_weapons(self.fight, target) } else { self.threat };
+        let gained = self.sway_of_conditions(action).max(0.0) * lasts * threat * USUAL_CHANCE;
         let earned =
             action.on_pass.iter().filter(|it| !target.has(it)).filter_map(|it| target.effect_table().condition(it));
         let gained = gained + USUAL_CHANCE * earned.map(sway).sum::<f64>().max(0.0) * self.threat;
@@ -280,6 +300,10 @@ impl Use<'_> {
         let sway: f64 = given.filter_map(|it| table.condition(it)).map(sway).sum();
         if target.can_take_turn() { sway.clamp(-1.0, 1.0) } else { 0.0 }
     }
+}
+
+fn helps_only_weapons(effect: &Effect) -> bool {
+    effect.rules.iter().all(|rule| sway_of(rule) <= 0.0 || rule.filters.iter().any(|it| *it == Filter::Weapon))
 }
 
 fn ends_with_an_attack(effect: &Effect) -> bool {

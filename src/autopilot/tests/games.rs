@@ -1,6 +1,7 @@
 //! Turns in the games other than 5e.
 
 use super::*;
+use crate::engine::test_fight::typed::OTHER_GAMES;
 
 fn against(game: GameId, kind: &str, heroes: &str) -> TestFight {
     let test = TestFight::under(game).heroes(heroes, "hp = 500, ac = 10, level = 1");
@@ -10,7 +11,7 @@ fn against(game: GameId, kind: &str, heroes: &str) -> TestFight {
 #[test]
 fn every_monster_with_a_weapon_does_something_with_its_turn() {
     let mut idle = Vec::new();
-    for game in [GameId::Dnd35, GameId::Adnd, GameId::Mage, GameId::Marvel] {
+    for game in OTHER_GAMES {
         for (name, sheet) in game_of(game).book().monsters().iter() {
             let test = TestFight::under(game).heroes("Ann", "hp = 500, ac = 10, level = 1");
             let mut test = test.with("It", 1, Side::Foes, sheet.clone()).ordered("It, Ann");
@@ -88,4 +89,40 @@ fn a_spell_that_works_only_where_the_gm_says_is_left_alone_and_named() {
     (nymph.spells, nymph.actions) = (vec!["Rusting Grasp".into()], Vec::new());
     assert!(unplayed(&test.fight, test.get("Nymph")).contains(&"Rusting Grasp".to_owned()));
     assert!(play(&mut test, 1).iter().all(|told| !told.contains("Rusting Grasp")));
+}
+
+#[test]
+fn every_monster_fights_its_like_with_no_refusal() {
+    let mut faults = Vec::new();
+    for game in OTHER_GAMES.into_iter().chain(EDITIONS) {
+        for (name, sheet) in game_of(game).book().monsters().iter().filter(|(_, sheet)| sheet.hp.is_some()) {
+            let test = TestFight::under(game).with("Ann", 1, Side::Party, sheet.clone());
+            let test = test.with("It", 1, Side::Foes, sheet.clone()).grouped("Ann + It");
+            let run = Simulation::new(test.fight, 1).unwrap().run(0, &mut Estimates::default());
+            faults.extend(run.refusals.first().map(|refusal| format!("{game} {name}: {refusal}")));
+        }
+    }
+    assert_eq!(faults, [""; 0]);
+}
+
+#[test]
+fn turning_someone_to_stone_is_worth_more_than_a_bite() {
+    let mut test = against(GameId::Dnd35, "Basilisk", "Ann").grouped("Ann + Basilisk");
+    let told = play(&mut test, 1);
+    assert!(told[0].contains("Gaze"), "{told:?}");
+}
+
+#[test]
+fn an_attacker_who_is_sickened_on_the_way_in_makes_no_attack() {
+    let test = TestFight::under(GameId::Dnd35).heroes("Ann", "hp = 50, ac = 1, level = 5, dc = 40");
+    let mut test = test.monsters(1, "Wolf").ordered("Wolf, Ann");
+    test.cast("Ann", "Stinking Cloud", "Ann", &[20]);
+    play(&mut test, 1);
+    assert_eq!((test.conditions("Wolf").contains("nauseated"), test.hp("Ann")), (true, 50));
+}
+
+#[test]
+fn a_forecast_names_a_drain_that_comes_with_damage() {
+    let test = against(GameId::Dnd35, "Wight", "Ann");
+    assert!(unplayed(&test.fight, test.get("Wight")).contains(&"part of Slam".to_owned()));
 }

@@ -119,3 +119,11 @@ fn a_smite_is_never_cast_without_a_hit() {
     let told = play(&mut test, 1);
     assert!(told.iter().all(|told| !told.contains("Smite")) && test.hp("Post") == 500, "{told:?}");
 }
+
+#[test]
+fn a_weapon_is_enchanted_for_whoever_fights_with_one() {
+    let mut test = alone(GameId::Dnd5e, "paladin 7").with("Wiz", 1, Side::Party, hero(GameId::Dnd5e, "wizard 7"));
+    test.edit("Ann").sheet_mut().spells = vec!["Magic Weapon".into()];
+    let told = play(&mut test.foes("Post", DUMMY).ordered("Ann, Wiz, Post"), 1);
+    assert!(told.iter().any(|told| told.contains("Magic Weapon on Ann")), "{told:?}");
+}

@@ -1,7 +1,7 @@
 //! Taking back a spell that has been countered.
 
 use crate::{
-    engine::{Cast, Engine, RollAnswer, Stage},
+    engine::{Cast, Engine, RollAnswer, Stage, TargetResult},
     lists::Lean,
     model::{CastId, CombatantId, EventKind, Refusal},
 };
@@ -25,7 +25,13 @@ impl Engine {
         if self.fight.get(answer.by)?.concentration.as_ref().is_some_and(|held| held.name.id == answer.effect.name.id) {
             self.end_concentration(answer.by);
         }
-        std::iter::once(cast).chain(later).try_for_each(|cast| self.withdraw(cast, spell, &answer))?;
+        let covered = later.iter_mut().filter_map(|cast| withdraw(cast, spell)).count();
+        self.before_later_results(
+            later,
+            answer.by,
+            |_| covered > 0,
+            |engine| engine.resolve_without(cast, spell, &answer),
+        )?;
         self.return_slot(answer.by, answer.casting.filter(|it| it.took_a_slot).map(|it| it.level)).map(drop)
     }
 
@@ -54,14 +60,10 @@ impl Engine {
     }
 
     /// Resolves again, without an answer, the results that had it and those that followed them on the same target.
-    fn withdraw(&mut self, cast: &mut Cast, spell: CastId, answer: &RollAnswer) -> Result<(), Refusal> {
+    fn resolve_without(&mut self, cast: &mut Cast, spell: CastId, answer: &RollAnswer) -> Result<(), Refusal> {
+        let first = withdraw(cast, spell).ok_or(Refusal::Countered)?;
         let mut resolution = cast.amendable()?.clone();
-        let results = &mut resolution.results;
-        let Some(first) = results.iter().position(|it| it.adjustments.answers.iter().any(|it| it.was_cast_as(spell)))
-        else {
-            return Ok(());
-        };
-        results.iter_mut().for_each(|result| result.adjustments.answers.retain(|it| !it.was_cast_as(spell)));
+        let results = &resolution.results;
         let again = (first..results.len()).filter(|at| results[*at].target.id == results[first].target.id).gather();
         self.replay(cast, &mut resolution, &again, answer.has_triggers())?;
         cast.stage = Stage::Resolved(Box::new(resolution));
@@ -76,4 +78,16 @@ impl Engine {
         *spent = spent.saturating_sub(1);
         self.tell_slots(caster).map(|()| true)
     }
+}
+
+/// Takes an answer off the results that have it, and returns the first of them.
+fn withdraw(cast: &mut Cast, spell: CastId) -> Option<usize> {
+    let (Stage::Resolved(resolution), mut first) = (&mut cast.stage, None) else { return None };
+    for (at, TargetResult { adjustments, .. }) in resolution.results.iter_mut().enumerate() {
+        for answer in adjustments.answers.extract_if(.., |it| it.was_cast_as(spell)) {
+            adjustments.countered.push((answer.by, answer.effect.name.id));
+            first = first.or(Some(at));
+        }
+    }
+    first
 }

@@ -2,7 +2,7 @@
 
 mod countering;
 mod fitting;
-mod holds;
+mod later_casts;
 
 use std::sync::Arc;
 

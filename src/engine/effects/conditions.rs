@@ -210,11 +210,15 @@ impl Engine {
         let effects = RollContext::plain(&self.fight)
             .modifiers_among(bearer, bearer.in_force(), &|it| it.is_to(&[Quantity::MaximumHp]));
         let missing = effects.iter().map(Applied::number).sum::<i32>() - bearer.spent.raised;
-        let healing = self.game().healing();
+        let game = self.game();
         let Some(bearer) = self.fight.get_mut_if(id, |_| missing != 0) else { return };
-        let change = bearer.shift_maximum(missing);
+        let (hp, change) = (bearer.health.hp, bearer.shift_maximum(missing));
+        if change < 0 && game.loses_hp_with_maximum() {
+            bearer.health.hp = hp + change;
+            bearer.health.life = game.life(bearer);
+        }
         bearer.spent.raised += change;
-        bearer.health.regain(change.max(0).unsigned_abs(), bearer.sheet.hp, healing);
+        bearer.health.regain(change.max(0).unsigned_abs(), bearer.sheet.hp, game.healing());
         let what = EventKind::Maximum { change, health: bearer.health, max: bearer.sheet.hp };
         (change != 0).then(|| self.tell(id, what));
     }

@@ -202,14 +202,16 @@ impl Engine {
         let Some(owner) = self.fight.find(firing.owner).filter(|_| !targets.is_empty()) else { return Ok(()) };
         let (by, level) = (self.fight.who(owner), owner.sheet.level.unwrap_or(1));
         let mut action = action.at(happening.slot, level)?;
-        let mut values =
-            CastValues { dc: action.dc.or(Some(firing.dc)), slot: happening.slot, level, ..CastValues::default() };
+        let dc = action.dc.or(self.game().vocabulary().dc.then_some(firing.dc));
+        let mut values = CastValues { dc, slot: happening.slot, level, ..CastValues::default() };
         self.game().apply_caster(&mut action, Some(owner), &mut values)?;
         let held = owner.concentration.as_ref().filter(|held| *held.name == action.name);
         (action.concentration, values.repeats) = (held.is_some(), held.map(|held| held.cast));
         let cast = self.unbidden(Occasion::Zone, Some(firing.owner), action, values);
         let is_asked = |id: &CombatantId| self.fight.find(*id).is_some_and(|it| self.adjustments_for(it).waiting);
-        if firing.occurrence.is_of_a_turn() && cast.action.save.is_some() && targets.iter().any(is_asked) {
+        // Such a card would name what a hidden creature has.
+        let may_wait = firing.occurrence.is_of_a_turn() && cast.action.save.is_some() && !by.hidden;
+        if may_wait && targets.iter().any(is_asked) {
             return self.resolve_apart(cast, targets);
         }
 

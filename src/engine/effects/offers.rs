@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     dice::Middling,
-    engine::{Amendment, Attempt, Cast, Dice, Engine, RollContext, SingleAttack, TargetResult, Targeting, Verdict},
+    engine::{Attempt, Cast, Dice, Engine, RollContext, SingleAttack, TargetResult, Targeting, Verdict},
     games::Tag,
     lists::Lean,
     model::{
@@ -169,10 +169,11 @@ impl Engine {
         let owner = self.fight.get(by)?;
         let feature = owner.usable_feature(usage)?;
         let (effect, answer) = (feature.effect, RollAnswer::of(feature, usage));
-        if !effect.spell {
-            return Ok(answer);
-        }
-        let level = owner.settled_use(effect, usage).slot.unwrap_or(0);
+        // A feature may be a spell that is cast for no slot.
+        let mut names = effect.casts.iter().chain(&effect.counts_as);
+        let stands_for = || names.find_map(|name| self.effect_table().answering_spell(name));
+        let Some(spell) = effect.spell.then_some(effect).or_else(stands_for) else { return Ok(answer) };
+        let level = owner.settled_use(effect, usage).slot.or(spell.slot).unwrap_or(1);
         let took_a_slot = effect.costs_slot && owner.pays_for_spell(effect).is_none();
         Ok(RollAnswer { casting: Some(Casting { id: self.fight.next_id(), on, level, took_a_slot }), ..answer })
     }

@@ -89,7 +89,11 @@ impl Engine {
             let climbed = from.map_or(0, |from| from.height().abs_diff(to.height()));
             self.tell(id, EventKind::Moved { to: spot, feet: feet.max(climbed) });
             self.fight.provoke(id, &threats, &mut self.events);
-            self.fight.get_mut(id)?.turn.charged |= feet >= CHARGE;
+            let (is_its_turn, turn) = (self.fight.is_turn_of(id), &mut self.fight.get_mut(id)?.turn);
+            turn.charged |= feet >= CHARGE;
+            if is_its_turn {
+                turn.feet = turn.feet.saturating_add(u16::try_from(feet).unwrap_or(u16::MAX));
+            }
             paths.extend(from.map(|from| (id, from, to)));
             self.fight.get_mut(id)?.at = Some(spot);
         }

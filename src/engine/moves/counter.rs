@@ -106,6 +106,9 @@ impl Targeting<'_> {
         let intent =
             Intent { action: spell.clone().into(), slot: by.slot.or_else(lowest), dc: by.dc, ..Intent::default() };
         let (action, values) = intent.work_out(self.game(), Some(who), &mut Dice::new(Seeded::new(0)))?;
+        if let Some(caster) = against.caster.and_then(|id| self.fight.find(id)) {
+            self.check_distance(who, caster, &action)?;
+        }
         // Whoever the spell has felled could still answer it as it was cast.
         let was_able = against
             .cast

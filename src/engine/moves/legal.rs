@@ -13,7 +13,10 @@ use super::{
 };
 use crate::{
     dice::Seeded,
-    engine::{Aiming, Amendment, AttackMove, Cast, Destination, Dice, Engine, Intent, Ruling, Targeting, WeaponChoice},
+    engine::{
+        Aiming, Amendment, AttackMove, Cast, Destination, Dice, Engine, Intent, Ruling, Targeting, Targets,
+        WeaponChoice,
+    },
     grid::Door,
     lists::Lean,
     model::{Action, Combatant, CombatantId, Fight, InForce, Rank, Refusal, Spot, Viewer, effect::FeatureUse, key},
@@ -145,7 +148,14 @@ fn usage(targeting: Targeting, actor: &Combatant, action: Arc<Action>, by: Autho
     let is_ready = by.overrules || actor.obstacle_to(&action, intent.slot.or(cost)).is_none();
     let chosen = is_ready.then(|| Move::Use(Box::new(Aiming { intent, private: actor.hidden, ..Aiming::default() })));
     // Only placing the creatures shows whether the fight and the map have room for them.
-    chosen.filter(|chosen| action.summons.is_none() || is_legal(targeting.fight, chosen.clone(), by))
+    chosen.filter(|chosen| action.summons.is_none() || has_room(targeting.fight, chosen.clone(), by))
+}
+
+fn has_room(fight: &Fight, summons: Move, by: Authority) -> bool {
+    let mut trial = Engine::without_log(fight.clone(), Dice::new(Seeded::new(0)));
+    let Ok(played) = trial.play(summons, by) else { return false };
+    let unaimed = played.cast.filter(|cast| cast.aiming().is_some() && cast.action.area.is_none());
+    unaimed.is_none_or(|cast| trial.play(Move::Aim { cast, at: Targets::Creatures(Default::default()) }, by).is_ok())
 }
 
 /// Where these may go together: to each other combatant, apart, or to another rank. On a map, one step.

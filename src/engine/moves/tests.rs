@@ -39,6 +39,7 @@ fn skirmish(rules: GameId, with_map: bool, rng: &mut ChaCha8Rng) -> Fight {
     if let Some(counter) = (Targeting { fight: &arena.fight }).countering_spell() {
         ["Ann", "Bob"].into_iter().for_each(|name| arena.edit(name).sheet_mut().spells.push(counter.name.clone()));
     }
+    arena = arena.grouped("Ann + Bob; Cat + Dog");
     arena.edit("Fox").hidden = true;
     arena.fight.scene.settings.rolls = [Rolls::Auto, Rolls::Ask].into_iter().choose(rng).unwrap();
     arena.fight.scene.settings.spacing = Spacing::Spread;
@@ -174,7 +175,7 @@ fn play_at_random(rules: GameId, with_map: bool, seed: u64, kinds: &mut BTreeSet
 
 #[test]
 fn every_legal_move_is_accepted_undone_exactly_and_the_same_without_a_log() {
-    let seeds = std::env::var("MOVE_SEEDS").map_or(3, |seeds| seeds.parse().unwrap());
+    let seeds = std::env::var("MOVE_SEEDS").map_or(4, |seeds| seeds.parse().unwrap());
     for (rules, with_map) in EDITIONS.into_iter().chain(OTHER_GAMES).cartesian_product([false, true]) {
         let mut kinds = BTreeSet::new();
         (0..seeds).for_each(|seed| play_at_random(rules, with_map, seed, &mut kinds));

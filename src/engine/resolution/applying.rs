@@ -4,13 +4,16 @@ use crate::{
     dice::{DieChange, Expr},
     engine::{Attempt, Cast, Engine, ExtraCondition, Firing, Happening, Payment, TargetResult, Verdict, points},
     games::Tag,
-    lists::Distinct,
+    lists::{Distinct, Lean},
     model::{
         ActiveCondition, Cause, CombatantId, Condition, Escape, EventKind, Life, Refusal, RepeatedSave, RollValues,
         Skill, Test, TimeUnit, Timer,
         effect::{Modifier, Occurrence, Property, Quantity, Variable},
     },
 };
+
+/// An ability's name would tell the table what is hiding.
+const UNNAMED_IMMUNITY: &str = "immune to something";
 
 impl Engine {
     pub(in crate::engine) fn apply(&mut self, cast: &Cast, result: &TargetResult, amount: u32) -> Result<(), Refusal> {
@@ -148,7 +151,18 @@ impl Engine {
                 break;
             }
         }
-        self.change_form(cast, action, id)
+        self.change_form(cast, action, id)?;
+        self.catch_up(cast, id)
+    }
+
+    /// What a late save or ruling gives until someone's next turn starts is over at once, if that has started since.
+    fn catch_up(&mut self, cast: &Cast, id: CombatantId) -> Result<(), Refusal> {
+        let is_over =
+            |timer: Timer| timer == Timer::rounds(timer.of, 1) && self.fight.has_had_a_turn_since(timer.of, cast.id);
+        let is_late = |it: &&ActiveCondition| it.cause == Cause::Cast(cast.origin()) && it.timer.is_some_and(is_over);
+        let late = self.fight.get(id)?.conditions.iter().filter(is_late).cloned().gather();
+        self.end_conditions(id, |active| late.contains(active));
+        Ok(())
     }
 
     pub(in crate::engine) fn give_immunity(
@@ -158,6 +172,8 @@ impl Engine {
         source: Option<CombatantId>,
         cause: Cause,
     ) -> Result<(), Refusal> {
+        let is_hidden = source.and_then(|id| self.fight.find(id)).is_some_and(|c| c.hidden);
+        let label = label.and_then(|own| if is_hidden { UNNAMED_IMMUNITY.parse().ok() } else { Some(own) });
         let Some(label) = label else { return Ok(()) };
         let timer = self.game().rounds_in(TimeUnit::Day).map(|rounds| Timer::rounds(id, rounds));
         self.give_condition(id, ActiveCondition { source, timer, ..ActiveCondition::new(label, cause) })
@@ -264,10 +280,10 @@ impl Engine {
 impl Attempt<'_> {
     /// Whether the target is proof against the action's save, for having passed it before.
     pub fn has_passed_before(&self) -> bool {
-        let label = self.action.immunity();
-        self.target
-            .conditions
-            .iter()
-            .any(|it| Some(&it.condition) == label && it.source == self.actor.map(|actor| actor.id))
+        let Some(label) = self.action.immunity() else { return false };
+        let mut own = self.target.conditions.iter().filter(|it| it.source == self.actor.map(|actor| actor.id));
+        own.any(|it| {
+            it.condition == *label || matches!(&it.condition, Condition::Label(name) if &**name == UNNAMED_IMMUNITY)
+        })
     }
 }

@@ -53,6 +53,8 @@ impl Engine {
         let pairs = singles.iter().map(|single| (single.attacker, single.target));
         let open: SmallVec<[_; 4]> =
             pairs.filter(|(attacker, target)| is_open(&self.fight, *attacker, *target)).collect();
+        let cant_attack = |id: &CombatantId| self.fight.find(*id).is_some_and(|c| c.is(Property::CantAttack));
+        let overruled: SmallVec<[_; 4]> = singles.iter().map(|single| single.attacker).filter(cant_attack).collect();
         let action = ATTACK.with(Arc::clone);
         let mut cast =
             Box::new(self.unaimed(by, Occasion::Attack, action, CastValues { situation, ..CastValues::default() }));
@@ -66,6 +68,7 @@ impl Engine {
             if let Some(first) = weapon.options.first().cloned() {
                 Arc::make_mut(&mut weapon).conditions.push(first);
             }
+
             let victim = self.fight.get(target)?;
             let mut result = TargetResult::new(
                 Some(self.fight.who(self.fight.get(attacker)?)),
@@ -88,8 +91,9 @@ impl Engine {
                 self.close_in(attacker, target, &weapon)?;
                 self.events.hand_over(mark, &mut resolution.events);
             }
-            // A lasting area may fell the attacker on the way in.
-            held |= !self.fight.get(attacker)?.is_able();
+            // A lasting area may fell or sicken the attacker on the way in.
+            let arrived = self.fight.get(attacker)?;
+            held |= !arrived.is_able() || arrived.is(Property::CantAttack) && !overruled.contains(&attacker);
             result.adjustments.extra.extend(extra.clone().filter(|_| !extra_spent.contains(&attacker)));
             if !held {
                 let mark = self.events.len();

@@ -57,6 +57,9 @@ pub struct Adjustments {
     pub ruling: Option<Ruling>,
     #[serde(skip_serializing_if = "is_default")]
     pub answers: Vec<RollAnswer>,
+    /// Whose answers were countered, and which. None of them can be tried on this result again.
+    #[serde(skip_serializing_if = "is_default")]
+    pub countered: Vec<(CombatantId, FeatureId)>,
     /// The target's answers as the first release stored them, each `"name": true`. Amending moves them to `answers`.
     #[serde(flatten)]
     pub reactions: ListMap<FeatureId, bool>,

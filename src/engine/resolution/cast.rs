@@ -284,6 +284,11 @@ impl TargetResult {
         }
     }
 
+    /// Neither of the two was hidden.
+    pub fn is_public(&self) -> bool {
+        !self.target.hidden && self.actor.as_ref().is_none_or(|actor| !actor.hidden)
+    }
+
     pub fn is_waiting(&self) -> bool {
         self.verdict() == Some(Verdict::Waiting)
     }

@@ -72,6 +72,10 @@ impl DyingRules for Dnd35 {
         Healing::FromBelow
     }
 
+    fn loses_hp_with_maximum(&self) -> bool {
+        true
+    }
+
     fn tracks_dying(&self) -> bool {
         true
     }

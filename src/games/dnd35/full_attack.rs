@@ -12,6 +12,9 @@ use crate::{
     },
 };
 
+/// The feet that a full attack leaves time for.
+const FREE_STEP: u16 = 5;
+
 /// `weapons` are those of one routine.
 pub fn attacks(
     fight: &Fight,
@@ -43,7 +46,8 @@ pub fn attacks(
 /// Why an attacker has time for just one attack, if that is so. It `closes` if it must first go to its target.
 pub fn why_only_one(fight: &Fight, attacker: &Combatant, situation: &[Situation], closes: bool) -> Option<String> {
     let is_limit = |it: &Modifier| matches!(it, Modifier::AtMost(Quantity::AttackCount, _));
-    let has_moved = fight.is_turn_of(attacker.id) && (closes || attacker.turn.charged);
+    let has_moved =
+        fight.is_turn_of(attacker.id) && (closes || attacker.turn.charged || attacker.turn.feet > FREE_STEP);
     match RollContext::plain(fight).modifiers_where(attacker, is_limit).first() {
         _ if situation.contains(&Situation::FullAttack) => None,
         _ if situation.contains(&Situation::SingleAttack) => Some("as asked".to_owned()),

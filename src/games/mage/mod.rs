@@ -281,6 +281,10 @@ impl InputRules for Mage {
 }
 
 impl CastingRules for Mage {
+    fn is_a_caster(&self, sheet: &Sheet) -> bool {
+        stats::dots(sheet, StatName::Gnosis) > 0
+    }
+
     fn check_attempt(&self, attempt: &Attempt) -> Result<(), Refusal> {
         if attempt.action.attack.is_some() { modifiers::PoolSum::of(attempt).map(drop) } else { Ok(()) }
     }

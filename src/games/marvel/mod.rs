@@ -214,6 +214,10 @@ impl InputRules for Marvel {
 }
 
 impl CastingRules for Marvel {
+    fn is_a_caster(&self, sheet: &Sheet) -> bool {
+        stats::has_magic(sheet)
+    }
+
     fn heeds_caster_level(&self, _action: &Action) -> bool {
         false
     }

@@ -134,6 +134,10 @@ pub fn spell_rank(sheet: Option<&Sheet>, action: &Action, values: &CastValues) -
     given.copied().or_else(|| rank_in(sheet?, StatName::Magic))
 }
 
+pub fn has_magic(sheet: &Sheet) -> bool {
+    rank_in(sheet, StatName::Magic).is_some()
+}
+
 fn rank_in(sheet: &Sheet, wanted: StatName) -> Option<PowerRank> {
     sheet.traits.stats().find_map(|stat| match stat {
         Stat::Ranked(name, rank) if *name == wanted => Some(*rank),

@@ -45,6 +45,9 @@ pub struct TurnSoFar {
     /// It has closed with someone.
     #[serde(skip_serializing_if = "is_default")]
     pub charged: bool,
+    /// How far it has moved on a map.
+    #[serde(skip_serializing_if = "is_default")]
+    pub feet: u16,
     /// The bot has played it.
     #[serde(skip_serializing_if = "is_default")]
     pub played: bool,

@@ -54,11 +54,13 @@ fn lines(perspective: Perspective, step: &Step, events: &[Event]) -> Vec<String>
     }
     told.extend(perspective.news(events[step.events.clone()].iter().filter(is_news)));
     match step.choice {
-        Some((who, Why::NobodyInReach | Why::NoWayThrough | Why::NothingUseful | Why::Flees | Why::UnderOrders))
-            if told.is_empty() =>
-        {
+        Some((
+            who,
+            Why::NobodyInReach | Why::NoWayThrough | Why::NothingUseful | Why::CantAttack | Why::UnderOrders,
+        )) if told.is_empty() => {
             told.push(format!("{} does nothing", perspective.names_of(&[who])));
         }
+        Some((who, Why::Flees)) if told.is_empty() => told.push(format!("{} keeps away", perspective.names_of(&[who]))),
         Some((who, Why::DoorInTheWay(at))) => {
             told.insert(0, format!("{} opens the door at {at}", perspective.names_of(&[who])));
         }
@@ -169,6 +171,7 @@ impl fmt::Display for Why {
             Why::GetsFree => "to get free",
             Why::Hampered => "to be rid of it",
             Why::NothingUseful => "no attack that would do harm",
+            Why::CantAttack => "can't attack",
             Why::ClosesIn => "closes in",
             Why::Dashes => "dashes",
             Why::DoorInTheWay(_) => "in its way",

@@ -1,5 +1,7 @@
 //! A forecast, in words.
 
+use itertools::Itertools;
+
 use crate::{
     forecast::{Forecast, HeroForecast, MOST_ROUNDS, Rating},
     lists::Lean,
@@ -12,7 +14,9 @@ pub fn card(forecast: &Forecast) -> Card {
     let [fewest, most] = forecast.usual_rounds;
     let draws = (forecast.draws >= 0.005)
         .then(|| format!("{} are draws, after {MOST_ROUNDS} rounds or with nobody standing.", percent(forecast.draws)));
-    let not_played = forecast.not_played.iter().map(|(who, names)| format!("{who}: {}", names.join(", "))).joined("; ");
+    let with = |names| forecast.not_played.iter().filter(move |it| it.1 == names).map(|it| &it.0).joined(", ");
+    let lists = forecast.not_played.iter().map(|(_, names)| names.as_slice()).unique();
+    let not_played = lists.map(|names| format!("{}: {}", with(names), names.join(", "))).joined("; ");
     let spread = if fewest < most { format!(", mostly {fewest} to {most}") } else { String::new() };
     Card::new(headline(forecast))
         .line(format!("{} · about {:.1} rounds{spread}", certainty(forecast), forecast.rounds))
@@ -27,6 +31,11 @@ pub fn card(forecast: &Forecast) -> Card {
         )
         .lines(forecast.ratings.iter().map(rating))
         .lines((!not_played.is_empty()).then(|| format!("Not played: {}", shorten(&not_played, 700))))
+        .lines(
+            forecast
+                .dying_is_left_to_the_gm
+                .then(|| "Only outright deaths count, as the GM decides the fate of the fallen.".to_owned()),
+        )
         .lines(forecast.doors_stood_open.then(|| "The map's closed doors stood open.".to_owned()))
         .line("The bot played both sides, and spent all that they have. Real players will do better or worse.")
 }
@@ -48,9 +57,14 @@ pub fn percent(chance: f64) -> String {
     }
 }
 
+pub fn fate(hero: &HeroForecast) -> [String; 2] {
+    let drops = if hero.is_down { "down now".to_owned() } else { format!("drops {}", percent(hero.drops)) };
+    [drops, format!("dies {}", percent(hero.dies))]
+}
+
 fn hero(hero: &HeroForecast) -> String {
     let slots = if hero.slots_spent >= 0.05 { format!("spends {:.1} slots", hero.slots_spent) } else { String::new() };
-    let fate = format!("drops {}, dies {}", percent(hero.drops), percent(hero.dies));
+    let fate = fate(hero).join(", ");
     format!(
         "{}: {}",
         crate::view::bold(&hero.name),

@@ -10,7 +10,7 @@ use crate::{
     forecast::Forecast,
     lists::Lean,
     model::{Side, VisibleHealth},
-    view::cards::forecast::{certainty, grade, headline, percent},
+    view::cards::forecast::{certainty, fate, grade, headline},
 };
 
 const MOST_HEROES: usize = 10;
@@ -39,7 +39,7 @@ pub fn forecast(forecast: &Forecast) -> Result<Vec<u8>, DrawError> {
 
     for (row, hero) in heroes.iter().enumerate() {
         let top = HEAD + ROW * row as f32;
-        let fate = fonts.plain.line(format!("drops {} · dies {}", percent(hero.drops), percent(hero.dies)), 13.0);
+        let fate = fonts.plain.line(fate(hero).join(" · "), 13.0);
         let name = fonts.bold.line(fonts.readable(&hero.name), 15.0).cut(width - fate.width() - MARGIN);
         canvas.fill(&name.starting([left, top + 6.0]), INK);
         canvas.fill(&fate.starting([left + width - fate.width(), top + 6.0]), INK);

@@ -165,7 +165,9 @@ impl fmt::Display for Refusal {
             NoInitiative => say!("Initiative hasn't been rolled. Start with /initiative."),
             AllHaveInitiative => say!("Everyone has initiative already. Use /next, or again:True to roll it anew."),
             TooManyEntries(most) => say!("The order holds {most} fixed entries at most. /remove one first."),
-            NothingToForecast => say!("A forecast needs someone standing on each side. /join and /add bring them."),
+            NothingToForecast => say!(
+                "A forecast needs someone on each side who is not down, charmed or out of the fight. /join and /add bring them."
+            ),
             CantForecast(name) => {
                 say!("{name} has no hit points, so no fight with them could end. Give some with /edit hp:.")
             }

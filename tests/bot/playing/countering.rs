@@ -1,6 +1,9 @@
 //! Counterspell, at a spell and at one that answered a roll.
 
-use crate::{harness::Bot, playing::table::wizard};
+use crate::{
+    harness::{Bot, is_refusal},
+    playing::table::wizard,
+};
 
 #[tokio::test]
 async fn countering_a_form_that_has_broken_keeps_the_wounds_beneath() {
@@ -66,4 +69,40 @@ async fn a_monster_that_runs_itself_counters_a_heavy_smite() {
     let told = bot.say("bob: /cast divine smite slot:5").await.text();
     assert!(told.contains("Divine Smite is countered"), "{told}");
     assert_eq!(bot.hp("Mage").await, before);
+}
+
+#[tokio::test]
+async fn a_countered_shield_leaves_things_as_they_were_before_it_and_is_not_offered_again() {
+    let bot = Bot::start().await;
+    bot.play("/fight start monsters:auto\nann: /join name:Wiz class:wizard 9 hp:25\n/add name:8 goblins, mage").await;
+    bot.play("/edit who:mage tactics:manual\n/initiative who:Wiz value:30\n/initiative who:mage value:-5\n/initiative")
+        .await;
+    let round = bot.say("ann: /next").await.messages.remove(0);
+    let before = bot.say("/fight status").await.text();
+    bot.press("ann", &round, "Shield vs Goblin 1").await;
+    assert!(before.contains("dying") && bot.hp("Wiz").await > 0, "{before}");
+    let countered = bot.say("/cast counterspell caster:mage").await.text();
+    assert!(countered.contains("dying") && !countered.contains("1 failed"), "{countered}");
+    assert!(is_refusal(&bot.press("ann", &round, "Shield vs Goblin 1").await));
+}
+
+#[tokio::test]
+async fn a_smite_for_no_slot_is_a_spell_too_and_a_hidden_counter_to_it_can_be_shown() {
+    let bot = Bot::start().await;
+    bot.play("/fight start rules:5e-2024\nbob: /join name:Bob class:paladin 9\n/add name:Ogre hp:500").await;
+    bot.play("/add name:Mage hidden:true\nbob: /attack targets:ogre to_hit:60 times:3").await;
+    let before = bot.hp("Ogre").await;
+    bot.play("bob: /use Paladin's Smite").await;
+    let card = bot.say("/cast counterspell caster:mage dc:60").await.messages.remove(0);
+    assert_eq!(bot.hp("Ogre").await, before);
+    let shown = bot.press("gm", &card, "Show the table").await;
+    assert!(!shown.ephemeral() && !shown.text().contains("Mage"), "{shown:?}");
+}
+
+#[tokio::test]
+async fn on_a_map_a_counterspell_has_its_range() {
+    let bot = wizard("/add name:Mage\n/map attach size:40x10\n/move who:Ann, ogre, mage to:B2, D2, AN2").await;
+    bot.play("ann: /cast fire bolt targets:ogre").await;
+    bot.refuses("/cast counterspell caster:mage", "190 ft").await;
+    bot.play("/move who:mage to:H2\n/cast counterspell caster:mage").await;
 }

@@ -83,3 +83,45 @@ async fn a_player_is_not_stranded_on_the_turn_of_a_statue_or_of_one_whom_they_co
         assert!(told.contains("Round 2: Ann"), "{spoiler}: {told}");
     }
 }
+
+#[tokio::test]
+async fn a_forecast_rolls_the_saves_that_wait() {
+    let bot = Bot::start().await;
+    bot.play("/fight start rolls:ask\nann: /join name:Ann class:fighter 9 hp:8 saves:dex -30\n/add name:rat").await;
+    let card = bot.say("/cast spell:fireball dc:15 targets:Ann").await.text();
+    assert!(card.contains("has a save to roll"), "{card}");
+    let forecast = bot.say("/fight forecast").await.text();
+    assert!(forecast.contains("The party wins 0%"), "{forecast}");
+}
+
+#[tokio::test]
+async fn a_forecast_says_who_is_down_and_what_a_game_leaves_to_the_gm() {
+    let bot = Bot::start().await;
+    bot.play("/fight start rules:marvel\n/add name:Ann side:party hp:9 stats:magic Rm\n/add name:Cur hp:9").await;
+    bot.play("/add name:Bob side:party hp:9\n/hp who:Bob change:-9").await;
+    let forecast = bot.say("/fight forecast").await.text();
+    for words in ["**Bob**: down now", "Only outright deaths", "spells, as its sheet lists none"] {
+        assert!(forecast.contains(words), "{forecast}");
+    }
+}
+
+#[tokio::test]
+async fn a_player_who_shares_a_turn_has_only_their_own_part_played() {
+    let bot = Bot::start().await;
+    bot.play("/fight start rules:marvel\nann: /join name:Ann hp:9\nbob: /join name:Bob hp:9").await;
+    bot.play("/add name:Cur hp:9\n/initiative who:party value:30\n/initiative").await;
+    let told = bot.say("ann: /auto").await.text();
+    assert!(told.contains("Played by the bot: Ann") && !told.contains("**Bob** does"), "{told}");
+}
+
+#[tokio::test]
+async fn in_3_5_a_step_leaves_time_for_a_full_attack_and_two_do_not() {
+    for (from, attacks) in [("B1", 2), ("A1", 1)] {
+        let bot = Bot::start().await;
+        bot.play("/fight start rules:3.5\n/add name:Ann side:party hp:9\n/add name:Cur hp:99 ac:1").await;
+        bot.play(&format!("/map attach size:9x9\n/move who:Ann, Cur to:{from}, D1")).await;
+        bot.play("/initiative who:Ann value:99\n/initiative\n/move who:Ann to:C1").await;
+        let told = bot.say("/attack attacker:Ann targets:Cur with:Axe +9/+4 damage:1").await.text();
+        assert_eq!(told.matches("Axe ").count(), attacks, "{told}");
+    }
+}

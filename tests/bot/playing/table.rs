@@ -362,13 +362,3 @@ async fn what_the_hidden_do_shows_in_no_log_status_or_button() {
     }
     assert_eq!(seen[0], seen[1]);
 }
-
-#[tokio::test]
-async fn a_gaze_waits_for_the_save_of_a_player_who_rolls_their_own() {
-    let bot = duel("/add name:Basilisk\n/group set Ann + Basilisk\n/fight set rolls:ask").await;
-    bot.play("/initiative who:Basilisk value:40\n/initiative who:Ann value:30\n/initiative").await;
-    let cards = bot.say("/next").await.messages;
-    let gaze = cards.iter().find(|card| card.text().contains("has a save to roll")).unwrap();
-    assert!(gaze.text().contains("Petrifying Gaze"), "{cards:?}");
-    assert!(bot.press("ann", gaze, "Roll save").await.text().contains("saves"));
-}

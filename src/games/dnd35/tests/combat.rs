@@ -244,3 +244,14 @@ fn a_damage_reduction_that_cannot_be_read_says_how_to_write_one() {
         Some("“dr lots” is not a damage reduction. Write dr 10/silver, or dr 5/- if nothing overcomes it.")
     );
 }
+
+#[test]
+fn hit_points_fall_as_far_as_their_maximum() {
+    let mut arena = facing("Ogre");
+    arena.change("Tordek", "=12", &[]);
+    arena.give_condition("Tordek", "energy drained");
+    assert_eq!(arena.hp("Tordek"), 7);
+    arena.change("Tordek", "=2", &[]);
+    arena.give_condition("Tordek", "energy drained");
+    assert_eq!((arena.get("Tordek").health.hp, arena.life("Tordek")), (-3, dying(0, 0)));
+}

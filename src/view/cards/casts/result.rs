@@ -9,7 +9,7 @@ use crate::{
         Amendment, Cast, Counterable, Game, Occasion, Resolution, TargetResult, Targeting, Verdict, legal_amendments,
     },
     lists::Lean,
-    model::{Combatant, Event, EventKind, InForce, Life},
+    model::{Combatant, Event, EventKind, InForce, Life, effect::Property},
     view::{
         Button, Card, Perspective, Press, Reaction, RollMode, Tone, WaitingRoll, bold, following, small,
         wording::spell::{self, dotted},
@@ -253,6 +253,9 @@ pub fn lines(perspective: Perspective, cast: &Cast, resolution: &Resolution, res
         let is_inside = pair.is_some_and(|(actor, target)| actor.is_shut_off_from(target));
         let why = match pair {
             _ if is_inside => "not made, as one of the two is inside a creature",
+            Some((actor, _)) if actor.is_able() && actor.is(Property::CantAttack) => {
+                "not made, as the attacker can't attack now"
+            }
             Some((actor, target)) if actor.is_able() && target.health.life == Life::Up => {
                 "not made, as there was no need"
             }

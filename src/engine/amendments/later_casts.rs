@@ -1,9 +1,9 @@
-//! Amending a blow that seized its target. What its holder did next may have needed the hold, so that is redone too.
+//! Changes that reach into later casts, as when a blow made a hold that its holder's next blows needed.
 
 use super::{Amendment, ended_since};
 use crate::{
     engine::{Cast, Engine, Stage, TargetResult},
-    model::{Combatant, CombatantId, Refusal},
+    model::{Combatant, CombatantId, Life, Refusal},
 };
 
 impl Cast {
@@ -27,27 +27,42 @@ impl Engine {
         // A holder who has fallen since could make none of them again.
         let hold = cast.hold_made_by(at).filter(|(holder, _)| self.fight.find(*holder).is_some_and(Combatant::is_able));
         let Some((holder, captive)) = hold else { return self.amend(cast, at, amendment) };
-        let follows = |it: &TargetResult| {
-            it.actor.as_ref().is_some_and(|actor| actor.id == holder) && it.target.id == captive && it.outcome.is_some()
-        };
+        let follows = |it: &TargetResult| it.actor.as_ref().is_some_and(|actor| actor.id == holder);
+        self.before_later_results(later, captive, follows, |engine| engine.amend(cast, at, amendment))
+    }
+
+    /// Takes back some later results on one target, acts, and resolves them again in order, with their dice.
+    pub(super) fn before_later_results(
+        &mut self,
+        later: &mut [Cast],
+        target: CombatantId,
+        is_meant: impl Fn(&TargetResult) -> bool,
+        act: impl FnOnce(&mut Engine) -> Result<(), Refusal>,
+    ) -> Result<(), Refusal> {
+        let is_meant = |it: &TargetResult| it.target.id == target && it.outcome.is_some() && is_meant(it);
         let mut taken_back = Vec::new();
         for (which, later) in later.iter_mut().enumerate().rev() {
             if let Stage::Resolved(resolution) = &mut later.stage {
-                for (at, result) in resolution.results.iter_mut().enumerate().rev().filter(|(_, it)| follows(it)) {
-                    let ended = ended_since(std::slice::from_ref(result), self.fight.get(captive)?);
+                for (at, result) in resolution.results.iter_mut().enumerate().rev().filter(|(_, it)| is_meant(it)) {
+                    let ended = ended_since(std::slice::from_ref(result), self.fight.get(target)?);
                     taken_back.push((which, at, ended, self.take_back(result)));
                 }
             }
         }
         self.settle();
-        self.amend(cast, at, amendment)?;
+        let stood = self.fight.get(target)?.health.life == Life::Up;
+        act(self)?;
         for (which, at, ended, check) in taken_back.into_iter().rev() {
             let later = &mut later[which];
             let mut resolution = later.amendable()?.clone();
-            self.roll_outcome(later, &mut resolution, at)?;
-            self.apply_outcome(later, &mut resolution, at)?;
-            check.map_or(Ok(()), |made| self.reuse_concentration_roll(made, &mut resolution.results[at]))?;
-            self.keep_ended(&ended, &mut resolution.results[at])?;
+            if self.still_happens(later, &mut resolution, at, stood)? {
+                self.roll_outcome(later, &mut resolution, at)?;
+                self.apply_outcome(later, &mut resolution, at)?;
+                check.map_or(Ok(()), |made| self.reuse_concentration_roll(made, &mut resolution.results[at]))?;
+                self.keep_ended(&ended, &mut resolution.results[at])?;
+            } else {
+                (resolution.results[at].outcome, resolution.results[at].events) = (None, Vec::new());
+            }
             later.stage = Stage::Resolved(Box::new(resolution));
         }
         Ok(())

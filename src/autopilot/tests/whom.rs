@@ -1,0 +1,116 @@
+//! Whom it goes for.
+
+use super::*;
+
+#[test]
+fn a_band_spreads_over_the_least_engaged_and_then_stays() {
+    let mut test = TestFight::new().heroes("Ann, Bob", DUMMY).monsters(4, "Zombie");
+    test.fight.scene.order.turns = vec![Turn { members: test.ids("zombies"), ..Turn::default() }];
+    test.fight.scene.order.start_round(1);
+    assert!(play(&mut test, 1).iter().all(|told| told.ends_with("(least engaged)")));
+    assert!(test.fight.groups(Viewer::Gm).values().all(|members| members.len() == 3));
+    let groups = test.groups();
+    while !test.fight.is_turn_of(test.id("Zombie 1")) {
+        play(&mut test, 1);
+    }
+    assert!(play(&mut test, 2).iter().all(|told| told.ends_with("(already fighting)")));
+    assert_eq!(test.groups(), groups);
+}
+
+#[test]
+fn tactics_decide_whom() {
+    let scene = || {
+        let mut test = TestFight::new()
+            .heroes("Ann, Bob, Cy, Dee", DUMMY)
+            .monsters(1, "Scout")
+            .ordered("Scout, Ann, Bob, Cy, Dee");
+        test.edit("Bob").health.hp = 1;
+        test.edit("Scout").history.last_hurt_by = Some(test.id("Cy"));
+        test.edit("Dee").standing = Standing { rank: Rank::Middle, decreed: true, ..Standing::default() };
+        test
+    };
+    for (tactics, expected) in [
+        ("brute", "on Cy (last to hurt it)"),
+        ("cunning", "on Bob (likeliest to drop)"),
+        ("hates Ann", "on Ann (hatred)"),
+        ("skirmisher", "Longbow on Dee (behind the front)"),
+    ] {
+        let told = play(&mut with_tactics(scene(), "Scout", tactics), 1);
+        assert!(told[0].ends_with(expected), "{tactics}: {told:?}");
+    }
+}
+
+#[test]
+fn only_the_ruthless_strike_the_dying() {
+    for (tactics, expected) in [("soldier", "on Bob"), ("ruthless", "on Ann")] {
+        let test =
+            TestFight::new().heroes("Ann, Bob", DUMMY).monsters(1, "Orc").grouped("Ann + Orc").ordered("Orc, Ann, Bob");
+        let mut test = with_tactics(test, "Orc", tactics);
+        test.change("Ann", "-500", &[]);
+        assert!(play(&mut test, 1)[0].contains(expected), "{tactics}");
+    }
+}
+
+#[test]
+fn the_dying_are_left_alone_while_someone_fights_on_inside_a_monster() {
+    let test = TestFight::new().heroes("Ann, Bob", DUMMY).monsters(1, "Orc").monsters(1, "Gelatinous Cube");
+    let mut test = test.ordered("Orc, Ann, Bob, Gelatinous Cube");
+    let inside = ActiveCondition::new("engulfed".parse().unwrap(), Cause::Direct);
+    let inside = ActiveCondition { grip: Some(test.id("Gelatinous Cube")), ..inside };
+    test.edit("Bob").conditions.push(inside);
+    test.change("Ann", "-500", &[]);
+    assert!(play(&mut test, 1).iter().all(|told| !told.contains("on Ann")));
+}
+
+#[test]
+fn a_leader_with_nobody_to_lead_attacks() {
+    let test = TestFight::new().heroes("Ann, Bob", DUMMY).monsters(1, "Knight").grouped("Ann + Knight");
+    let mut test = with_tactics(test.ordered("Knight, Ann, Bob"), "Knight", "cunning");
+    test.edit("Bob").health.hp = 2;
+    assert!(play(&mut test, 1)[0].contains(" on "));
+}
+
+#[test]
+fn blows_that_only_seize_go_on_to_the_next_enemy() {
+    let mut test = TestFight::new().heroes("Ann, Bob, Cy", DUMMY).monsters(1, "Roper").ordered("Roper, Ann, Bob, Cy");
+    let told = play(&mut test, 1);
+    assert!(test.fight.grapples().count() > 1, "{told:?}");
+}
+
+#[test]
+fn the_swallowed_are_struck_by_nobody_and_strike_only_what_holds_them() {
+    let test = TestFight::new().with("Ann", 1, Side::Party, hero(GameId::Dnd5e, "fighter 9")).heroes("Bob", DUMMY);
+    let mut test = test.monsters(1, "Behir").monsters(1, "Goblin").ordered("Goblin, Ann, Behir, Bob");
+    let inside = ActiveCondition::new("swallowed".parse().unwrap(), Cause::Direct);
+    let inside = ActiveCondition { grip: Some(test.id("Behir")), ..inside };
+    test.edit("Ann").conditions.push(inside);
+    let mut test = with_tactics(test, "Goblin", "hates Ann");
+    assert!(play(&mut test, 1)[0].contains("on Bob"));
+    assert!(play(&mut test, 1)[0].contains("on Behir"));
+}
+
+#[test]
+fn the_hidden_are_ignored_and_with_nobody_in_reach_it_dodges() {
+    let mut test = TestFight::new().heroes("Ann, Spy", DUMMY).monsters(1, "Wolf").ordered("Wolf, Ann, Spy");
+    test.edit("Spy").hidden = true;
+    test.rank("Ann", Rank::Back, Some(BackRankReason::OutOfReach)).unwrap();
+    assert_eq!(play(&mut test, 1), ["Wolf: (nobody in reach)"]);
+    assert_eq!(test.conditions("Wolf"), "dodging");
+}
+
+#[test]
+fn a_strike_with_no_attack_roll_goes_to_the_next_enemy_too() {
+    let test = TestFight::under(GameId::Dnd2024).heroes("Ann", "hp = 1, ac = 1").heroes("Bob", DUMMY);
+    let test = test.monsters(1, "Vampire").ordered("Vampire, Ann, Bob");
+    let told = play(&mut with_tactics(test, "Vampire", "hates Ann"), 1);
+    assert!(told.iter().any(|told| told.starts_with("Vampire: Bite on Bob")), "{told:?}");
+}
+
+#[test]
+fn it_goes_for_the_last_enemy_and_not_for_a_boon() {
+    for (kind, hero) in [("Archmage", "hp = 3, ac = 10"), ("Mage", "hp = 7, ac = 30")] {
+        let told =
+            play(&mut TestFight::new().heroes("Ann", hero).monsters(1, kind).ordered(&format!("{kind}, Ann")), 1);
+        assert!(told.iter().any(|it| it.contains("on Ann")), "{told:?}");
+    }
+}
