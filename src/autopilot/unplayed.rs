@@ -22,10 +22,7 @@ pub fn unplayed(fight: &Fight, owner: &Combatant) -> Vec<String> {
     let is_unarmed = owner.sheet.actions.is_empty() && owner.sheet.spells.is_empty();
     let limits = [
         (is_unarmed, "attacking, as it has no weapon or spell"),
-        (
-            owner.sheet.spells.is_empty() && Targeting { fight }.game().is_a_caster(&owner.sheet),
-            "spells, as its sheet lists none",
-        ),
+        (Targeting { fight }.game().is_a_caster(&owner.sheet), "spells that its sheet does not list"),
         (owner.may_rise(), "getting up again once the rest of its side is down"),
     ];
     let mut names = limits.into_iter().filter(|(holds, _)| *holds).map(|(_, words)| words.to_owned()).gather();

@@ -12,7 +12,7 @@ use crate::{
     games::Tag,
     model::{
         Cause, Combatant, CombatantId, Fight, Life, Viewer, Zone,
-        effect::{Cost, FeatureUse, Filter, Rule},
+        effect::{Cost, FeatureUse, Filter, Property, Rule, State},
     },
 };
 use smallvec::SmallVec;
@@ -115,14 +115,19 @@ impl Autopilot<'_> {
         }
     }
 
-    /// Whether a feature helps only in mêlée, and no blow will follow it in this turn.
+    /// Whether a feature helps only someone who can move, or only in a mêlée that will not follow in this turn.
     fn would_waste(&mut self, id: CombatantId, feature: FeatureUse, repertoire: &Repertoire) -> bool {
         let Some(actor) = self.fight().find(id) else { return true };
         let given = actor.feature(feature.id).and_then(|it| while_on(actor, it.effect));
         let needs_melee = |rule: &Rule| rule.filters.iter().any(|filter| *filter == Filter::Melee);
+        let needs_to_move = |rule: &Rule| rule.filters.iter().any(|filter| *filter == Filter::Own(State::AbleToMove));
+        let all =
+            |test: &dyn Fn(&Rule) -> bool| given.is_some_and(|it| !it.rules.is_empty() && it.rules.iter().all(test));
         let has_acted = actor.turn.used.has(Cost::Action);
-        given.is_some_and(|it| it.rules.iter().next().is_some() && it.rules.iter().all(needs_melee))
-            && (has_acted || self.plan(id, repertoire.of_part(Part::Action), |_| true).is_none_or(|it| !it.is_melee))
+        actor.is(Property::CantMove) && all(&needs_to_move)
+            || all(&needs_melee)
+                && (has_acted
+                    || self.plan(id, repertoire.of_part(Part::Action), |_| true).is_none_or(|it| !it.is_melee))
     }
 
     /// Attacks that were held because their target fell go to the next enemy.

@@ -24,6 +24,7 @@ impl Engine {
             runs_out(active.timer) || effect(active).is_some_and(|it| it.ended_by.is_some())
         });
         self.fade_zones(id, |left| long || left.is_none_or(|left| left <= hour));
+        self.fit_maximum(id);
         self.settle_fully()?;
 
         // The dead get nothing from it.

@@ -56,7 +56,7 @@ impl Engine {
             changed = self.fight.all().map(|c| c.id).collect();
         }
         changed.iter().for_each(|id| self.settle_form(*id));
-        changed.iter().for_each(|id| self.settle_maximum(*id));
+        let felled = changed.iter().filter(|id| self.settle_maximum(**id)).count();
         if has_ties || !self.fight.scene.zones.is_empty() {
             self.end_orphaned_zones();
             self.settle_zone_conditions();
@@ -65,6 +65,9 @@ impl Engine {
         self.fight.tidy_groups();
         self.fight.tidy_ranks(&mut self.events);
         self.fight.scene.order.tidy();
+        if felled > 0 {
+            self.settle();
+        }
     }
 
     /// Makes a life, and the condition that comes of wounds, what the game says.

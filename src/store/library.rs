@@ -63,7 +63,12 @@ pub struct Creature {
 
 impl Creature {
     pub fn of(hero: &Combatant) -> Creature {
-        let (sheet, form) = (hero.true_sheet(), hero.sheet.beneath.as_ref().map(|beneath| &beneath.condition));
+        let (mut sheet, form) =
+            (hero.true_sheet().clone(), hero.sheet.beneath.as_ref().map(|beneath| &beneath.condition));
+        // A form that has no hit points of its own shares any drain of their maximum.
+        if hero.sheet.beneath.as_ref().is_some_and(|beneath| beneath.health.is_none()) && sheet.hp != hero.sheet.hp {
+            Sheet::edit(&mut sheet).hp = hero.sheet.hp;
+        }
         let health = Some(hero.true_health()).filter(|health| *health != Health::full(sheet.hp));
         let lasts = |it: &&ActiveCondition| {
             it.outlasts_fight(hero.effect_table().condition(&it.condition))
@@ -79,7 +84,7 @@ impl Creature {
         };
         Creature {
             id: hero.saved.clone(),
-            sheet: sheet.clone(),
+            sheet,
             conditions: hero.conditions.iter().filter(lasts).map(apart).gather(),
             health,
             spent: hero.spent.clone(),

@@ -117,7 +117,8 @@ impl Join {
         };
         let old = session.fight().get(id)?.clone();
         let is_saved = character.record.id.is_some();
-        let saved_sheet = (is_saved && !is_linked).then(|| character.record.sheet.clone());
+        // A newcomer has it already, less whatever raised its maximum in the last fight.
+        let saved_sheet = (is_saved && !is_linked && present.is_some()).then(|| character.record.sheet.clone());
         let mark = session.engine.events().len();
         let file = file.map(|sheet| Sheet { portrait: old.true_sheet().portrait.clone(), ..sheet });
         if let Some(sheet) = file.map(Arc::new).or(saved_sheet).filter(|sheet| *sheet != old.sheet) {

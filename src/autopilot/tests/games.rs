@@ -76,7 +76,7 @@ fn what_the_bot_plays_is_not_listed_as_unplayed_and_willpower_is() {
         let test = against(game, kind, "Ann");
         unplayed(&test.fight, test.get(kind))
     };
-    assert_eq!(listed(GameId::Marvel, "Back-Room Sorcerer"), [""; 0]);
+    assert_eq!(listed(GameId::Marvel, "Back-Room Sorcerer"), ["spells that its sheet does not list"]);
     assert_eq!(listed(GameId::Adnd, "Medusa"), ["part of Gaze"]);
     assert!(listed(GameId::Mage, "Hired Gun").contains(&"Willpower".to_owned()));
     assert!(listed(GameId::Dnd35, "Troll")[0].starts_with("getting up"));

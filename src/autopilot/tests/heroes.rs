@@ -127,3 +127,13 @@ fn a_weapon_is_enchanted_for_whoever_fights_with_one() {
     let told = play(&mut test.foes("Post", DUMMY).ordered("Ann, Wiz, Post"), 1);
     assert!(told.iter().any(|told| told.contains("Magic Weapon on Ann")), "{told:?}");
 }
+
+#[test]
+fn nobody_pays_to_dodge_while_held_fast() {
+    let test = TestFight::new().with("Mei", 1, Side::Party, hero(GameId::Dnd5e, "monk 6")).monsters(1, "Ogre");
+    let mut test = test.grouped("Mei + Ogre").ordered("Mei, Ogre");
+    test.give_condition("Mei", "restrained");
+    test.change("Mei", "-35", &[]);
+    play(&mut test, 1);
+    assert_eq!(test.conditions("Mei"), "restrained");
+}

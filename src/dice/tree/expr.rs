@@ -129,6 +129,14 @@ impl Expr {
         Self { parts: self.parts().into() }
     }
 
+    /// The same with so many fewer of its first dice, unless that leaves none.
+    pub fn with_fewer_dice(&self, fewer: u32) -> Option<Self> {
+        let mut left = self.clone();
+        let pool = left.pools_mut().into_iter().next()?;
+        pool.count = pool.count.checked_sub(fewer).filter(|count| *count > 0)?;
+        Some(left)
+    }
+
     /// The sides of its first die.
     pub fn first_die(&self) -> Option<u32> {
         self.pools().first().map(|pool| pool.die.sides)

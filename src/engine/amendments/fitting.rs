@@ -55,7 +55,8 @@ impl Cast {
         let is_it = |answer: &RollAnswer| answer.by == owner.id && answer.effect.name.id == with.id;
         if adjustments.answers.iter().any(is_it)
             || adjustments.countered.contains(&(owner.id, with.id))
-            || owner.id == result.target.id && adjustments.reactions.contains_key(&with.id)
+            || owner.id == result.target.id
+                && (adjustments.reactions.contains_key(&with.id) || adjustments.were_up.contains(&with.id))
         {
             return Ok(Some(AmendFault::AlreadyDone));
         }

@@ -170,7 +170,15 @@ impl Engine {
         self.settle();
 
         let stood = self.fight.get(id)?.health.life == Life::Up;
-        for &at in again {
+        let mut conditions_then = self.fight.get(id)?.conditions.to_vec();
+        for (&at, old) in again.iter().zip(&old) {
+            let target = self.fight.get(id)?;
+            // A blow that now stuns, or no longer fells, changes the odds of the next.
+            if !conditions_then.iter().map(|it| &it.condition).eq(target.conditions.iter().map(|it| &it.condition)) {
+                resolution.results[at].tape.forget_tests();
+                resolution.results[at].adjustments.was_unable = !target.is_able();
+            }
+            old.receipt.change_conditions(id, &mut conditions_then);
             if at == again[0] || self.still_happens(cast, resolution, at, stood)? {
                 self.roll_outcome(cast, resolution, at)?;
                 self.apply_outcome(cast, resolution, at)?;

@@ -200,26 +200,37 @@ impl Engine {
         }
     }
 
-    /// Makes a maximum what the effects in force say. Hit points rise with it.
-    pub(in crate::engine) fn settle_maximum(&mut self, id: CombatantId) {
+    /// Makes a maximum what the effects in force say, as they come and go in play. Returns whether that fells someone.
+    pub(in crate::engine) fn settle_maximum(&mut self, id: CombatantId) -> bool {
+        self.move_maximum(id, true)
+    }
+
+    /// The same after a rest, an edit or an arrival, none of which may wound anyone.
+    pub(in crate::engine) fn fit_maximum(&mut self, id: CombatantId) {
+        self.move_maximum(id, false);
+    }
+
+    /// Hit points rise with it.
+    fn move_maximum(&mut self, id: CombatantId, may_wound: bool) -> bool {
         let may_have = |c: &Combatant| c.spent.raised != 0 || c.may_have(Quantity::MaximumHp.into());
         let Some(bearer) = self.fight.find(id).filter(|c| may_have(c) && c.sheet.beneath.is_none() && !c.is_dead())
         else {
-            return;
+            return false;
         };
         let effects = RollContext::plain(&self.fight)
             .modifiers_among(bearer, bearer.in_force(), &|it| it.is_to(&[Quantity::MaximumHp]));
         let missing = effects.iter().map(Applied::number).sum::<i32>() - bearer.spent.raised;
         let game = self.game();
-        let Some(bearer) = self.fight.get_mut_if(id, |_| missing != 0) else { return };
-        let (hp, change) = (bearer.health.hp, bearer.shift_maximum(missing));
-        if change < 0 && game.loses_hp_with_maximum() {
-            bearer.health.hp = hp + change;
+        let Some(bearer) = self.fight.get_mut_if(id, |_| missing != 0) else { return false };
+        let (before, change) = (bearer.health, bearer.shift_maximum(missing));
+        if change < 0 && may_wound && game.loses_hp_with_maximum() {
+            bearer.health.hp = before.hp + change;
             bearer.health.life = game.life(bearer);
         }
         bearer.spent.raised += change;
         bearer.health.regain(change.max(0).unsigned_abs(), bearer.sheet.hp, game.healing());
-        let what = EventKind::Maximum { change, health: bearer.health, max: bearer.sheet.hp };
-        (change != 0).then(|| self.tell(id, what));
+        let (health, max) = (bearer.health, bearer.sheet.hp);
+        (change != 0).then(|| self.tell(id, EventKind::Maximum { change, health, max }));
+        health.hp < before.hp && (health.hp <= 0 || health.life != before.life)
     }
 }

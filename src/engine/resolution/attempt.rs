@@ -87,6 +87,9 @@ pub struct Adjustments {
     /// It could not act when this was first rolled, so it could cast nothing in answer.
     #[serde(skip_serializing_if = "is_default")]
     pub was_unable: bool,
+    /// Its answers whose condition it had when this was first rolled, and which would count twice.
+    #[serde(skip_serializing_if = "is_default")]
+    pub were_up: Vec<FeatureId>,
     /// What the actor spent on earlier attacks of the same command, which an amendment may free for this one.
     #[serde(skip)]
     pub spent_earlier: Vec<FeatureId>,

@@ -32,6 +32,13 @@ pub struct Tape {
     tests: Vec<(SmolStr, D20Roll)>,
 }
 
+impl Tape {
+    /// Has the bonuses and advantages worked out anew. The faces stay.
+    pub(crate) fn forget_tests(&mut self) {
+        self.tests.clear();
+    }
+}
+
 impl Dice {
     pub fn new(fresh: impl Roller + Send + 'static) -> Dice {
         Dice {

@@ -12,7 +12,7 @@ use crate::{
     games::Tag,
     lists::{Distinct, Lean, Sorting},
     model::{
-        Action, Combatant, CombatantId, Event, Note, OnSave, Participant, Receipt, Refusal, RollDetail, Rolls,
+        Action, Combatant, CombatantId, Event, InForce, Note, OnSave, Participant, Receipt, Refusal, RollDetail, Rolls,
         effect::Property,
     },
 };
@@ -123,7 +123,13 @@ impl Engine {
         let is_running = order.is_running();
         if is_new {
             result.adjustments.attacks_defended = order.defended.get(&target).copied().unwrap_or(0);
-            result.adjustments.was_unable = !self.fight.get(target)?.is_able();
+            let target = self.fight.get(target)?;
+            result.adjustments.was_unable = !target.is_able();
+            if self.events.keeps() && !target.conditions.is_empty() {
+                let is_up =
+                    |it: &InForce| it.effect.offered && it.effect.gives.as_ref().is_some_and(|own| target.has(own));
+                result.adjustments.were_up = target.features().filter(is_up).map(|it| it.id()).gather();
+            }
         }
         if self.events.keeps() {
             self.dice.load(std::mem::take(&mut result.tape));

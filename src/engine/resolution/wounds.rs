@@ -224,7 +224,10 @@ impl Engine {
         let target = self.fight.get_mut(id)?;
         let is_all = target.sheet.hp.is_some_and(|max| lost >= max);
         let change = target.shift_maximum(-(lost as i32));
-        target.spent.drained -= change;
+        // A form's own hit points go when it does, and the drain with them.
+        if target.sheet.beneath.as_ref().is_none_or(|beneath| beneath.health.is_none()) {
+            target.spent.drained -= change;
+        }
         let what = EventKind::Maximum { change, health: target.health, max: target.sheet.hp };
         (change != 0).then(|| self.tell(id, what));
         if is_all { self.kill(id, &Happening::default()) } else { Ok(()) }

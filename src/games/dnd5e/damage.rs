@@ -74,17 +74,28 @@ pub fn portions(
         portions.push(Portion { dice, purpose, label, is_halved: false, is_rolled_twice: false });
         Ok::<_, Refusal>(())
     };
-    let mut answered = Vec::new();
+    let (mut answered, mut forgone) = (Vec::new(), Vec::new());
     if let Some(actor) = attempt.actor.filter(|_| !context.answers.is_empty()) {
         let answers = context.answered(actor, |it| it.is_to(if hit { quantities } else { &[Quantity::DamageOnMiss] }));
-        answered.extend(answers.iter().filter_map(|it| rolls::damage_bonus(it, actor)));
+        for answer in &answers {
+            // Dice that are taken from the feature that an answer builds on are never rolled.
+            match answer.from.effect.builds_on.as_ref().zip(answer.value().filter(|it| it.count < 0)) {
+                Some((base, dice)) => forgone.push((base.id, dice.count.unsigned_abs())),
+                None => answered.extend(rolls::damage_bonus(answer, actor)),
+            }
+        }
     }
     let kept = if hit { &test.on_hit } else { &test.on_miss };
     let on_critical = if critical { &test.on_critical[..] } else { &[] };
     for (bonuses, doubles) in [(&kept[..], critical), (&answered, critical), (on_critical, false)] {
         for bonus in bonuses.iter().filter(|bonus| bonus.spends.is_none_or(is_left)) {
             used.extend(bonus.spends);
-            add(&bonus.dice, "bonus", Some(bonus.label.clone()), doubles)?;
+            let fewer = forgone.iter().filter(|(base, _)| Some(*base) == bonus.spends).map(|(_, count)| count).sum();
+            if fewer == 0 {
+                add(&bonus.dice, "bonus", Some(bonus.label.clone()), doubles)?;
+            } else if let Some(left) = bonus.dice.with_fewer_dice(fewer) {
+                add(&left, "bonus", Some(format!("{}, {fewer} forgone", bonus.label)), doubles)?;
+            }
         }
     }
     for extra in attempt.adjustments.extra.iter().filter(|_| hit) {

@@ -12,6 +12,7 @@ use crate::{
     view::{
         Button, Card, Choice, MENU_OPTIONS, Perspective, Press, Tone, bold,
         cards::{casts::result, turn},
+        message::text,
         plain, tappable,
     },
 };
@@ -116,8 +117,8 @@ pub fn reactions(perspective: Perspective, mut card: Card, casts: &[&Cast]) -> C
     });
     let offers = offers.take(MOST_OFFERS).gather();
     for (at, offer) in offers.iter().enumerate() {
-        // The same spell may have been cast twice.
-        let earlier = offers[..at].iter().filter(|it| it.label == offer.label).count();
+        // The same spell may have been cast twice, or a long label lose the part that differs.
+        let earlier = offers[..at].iter().filter(|it| text::label(&it.label) == text::label(&offer.label)).count();
         let label = if earlier > 0 { format!("{} ({})", offer.label, earlier + 1) } else { offer.label.clone() };
         card.buttons.push(Button { label, ..offer.clone() });
     }

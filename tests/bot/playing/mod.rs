@@ -5,6 +5,8 @@ mod countering;
 mod gazes;
 mod holds;
 mod intent;
+mod late_answers;
+mod maximums;
 mod newcomers;
 mod shared_turns;
 mod simulating;

@@ -100,7 +100,7 @@ async fn a_forecast_says_who_is_down_and_what_a_game_leaves_to_the_gm() {
     bot.play("/fight start rules:marvel\n/add name:Ann side:party hp:9 stats:magic Rm\n/add name:Cur hp:9").await;
     bot.play("/add name:Bob side:party hp:9\n/hp who:Bob change:-9").await;
     let forecast = bot.say("/fight forecast").await.text();
-    for words in ["**Bob**: down now", "Only outright deaths", "spells, as its sheet lists none"] {
+    for words in ["**Bob**: down now", "Only outright deaths", "spells that its sheet does not list"] {
         assert!(forecast.contains(words), "{forecast}");
     }
 }

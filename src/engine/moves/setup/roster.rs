@@ -82,6 +82,7 @@ impl Engine {
             RosterMove::Recruit(arrivals) => return self.recruit(arrivals),
             RosterMove::Enter(hero) => {
                 let (name, id) = (hero.name.clone(), self.fight.admit(*hero)?);
+                self.fit_maximum(id);
                 return self.fight.rename(id, name).map(|()| vec![id]);
             }
             RosterMove::Stage(encounter) => return self.stage(&encounter),

@@ -43,7 +43,10 @@ impl Engine {
     pub(in crate::engine) fn change_sheet(&mut self, id: CombatantId, chosen: SheetMove) -> Result<(), Refusal> {
         let owner = self.fight.get_mut(id)?;
         match chosen {
-            SheetMove::Edit(sheet, maximum) => edit(owner, sheet, maximum),
+            SheetMove::Edit(sheet, maximum) => {
+                edit(owner, sheet, maximum);
+                self.fit_maximum(id);
+            }
             SheetMove::Replace(sheet) => {
                 (owner.health, owner.sheet) = (owner.health.under_new_sheet(&owner.sheet, &sheet), sheet)
             }

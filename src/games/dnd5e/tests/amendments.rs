@@ -1,6 +1,7 @@
 //! Reactions, rulings and late saves, and all that must follow them.
 
 use super::*;
+use crate::model::effect::FeatureId;
 
 const BLAST: &str = "level = 1, damage = '20 fire', save = 'dex', dc = 15, on_save = 'half', targets = 9";
 const AXE: &str = "attack = 'melee', reach = 5, to_hit = 0, damage = '1d12 slashing'";
@@ -366,4 +367,16 @@ fn an_action_that_a_hit_gave_back_goes_with_the_hit() {
     assert!(arena.get("Ann").turn.has_action_left());
     arena.amend(&mut cast, 0, Amendment::Rule(Ruling::Pass), &[]);
     assert!(!arena.get("Ann").turn.has_action_left());
+}
+
+#[test]
+fn a_stun_on_one_blow_leaves_no_shield_against_the_next() {
+    let monk = crate::autopilot::tests::hero(GameId::Dnd5e, "monk 9");
+    let mut arena = TestFight::new().with("Mei", 1, Side::Party, monk).foes("Cur", "hp = 900, ac = 1");
+    let mut cast = arena.attack("Mei", "Unarmed Strike", "Cur, Cur", &[10, 1, 10, 1]);
+    assert!(cast.check_amendment(&arena.fight, 1, &reaction("Shield")).is_ok());
+    let stun = Amendment::React { by: Some(arena.id("Mei")), with: FeatureId::of("Stunning Strike").into() };
+    arena.amend(&mut cast, 0, stun, &[1, 1]);
+    assert!(cast.check_amendment(&arena.fight, 0, &reaction("Shield")).is_ok());
+    assert!(cast.check_amendment(&arena.fight, 1, &reaction("Shield")).is_err());
 }

@@ -1,0 +1,44 @@
+//! Answers that meet what was already there, or that change the blows after them.
+
+use crate::harness::Bot;
+
+#[tokio::test]
+async fn shield_is_not_offered_against_a_blow_that_met_a_shield() {
+    let bot = Bot::start().await;
+    bot.play("/fight start\nann: /join name:Ann class:wizard 5 hp:900\n/add ogre").await;
+    bot.play("/initiative who:Ann value:30\n/initiative\nann: /cast shield\n/next").await;
+    let blow = bot.say("/attack attacker:ogre targets:Ann to_hit:50").await.messages.remove(0);
+    assert!(blow.text().contains("hits"), "{}", blow.text());
+    bot.play("/next").await;
+    let ways = bot.press("ann", &blow, "Amend").await.messages.remove(0);
+    assert!(ways.buttons().all(|button| !button.label.contains("Shield")), "{ways:?}");
+}
+
+#[tokio::test]
+async fn a_stun_gives_the_next_blow_advantage() {
+    let bot = Bot::start().await;
+    bot.play("/fight start\nann: /join name:Ann class:monk 9\n/add mage saves:con -30 hp:900 ac:1").await;
+    let blows = bot.say("ann: /attack targets:mage").await.messages.remove(0);
+    let stunned = bot.press("ann", &blows, "Stunning Strike (attack 1)").await.text();
+    assert!(stunned.contains("adv: target stunned"), "{stunned}");
+}
+
+#[tokio::test]
+async fn cunning_strike_gives_up_a_die_of_the_sneak_attack() {
+    let bot = Bot::start().await;
+    bot.play("/fight start rules:5e-2024\nann: /join name:Ann class:rogue 5\n/add ogre hp:900 ac:1").await;
+    let blow = bot.say("ann: /attack targets:ogre with:shortsword roll:advantage").await.messages.remove(0);
+    let told = bot.press("ann", &blow, "Cunning Strike (Poison)").await.text();
+    assert!(told.contains("1 forgone") && told.contains("2d6") && !told.contains("-1d6"), "{told}");
+}
+
+#[tokio::test]
+async fn no_two_answers_on_the_bots_card_read_the_same() {
+    let bot = Bot::start().await;
+    bot.play("/fight start monsters:auto rules:5e-2024\nann: /join name:Ann class:bard 11 hp:900 ac:1").await;
+    bot.play("/add vampire\n/initiative who:Vampire value:99").await;
+    let answer = bot.say("/initiative").await;
+    let labels = answer.messages.iter().flat_map(|card| card.buttons()).map(|button| &button.label);
+    let answers = Vec::from_iter(labels.filter(|label| label.starts_with("Cutting")));
+    assert!(answers.len() > 2 && itertools::Itertools::all_unique(&mut answers.iter()), "{answers:?}");
+}
