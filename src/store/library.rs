@@ -92,6 +92,11 @@ impl Creature {
         }
     }
 
+    /// Its maximum hit points, and what has raised and drained them.
+    pub fn maximum(&self) -> (Option<u32>, i32, i32) {
+        (self.sheet.hp, self.spent.raised, self.spent.drained)
+    }
+
     /// Makes the changes that turned `old` into `new`.
     pub(super) fn merge(&mut self, old: &Creature, new: &Creature) {
         Sheet::edit(&mut self.sheet).merge(&old.sheet, &new.sheet);
@@ -101,9 +106,12 @@ impl Creature {
         if old.conditions != new.conditions {
             self.conditions.clone_from(&new.conditions);
         }
+        // What has moved a maximum must come from the same fight as the maximum.
+        let maximum = if old.maximum() == new.maximum() { self.maximum() } else { new.maximum() };
         if old.spent != new.spent {
             self.spent.clone_from(&new.spent);
         }
+        (Sheet::edit(&mut self.sheet).hp, self.spent.raised, self.spent.drained) = maximum;
     }
 }
 

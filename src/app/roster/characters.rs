@@ -34,7 +34,11 @@ fn changes(before: &Fight, after: &Fight, guild: GuildId) -> Vec<Write> {
             old.name.clone_from(&new.name);
         }
         let is_handed_back = then.player != hero.player || !then.is_hero();
-        if !is_handed_back && (old.name != new.name || old.record.sheet != new.record.sheet) {
+        if !is_handed_back
+            && (old.name != new.name
+                || old.record.sheet != new.record.sheet
+                || old.record.maximum() != new.record.maximum())
+        {
             Some(Write::Revise(Box::new(Revision { place, id, old, new })))
         } else {
             let Creature { health, spent, conditions, .. } = new.record;

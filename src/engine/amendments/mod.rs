@@ -7,10 +7,10 @@ mod later_casts;
 use std::sync::Arc;
 
 use super::{
-    Advantage, Cast, Engine, Occasion, Resolution, Ruling, Stage, TargetResult, resolution::attack::is_needless,
+    Advantage, Cast, Dice, Engine, Occasion, Resolution, Ruling, Stage, TargetResult, resolution::attack::is_needless,
 };
 use crate::{
-    dice::Expr,
+    dice::{Expr, Middling},
     engine::RollAnswer,
     lists::Lean,
     model::{
@@ -174,7 +174,9 @@ impl Engine {
         for (&at, old) in again.iter().zip(&old) {
             let target = self.fight.get(id)?;
             // A blow that now stuns, or no longer fells, changes the odds of the next.
-            if !conditions_then.iter().map(|it| &it.condition).eq(target.conditions.iter().map(|it| &it.condition)) {
+            let differs =
+                !conditions_then.iter().map(|it| &it.condition).eq(target.conditions.iter().map(|it| &it.condition));
+            if differs && self.would_roll_the_same(cast, resolution, at, &conditions_then) {
                 resolution.results[at].tape.forget_tests();
                 resolution.results[at].adjustments.was_unable = !target.is_able();
             }
@@ -212,6 +214,15 @@ impl Engine {
         }
         self.settle();
         Ok(())
+    }
+
+    /// Whether nothing that bears on a result has changed since it was rolled, apart from its target's conditions.
+    fn would_roll_the_same(&self, cast: &Cast, done: &Resolution, at: usize, conditions: &[ActiveCondition]) -> bool {
+        let (mut trial, mut again) = (Engine::new(self.fight.clone(), Dice::new(Middling)), done.clone());
+        let Ok(target) = trial.fight.get_mut(done.results[at].target.id) else { return false };
+        target.conditions = conditions.into();
+        again.results[at].tape.forget_tests();
+        trial.roll_outcome(cast, &mut again, at).is_ok() && again.results[at].tape.agrees_with(&done.results[at].tape)
     }
 
     /// A result that is resolved again does not bring back the conditions that have ended since it first was.

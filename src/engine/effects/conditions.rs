@@ -202,7 +202,7 @@ impl Engine {
 
     /// Makes a maximum what the effects in force say, as they come and go in play. Returns whether that fells someone.
     pub(in crate::engine) fn settle_maximum(&mut self, id: CombatantId) -> bool {
-        self.move_maximum(id, true)
+        self.move_maximum(id, !self.fight.between_fights)
     }
 
     /// The same after a rest, an edit or an arrival, none of which may wound anyone.

@@ -11,7 +11,7 @@ use crate::{
     lists::Lean,
     model::{
         Action, CastId, Combatant, CombatantId, Fight, InForce, Life, Refusal, RollValues, Test, UserId,
-        effect::{Amount, Consequence, Effect, FeatureUse, Modifier, Occurrence, Property, Quantity, Scope},
+        effect::{Amount, Consequence, Effect, FeatureId, FeatureUse, Modifier, Occurrence, Property, Quantity, Scope},
     },
 };
 
@@ -97,7 +97,12 @@ impl Cast {
     /// Whether a feature would change anything in a result.
     pub(crate) fn is_answered_by(&self, fight: &Fight, result: &TargetResult, feature: InForce) -> bool {
         let (Some(outcome), Some(target)) = (&result.outcome, fight.find(result.target.id)) else { return false };
-        if feature.effect.builds_on.as_ref().is_some_and(|needed| !outcome.used.contains(&needed.id)) {
+        if feature
+            .effect
+            .builds_on
+            .as_ref()
+            .is_some_and(|base| !outcome.used.contains(&base.id) || !has_dice_for(feature, base.id, result))
+        {
             return false;
         }
         let (action, happening) = (result.action(self), result.happening(self));
@@ -204,6 +209,19 @@ impl Engine {
         self.triggered.extend(self.events.keeps().then_some(*cast));
         Ok(())
     }
+}
+
+/// Whether the feature that another builds on has dice enough for it, and for the answers that have been given.
+fn has_dice_for(feature: InForce, base: FeatureId, result: &TargetResult) -> bool {
+    let dice = |it: InForce| {
+        let amounts = it.effect.modifiers().filter(|it| it.is_to(&[Quantity::Damage])).filter_map(Modifier::amount);
+        amounts.map(|amount| it.value_in(amount, RollValues::default()).count).next().unwrap_or(0)
+    };
+    let others = result.adjustments.answers.iter().map(|it| &it.effect);
+    let others =
+        others.filter(|it| it.name.id != feature.id() && it.builds_on.as_ref().is_some_and(|it| it.id == base));
+    let given: i32 = others.map(|effect| dice(feature.owner.with_feature(effect))).sum();
+    feature.owner.feature(base).map_or(0, dice) + given + dice(feature) >= 0
 }
 
 fn another_enemy<'a>(fight: &'a Fight, attacker: &Combatant, target: &Combatant) -> Option<&'a Combatant> {

@@ -33,6 +33,11 @@ pub struct Tape {
 }
 
 impl Tape {
+    /// Whether each of its tests stands the same on another tape.
+    pub(crate) fn agrees_with(&self, other: &Tape) -> bool {
+        self.tests.iter().all(|test| other.tests.contains(test))
+    }
+
     /// Has the bonuses and advantages worked out anew. The faces stay.
     pub(crate) fn forget_tests(&mut self) {
         self.tests.clear();

@@ -33,6 +33,13 @@ pub struct Spent {
     pub raised: i32,
 }
 
+impl Spent {
+    /// A maximum, with all that has raised or drained it.
+    pub fn shifted(&self, maximum: Option<u32>) -> Option<u32> {
+        maximum.map(|max| max.saturating_add_signed(self.raised - self.drained).max(1))
+    }
+}
+
 /// What it has done since its turn last started. It is shown, and blocks nothing.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]

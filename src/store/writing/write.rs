@@ -44,7 +44,8 @@ pub enum Write {
     NewCharacter(Place, Box<Listing<Creature>>),
     /// Makes a character the one that a bare `/join` takes.
     Played(Place, CharacterId),
-    /// All that most actions change in a character, which needs no [`Write::Revise`] to read it first.
+    /// All that most actions change in a character, which needs no [`Write::Revise`] to read it first. Its maximum
+    /// stays, with what has raised or drained that.
     Wounds {
         place: Place,
         id: CharacterId,
@@ -189,7 +190,9 @@ impl Write {
                 .character(*place, id)?,
             Write::Wounds { place, id, health, spent, conditions } => script
                 .then(
-                    "UPDATE library SET record = json_set(record, '$.health', json(?), '$.spent', json(?), '$.conditions', json(?))
+                    "UPDATE library SET record = json_set(record, '$.health', json(?), '$.spent',
+                         json_patch(?, json_object('raised', record ->> '$.spent.raised', 'drained', record ->> '$.spent.drained')),
+                         '$.conditions', json(?))
                      WHERE (guild, game, owner, id) = (?, ?, ?, ?) AND kind = 'creature' AND owner != 0",
                 )
                 .bind(Json(health))?

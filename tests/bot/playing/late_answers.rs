@@ -42,3 +42,23 @@ async fn no_two_answers_on_the_bots_card_read_the_same() {
     let answers = Vec::from_iter(labels.filter(|label| label.starts_with("Cutting")));
     assert!(answers.len() > 2 && itertools::Itertools::all_unique(&mut answers.iter()), "{answers:?}");
 }
+
+#[tokio::test]
+async fn a_blow_that_is_resolved_again_takes_no_account_of_what_came_after_it() {
+    let bot = Bot::start().await;
+    bot.play("/fight start\nann: /join name:Ann class:monk 9\n/add name:Post saves:con -30 hp:900 ac:1").await;
+    let blows = bot.say("ann: /attack targets:Post").await.messages.remove(0);
+    bot.play("/condition add who:Ann name:poisoned").await;
+    let stunned = bot.press("ann", &blows, "Stunning Strike (attack 1)").await.text();
+    assert!(stunned.contains("now stunned") && !stunned.contains("poisoned"), "{stunned}");
+}
+
+#[tokio::test]
+async fn no_more_dice_can_be_given_up_than_a_sneak_attack_has() {
+    let bot = Bot::start().await;
+    bot.play("/fight start rules:5e-2024\nann: /join name:Ann class:rogue 14\n/add ogre hp:900 ac:1").await;
+    let blow = bot.say("ann: /attack targets:ogre with:shortsword roll:advantage").await.messages.remove(0);
+    assert!(bot.press("ann", &blow, "Cunning Strike (Knock Out)").await.text().contains("6 forgone"));
+    assert!(!bot.press("ann", &blow, "Cunning Strike (Obscure)").await.text().contains("amended"));
+    assert!(bot.press("ann", &blow, "Cunning Strike (Poison)").await.text().contains("amended"));
+}

@@ -52,3 +52,32 @@ async fn a_maximum_that_was_moved_in_a_wild_shape_is_the_old_one_after_a_rest() 
         assert_eq!(health(&bot).await, before, "{rules}: {change}");
     }
 }
+
+#[tokio::test]
+async fn healing_after_a_fight_that_ended_in_a_rage_only_heals() {
+    let bot = ann("ann: /use rage\n/hp Ann =3\n/fight end").await;
+    let told = bot.say("ann: /hp Ann +1").await.text();
+    assert!(told.contains("4/30") && !told.contains("dying"), "{told}");
+}
+
+#[tokio::test]
+async fn a_sheet_from_a_file_keeps_what_has_raised_the_maximum() {
+    let bot = Bot::start().await;
+    bot.play("/fight start\nann: /join name:Ann class:cleric 5").await;
+    let (before, file) = (health(&bot).await, bot.say("ann: /library export").await.messages[0].files[0].bytes.clone());
+    std::fs::write(bot.dir.path().join("ann.json"), file).unwrap();
+    bot.play("ann: /cast aid targets:Ann\nann: /join file:ann.json\nann: /rest long").await;
+    assert_eq!(health(&bot).await, before);
+}
+
+#[tokio::test]
+async fn a_fight_in_another_channel_does_not_make_a_drain_last() {
+    let bot = Bot::start().await;
+    bot.play("/fight start\nann: /join name:Ann class:cleric 5 saves:con -30\n/add specter").await;
+    let before = health(&bot).await;
+    bot.play_in("side", "/fight start\nann: /join").await;
+    bot.play("/attack attacker:specter targets:Ann with:life drain to_hit:50\n/fight end").await;
+    bot.play_in("side", "ann: /cast bless targets:Ann\n/fight end").await;
+    bot.play("/fight start\nann: /join\nann: /rest long").await;
+    assert_eq!(health(&bot).await, before);
+}

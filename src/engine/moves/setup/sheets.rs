@@ -47,7 +47,10 @@ impl Engine {
                 edit(owner, sheet, maximum);
                 self.fit_maximum(id);
             }
-            SheetMove::Replace(sheet) => {
+            SheetMove::Replace(mut sheet) => {
+                if owner.spent.shifted(sheet.hp) != sheet.hp {
+                    Sheet::edit(&mut sheet).hp = owner.spent.shifted(sheet.hp);
+                }
                 (owner.health, owner.sheet) = (owner.health.under_new_sheet(&owner.sheet, &sheet), sheet)
             }
             SheetMove::Define(feature) => {
@@ -87,10 +90,7 @@ fn edit(owner: &mut Combatant, sheet: Arc<Sheet>, maximum: NewMaximum) {
     let old_max = std::mem::replace(&mut owner.sheet, sheet).hp;
     match maximum {
         NewMaximum::Incidental => {}
-        NewMaximum::Rebuilt => {
-            let shifted = owner.spent.raised - owner.spent.drained;
-            owner.sheet_mut().hp = owner.sheet.hp.map(|max| max.saturating_add_signed(shifted).max(1));
-        }
+        NewMaximum::Rebuilt => owner.sheet_mut().hp = owner.spent.shifted(owner.sheet.hp),
         NewMaximum::Given | NewMaximum::GivenWithHp(_) => (owner.spent.raised, owner.spent.drained) = (0, 0),
     }
     let (full, health) = (Health::full(owner.sheet.hp), &mut owner.health);
