@@ -7,8 +7,10 @@ use crate::{
     engine::Targeting,
     games::game_of,
     grid::Cover,
-    model::effect::Property,
-    model::{Combatant, Fight, GroupSizes, Life, Rank, Viewer, Zone, effect::Topics},
+    model::{
+        Combatant, Fight, GroupSizes, Life, Rank, Viewer, Zone,
+        effect::{Property, Topics},
+    },
 };
 
 pub struct Surroundings<'a> {

@@ -63,12 +63,7 @@ pub struct Creature {
 
 impl Creature {
     pub fn of(hero: &Combatant) -> Creature {
-        let (mut sheet, form) =
-            (hero.true_sheet().clone(), hero.sheet.beneath.as_ref().map(|beneath| &beneath.condition));
-        // A form that has no hit points of its own shares any drain of their maximum.
-        if hero.sheet.beneath.as_ref().is_some_and(|beneath| beneath.health.is_none()) && sheet.hp != hero.sheet.hp {
-            Sheet::edit(&mut sheet).hp = hero.sheet.hp;
-        }
+        let (sheet, form) = (hero.sheet_out_of_form(), hero.sheet.beneath.as_ref().map(|beneath| &beneath.condition));
         let health = Some(hero.true_health()).filter(|health| *health != Health::full(sheet.hp));
         let lasts = |it: &&ActiveCondition| {
             it.outlasts_fight(hero.effect_table().condition(&it.condition))

@@ -2,9 +2,9 @@
 
 use std::time::{Duration, Instant};
 
-use super::export::Exported;
 use itertools::Itertools;
 
+use super::export::Exported;
 use crate::{
     app::{Answer, App, Call, Reply, Request, Session, Upload, roster::adding::Add},
     dice::Seeded,

@@ -2,7 +2,6 @@
 
 use std::borrow::Cow;
 
-use crate::model::effect::Filter;
 use crate::{
     dice::Expr,
     engine::{Adjustments, Attempt, CastValues, Sightline, TargetOdds, Targeting},
@@ -11,7 +10,8 @@ use crate::{
         Action, ActiveCondition, AttackKind, Cause, Combatant, Condition, Fight, Guard, Life, Sheet, VisibleHealth,
         ZoneMoment,
         effect::{
-            Consequence, Damage, Effect, Modifier, Occurrence, Property, Quantity, Rule, RuleKind, TriggerEffect, Whom,
+            Consequence, Damage, Effect, Filter, Modifier, Occurrence, Property, Quantity, Rule, RuleKind,
+            TriggerEffect, Whom,
         },
     },
 };
@@ -181,9 +181,8 @@ impl Use<'_> {
     fn takes_out_for_good(self, action: &Action) -> bool {
         let lasts = action.rounds.is_none() && action.until.is_none() && !action.repeat_save;
         let mut given = action.conditions.iter().filter_map(|it| self.target.effect_table().condition(it));
-        let takes_out = |rule: &Rule| rule.kind == RuleKind::Property(Property::OutOfTheFight);
         lasts
-            && given.any(|it| it.rules.iter().any(takes_out))
+            && given.any(|it| it.has(Property::OutOfTheFight))
             && self.target.sheet.hp.is_some()
             && self.gives_something_new(action)
     }

@@ -84,7 +84,6 @@ pub struct CastValues {
     pub dc: Option<i32>,
     /// How the DC was worked out.
     pub basis: Option<String>,
-
     #[serde(skip_serializing_if = "is_default")]
     pub assumed: Vec<Assumption>,
     #[serde(skip_serializing_if = "is_default")]

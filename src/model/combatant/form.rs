@@ -13,6 +13,16 @@ impl Combatant {
         self.sheet.beneath.as_ref().map_or(&self.sheet, |beneath| &beneath.sheet)
     }
 
+    /// The sheet that it would be left with if its form ended now. The two may share a drained maximum.
+    pub fn sheet_out_of_form(&self) -> Arc<Sheet> {
+        if self.sheet.beneath.is_none() {
+            return self.sheet.clone();
+        }
+        let mut own = self.clone();
+        own.drop_form();
+        own.sheet
+    }
+
     pub fn true_health(&self) -> Health {
         self.sheet.beneath.as_ref().and_then(|beneath| beneath.health).unwrap_or(self.health)
     }

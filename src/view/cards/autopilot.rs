@@ -116,9 +116,10 @@ pub fn reactions(perspective: Perspective, mut card: Card, casts: &[&Cast]) -> C
         own.map(|it| Button { label: offer_label(perspective, cast, &it), ..it })
     });
     let offers = offers.take(MOST_OFFERS).gather();
+    let shown = offers.iter().map(|it| text::label(&it.label)).gather();
     for (at, offer) in offers.iter().enumerate() {
         // The same spell may have been cast twice, or a long label lose the part that differs.
-        let earlier = offers[..at].iter().filter(|it| text::label(&it.label) == text::label(&offer.label)).count();
+        let earlier = shown[..at].iter().filter(|it| **it == shown[at]).count();
         let label = if earlier > 0 { format!("{} ({})", offer.label, earlier + 1) } else { offer.label.clone() };
         card.buttons.push(Button { label, ..offer.clone() });
     }

@@ -48,8 +48,9 @@ impl Engine {
                 self.fit_maximum(id);
             }
             SheetMove::Replace(mut sheet) => {
-                if owner.spent.shifted(sheet.hp) != sheet.hp {
-                    Sheet::edit(&mut sheet).hp = owner.spent.shifted(sheet.hp);
+                let maximum = owner.spent.shifted(sheet.hp);
+                if maximum != sheet.hp {
+                    Sheet::edit(&mut sheet).hp = maximum;
                 }
                 (owner.health, owner.sheet) = (owner.health.under_new_sheet(&owner.sheet, &sheet), sheet)
             }
