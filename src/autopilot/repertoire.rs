@@ -219,6 +219,7 @@ impl Ability {
             (Some(Cost::Reaction), _) => return None,
             (Some(Cost::BonusAction), _) => Part::BonusAction,
             (None, Kind::Switch(..) | Kind::AnotherAction(_)) => Part::Free,
+            (None, Kind::Aimed(aimed)) if aimed.is_the_rest_of_an_action(owner) => Part::Free,
             (Some(Cost::Action) | None, _) => Part::Action,
         };
         let uses = effect.and_then(|it| it.uses.as_ref()).or(action.as_ref().and_then(|it| it.uses.as_deref()));
@@ -266,6 +267,12 @@ impl Aimed {
 
     pub fn hides(&self) -> bool {
         is_a_try_to_hide(&self.action)
+    }
+
+    /// Whether it is healing that a condition lends it for this turn alone.
+    fn is_the_rest_of_an_action(&self, owner: &Combatant) -> bool {
+        let lender = self.action.feature.and_then(|usage| owner.feature(usage.id)?.condition());
+        self.heals_a_target() && lender.and_then(|it| it.timer).is_some_and(|timer| timer.turns == 0)
     }
 
     fn heals_a_target(&self) -> bool {

@@ -1,12 +1,9 @@
 //! Which shape a feature's owner would best take, and what that is worth.
 
-use super::{
-    estimates::worth::{HORIZON, threat, threat_of_blows},
-    walking::route::Speed,
-};
+use super::estimates::worth::{HORIZON, threat, threat_of_blows};
 use crate::{
     engine::Targeting,
-    model::{Action, Combatant, Fight, FormHp, Sheet, VisibleHealth, effect::Cost},
+    model::{Action, Combatant, Fight, FormHp, Sheet, Speed, VisibleHealth, effect::Cost},
 };
 
 pub struct Shape {

@@ -105,10 +105,6 @@ impl<'a> Surroundings<'a> {
     pub fn enemies(&self) -> impl Iterator<Item = &Seen<'a>> {
         self.seen.iter().filter(|seen| seen.is_open_to_attack)
     }
-
-    pub fn has_one_enemy_left(&self) -> bool {
-        self.seen.iter().filter(|seen| seen.is_up && seen.it.side.opposes(self.actor.side)).count() == 1
-    }
 }
 
 impl Seen<'_> {

@@ -66,8 +66,10 @@ impl Autopilot<'_> {
         if has_action {
             self.take_action(id, progress);
         }
+        self.try_to(id, progress, Part::Free, Ability::heals_others);
         let has_attacked = progress.has_attacked;
-        if has_bonus_action && !prepares {
+        // A smite may have taken it meanwhile.
+        if has_bonus_action && !prepares && self.fight().find(id).is_some_and(|c| !c.turn.used.has(Cost::BonusAction)) {
             let wanted: fn(&Ability) -> bool =
                 if has_attacked { |_| true } else { |it| !matches!(it.kind, Kind::Attacks(_)) };
             self.try_to(id, progress, Part::BonusAction, wanted);
@@ -106,7 +108,7 @@ impl Autopilot<'_> {
         let mut has_action = !actor.turn.used.has(Cost::Action);
         let is_worth_it = |(_, effect): &(&Condition, &Effect)| match effect.cost {
             // What takes no action takes movement, as standing up does.
-            None => sway(effect) < 0.0 && !actor.is(Property::CantMove),
+            None => sway(effect) < 0.0,
             Some(_) => {
                 let burns = damage_to(effect, Whom::Owner, |_| true);
                 HORIZON * burns > estimates.threat(fight, actor) && std::mem::take(&mut has_action)

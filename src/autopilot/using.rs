@@ -29,11 +29,16 @@ impl Autopilot<'_> {
         let (fight, dice) = self.engine.fight_and_dice();
         let actor = fight.find(id)?;
         let keeps_concentrating = LazyCell::new(|| keeps_concentrating(fight, actor));
+        let is_at_work = |zone: &Zone, aimed: &Aimed| {
+            let holds_an_enemy = || fight.standing_enemies(actor).any(|enemy| zone.inside.contains(&enemy.id));
+            zone.caster == Some(id) && zone.action.name == aimed.action.name && holds_an_enemy()
+        };
         let is_sensible = |aimed: &Aimed| {
             let is_new = aimed.action.concentration && aimed.values.repeats.is_none();
             !(is_new && *keeps_concentrating
                 || aimed.shelters && has_one_enemy_left(fight, actor)
                 || aimed.hides() && !has_cover(fight, actor)
+                || aimed.values.repeats.is_none() && fight.scene.zones.iter().any(|zone| is_at_work(zone, aimed))
                 || actor.history.spells_cast.contains(&aimed.action.name) && is_uncounted(actor, aimed))
         };
         let is_sensible = |it: &Ability| if let Kind::Aimed(aimed) = &it.kind { is_sensible(aimed) } else { true };

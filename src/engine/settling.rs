@@ -156,6 +156,6 @@ fn is_due(debtor: &Combatant, owed: &PendingRoll) -> bool {
         PendingRoll::Repeat { condition, cause } => {
             debtor.conditions.iter().any(|e| e.condition == *condition && e.cause == *cause)
         }
-        PendingRoll::Death => matches!(debtor.health.life, Life::Dying { .. }),
+        PendingRoll::Death => debtor.is_dying(),
     }
 }

@@ -20,7 +20,7 @@ use crate::{
     dice::{Expr, Seeded},
     engine::{Amendment, Authority, Cast, Dice, Engine, InitiativeMove, Move},
     lists::Lean,
-    model::{Action, Combatant, CombatantId, Fight, Life, Refusal, Rolls, Sheet, Side},
+    model::{Action, Combatant, CombatantId, Fight, Refusal, Rolls, Sheet, Side},
 };
 
 /// A fight that is still going after so many is a draw.
@@ -190,7 +190,7 @@ fn begin(engine: &mut Engine) -> Result<(), Refusal> {
 /// With nobody left to help them, the dying make their saves.
 fn leave_the_dying(engine: &mut Engine) {
     for _ in 0..MOST_ROUNDS {
-        let is_over = engine.fight().all().all(|c| !matches!(c.health.life, Life::Dying { .. }));
+        let is_over = engine.fight().all().all(|c| !c.is_dying());
         if is_over || engine.play(Move::EndRound, Authority::default()).is_err() {
             return;
         }

@@ -74,6 +74,10 @@ impl Export {
         }
     }
 
+    pub fn format(&self) -> Format {
+        self.format
+    }
+
     /// `wounds` marks it as one of the user's own characters.
     pub fn add(&mut self, entry: &Entry, wounds: Option<&Wounds>) {
         let (kind, name, sheet) = (entry.kind(), entry.name(), entry.sheet());

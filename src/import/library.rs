@@ -114,7 +114,7 @@ pub fn read(export: &Outline, intake: &mut Intake) -> Result<(), ImportError> {
     }
     for (record, number) in records.iter().zip(1..) {
         let place = format!("Entry {number}");
-        let (role, named) = match Record::read(&tree(record)?.to_string()) {
+        let (role, mut named) = match Record::read(&tree(record)?.to_string()) {
             Ok(Record::Creature(role, named)) => (role, *named),
             Ok(Record::Spell(spell)) => {
                 intake.spell(&place, form::vetted(*spell, intake.game));
@@ -140,7 +140,10 @@ pub fn read(export: &Outline, intake: &mut Intake) -> Result<(), ImportError> {
             if !is_sound {
                 draft.fault("wounds", "They are not numbers that a fight could leave, so they were not read.");
             }
-            intake.own.entry(key(&named.name)).or_insert(named.wounds.filter(|_| is_sound));
+            let wounds = named.wounds.filter(|_| is_sound);
+            // Whatever has moved its maximum is counted again by whoever takes up the wounds.
+            named.sheet.hp = wounds.as_ref().map_or(named.sheet.hp, |it| it.spent.unshifted(named.sheet.hp));
+            intake.own.entry(key(&named.name)).or_insert(wounds);
         }
         (draft.sheet, draft.complete) = (named.sheet, true);
         intake.creature(&place, draft);

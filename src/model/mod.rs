@@ -27,7 +27,7 @@ pub use combatant::{
     CharacterId, Combatant, Side,
     condition::{ActiveCondition, Cause, Concentration, Moment, PendingRoll, RepeatedSave, Timer, WaitingSave},
     health::{Healing, Health, Life, SevereWounds, VisibleHealth},
-    history::{History, Nerve, Shock},
+    history::{History, Nerve, PastTurn, Shock},
     in_force::{EffectOrigin, InForce, RollValues},
     spent::{Counter, DamageTally, Spent, TurnSoFar},
 };
@@ -38,6 +38,7 @@ pub use creature::{
     save::{Save, parse_saves},
     sheet::{ArmorWeight, Beneath, MAX_HP, Sheet, Size},
     skill::{Skill, Test},
+    speed::{STEP, Speed},
     tactics::Tactics,
     traits::{Against, CreatureType, Defence, Guard, Trait, Traits},
 };
@@ -65,5 +66,5 @@ pub use input::{Unreadable, bounded, is_default};
 pub use log::Log;
 pub use name::{Name, is_invisible_control, key, name_mark, nearest};
 pub use plural::{singular, singulars};
-pub use refusal::{AmendFault, Obstacle, Refusal};
+pub use refusal::{AmendFault, FormFault, Obstacle, Refusal};
 pub use time_unit::TimeUnit;

@@ -103,6 +103,12 @@ pub enum Refusal {
         typed: String,
         choices: Vec<String>,
     },
+    /// `usual` holds some that are allowed.
+    FormNotAllowed {
+        form: String,
+        fault: FormFault,
+        usual: Vec<String>,
+    },
     TooManySummoned {
         creature: String,
         most: u32,
@@ -122,6 +128,7 @@ pub enum Refusal {
 
     // Hit points and conditions.
     NoMaximum(Name),
+    NotDying(Name),
     TypeWithoutDamage,
     TooManyConditions(usize),
     NoRepeatedSaves(&'static str),
@@ -187,9 +194,19 @@ pub enum Obstacle {
     NoSlot(Name, u8),
     NotRecharged(Name, String),
     NoUsesLeft(Name, String, Refill),
-    CantCast(Name, String),
+    /// The action, and what stops it.
+    CantCast(Name, String, String),
     /// Why the feature that an action comes from can't be used.
     Feature(Box<Refusal>),
+}
+
+/// Why a monster's form can't be taken. `from` is a level.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum FormFault {
+    WrongKind,
+    TooStrong { cr: f32, most: f32 },
+    Swims { from: u32 },
+    Flies { from: u32 },
 }
 
 /// Why an amendment doesn't fit a result.

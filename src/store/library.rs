@@ -92,6 +92,17 @@ impl Creature {
         (self.sheet.hp, self.spent.raised, self.spent.drained)
     }
 
+    /// Its sheet without whatever has raised or drained its maximum.
+    pub fn plain_sheet(&self) -> Arc<Sheet> {
+        Sheet::with_maximum(self.sheet.clone(), self.spent.unshifted(self.sheet.hp))
+    }
+
+    /// Gives wounds and spent uses to one that has none, and moves its maximum as they say.
+    pub fn take_up(&mut self, health: Option<Health>, spent: Spent) {
+        self.sheet = Sheet::with_maximum(self.sheet.clone(), spent.shifted(self.sheet.hp));
+        (self.health, self.spent) = (health, spent);
+    }
+
     /// Makes the changes that turned `old` into `new`.
     pub(super) fn merge(&mut self, old: &Creature, new: &Creature) {
         Sheet::edit(&mut self.sheet).merge(&old.sheet, &new.sheet);

@@ -15,7 +15,7 @@ use crate::{
     forecast::Forecast,
     grid::{Field, MapSize, Point, Region, Segment, Space, Square},
     lists::{Lean, Sorting},
-    model::{Cause, Combatant, CombatantId, Life, Side, Size},
+    model::{Cause, Combatant, CombatantId, Side, Size},
 };
 
 pub enum Drawing {
@@ -66,7 +66,7 @@ impl Drawing {
                 _ => Mark::None,
             };
             let effects = c.conditions.iter().filter(|active| active.cause != Cause::Wounds);
-            let dying = matches!(c.health.life, Life::Dying { .. }).then(|| "dying".to_owned());
+            let dying = c.is_dying().then(|| "dying".to_owned());
             Token {
                 name: c.name.to_string(),
                 letters: monograms.of(&c.name),

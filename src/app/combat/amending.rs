@@ -81,7 +81,7 @@ pub(crate) fn record_amended(
     fn pairs<'a>(now: &'a Cast, then: &'a Cast) -> impl Iterator<Item = (&'a TargetResult, &'a TargetResult)> {
         now.resolution().into_iter().zip(then.resolution()).flat_map(|(a, b)| a.results.iter().zip(&b.results))
     }
-    let changed = pairs(&cast, &was).positions(|(now, then)| now != then).gather();
+    let changed = pairs(&cast, &was).positions(|(now, then)| !now.is_like(then)).gather();
     session
         .named
         .extend(cast.resolution().iter().flat_map(|done| results.iter().map(|at| done.results[*at].target.id)));
@@ -113,10 +113,10 @@ pub(crate) fn record_amended(
 /// The recent casts that came after one, in order.
 pub(crate) async fn casts_since(session: &mut Session, cast: &Cast) -> Answer<Vec<Cast>> {
     let recent = recent_casts(session, |_| false).await?;
-    Ok(recent.into_iter().filter(|it| it.id > cast.id).in_order_of(|it| it.id).collect())
+    Ok(recent.into_iter().filter(|it| it.id > cast.id && it.amendable().is_ok()).in_order_of(|it| it.id).collect())
 }
 
-/// This turn's latest casts that still stand, latest first.
+/// This turn's latest casts, latest first.
 pub(crate) async fn latest_casts(session: &mut Session) -> Answer<Vec<Cast>> {
     recent_casts(session, |step| step.next).await
 }
@@ -133,7 +133,7 @@ async fn recent_casts(session: &mut Session, is_last: fn(&StepSummary) -> bool) 
     }
     let mut casts = Vec::new();
     for id in ids.into_iter().unique().filter(|id| id.0 > session.fight().scene.epoch).gather() {
-        casts.extend(session.store.card::<Cast>(fight, id.0).await?.filter(|cast| cast.amendable().is_ok()));
+        casts.extend(session.store.card::<Cast>(fight, id.0).await?);
     }
     Ok(casts)
 }

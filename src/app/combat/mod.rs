@@ -1,7 +1,7 @@
 //! The commands of a round. Each reads what was typed into a move.
 
 pub(crate) mod action_buttons;
-mod amending;
+pub(crate) mod amending;
 pub mod attacks;
 pub mod autopilot;
 pub mod casting;

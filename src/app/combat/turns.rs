@@ -83,6 +83,9 @@ impl Request for Next {
             refuse!("That turn is over, so nothing changed. /next ends the current one.");
         }
         if !may_end_turn(session) {
+            if autopilot::is_on(session) && session.fight().acting(Viewer::Table).iter().any(|c| c.runs_itself()) {
+                refuse!("It is not your turn. /auto has the bot play it.");
+            }
             refuse!("It is not your turn. Its player or the GM can end it.");
         }
         // Passing the turn a second time must not roll anything a second time.

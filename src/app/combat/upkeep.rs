@@ -7,10 +7,13 @@ use crate::{
     dice::Expr,
     engine::{HpChange, Move},
     lists::Lean,
-    model::{CastId, CombatantId, Condition, Refusal, RepeatedSave, Save, key, nearest},
+    model::{CastId, Combatant, CombatantId, Condition, Refusal, RepeatedSave, Save, key, nearest},
     refuse,
     view::Card,
 };
+
+/// What a table calls the end of dying. It is no condition, though it is typed as one.
+const STABLE: [&str; 3] = ["stable", "stabilised", "stabilized"];
 
 pub struct ChangeHp {
     pub who: String,
@@ -53,6 +56,14 @@ impl Request for AddCondition {
     async fn handle(self, session: &mut Session) -> Answer {
         session.open_between_fights(Some(&self.who)).await?;
         let (ids, condition) = (session.list(&self.who)?, self.name.parse::<Condition>()?);
+        let is_dying = |id: &CombatantId| session.fight().find(*id).is_some_and(Combatant::is_dying);
+        if STABLE.contains(&&*key(&self.name)) && ids.iter().any(is_dying) {
+            if self.rounds.is_some() || self.save.is_some() || self.dc.is_some() {
+                refuse!("Being stable has no duration and no save. Give only who: and name:.");
+            }
+            session.play(Move::Stabilise(ids))?;
+            return session.record_news("");
+        }
         let words = session.engine.game().vocabulary();
         let repeat = match self.save {
             Some(_) if !words.d20 => return Err(Refusal::NoRepeatedSaves(words.title).into()),

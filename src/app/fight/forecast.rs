@@ -6,13 +6,17 @@ use itertools::Itertools;
 
 use super::export::Exported;
 use crate::{
-    app::{Answer, App, Call, Reply, Request, Session, Upload, roster::adding::Add},
+    app::{Answer, App, Call, Reply, Request, Session, Upload, combat::amending::latest_casts, roster::adding::Add},
     dice::Seeded,
     engine::{Dice, Engine},
     forecast::Simulation,
+    lists::Lean,
     model::{Fight, Refusal},
     refuse,
-    view::{cards::forecast, drawing::Drawing},
+    view::{
+        cards::{casts::entering, forecast},
+        drawing::Drawing,
+    },
     workload::MIB,
 };
 
@@ -27,7 +31,8 @@ const SEED: u64 = 1;
 /// Takes a copy of the fight, so that the channel is not kept waiting while it is played.
 struct Prepare {
     add: Option<String>,
-    ready: tokio::sync::oneshot::Sender<Simulation>,
+    /// With the names of this turn's actions whose rolls the table has not entered.
+    ready: tokio::sync::oneshot::Sender<(Simulation, Vec<String>)>,
 }
 
 impl Request for Prepare {
@@ -51,7 +56,10 @@ impl Request for Prepare {
         for id in what_if.scene.waiting_saves.iter().map(|save| save.cast).unique().collect_vec() {
             waiting.push(session.cast(id).await?);
         }
-        _ = self.ready.send(Simulation::new(what_if, SEED)?.with_waiting(waiting));
+        let casts = latest_casts(session).await?;
+        let unentered =
+            casts.iter().flat_map(|cast| entering::unentered(cast, 0).map(|(_, it)| it.action(cast).name.clone()));
+        _ = self.ready.send((Simulation::new(what_if, SEED)?.with_waiting(waiting), unentered.unique().gather()));
         Ok(crate::view::Card::default().private(true).into())
     }
 }
@@ -60,13 +68,16 @@ impl App {
     pub async fn forecast(&self, call: Call, add: Option<String>) -> Answer {
         let (server, (ready, prepared)) = (call.guild, tokio::sync::oneshot::channel());
         let fight = self.handle(call, Prepare { add: add.clone(), ready }).await?.fight;
-        let simulation = prepared.await.map_err(anyhow::Error::from)?;
+        let (simulation, unentered) = prepared.await.map_err(anyhow::Error::from)?;
         let play = move || {
             let start = Instant::now();
             simulation.forecast(MOST_RUNS, 1, || start.elapsed() < TIME)
         };
         let forecast = self.workload.reserve(server, MEMORY).await?.run(play).await;
         let mut card = forecast::card(&forecast).private(true);
+        let left_out = (!unentered.is_empty())
+            .then(|| format!("Left out, as the rolls have not been entered: {}.", unentered.join(", ")));
+        card.lines.splice(..0, left_out);
         card.lines.splice(..0, add.map(|added| format!("With {added} as well. Nobody has been added.")));
         Ok(self.add_picture(Reply { fight, ..card.into() }, server, Drawing::Forecast(Box::new(forecast))).await)
     }

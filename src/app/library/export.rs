@@ -105,7 +105,9 @@ pub(crate) fn add(export: &mut import::Export, shelf: Shelf, row: &Listing<Strin
 }
 
 pub(crate) fn add_creature(export: &mut import::Export, shelf: Shelf, name: &str, creature: Creature) {
-    let Creature { sheet, health, spent, monster, .. } = creature;
+    // A spreadsheet has no place for what has moved a maximum.
+    let sheet = if export.format() == Format::Csv { creature.plain_sheet() } else { creature.sheet.clone() };
+    let Creature { health, spent, monster, .. } = creature;
     let wounds = (shelf == Shelf::Character).then_some(Wounds { health, spent });
     let play = match shelf {
         Shelf::Character => Entry::Character,

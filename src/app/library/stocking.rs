@@ -1,6 +1,6 @@
 //! Putting what a file held into the library: which shelf each entry goes to, and what it replaces there.
 
-use std::{collections::HashMap, sync::Arc};
+use std::collections::HashMap;
 
 use super::{
     access::{Access, Shelf},
@@ -155,25 +155,22 @@ impl Plan {
     ) -> Answer<()> {
         let was = old.as_ref().map(|old| old.record.clone()).unwrap_or_default();
         let sheet = characters::with_own_rules(&was.sheet, sheet);
-        let Wounds { health, spent } = wounds.unwrap_or_else(|| Wounds {
-            health: was.health.map(|health| health.under_new_sheet(&was.sheet, &sheet)),
-            spent: was.spent.clone(),
-        });
         let id = was.id.clone().unwrap_or_else(|| CharacterId::new(self.interaction, self.own));
-        let new = Creature {
-            id: Some(id),
-            sheet: Arc::new(sheet),
-            health,
-            spent,
-            conditions: was.conditions.clone(),
-            monster: false,
-        };
+        let as_in_file = Creature { id: Some(id), ..sheet.into() };
+        let mut new = Creature { conditions: was.conditions.clone(), ..as_in_file.clone() };
+        match wounds {
+            Some(Wounds { health, spent }) => new.take_up(health, spent),
+            None => {
+                new.take_up(None, was.spent.clone());
+                new.health = was.health.map(|health| health.under_new_sheet(&was.sheet, &new.sheet));
+            }
+        }
         self.writes.push(Write::entry(self.access.place(Shelf::Character), name, &new, true)?);
         self.own += 1;
         if let Some(old) = old.filter(|old| old.record != new) {
             add_creature(&mut self.replaced, Shelf::Character, &old.name, old.record);
         }
-        self.updated.extend(was.id.map(|_| new));
+        self.updated.extend(was.id.map(|_| as_in_file));
         Ok(())
     }
 
@@ -222,7 +219,10 @@ impl Request for Stock {
         let mut is_hero_changed = false;
         for character in &self.updated {
             let playing = characters::playing(session.fight(), session.call.user, character);
-            let Some(old) = playing.filter(|hero| session.in_fight() && hero.sheet != character.sheet).cloned() else {
+            let Some(old) = playing
+                .filter(|hero| session.in_fight() && Creature::of(hero).plain_sheet() != character.sheet)
+                .cloned()
+            else {
                 continue;
             };
             is_hero_changed = true;

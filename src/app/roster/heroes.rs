@@ -118,10 +118,12 @@ impl Join {
         let old = session.fight().get(id)?.clone();
         let is_saved = character.record.id.is_some();
         // A newcomer has it already, less whatever raised its maximum in the last fight.
-        let saved_sheet = (is_saved && !is_linked && present.is_some()).then(|| character.record.sheet.clone());
+        let saved_sheet = (is_saved && !is_linked && present.is_some()).then(|| character.record.plain_sheet());
         let mark = session.engine.events().len();
         let file = file.map(|sheet| Sheet { portrait: old.true_sheet().portrait.clone(), ..sheet });
-        if let Some(sheet) = file.map(Arc::new).or(saved_sheet).filter(|sheet| *sheet != old.sheet) {
+        if let Some(sheet) =
+            file.map(Arc::new).or(saved_sheet).filter(|sheet| *sheet != Creature::of(&old).plain_sheet())
+        {
             session.change_sheet(id, SheetMove::Replace(sheet))?;
         }
         session.engine.without_rules().get_mut(id)?.saved =

@@ -75,6 +75,8 @@ impl Session {
         for hero in fight.each_mut(|c| c.saved.is_some() && !c.conditions.iter().all(lasts)) {
             hero.conditions.retain(lasts);
         }
+        let is_over = |c: &Combatant| c.concentration.as_ref().is_some_and(|held| Some(held.cast.0) <= ended_at);
+        fight.each_mut(|c| c.saved.is_some() && is_over(c)).for_each(|c| c.concentration = None);
         Ok(())
     }
 }

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::Session;
 use crate::{
-    app::{Answer, Reply, roster::characters::remember_heroes},
+    app::{Answer, Reply, combat::autopilot, roster::characters::remember_heroes},
     engine::Cast,
     lists::Lean,
     model::{Change, CombatantId, Event, EventKind, Fight, Viewer},
@@ -32,7 +32,7 @@ impl Session {
 
     /// The same, with more lines for the card.
     pub(crate) fn record_cast_with(&mut self, mut cast: Cast, more: impl Fn(Perspective) -> Vec<String>) -> Answer {
-        crate::app::combat::autopilot::answer(self, &mut cast);
+        autopilot::answer(self, &mut cast);
         self.casts.push((cast.clone(), None));
         let private = self.is_private();
         let mut reply = self.record(|perspective, events| {
@@ -58,7 +58,7 @@ impl Session {
 
     pub(crate) fn record_step(&mut self, next: bool, draw: &dyn Fn(Perspective, &[Event]) -> Card) -> Answer {
         self.engine.conclude()?;
-        crate::app::combat::autopilot::take_opportunities(self)?;
+        autopilot::take_opportunities(self)?;
         let private = self.is_private();
         let mut card = draw(self.perspective(private), self.engine.events()).private(private);
         if card.title.is_empty() && card.lines.is_empty() {
@@ -165,7 +165,10 @@ impl Session {
         let seen = casts.iter().filter(|cast| result::concerns(perspective, cast));
         let mut cards: Vec<Card> = seen.map(|cast| result::card(perspective, cast)).gather();
         let told = card.tone == Tone::Turn && !card.private;
-        if self.in_fight() && !told && turn_of(self.fight()).is_some_and(|now| Some(now) != turn_of(&before)) {
+        // The bot stopped as the fight was decided, and the table needs the button that has it play on.
+        let is_open_again = autopilot::is_on(self) && before.outcome().is_some() && self.fight().outcome().is_none();
+        let is_new = |now| Some(now) != turn_of(&before) || is_open_again;
+        if self.in_fight() && !told && turn_of(self.fight()).is_some_and(is_new) {
             cards.push(turn::card(perspective, &[]));
         }
         for debtor in perspective.living() {

@@ -12,7 +12,7 @@ use crate::autopilot::{
     estimates::Case,
     estimates::worth::{self, HORIZON},
     repertoire::{Ability, Aimed, Kind},
-    surroundings::{Seen, Surroundings},
+    surroundings::{Seen, Surroundings, has_one_enemy_left},
 };
 use crate::{
     aim::Aim,
@@ -59,7 +59,8 @@ impl<'a, 's> Chooser<'a, 's> {
         let to_beat = |best: &Option<Plan>| best.as_ref().map_or(LEAST_WORTH, |plan| plan.worth);
         let mut hopes = SmallVec::<[(f64, &Ability); 8]>::new();
         // A blow's worth is capped by the hit points that are left, so a boon would always beat the last one.
-        let may_win = best.as_ref().is_some_and(|plan| plan.drops >= LIKELY) && self.surroundings.has_one_enemy_left();
+        let may_win = best.as_ref().is_some_and(|plan| plan.drops >= LIKELY)
+            && has_one_enemy_left(self.surroundings.fight, self.surroundings.actor);
         for ability in abilities.iter().filter(|it| !(it.is_for_one_enemy || may_win && it.is_a_boon())) {
             let hope = self.most_worth(ability);
             if hope > to_beat(&best) {

@@ -17,6 +17,9 @@ use crate::{
 use itertools::Itertools;
 use smallvec::SmallVec;
 
+/// A blow at a caster that is worth a smaller share of its best blow is not worth the try.
+const LONG_SHOT: f64 = 0.2;
+
 /// The best ability to use on one enemy.
 #[derive(Clone, Copy)]
 struct AttackChoice<'r> {
@@ -65,13 +68,16 @@ impl Chooser<'_, '_> {
         enemies: impl Iterator<Item = &'e Seen<'e>>,
     ) -> Option<Plan<'r>> {
         let mut best: Option<(AttackChoice, &Seen, Appeal)> = None;
-        for seen in enemies {
-            let Some(choice) = self.on(abilities, tactics, seen) else { continue };
+        let choices: SmallVec<[_; 16]> =
+            enemies.filter_map(|seen| Some((self.on(abilities, tactics, seen)?, seen))).collect();
+        let most_harm = choices.iter().map(|(choice, _)| choice.worth).fold(0.0, f64::max);
+        for &(choice, seen) in &choices {
             let drops = choice.prospect.worth.drops;
             let appeal = Appeal {
                 is_urgent: seen.it.is_able() || !self.surroundings.is_threatened,
                 drops: if drops >= LIKELY { drops } else { 0.0 },
-                concentrates: keeps_concentrating(self.surroundings.fight, seen.it),
+                concentrates: choice.worth >= LONG_SHOT * most_harm
+                    && keeps_concentrating(self.surroundings.fight, seen.it),
                 is_beside: seen.is_beside,
                 is_bloodied: seen.it.health.vigour(seen.it.sheet.hp) == VisibleHealth::Bloodied,
                 worth: choice.worth,

@@ -12,12 +12,11 @@ use self::worth::{Use, Worth};
 use super::{
     repertoire::{Ability, Answers, Kind, Repertoire},
     surroundings::{Seen, Surroundings},
-    walking::route::Speed,
 };
 use crate::{
     engine::{AttackMove, Authority, CastValues, Sightline, Targeting},
     games::game_of,
-    model::{AttackKind, Combatant, Fight, Sheet},
+    model::{AttackKind, Combatant, Fight, Sheet, Speed},
 };
 
 /// On a map the cases could grow for as long as the runs go on.

@@ -2,7 +2,7 @@
 
 pub(super) mod route;
 
-use self::route::{Nearness, Route, Router, Speed};
+use self::route::{Nearness, Route, Router};
 use super::{
     Autopilot, Why,
     choosing::{Plan, favour},
@@ -16,7 +16,7 @@ use crate::{
     grid::{Door, Feet, Space},
     lists::Lean,
     model::{
-        Action, AttackKind, Combatant, CombatantId, CreatureType, Fight, Life, Rank, Save, Tactics, effect::Property,
+        Action, AttackKind, Combatant, CombatantId, CreatureType, Fight, Rank, Save, Speed, Tactics, effect::Property,
     },
 };
 
@@ -126,12 +126,8 @@ impl Autopilot<'_> {
     /// Only if one walk gets it there, and it can heal none of them from where it is.
     fn route_to_the_dying(&mut self, id: CombatantId, repertoire: &Repertoire, speed: Speed) -> Option<Route> {
         let (fight, actor) = (self.engine.fight(), self.engine.fight().find(id)?);
-        let is_to_be_saved = |c: &&Combatant| {
-            matches!(c.health.life, Life::Dying { .. })
-                && c.side == actor.side
-                && !c.hidden
-                && !c.is(Property::CantHeal)
-        };
+        let is_to_be_saved =
+            |c: &&Combatant| c.is_dying() && c.side == actor.side && !c.hidden && !c.is(Property::CantHeal);
         let dying = fight.all().filter(is_to_be_saved).filter_map(Combatant::space).gather();
         if dying.is_empty() || !repertoire.all().any(Ability::heals_others) {
             return None;

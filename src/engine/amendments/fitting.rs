@@ -1,5 +1,7 @@
 //! Which amendments fit a result.
 
+use std::borrow::Cow;
+
 use super::Amendment;
 use crate::{
     engine::{Cast, Occasion, Resolution, RollAnswer, Ruling, TargetResult, Verdict},
@@ -88,8 +90,11 @@ impl Cast {
         let fault = match amendment {
             Amendment::Roll { .. } if !result.is_waiting() => AmendFault::AlreadyRolled,
             Amendment::React { by, with } => {
-                let owner = by.map_or(Ok(target), |by| fight.get(by))?;
-                let fault = self.fault_in_answer(fight, result, owner, *with)?;
+                let mut owner = Cow::Borrowed(by.map_or(Ok(target), |by| fight.get(by))?);
+                if let Some(ended_after) = fight.end_of_turn_with(self.id) {
+                    owner.to_mut().go_back_to_turn(ended_after);
+                }
+                let fault = self.fault_in_answer(fight, result, &owner, *with)?;
                 return fault.map_or(Ok(()), |fault| Err(Refusal::CantAmend(owner.name.clone(), fault)));
             }
             Amendment::Halve if adjustments.halved => AmendFault::AlreadyDone,

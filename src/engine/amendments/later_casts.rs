@@ -45,19 +45,22 @@ impl Engine {
             if let Stage::Resolved(resolution) = &mut later.stage {
                 for (at, result) in resolution.results.iter_mut().enumerate().rev().filter(|(_, it)| is_meant(it)) {
                     let ended = ended_since(std::slice::from_ref(result), self.fight.get(target)?);
-                    taken_back.push((which, at, ended, self.take_back(result)));
+                    let gained = self.gained_since(std::slice::from_ref(result));
+                    taken_back.push((which, at, ended, gained, self.take_back(result)));
                 }
             }
         }
         self.settle();
         let stood = self.fight.get(target)?.health.life == Life::Up;
         act(self)?;
-        for (which, at, ended, check) in taken_back.into_iter().rev() {
+        for (which, at, ended, gained, check) in taken_back.into_iter().rev() {
             let later = &mut later[which];
             let mut resolution = later.amendable()?.clone();
             if self.still_happens(later, &mut resolution, at, stood)? {
-                self.roll_outcome(later, &mut resolution, at)?;
-                self.apply_outcome(later, &mut resolution, at)?;
+                self.without_conditions(&gained, |engine| {
+                    engine.roll_outcome(later, &mut resolution, at)?;
+                    engine.apply_outcome(later, &mut resolution, at)
+                })?;
                 check.map_or(Ok(()), |made| self.reuse_concentration_roll(made, &mut resolution.results[at]))?;
                 self.keep_ended(&ended, &mut resolution.results[at])?;
             } else {

@@ -1,11 +1,13 @@
 //! Reactions and late rolls: take a result back, change one thing, and resolve it again with the same dice.
 
+mod as_it_was;
 mod countering;
 mod fitting;
 mod later_casts;
 
 use std::sync::Arc;
 
+use self::as_it_was::left_by;
 use super::{
     Advantage, Cast, Dice, Engine, Occasion, Resolution, Ruling, Stage, TargetResult, resolution::attack::is_needless,
 };
@@ -51,8 +53,7 @@ enum RolledCheck {
 
 /// The conditions that these results left their target with, and that it no longer has.
 fn ended_since(results: &[TargetResult], target: &Combatant) -> Vec<ActiveCondition> {
-    let mut left = Vec::new();
-    results.iter().for_each(|result| result.receipt.change_conditions(target.id, &mut left));
+    let mut left = left_by(results, target.id);
     left.retain(|given| given.cause != Cause::Wounds && !target.conditions.iter().any(|own| own.is(given)));
     left
 }
@@ -159,9 +160,22 @@ impl Engine {
         again: &[usize],
         has_new_triggers: bool,
     ) -> Result<(), Refusal> {
+        let old: Vec<TargetResult> = again.iter().map(|at| resolution.results[*at].clone()).collect();
+        let later = self.gained_since(&old);
+        self.without_conditions(&later, |engine| engine.replace_results(cast, resolution, again, old, has_new_triggers))
+    }
+
+    fn replace_results(
+        &mut self,
+        cast: &Cast,
+        resolution: &mut Resolution,
+        again: &[usize],
+        old: Vec<TargetResult>,
+        has_new_triggers: bool,
+    ) -> Result<(), Refusal> {
         let id = resolution.results[again[0]].target.id;
         let (present, mark) = (self.fight.clone(), self.events.len());
-        let old: Vec<TargetResult> = again.iter().map(|at| resolution.results[*at].clone()).collect();
+
         let then = old.iter().rev().find_map(|result| result.receipt.health_of(id, &present));
         let ended = ended_since(&old, present.get(id)?);
         let target = self.fight.get_mut(id)?;
@@ -228,8 +242,9 @@ impl Engine {
     /// A result that is resolved again does not bring back the conditions that have ended since it first was.
     fn keep_ended(&mut self, ended: &[ActiveCondition], result: &mut TargetResult) -> Result<(), Refusal> {
         let id = result.target.id;
-        self.fight.get_mut(id)?.conditions.retain(|active| !ended.iter().any(|it| it.is(active)));
-        let is_over = |given: &Condition| ended.iter().any(|it| it.condition == *given);
+        let target = self.fight.get_mut(id)?;
+        target.conditions.retain(|active| !ended.iter().any(|it| it.is(active)));
+        let is_over = |given: &Condition| ended.iter().any(|it| it.condition == *given) && !target.has(given);
         result
             .events
             .retain(|event| event.who.id != id || !matches!(&event.what, EventKind::Gained(given) if is_over(given)));

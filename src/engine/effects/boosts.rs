@@ -11,7 +11,7 @@ use crate::{
 impl<'a> Targeting<'a> {
     /// Works them into the action itself, so that its odds, its roll and its card all have them.
     pub(crate) fn boost(self, caster: &Combatant, action: &mut Action, values: &mut CastValues) -> Result<(), Refusal> {
-        let could_change = |it: &Applied| it.modifier.quantity() != Some(Quantity::Healing) || action.heal.is_some();
+        let could_change = |it: &Applied| it.modifier.quantity() != Some(Quantity::Healing) || action.heals();
         if !self.boosts(caster, action, values.slot).iter().any(could_change) {
             return Ok(());
         }
@@ -20,7 +20,7 @@ impl<'a> Targeting<'a> {
             let dice = match applied.modifier.quantity() {
                 // An attack's damage is added as it hits.
                 Some(Quantity::SpellDamage) if listed.is_spell() && listed.attack.is_none() => action.damage.as_mut(),
-                Some(Quantity::Healing) => action.heal.as_mut(),
+                Some(Quantity::Healing) if listed.heals() => action.heal.as_mut(),
                 Some(Quantity::Targets) => action.targets.as_mut(),
                 _ => None,
             };

@@ -9,7 +9,7 @@ use crate::{
     lists::{Lean, Sorting},
     model::{
         Action, ActiveCondition, Arrival, Cause, Combatant, CombatantId, Concentration, DamageTally, EventKind,
-        Recruit, Refusal, Shapes, Sheet, Spot, Timer, key, singular,
+        Recruit, Refusal, Shapes, Sheet, Speed, Spot, Timer, key, singular,
     },
 };
 
@@ -17,12 +17,14 @@ use crate::{
 const MOST_SUGGESTED: usize = 6;
 
 impl Targeting<'_> {
-    /// The forms that someone may take and that have an attack, the strongest first.
+    /// The forms that someone may take and that have an attack, the strongest first, and those that need water last.
     pub fn forms(self, shapes: &Shapes, level: u32, own: &Sheet) -> Vec<(&'static str, &'static Sheet)> {
         let monsters = self.game().book().monsters().iter();
         let allowed = monsters.filter(|(_, monster)| shapes.allows(monster, shapes.level.unwrap_or(level), own));
         let fighters = allowed.filter(|(_, monster)| monster.weapons().next().is_some());
-        fighters.in_order_of(|(_, monster)| std::cmp::Reverse((monster.xp, monster.hp))).collect()
+        fighters
+            .in_order_of(|(_, monster)| std::cmp::Reverse((Speed::suits_a_floor(monster), monster.xp, monster.hp)))
+            .collect()
     }
 }
 
@@ -40,10 +42,14 @@ impl Engine {
         let is_allowed = |(_, monster): &(&str, &Sheet)| shapes.allows(monster, level, own);
         let strongest = || self.targeting().forms(shapes, level, own).into_iter();
         let found = match &cast.values.choice {
-            Some(typed) => monsters.get(typed).filter(is_allowed),
+            Some(typed) => monsters.get(typed),
             None => monsters.get(&shapes.usual).filter(is_allowed).or_else(|| strongest().next()),
         };
         let (name, monster) = found.ok_or_else(|| no_such_choice(cast, strongest().map(|(name, _)| name)))?;
+        if let Some(fault) = shapes.fault(monster, level, own) {
+            let usual = strongest().take(MOST_SUGGESTED).map(|(name, _)| name.to_owned()).gather();
+            return Err(Refusal::FormNotAllowed { form: name.to_owned(), fault, usual });
+        }
         if target.has(condition) {
             self.fight.get_mut(id)?.take_form(name, monster, shapes, condition.clone());
             self.tell(id, EventKind::Form(Some(name.to_owned())));
@@ -105,12 +111,11 @@ impl Engine {
             return Err(Refusal::TooManySummoned { creature: name.to_owned(), most });
         }
         let Combatant { side, player, hidden, .. } = *self.fight.get(caster)?;
-        let recruit = Recruit {
-            name: name.parse()?,
-            count: count.unwrap_or(most) as usize,
-            side,
-            sheet: Arc::new(monster.clone()),
-        };
+        // Or there would be no end to them.
+        let mut sheet = monster.clone();
+        sheet.actions.retain(|action| action.summons.is_none());
+        let recruit =
+            Recruit { name: name.parse()?, count: count.unwrap_or(most) as usize, side, sheet: Arc::new(sheet) };
         let ids = self.fight.recruit_as(recruit, hidden)?;
         self.fight.each_mut(|c| ids.contains(&c.id)).for_each(|c| (c.player, c.conjured) = (player, true));
         ids.iter().for_each(|id| self.tell(*id, EventKind::Summoned));

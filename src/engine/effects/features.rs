@@ -4,7 +4,7 @@ use crate::{
     engine::{Engine, Happening, Targeting},
     model::{
         Action, ActiveCondition, Cause, Combatant, CombatantId, Concentration, Counter, EffectOrigin, EventKind,
-        FeatureId, InForce, Obstacle, Refusal, Timer, bounded,
+        FeatureId, InForce, Obstacle, PastTurn, Refusal, Timer, bounded,
         effect::{Cost, Effect, FeatureUse, Occurrence, Property, Refill, Rule, RuleKind, Spends, Variable},
     },
 };
@@ -29,8 +29,10 @@ impl Combatant {
             _ if effect.costs_slot && paid_by.is_none() && self.slot_for(effect, usage).is_none() => {
                 Err(Refusal::NoSlotFor(name(), title()))
             }
-            _ if effect.spell && self.is(Property::CantCast) => {
-                Err(Refusal::Obstacle(Obstacle::CantCast(name(), title())))
+            _ if effect.spell
+                && let Some(cause) = self.cause_of(Property::CantCast) =>
+            {
+                Err(Refusal::Obstacle(Obstacle::CantCast(name(), title(), cause.label().to_owned())))
             }
             Some(given) if self.has(given) && has_a_price && !effect.toggle => {
                 Err(Refusal::AlreadyHas(name(), given.clone()))
@@ -297,6 +299,10 @@ impl Engine {
 
     /// Gives back whatever can be used once a turn.
     pub(in crate::engine) fn refill_turn_uses(&mut self) {
-        self.fight.each_mut(|c| c.awaits(Refill::Turn)).for_each(|c| c.refill(Refill::Turn));
+        let ended_after = self.fight.scene.order.now().filter(|_| self.events.is_read()).map(|turn| turn.began_after);
+        for spender in self.fight.each_mut(|c| c.awaits(Refill::Turn)) {
+            let uses = spender.refill(Refill::Turn);
+            spender.history.past_turn = ended_after.map(|ended_after| Box::new(PastTurn { ended_after, uses }));
+        }
     }
 }

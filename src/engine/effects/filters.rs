@@ -55,7 +55,7 @@ impl RollContext<'_> {
             Filter::Area => action(&|action| action.area.is_some()),
             Filter::Descriptor(descriptor) => action(&|action| action.tagged(Tag::Descriptor(*descriptor))),
             Filter::Fear => action(&|action| action.tagged(Tag::Fear)),
-            Filter::Healing => action(&|action| action.heal.is_some()),
+            Filter::Healing => action(&Action::heals),
             Filter::School(school) => action(&|action| action.school == Some(*school)),
             Filter::Skill => action(&|action| matches!(action.best_of[..], [Test::Skill(_), ..])),
             Filter::With(name) if self.action.is_none() => {

@@ -153,7 +153,11 @@ impl RollContext<'_> {
                 self.whom(effect.on, from).into_iter().filter(is_allowed).map(|c| c.id).gather();
             let mut what = effect.what.clone();
             what.amount_mut().into_iter().for_each(|amount| *amount = from.value_in(amount, figures).into());
-            let is_idle = !regains_itself(&what) && owner.has_nothing_to_regain(&what);
+            let heals_the_unhurt = occurrence == Occurrence::Used
+                && effect.is_on_owner()
+                && matches!(what, Consequence::Heal(_))
+                && !owner.is_wounded();
+            let is_idle = heals_the_unhurt || !regains_itself(&what) && owner.has_nothing_to_regain(&what);
             effects.extend((!whom.is_empty() && !is_idle).then_some((what, whom)));
         }
         let is_free = effects.iter().all(|(what, _)| *what == Consequence::End || regains_itself(what));

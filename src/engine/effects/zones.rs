@@ -106,9 +106,14 @@ impl Engine {
         who: &[CombatantId],
     ) -> Result<(), Refusal> {
         let Some(zone) = self.zone(origin).filter(|zone| zone.acts_on(trigger)) else { return Ok(()) };
-        let fresh = |id: &CombatantId| !zone.struck.contains(id) || !self.fight.scene.order.is_running();
+        // Two castings of one spell don't add up on whoever stays where they overlap.
+        let counts = |other: &&Zone| {
+            other.cast == origin || trigger != ZoneMoment::Enter && other.action.name == zone.action.name
+        };
+        let was_struck = |id| self.fight.scene.zones.iter().filter(counts).any(|it| it.struck.contains(id));
+        let fresh = |id| !was_struck(id) || !self.fight.scene.order.is_running();
         let caught = |id: &CombatantId| self.fight.find(*id).is_some_and(|c| zone.affects(c));
-        let targets: Vec<CombatantId> = who.iter().copied().filter(|id| caught(id) && fresh(id)).gather();
+        let targets: Vec<CombatantId> = who.iter().filter(|id| caught(id) && fresh(*id)).copied().gather();
 
         let mut action = Action { gm: None, feature: None, ..zone.action.clone() };
         action.tags.retain(|tag| !matches!(tag, Tag::Choose(_)));

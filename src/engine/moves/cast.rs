@@ -1,14 +1,16 @@
 //! Whether a spell or an action may be used, and on whom.
 
+use std::cmp::Reverse;
+
 use itertools::Itertools;
 
 use super::Authority;
 use crate::{
-    aim::Aim,
+    aim::{Aim, Crowd, Stake},
     engine::{Aiming, Cast, Engine, Landing, Stage, TargetChoices, Targeting},
     grid::Placement,
     lists::{Distinct, Lean, Sorting},
-    model::{Action, Combatant, CombatantId, Obstacle, Refusal, Viewer, ZoneMoment, effect::Property},
+    model::{Action, Cause, Combatant, CombatantId, Obstacle, Refusal, Viewer, ZoneMoment, effect::Property},
 };
 
 /// Where a cast is sent.
@@ -164,7 +166,8 @@ impl Targeting<'_> {
             _ if !action.is_aimed() => (vec![Aim::default()], None),
             _ if named.is_empty() => {
                 let needs_nobody = action.lasting.is_some() || !action.has_effect();
-                (crowd.best().into_iter().chain(needs_nobody.then(Aim::default)).gather(), None)
+                let best = self.all_darts_at_one(cast, crowd).into_iter().chain(crowd.best());
+                (best.chain(needs_nobody.then(Aim::default)).gather(), None)
             }
             Ok(aim) => (vec![aim], None),
             Err(fault) => (crowd.repairs(named), Some(fault)),
@@ -180,22 +183,41 @@ impl Targeting<'_> {
         };
         (aims.into_iter().map(|aim| self.trim(action, aim)).unique_by(likeness).gather(), fault)
     }
+
+    /// At a foe whom the caster's concentration has marked, or else at one that it is fighting, or else at the most harmed.
+    fn all_darts_at_one(self, cast: &Cast, crowd: &Crowd) -> Option<Aim> {
+        let caster =
+            self.fight.find(cast.caster_id()?).filter(|_| cast.action.darts.is_some() && cast.most_targets() > 1)?;
+        let mark = caster.concentration.as_ref().map(|held| Cause::Concentration(held.cast));
+        let foes = crowd.candidates().filter(|it| it.stake == Stake::Foe).filter_map(|it| self.fight.find(it.id));
+        let foe = foes.min_by_key(|foe| {
+            let is_marked = foe.conditions.iter().any(|it| Some(it.cause) == mark);
+            (
+                !foe.stands(),
+                !is_marked,
+                !foe.shares_a_group_with(caster),
+                Reverse(foe.health.vigour(foe.sheet.hp) as u8),
+            )
+        })?;
+        Some(Aim(vec![vec![foe.id]]))
+    }
 }
 
 impl Combatant {
     /// `slot` is the level of the slot that the action would take.
     pub fn obstacle_to(&self, action: &Action, slot: Option<u8>) -> Option<Obstacle> {
         let name = || self.name.clone();
+        let stops = |applies: bool, property| if applies { self.cause_of(property) } else { None };
         match slot {
             _ if !self.can_take_turn() => Some(Obstacle::Unable(name())),
             Some(level) if !self.has_slot(level) => Some(Obstacle::NoSlot(name(), level)),
             _ if self.spent.actions.contains(action.recharge_name()) => {
                 Some(Obstacle::NotRecharged(name(), action.name.clone()))
             }
-            _ if action.is_spell() && self.is(Property::CantCast)
-                || action.attack.is_some() && self.is(Property::CantAttack) =>
+            _ if let Some(cause) = stops(action.is_spell(), Property::CantCast)
+                .or_else(|| stops(action.attack.is_some(), Property::CantAttack)) =>
             {
-                Some(Obstacle::CantCast(name(), action.name.clone()))
+                Some(Obstacle::CantCast(name(), action.name.clone(), cause.label().to_owned()))
             }
             _ if action.uses.is_none() && action.spends.is_none() && action.feature.is_none() => None,
             _ => {

@@ -67,7 +67,7 @@ impl Cast {
         }
     }
 
-    pub(in crate::engine) fn answers(&self) -> impl Iterator<Item = &RollAnswer> {
+    pub fn answers(&self) -> impl Iterator<Item = &RollAnswer> {
         self.resolution().into_iter().flat_map(|done| &done.results).flat_map(|it| &it.adjustments.answers).stepwise()
     }
 }

@@ -17,9 +17,15 @@ use crate::{
         Aiming, Amendment, AttackMove, Cast, Destination, Dice, Engine, Intent, Ruling, Targeting, Targets,
         WeaponChoice,
     },
+    games::Tag,
     grid::Door,
     lists::Lean,
-    model::{Action, Combatant, CombatantId, Fight, InForce, Rank, Refusal, Spot, Viewer, effect::FeatureUse, key},
+    model::{
+        Action, Combatant, CombatantId, Fight, InForce, Rank, Refusal, Spot, Viewer,
+        effect::FeatureUse,
+        effect::{Cost, Effect},
+        key,
+    },
 };
 
 /// Everything that a combatant may do now.
@@ -66,7 +72,9 @@ pub fn ready_actions(fight: &Fight, actor: &Combatant, by: Authority) -> Vec<Mov
     let free = actor.own_features().filter(|it| it.effect.spends.is_none()).flat_map(|it| &it.effect.casts);
     let spells = sheet.spells.iter().chain(free).unique().filter(|name| sheet.action(name).is_none());
     moves.extend(spells.filter_map(|name| usage(targeting, actor, Arc::new(targeting.spell_named(name)?.clone()), by)));
-    for feature in actor.features().filter(|it| it.effect.is_button() && actor.check_use(it.id().into(), by).is_ok()) {
+    let casts_in_answer = |it: &Effect| it.cost == Some(Cost::Reaction) && !it.casts.is_empty();
+    let buttons = actor.features().filter(|it| it.effect.is_button() && !casts_in_answer(it.effect));
+    for feature in buttons.filter(|it| actor.check_use(it.id().into(), by).is_ok()) {
         moves.extend(feature_move(targeting, feature, by));
     }
     moves.extend(actor.conditions.iter().any(|it| it.escape.is_some()).then_some(Move::Escape(actor.id)));
@@ -88,6 +96,11 @@ fn feature_move(targeting: Targeting, feature: InForce, by: Authority) -> Option
         return Some(attack(owner, WeaponChoice::Feature(id)));
     }
     match targeting.action_of(feature, id.into(), None).ok()? {
+        Some(action)
+            if action.tagged(Tag::Stabilises) && !targeting.fight.seen_by(Viewer::Table).any(Combatant::is_dying) =>
+        {
+            None
+        }
         Some(action) => usage(targeting, owner, Arc::new(action), by),
         None if targeting.is_wasted(feature, id.into()) => None,
         None => Some(Move::Activate { who: vec![owner.id], feature: id.into() }),

@@ -127,6 +127,8 @@ pub enum Move {
         who: Vec<CombatantId>,
         change: HpChange,
     },
+    /// The table's word that the dying are stable.
+    Stabilise(Vec<CombatantId>),
     AddCondition {
         who: Vec<CombatantId>,
         condition: Condition,
@@ -224,23 +226,23 @@ impl Engine {
             Move::Travel { who, to } => self.travel(&who, to, by).map(done),
             Move::Door { who, door } => self.use_door(who, door).map(done),
             Move::Regroup(layout) => self.regroup(layout).map(done),
-            Move::Amend { mut cast, results, amendment, mut later } => {
+            Move::Amend { mut cast, results, amendment, mut later } => self.in_turn_of(cast.id, |engine| {
                 for (earlier, at) in results.into_iter().enumerate() {
                     // A save that drops its target takes the rest of a volley with it.
                     let result = cast.resolution().and_then(|done| done.results.get(at));
                     if earlier == 0 || result.is_none_or(|result| result.outcome.is_some()) {
-                        self.amend_before(&mut later, &mut cast, at, amendment.clone())?;
+                        engine.amend_before(&mut later, &mut cast, at, amendment.clone())?;
                     }
                 }
                 Ok(Played { later, ..with(cast) })
-            }
-            Move::Counter { mut cast, spell, by, mut later } => {
+            }),
+            Move::Counter { mut cast, spell, by, mut later } => self.in_turn_of(cast.id, |engine| {
                 match by {
-                    Some(counterer) => self.try_to_counter(&mut cast, spell, &mut later, counterer)?,
-                    None => self.counter(&mut cast, spell, &mut later)?,
+                    Some(counterer) => engine.try_to_counter(&mut cast, spell, &mut later, counterer)?,
+                    None => engine.counter(&mut cast, spell, &mut later)?,
                 }
                 Ok(Played { later, ..with(cast) })
-            }
+            }),
             Move::RollPending { who, adjustments } => self.roll_next_pending(who, &adjustments).map(done),
             Move::Roll { who, test, dc, situation } => self
                 .call_for(by.user, &who, test, CastValues { dc, situation, ..CastValues::default() })
@@ -250,6 +252,7 @@ impl Engine {
             Move::ChangeHp { who, change } => {
                 Ok(Played { roll: Some(Box::new(self.change_hp(&who, &change)?)), ..Played::default() })
             }
+            Move::Stabilise(who) => self.stabilise(&who).map(done),
             Move::AddCondition { who, condition, rounds, repeat } => {
                 self.add_condition(&who, &condition, rounds, repeat).map(done)
             }

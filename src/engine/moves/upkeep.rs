@@ -54,10 +54,15 @@ impl Engine {
     pub(super) fn shake_off(&mut self, who: &[CombatantId], condition: &Condition) -> Result<(), Refusal> {
         let can_end = |c: &Combatant| who.contains(&c.id) && c.endable().any(|(own, _)| own == condition);
         let bearers = self.ids_where(can_end);
+        let effect = self.effect_table().condition(condition);
         if bearers.is_empty() {
-            return Err(Refusal::NoSuchCondition(self.fight.names(who)));
+            let stuck = self.fight.those(|c| who.contains(&c.id) && c.has(condition)).next();
+            return Err(match stuck.zip(effect.and_then(|it| Some((it.ended_by.clone()?, &it.requires)))) {
+                Some((stuck, (way, needs))) => Refusal::FeatureNeeds(stuck.name.clone(), way, needs.to_string()),
+                None => Refusal::NoSuchCondition(self.fight.names(who)),
+            });
         }
-        let cost = self.effect_table().condition(condition).and_then(|it| it.cost);
+        let cost = effect.and_then(|it| it.cost);
         for id in bearers {
             self.note_cost(id, cost)?;
             self.end_conditions(id, |active| active.condition == *condition);
@@ -141,11 +146,11 @@ impl Engine {
 }
 
 impl Combatant {
-    /// The conditions that last until it ends them, each with its rules.
+    /// The conditions that last until it ends them, and that it could end now, each with its rules.
     pub fn endable(&self) -> impl Iterator<Item = (&Condition, &'static Effect)> {
         let table = self.effect_table();
         let all = self.conditions.iter().filter_map(|it| Some((&it.condition, table.condition(&it.condition)?)));
-        all.filter(|(_, effect)| effect.ended_by.is_some())
+        all.filter(|(_, effect)| effect.ended_by.is_some() && effect.requires.hold_for(self))
     }
 
     /// Whether it can use a feature now. A GM may overrule any count.

@@ -11,7 +11,7 @@ use crate::{
     grid::Cover,
     lists::{Lean, ListMap},
     model::{
-        Action, AttackKind, Combatant, CombatantId, Condition, Detail, FeatureId, Fight, OnSave, Rank, Refusal,
+        Action, AttackKind, Cause, Combatant, CombatantId, Condition, Detail, FeatureId, Fight, OnSave, Rank, Refusal,
         RollDetail, WeaponProperty,
         effect::{Modifier, Property, Quantity, Topics},
         is_default,
@@ -90,6 +90,8 @@ pub struct Adjustments {
     /// Its answers whose condition it had when this was first rolled, and which would count twice.
     #[serde(skip_serializing_if = "is_default")]
     pub were_up: Vec<FeatureId>,
+    /// The actor's and the target's as this was rolled. Older rows lack them.
+    pub conditions_then: Option<Vec<(CombatantId, Condition, Cause)>>,
     /// What the actor spent on earlier attacks of the same command, which an amendment may free for this one.
     #[serde(skip)]
     pub spent_earlier: Vec<FeatureId>,

@@ -253,6 +253,13 @@ impl Engine {
         self.set_health(id, Health { temp: health.temp.max(amount.min(MAX_HP)), ..health })
     }
 
+    pub(in crate::engine) fn stabilise(&mut self, who: &[CombatantId]) -> Result<(), Refusal> {
+        who.iter().try_for_each(|id| match self.fight.get(*id)? {
+            dying if dying.is_dying() => self.set_life(*id, Life::Stable),
+            other => Err(Refusal::NotDying(other.name.clone())),
+        })
+    }
+
     pub(in crate::engine) fn set_life(&mut self, id: CombatantId, life: Life) -> Result<(), Refusal> {
         let health = self.fight.get(id)?.health;
         self.set_health(id, Health { hp: health.hp.min(0), life, ..health })

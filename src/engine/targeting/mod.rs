@@ -144,6 +144,7 @@ impl Targeting<'_> {
 
             let stake = match (hostile, target.side == side) {
                 (false, true) if action.heal.is_some() && !needs_healing(target) && known => Stake::Nothing,
+                (false, true) if action.tagged(Tag::Stabilises) && !target.is_dying() => Stake::Nothing,
                 (false, true) => Stake::Foe,
                 (false, false) => Stake::Friend,
                 (true, false) if known && self.is_immune(action, target) => Stake::Nothing,

@@ -7,8 +7,8 @@ use crate::{
     engine::{CastValues, Engine, Happening, Occasion},
     lists::Lean,
     model::{
-        Action, ActiveCondition, Cause, Combatant, CombatantId, EventKind, FeatureId, InForce, Life, Moment,
-        PendingRoll, Progress, Refusal, Timer, TurnSoFar, Viewer, ZoneMoment,
+        Action, ActiveCondition, Cause, Combatant, CombatantId, EventKind, FeatureId, InForce, Moment, PendingRoll,
+        Progress, Refusal, Timer, TurnSoFar, Viewer, ZoneMoment,
         effect::{Occurrence, Refill},
     },
 };
@@ -111,7 +111,7 @@ impl Engine {
                 self.fight
                     .get_mut_if(id, |c| c.awaits(Refill::Round))
                     .into_iter()
-                    .for_each(|c| c.refill(Refill::Round));
+                    .for_each(|c| _ = c.refill(Refill::Round));
             }
         }
         if self.has_timers(clocks) {
@@ -132,9 +132,7 @@ impl Engine {
             let combatant = self.fight.get(id)?;
             match moment {
                 _ if combatant.is_dead() => {}
-                Moment::Start if matches!(combatant.health.life, Life::Dying { .. }) => {
-                    self.owe(id, PendingRoll::Death)?
-                }
+                Moment::Start if combatant.is_dying() => self.owe(id, PendingRoll::Death)?,
                 Moment::Start if combatant.spent.actions.is_empty() => {}
                 Moment::Start => self.recharge(id)?,
                 Moment::End if combatant.conditions.is_empty() => {}

@@ -29,6 +29,9 @@ pub fn resolve(attempt: &Attempt, dice: &mut Dice) -> Result<Outcome, Refusal> {
     }
     let action = attempt.action;
     let mut outcome = Outcome { takes_hold: true, ..Outcome::default() };
+    if !passes_own_check(attempt, dice, &mut outcome.working) {
+        return Ok(Outcome { verdict: Verdict::Unaffected, takes_hold: false, ..outcome });
+    }
     let mut dealt: Option<Parts> = None;
     if action.attack.is_some() {
         dealt = roll_attack(attempt, dice, &mut outcome)?;
@@ -208,6 +211,17 @@ fn ward(attempt: &Attempt, dice: &mut Dice) -> Option<Outcome> {
     let lead = [RollDetail::open(Detail::From(ward.label())), RollDetail::open(Detail::Against(*save, test.against))];
     let working = lead.into_iter().chain(working.into_iter().map(|it| RollDetail::actor(it.0))).gather();
     (!passed).then(|| Outcome { verdict: Verdict::Unaffected, working, ..Outcome::default() })
+}
+
+/// The check that its user must make for an action to work, if there is one.
+fn passes_own_check(attempt: &Attempt, dice: &mut Dice, working: &mut Vec<RollDetail>) -> bool {
+    let Some((skill, actor)) = value_of!(attempt.action.tags, Tag::TakesCheck).zip(attempt.actor) else { return true };
+    let (context, dc) = (RollContext::plain(attempt.fight), attempt.values.dc.unwrap_or(10));
+    let test = dice.keep("check", || rolls::test(&context, actor, Test::Skill(*skill), dc));
+    let (passed, arithmetic) = test.save(&Adjustments::default(), dice);
+    working.push(RollDetail::open(format!("{skill} DC {dc}")));
+    working.extend(arithmetic.into_iter().map(|it| RollDetail::actor(it.0)));
+    passed
 }
 
 /// The attack roll, and the damage that it deals.

@@ -16,7 +16,7 @@ use crate::{
         named,
     },
     lists::Lean,
-    model::Condition,
+    model::{Condition, Skill},
 };
 
 keywords! {
@@ -117,6 +117,7 @@ keywords! {
 
         KillsAt(u32) = "kills at " "",
         NeedsAtMost(u32) = "needs " " or fewer",
+        TakesCheck(Skill) = "takes a " " check",
 
         Within(u32) = "within " " ft",
         StartsWide(u32) = "starts " " ft wide",

@@ -175,6 +175,11 @@ impl Action {
         self.attack.is_some() || self.dc.is_some() && self.save.is_some() && self.area.is_none()
     }
 
+    /// Raising the dead with some hit points is no healing.
+    pub fn heals(&self) -> bool {
+        self.heal.is_some() && !self.tagged(Tag::Revives)
+    }
+
     pub fn is_magical(&self) -> bool {
         self.is_spell() || self.magical
     }

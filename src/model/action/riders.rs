@@ -6,7 +6,7 @@ use serde_with::skip_serializing_none;
 use crate::{
     dice::Expr,
     grid::Square,
-    model::{CombatantId, Condition, CreatureType, Sheet, Test, effect::Filters},
+    model::{CombatantId, Condition, CreatureType, FeatureId, FormFault, Sheet, Test, effect::Filters},
 };
 
 /// An action by which the target ends the conditions. What is left out is filled in as they are given.
@@ -40,6 +40,9 @@ pub struct Worsening {
 pub struct Shapes {
     pub usual: String,
     pub only: Vec<CreatureType>,
+    /// Features that rule a monster out.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub lacking: Vec<FeatureId>,
     /// From each level on. Without any, the limit is the target's own level or rating.
     pub max_cr: Vec<(u32, f32)>,
     pub swims_from: Option<u32>,
@@ -112,11 +115,22 @@ impl Shapes {
     }
 
     pub fn allows(&self, monster: &Sheet, level: u32, target: &Sheet) -> bool {
-        let can = |way: &str, from: Option<u32>| {
-            from.is_none_or(|from| level >= from) || monster.speed.as_ref().is_none_or(|speed| !speed.contains(way))
+        self.fault(monster, level, target).is_none()
+    }
+
+    pub fn fault(&self, monster: &Sheet, level: u32, target: &Sheet) -> Option<FormFault> {
+        let too_early = |way: &str, from: Option<u32>| {
+            from.filter(|from| level < *from && monster.speed.as_ref().is_some_and(|speed| speed.contains(way)))
         };
-        let is_weak_enough = monster.cr.unwrap_or(0.0) <= self.highest_cr(level, target);
-        is_of(&self.only, monster) && is_weak_enough && can("swim", self.swims_from) && can("fly", self.flies_from)
+        let (cr, most) = (monster.cr.unwrap_or(0.0), self.highest_cr(level, target));
+        if !is_of(&self.only, monster) || monster.traits.features().any(|it| self.lacking.contains(&it.id)) {
+            Some(FormFault::WrongKind)
+        } else if cr > most {
+            Some(FormFault::TooStrong { cr, most })
+        } else {
+            let swims = too_early("swim", self.swims_from).map(|from| FormFault::Swims { from });
+            swims.or_else(|| too_early("fly", self.flies_from).map(|from| FormFault::Flies { from }))
+        }
     }
 }
 

@@ -5,8 +5,12 @@ use serde_with::skip_serializing_none;
 
 use crate::{
     dice::DamageType,
-    lists::ListSet,
-    model::{Combatant, CombatantId, Condition, Side, Tactics, effect::Property, is_default},
+    lists::{ListMap, ListSet},
+    model::{
+        Combatant, CombatantId, Condition, FeatureId, Side, Tactics,
+        effect::{Property, Refill},
+        is_default,
+    },
 };
 
 #[skip_serializing_none]
@@ -30,6 +34,15 @@ pub struct History {
     pub shocks: ListSet<Shock>,
     #[serde(skip_serializing_if = "is_default")]
     pub nerve: Nerve,
+    /// The last turn in which it used anything that it has once a turn, for the answers that come late.
+    pub past_turn: Option<Box<PastTurn>>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct PastTurn {
+    /// The latest id that had been given out when it ended.
+    pub ended_after: u32,
+    pub uses: ListMap<FeatureId, u8>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -50,6 +63,18 @@ pub enum Nerve {
 }
 
 impl Combatant {
+    /// None unless it remembers that turn.
+    pub fn uses_in_turn(&self, ended_after: u32) -> Option<&ListMap<FeatureId, u8>> {
+        self.history.past_turn.as_ref().filter(|past| past.ended_after == ended_after).map(|past| &past.uses)
+    }
+
+    /// Puts a past turn's once-a-turn uses in the place of the present turn's, and returns those.
+    pub fn go_back_to_turn(&mut self, ended_after: u32) -> ListMap<FeatureId, u8> {
+        let (present, past) = (self.refill(Refill::Turn), self.uses_in_turn(ended_after).cloned());
+        self.spent.uses.extend(past.unwrap_or_default());
+        present
+    }
+
     pub fn tactics(&self) -> &Tactics {
         let usual = || if self.is_hero() { &Tactics::Cunning } else { Tactics::by_intelligence(&self.sheet) };
         self.true_sheet().tactics.as_ref().unwrap_or_else(usual)

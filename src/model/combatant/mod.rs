@@ -165,6 +165,10 @@ impl Combatant {
         self.health.life == Life::Dead
     }
 
+    pub fn is_dying(&self) -> bool {
+        matches!(self.health.life, Life::Dying { .. })
+    }
+
     /// Neither down nor, as a statue is, out of the fight.
     #[inline]
     pub fn stands(&self) -> bool {

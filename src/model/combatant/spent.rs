@@ -7,7 +7,7 @@ use super::Combatant;
 use crate::{
     lists::{Lean, ListMap, ListSet},
     model::{
-        Action, FeatureId, InForce, Sheet,
+        Action, FeatureId, InForce, MAX_HP, Sheet,
         effect::{Cost, Costs, Property, Refill, RuleKind, Spends, Topics, Uses},
         is_default,
     },
@@ -36,7 +36,12 @@ pub struct Spent {
 impl Spent {
     /// A maximum, with all that has raised or drained it.
     pub fn shifted(&self, maximum: Option<u32>) -> Option<u32> {
-        maximum.map(|max| max.saturating_add_signed(self.raised - self.drained).max(1))
+        maximum.map(|max| max.saturating_add_signed(self.raised.saturating_sub(self.drained)).clamp(1, MAX_HP))
+    }
+
+    /// The same without them.
+    pub fn unshifted(&self, maximum: Option<u32>) -> Option<u32> {
+        maximum.map(|max| max.saturating_add_signed(self.drained.saturating_sub(self.raised)).clamp(1, MAX_HP))
     }
 }
 
@@ -156,9 +161,12 @@ impl Combatant {
         !self.spent.uses.is_empty() && self.spent.uses.keys().any(|id| self.refill_of(*id) <= refill)
     }
 
-    pub fn refill(&mut self, refill: Refill) {
-        let back = self.spent.uses.keys().copied().filter(|id| self.refill_of(*id) <= refill).gather();
-        self.spent.uses.retain(|id, _| !back.contains(id));
+    /// Returns what has come back.
+    pub fn refill(&mut self, refill: Refill) -> ListMap<FeatureId, u8> {
+        let mut back = self.spent.uses.clone();
+        back.retain(|id, _| self.refill_of(*id) <= refill);
+        self.spent.uses.retain(|id, _| !back.contains_key(id));
+        back
     }
 
     /// A feature that is out of reach under another form still waits for its own rest.

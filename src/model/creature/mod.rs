@@ -7,5 +7,6 @@ pub mod portrait;
 pub mod save;
 pub mod sheet;
 pub mod skill;
+pub mod speed;
 pub mod tactics;
 pub mod traits;

@@ -134,6 +134,14 @@ impl Sheet {
         sheet
     }
 
+    /// It stays shared if that is its maximum already.
+    pub fn with_maximum(mut shared: Arc<Sheet>, maximum: Option<u32>) -> Arc<Sheet> {
+        if shared.hp != maximum {
+            Sheet::edit(&mut shared).hp = maximum;
+        }
+        shared
+    }
+
     pub fn save(&self, save: Save) -> i32 {
         self.saves.get(&save).copied().unwrap_or(0)
     }

@@ -161,6 +161,11 @@ impl Fight {
         self.scene.order.turn_of(id).is_some_and(|turn| cast.0 <= turn.began_after)
     }
 
+    /// The latest id that had been given out when a cast's turn ended, if it has.
+    pub fn end_of_turn_with(&self, cast: CastId) -> Option<u32> {
+        self.scene.order.turns.iter().map(|turn| turn.began_after).filter(|after| cast.0 <= *after).min()
+    }
+
     /// Marks the current turn as begun, and returns whether it had not been. One that was delayed has.
     pub(crate) fn begin_current_turn(&mut self) -> bool {
         let order = &mut self.scene.order;

@@ -113,7 +113,7 @@ pub fn reactions(perspective: Perspective, mut card: Card, casts: &[&Cast]) -> C
         let own = buttons.filter(
             |it| matches!(it.press, Press::Answer(_, _, by, ..) | Press::Counterspell(_, by) | Press::CounterAnswer(.., Some(by)) if is_players(by)),
         );
-        own.map(|it| Button { label: offer_label(perspective, cast, &it), ..it })
+        own.map(|it| Button { label: tightened(offer_label(perspective, cast, &it), &it.press), ..it })
     });
     let offers = offers.take(MOST_OFFERS).gather();
     let shown = offers.iter().map(|it| text::label(&it.label)).gather();
@@ -152,6 +152,16 @@ fn offer_label(perspective: Perspective, cast: &Cast, button: &Button) -> String
     }
     let attacker = results.first().and_then(|it| it.actor.as_ref()).filter(|_| cast.occasion == Occasion::Attack);
     format!("{} vs {}", button.label, attacker.map_or(cast.action.name.clone(), |it| perspective.name(it)))
+}
+
+/// A label that is too long loses its middle, which says which blow it answers.
+fn tightened(label: String, press: &Press) -> String {
+    match press {
+        Press::Answer(_, at, ..) if text::label(&label) != label => {
+            label.replace(&format!("({})", result::nth_attack(*at)), &format!("#{}", at + 1))
+        }
+        _ => label,
+    }
 }
 
 impl fmt::Display for Why {

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use crate::{
-    lists::Sorting,
+    lists::{Lean, Sorting},
     model::Side,
     view::{Card, Perspective, bold, cards::status, count},
 };
@@ -26,7 +26,17 @@ pub fn card(perspective: Perspective) -> Card {
             if is_open || all.iter().all(|c| c.is_dead()) { format!(", took {taken}") } else { Default::default() };
         format!("{}: dealt {dealt}{taken}", bold(perspective.list(all)))
     });
-    status::words(perspective).lines(rounds).lines(tallies).lines(experience(perspective))
+    status::words(perspective).lines(rounds).lines(tallies).lines(experience(perspective)).lines(what_ends(perspective))
+}
+
+/// What a player might expect to have still in the next fight.
+fn what_ends(perspective: Perspective) -> Option<String> {
+    let heroes = perspective.fight.seen_by(perspective.viewer).filter(|c| c.saved.is_some());
+    let held = heroes.flat_map(|c| {
+        let shape = c.sheet.beneath.as_ref().map(|beneath| &*beneath.form);
+        c.concentration.iter().map(|held| &*held.name).chain(shape).map(|it| format!("{it} ({})", c.name))
+    });
+    Some(held.joined(", ")).filter(|held| !held.is_empty()).map(|held| format!("These end with the fight: {held}."))
 }
 
 /// For the foes that are down, have fled or are otherwise beaten, shared among the heroes.

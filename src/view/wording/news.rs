@@ -29,6 +29,7 @@ impl Perspective<'_> {
             EventKind::LostFromSight => self.viewer.sees(&event.who),
             _ => self.sees(&event.who),
         };
+        let events = without_what_was_countered(events);
         let told = events.iter().filter(is_known).filter_map(|event| Some((*event, self.happening(event)?))).gather();
         // Each roll for initiative may speak for a whole band, so none is merged with another.
         let runs = told.chunk_by(|a, b| a.1 == b.1 && !matches!(a.0.what, EventKind::Initiative { .. }));
@@ -187,4 +188,22 @@ impl std::fmt::Display for RollPurpose {
             RollPurpose::Effect(name) => f.write_str(name),
         }
     }
+}
+
+/// A condition that a spell gave, and lost again by being countered, is no news.
+fn without_what_was_countered<'e>(events: &[&'e Event]) -> Vec<&'e Event> {
+    let mut told: Vec<&Event> = Vec::new();
+    for event in events {
+        let given = match (&event.what, told.last().map(|last| &last.what)) {
+            (EventKind::Lost(lost), Some(EventKind::Countered(_))) => {
+                told.iter().rposition(|it| it.who.id == event.who.id && it.what == EventKind::Gained(lost.clone()))
+            }
+            _ => None,
+        };
+        match given {
+            Some(at) => _ = told.remove(at),
+            None => told.push(event),
+        }
+    }
+    told
 }

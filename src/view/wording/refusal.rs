@@ -1,6 +1,9 @@
 //! Refusals, in words. Each names the cause and the next step.
 
-use crate::{lists::Lean, model::effect::Refill};
+use crate::{
+    lists::Lean,
+    model::{FormFault, effect::Refill},
+};
 use std::fmt;
 
 use crate::{
@@ -125,6 +128,18 @@ impl fmt::Display for Refusal {
             NoSuchChoice { action, typed, choices } => {
                 say!("{action} can't give “{typed}”. Use as: with one such as {}.", choices.join(", "))
             }
+            NotDying(name) => say!("{name} is not dying, so nothing changed. Name only those who are."),
+            FormNotAllowed { form, fault, usual } => {
+                let why = match fault {
+                    FormFault::WrongKind => "is not a kind of creature that this can give".to_owned(),
+                    FormFault::TooStrong { cr, most } => {
+                        format!("has a challenge rating of {cr}, and the limit is {most}")
+                    }
+                    FormFault::Swims { from } => format!("swims, which takes level {from}"),
+                    FormFault::Flies { from } => format!("flies, which takes level {from}"),
+                };
+                say!("{form} {why}. Use as: with one such as {}.", usual.join(", "))
+            }
             TooManySummoned { creature, most } => {
                 say!("This spell brings from 1 to {most} of {creature}. Ask for a number within that.")
             }
@@ -231,7 +246,7 @@ impl fmt::Display for Obstacle {
             Obstacle::NoUsesLeft(name, feature, refill) => {
                 write!(f, "{name} has no {feature} left until the next {refill}")
             }
-            Obstacle::CantCast(name, action) => write!(f, "A condition stops {name} from using {action}"),
+            Obstacle::CantCast(name, action, cause) => write!(f, "{name} can't use {action} ({cause})"),
             Obstacle::Feature(refusal) => f.write_str(refusal.to_string().split(". ").next().unwrap_or_default()),
             Obstacle::NotRecharged(name, action) => write!(f, "{name}'s {action} has not recharged"),
         }

@@ -1,6 +1,6 @@
 //! Answers that meet what was already there, or that change the blows after them.
 
-use crate::harness::Bot;
+use crate::harness::{Bot, is_refusal};
 
 #[tokio::test]
 async fn shield_is_not_offered_against_a_blow_that_met_a_shield() {
@@ -40,6 +40,7 @@ async fn no_two_answers_on_the_bots_card_read_the_same() {
     let answer = bot.say("/initiative").await;
     let labels = answer.messages.iter().flat_map(|card| card.buttons()).map(|button| &button.label);
     let answers = Vec::from_iter(labels.filter(|label| label.starts_with("Cutting")));
+    assert!(answers.iter().all(|label| !label.contains("attack …")), "{answers:?}");
     assert!(answers.len() > 2 && itertools::Itertools::all_unique(&mut answers.iter()), "{answers:?}");
 }
 
@@ -61,4 +62,59 @@ async fn no_more_dice_can_be_given_up_than_a_sneak_attack_has() {
     assert!(bot.press("ann", &blow, "Cunning Strike (Knock Out)").await.text().contains("6 forgone"));
     assert!(!bot.press("ann", &blow, "Cunning Strike (Obscure)").await.text().contains("amended"));
     assert!(bot.press("ann", &blow, "Cunning Strike (Poison)").await.text().contains("amended"));
+}
+
+#[tokio::test]
+async fn a_late_answer_takes_nothing_from_the_present_turn() {
+    let bot = Bot::start().await;
+    bot.play("/fight start rules:5e-2024\nann: /join name:Ann class:rogue 5\n/add ogre hp:900 ac:1").await;
+    bot.play("/initiative who:Ann value:30\n/initiative").await;
+    let attack = "ann: /attack targets:ogre with:shortsword roll:advantage to_hit:50";
+    let blow = bot.say(attack).await.messages.remove(0);
+    bot.play("/next\n/next").await;
+    let late = bot.press("ann", &blow, "Cunning Strike (Poison)").await.text();
+    assert!(late.contains("1 forgone"), "{late}");
+    assert!(is_refusal(&bot.press("ann", &blow, "Cunning Strike (Trip)").await));
+    let next = bot.say(attack).await.messages.remove(0);
+    assert!(next.text().contains("sneak attack"), "{}", next.text());
+    assert!(bot.press("ann", &next, "Cunning Strike (Trip)").await.text().contains("1 forgone"));
+}
+
+#[tokio::test]
+async fn what_is_had_once_a_turn_is_not_had_again_by_answering_late() {
+    let bot = Bot::start().await;
+    bot.play("/fight start rules:5e-2024\nann: /join name:Ann class:monk 9\n/add ogre hp:900 ac:1").await;
+    bot.play("/initiative who:Ann value:30\n/initiative").await;
+    let first = bot.say("ann: /attack targets:ogre times:1 to_hit:50").await.messages.remove(0);
+    let second = bot.say("ann: /attack targets:ogre times:1 to_hit:50").await.messages.remove(0);
+    assert!(!is_refusal(&bot.press("ann", &first, "Stunning Strike").await));
+    bot.play("/next").await;
+    assert!(is_refusal(&bot.press("ann", &second, "Stunning Strike").await));
+}
+
+#[tokio::test]
+async fn an_amended_blow_neither_meets_nor_ends_what_was_gained_after_it() {
+    for (who, later) in [("Ann", "hiding"), ("Post", "raging")] {
+        let bot = Bot::start().await;
+        bot.play("/fight start\nann: /join name:Ann class:fighter 1\n/add name:Post hp:100 ac:1").await;
+        let blow = bot.say("ann: /attack targets:Post to_hit:50 damage:20 slashing").await.messages.remove(0);
+        bot.play(&format!("/condition add who:{who} name:{later}")).await;
+        let ways = bot.press("gm", &blow, "Amend").await.messages.remove(0);
+        bot.press("gm", &ways, "Halve").await;
+        assert_eq!(bot.hp("Post").await, 90, "{later}");
+        assert!(bot.combatant(who).await["conditions"].to_string().contains(later));
+    }
+}
+
+#[tokio::test]
+async fn a_late_answer_brings_back_no_condition_that_an_earlier_blow_gave() {
+    let bot = Bot::start().await;
+    bot.play("/fight start rules:5e-2024\nann: /join name:Ann class:paladin 5 gear:longsword\n/add ogre hp:900 ac:1")
+        .await;
+    bot.play("/initiative who:Ann value:30\n/initiative").await;
+    let blows = bot.say("ann: /attack targets:ogre to_hit:50").await.messages.remove(0);
+    assert!(blows.text().contains("sapped"), "{}", blows.text());
+    bot.play("/next\n/attack targets:Ann to_hit:-50").await;
+    assert!(bot.press("ann", &blows, "Divine Smite (attack 2)").await.text().contains("amended"));
+    assert!(!bot.combatant("Ogre").await["conditions"].to_string().contains("sapped"));
 }

@@ -81,3 +81,25 @@ async fn a_fight_in_another_channel_does_not_make_a_drain_last() {
     bot.play("/fight start\nann: /join\nann: /rest long").await;
     assert_eq!(health(&bot).await, before);
 }
+
+#[tokio::test]
+async fn a_file_that_was_exported_while_a_maximum_was_moved_leaves_the_old_one_after_a_rest() {
+    let (drain, aid) = ("/attack attacker:specter targets:Ann with:life drain to_hit:50", "ann: /cast aid targets:Ann");
+    let (rested, next) = ("ann: /rest long\n", "/fight end\n/fight start\n");
+    let ways =
+        [("", "/join"), ("", "/import"), (rested, "/join"), (rested, "/import"), (next, "/join"), (next, "/import")];
+    for (format, change) in [("json", drain), ("json", aid), ("csv", aid)] {
+        for (meanwhile, command) in ways {
+            let bot = Bot::start().await;
+            bot.play("/fight start\nann: /join name:Ann class:cleric 5 saves:con -30\n/add specter").await;
+            let before = health(&bot).await[1];
+            bot.play(change).await;
+            let file =
+                bot.say(&format!("ann: /library export format:{format}")).await.messages.remove(0).files.remove(0);
+            std::fs::write(bot.dir.path().join(format!("ann.{format}")), file.bytes).unwrap();
+            bot.play(&format!("{meanwhile}ann: {command} file:ann.{format}")).await;
+            bot.play("/fight end\n/fight start\nann: /join\nann: /rest long").await;
+            assert_eq!(health(&bot).await[1], before, "{format}, {change}, {meanwhile}{command}");
+        }
+    }
+}

@@ -2,6 +2,7 @@
 
 mod adding;
 mod countering;
+mod evenings;
 mod gazes;
 mod holds;
 mod intent;

@@ -211,7 +211,10 @@ fn record_use(session: &mut Session, cast: Cast) -> Answer {
     if let Some(caster) = cast.caster_id().filter(|_| cast.action.is_spell() && !is_improvised) {
         learn_spell(session, caster, &cast.action.name)?;
     }
-    session.record_cast(cast)
+    let is_in_vain = session.fight().between_fights && (cast.action.concentration || cast.action.form.is_some());
+    let warning =
+        is_in_vain.then(|| "This ends when you join a fight. To have it there, use it after /join.".to_owned());
+    session.record_cast_with(cast, |_| Vec::from_iter(warning.clone()))
 }
 
 /// A hero's spells come to their turn card's menu by being cast.

@@ -16,7 +16,7 @@ const MOST_SPELLS: usize = 100;
 pub enum SheetMove {
     /// Its own sheet, with some numbers changed.
     Edit(Arc<Sheet>, NewMaximum),
-    /// Another sheet altogether, as from a file.
+    /// Another sheet altogether, as from a file. Nothing has raised or drained its maximum.
     Replace(Arc<Sheet>),
     Define(Box<Effect>),
     Forget(FeatureId),
@@ -47,11 +47,9 @@ impl Engine {
                 edit(owner, sheet, maximum);
                 self.fit_maximum(id);
             }
-            SheetMove::Replace(mut sheet) => {
-                let maximum = owner.spent.shifted(sheet.hp);
-                if maximum != sheet.hp {
-                    Sheet::edit(&mut sheet).hp = maximum;
-                }
+            SheetMove::Replace(plain) => {
+                let maximum = owner.spent.shifted(plain.hp);
+                let sheet = Sheet::with_maximum(plain, maximum);
                 (owner.health, owner.sheet) = (owner.health.under_new_sheet(&owner.sheet, &sheet), sheet)
             }
             SheetMove::Define(feature) => {

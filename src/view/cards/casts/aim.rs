@@ -251,6 +251,9 @@ fn label(perspective: Perspective, cast: &Cast, named: &[CombatantId], aim: &Aim
         _ if !cast.action.is_aimed() => return "Cast anyway".to_owned(),
         _ if targets.is_empty() => return "Cast on nobody yet".to_owned(),
         ([], []) => ("Cast at ", &targets[..]),
+        _ if named.is_empty() && cast.action.darts.is_some() && cast.most_targets() > 1 && targets.len() == 1 => {
+            ("All at ", &targets[..])
+        }
         _ if named.is_empty() => ("", &targets[..]),
         (added, []) => ("Also hit ", added),
         (_, dropped) => ("Leave out ", dropped),

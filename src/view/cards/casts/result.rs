@@ -90,7 +90,8 @@ pub fn offers(perspective: Perspective, mut card: Card, cast: &Cast) -> Card {
         };
         // A second reaction or bonus action is still there under Amend…, as nothing is ever blocked.
         let fits = |it: &InForce| {
-            it.effect.cost.is_none_or(|cost| !it.owner.turn.used.has(cost))
+            let has_paid = |cost| cast.answers().any(|own| own.by == it.owner.id && own.effect.cost == Some(cost));
+            it.effect.cost.is_none_or(|cost| !it.owner.turn.used.has(cost) && !has_paid(cost))
                 && cast
                     .check_amendment(fight, at, &Amendment::React { by: Some(it.owner.id), with: it.id().into() })
                     .is_ok()
@@ -108,7 +109,7 @@ pub fn offers(perspective: Perspective, mut card: Card, cast: &Cast) -> Card {
         let which = match alike.iter().map(|(_, result, _)| result.target.id).all_unique() {
             _ if alike.len() == 1 => None,
             true => Some(result.target.name.to_string()),
-            false => Some(format!("attack {}", at + 1)),
+            false => Some(nth_attack(*at)),
         };
         let aside = Some(whose.into_iter().chain(which).joined(", ")).filter(|aside| !aside.is_empty());
         let label = format!("{}{}", it.title(), aside.map(|aside| format!(" ({aside})")).unwrap_or_default());
@@ -116,6 +117,10 @@ pub fn offers(perspective: Perspective, mut card: Card, cast: &Cast) -> Card {
     }
     card.buttons.extend(counters(perspective, cast, |it| perspective.knows(it)).into_iter().take(MOST_COUNTERERS));
     card
+}
+
+pub fn nth_attack(at: usize) -> String {
+    format!("attack {}", at + 1)
 }
 
 /// A button for each who could counter one of a cast's spells, and is wanted.
