@@ -63,7 +63,9 @@ impl Autopilot<'_> {
             let (fight, result) = (self.fight(), cast.resolution().map(|done| &done.results[at]));
             let offered = result.into_iter().flat_map(|result| cast.offered_features(fight, result));
             let ends_a_spell = |it: &InForce| it.effect.concentration && keeps_concentrating(fight, it.owner);
-            let own = offered.filter(|it| self.plays(it.owner) && may_answer_with(*it) && !ends_a_spell(it));
+            let actor = result.and_then(|it| it.actor.as_ref());
+            let is_free_to = |it: &Combatant| self.plays(it) && actor.is_none_or(|actor| !it.is_swayed_by(actor.id));
+            let own = offered.filter(|it| is_free_to(it.owner) && may_answer_with(*it) && !ends_a_spell(it));
             let own = own.map(|it| (it.owner.id, it.id(), it.effect.cost, price(it))).gather();
             for (who, feature, cost, price) in own {
                 let amendment = Amendment::React { by: Some(who), with: feature.into() };

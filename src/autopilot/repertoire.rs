@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{
-    estimates::worth::{HORIZON, sway},
+    estimates::worth::{HORIZON, sway, sway_of},
     shapes::Shape,
 };
 use crate::{
@@ -15,6 +15,7 @@ use crate::{
     model::{
         Action, Combatant, Fight, InForce, Skill, Test, ZoneMoment,
         effect::{Consequence, Cost, Effect, FeatureUse, Modifier, Quantity, Refill, Scope, Spends},
+        effect::{Filter, State},
     },
 };
 
@@ -145,6 +146,21 @@ impl Ability {
     /// It only makes its side stronger for the turns to come.
     pub fn is_a_boon(&self) -> bool {
         matches!(&self.kind, Kind::Aimed(aimed) if !aimed.is_hostile && aimed.action.heal.is_none())
+    }
+
+    /// It adds to its owner's attacks on one enemy.
+    pub fn is_a_mark(&self) -> bool {
+        matches!(&self.kind, Kind::Aimed(aimed) if aimed.action.tagged(Tag::FollowsTarget))
+    }
+
+    pub fn rolls_to_hit(&self) -> bool {
+        matches!(&self.kind, Kind::Attacks(_))
+            || matches!(&self.kind, Kind::Aimed(aimed) if aimed.action.attack.is_some())
+    }
+
+    pub fn deals_damage(&self) -> bool {
+        matches!(&self.kind, Kind::Attacks(_))
+            || matches!(&self.kind, Kind::Aimed(aimed) if aimed.action.damage.is_some())
     }
 
     pub fn heals_others(&self) -> bool {
@@ -295,7 +311,11 @@ pub fn is_a_try_to_hide(action: &Action) -> bool {
 
 /// What switching a feature on does for its owner.
 pub fn gain(owner: &Combatant, feature: &Effect) -> f64 {
-    while_on(owner, feature).map_or(0.0, sway)
+    let needs_it =
+        |filter: &Filter| matches!(filter, Filter::Own(State::Has(it)) if feature.gives.as_ref() == Some(it));
+    let rules = owner.own_features().flat_map(|it| it.effect.rules.iter());
+    let unlocked: f64 = rules.filter(|rule| rule.filters.iter().any(needs_it)).map(sway_of).sum();
+    while_on(owner, feature).map_or(0.0, sway) + unlocked.max(0.0)
 }
 
 /// The effect whose rules hold while a feature is switched on.

@@ -8,7 +8,7 @@ use crate::{
     games::game_of,
     grid::Cover,
     model::{
-        Combatant, Fight, GroupSizes, Life, Rank, Viewer, Zone,
+        Combatant, Fight, GroupSizes, Life, Rank, Viewer,
         effect::{Property, Topics},
     },
 };
@@ -93,13 +93,10 @@ impl<'a> Surroundings<'a> {
     /// Less than 1 if, without a map, closing with an enemy would take the actor into a harmful area.
     #[inline]
     pub fn appetite_for_closing(&self, enemy: &Seen) -> f64 {
-        let Surroundings { fight, actor, .. } = *self;
-        let is_in_the_way = |zone: &Zone| {
-            zone.inside.contains(&enemy.it.id)
-                && !zone.inside.contains(&actor.id)
-                && Targeting { fight }.threatens(zone, actor)
-        };
-        if !enemy.is_beside && !fight.has_map() && fight.scene.zones.iter().any(is_in_the_way) { 0.3 } else { 1.0 }
+        match enemy.is_beside || self.fight.scene.zones.is_empty() {
+            true => 1.0,
+            false => appetite_for_entering(self.fight, self.actor, enemy.it),
+        }
     }
 
     pub fn enemies(&self) -> impl Iterator<Item = &Seen<'a>> {
@@ -115,6 +112,14 @@ impl Seen<'_> {
     pub fn is_in_front(&self) -> bool {
         self.it.standing.rank == Rank::Front
     }
+}
+
+/// Without a map, little if an enemy is in a harmful area, and none if that would drop the actor.
+pub fn appetite_for_entering(fight: &Fight, actor: &Combatant, enemy: &Combatant) -> f64 {
+    let (targeting, zones) = (Targeting { fight }, fight.scene.zones.iter().filter(|_| !fight.has_map()));
+    let in_the_way = zones
+        .filter(|it| it.inside.contains(&enemy.id) && !it.inside.contains(&actor.id) && targeting.threatens(it, actor));
+    in_the_way.map(|zone| if targeting.would_drop(zone, actor) { 0.0 } else { 0.3 }).fold(1.0, f64::min)
 }
 
 pub fn has_one_enemy_left(fight: &Fight, actor: &Combatant) -> bool {

@@ -8,6 +8,7 @@ use super::{
     Autopilot, Why,
     estimates::worth::{HORIZON, damage_to, sway},
     repertoire::{Ability, Kind, Part, Repertoire},
+    surroundings::appetite_for_entering,
 };
 use crate::{
     engine::{Move, legal_actions},
@@ -43,8 +44,8 @@ impl Autopilot<'_> {
         let (has_action, has_bonus_action) = (turn.has_action_left(), !turn.used.has(Cost::BonusAction));
         let offered = self.opportunities_for_people();
         let flees = self.fight().find(id).is_some_and(|c| c.is(Property::Flees));
-        let has_walked = turn.walked
-            || if flees { self.flee(id) } else { self.step_out_of_harm(id) || self.approach(id, has_stood_up) };
+        let has_walked =
+            turn.walked || if flees { self.flee(id) } else { self.step_out_of_harm(id) || self.approach(id) };
         if has_walked && self.pauses_for_opportunity(id, &offered) {
             return;
         }
@@ -107,7 +108,6 @@ impl Autopilot<'_> {
         };
         let mut has_action = !actor.turn.used.has(Cost::Action);
         let is_worth_it = |(_, effect): &(&Condition, &Effect)| match effect.cost {
-            // What takes no action takes movement, as standing up does.
             None => sway(effect) < 0.0,
             Some(_) => {
                 let burns = damage_to(effect, Whom::Owner, |_| true);
@@ -115,7 +115,7 @@ impl Autopilot<'_> {
             }
         };
         let hindrances = actor.endable().filter(is_worth_it).gather();
-        let takes_movement = hindrances.iter().any(|(_, effect)| effect.cost.is_none());
+        let takes_movement = hindrances.iter().any(|(_, effect)| effect.takes_movement_to_end());
         for condition in hindrances.into_iter().map(|(it, _)| it.clone()).unique().gather() {
             _ = self.play(Move::ShakeOff { who: vec![id], condition }, id, Why::Hampered);
         }
@@ -189,14 +189,23 @@ impl Autopilot<'_> {
     /// Guards itself, in a game that has a way to, and says why it does no more.
     fn stand_by(&mut self, id: CombatantId, repertoire: &Repertoire) {
         let (fight, is_unarmed) = (self.fight(), repertoire.of_part(Part::Action).is_empty());
-        let could_strike =
-            |c: &Combatant| legal_actions(fight, c, self.by).iter().any(|it| matches!(it, Move::Attack(_)));
+        let could_strike = |c: &Combatant| {
+            let stands = |id: &CombatantId| fight.find(*id).is_some_and(Combatant::stands);
+            legal_actions(fight, c, self.by)
+                .iter()
+                .any(|it| matches!(it, Move::Attack(attack) if attack.targets.iter().any(stands)))
+        };
         let has_nothing_to_walk_for = |c: &Combatant| {
             fight.is_openly_threatened(c)
                 || self.engine.events().is_read() && could_strike(c) && c.shuns().next().is_none()
         };
         let why = if fight.find(id).is_some_and(|c| c.is(Property::CantAttack)) {
             Why::CantAttack
+        } else if fight
+            .find(id)
+            .is_some_and(|c| fight.standing_enemies(c).any(|it| appetite_for_entering(fight, c, it) == 0.0))
+        {
+            Why::OutOfHarm
         } else if is_unarmed || fight.find(id).is_some_and(has_nothing_to_walk_for) {
             Why::NothingUseful
         } else if fight.has_map() && fight.find(id).is_some_and(|c| !c.is(Property::CantMove)) {

@@ -65,6 +65,13 @@ impl Autopilot<'_> {
         let Some(mut plan) = self.plan(id, repertoire.of_part(part), is_allowed) else { return false };
         let is_wasted = match plan.ability.kind {
             Kind::Switch(feature, _) => self.would_waste(id, feature, &repertoire),
+            _ if plan.ability.is_a_mark()
+                && self
+                    .plan(id, repertoire.of_part(Part::Action), |it| !it.takes_a_slot())
+                    .is_none_or(|next| !next.ability.rolls_to_hit()) =>
+            {
+                true
+            }
             _ => {
                 part == Part::BonusAction
                     && plan.ability.takes_a_slot()
@@ -110,7 +117,7 @@ impl Autopilot<'_> {
     /// A spell that adds to its blows on one enemy goes on whomever those blows will.
     fn mark_its_next_target(&mut self, id: CombatantId, plan: &mut Plan, repertoire: &Repertoire) {
         if let Kind::Aimed(mark) = &plan.ability.kind
-            && mark.action.tagged(Tag::FollowsTarget)
+            && plan.ability.is_a_mark()
             && let Some(next) =
                 self.plan(id, repertoire.of_part(Part::Action), |it| it.is_for_one_enemy && !it.takes_a_slot())
             && let Some(target) = next.at.ids().first().and_then(|target| self.fight().find(*target))

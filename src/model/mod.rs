@@ -27,7 +27,7 @@ pub use combatant::{
     CharacterId, Combatant, Side,
     condition::{ActiveCondition, Cause, Concentration, Moment, PendingRoll, RepeatedSave, Timer, WaitingSave},
     health::{Healing, Health, Life, SevereWounds, VisibleHealth},
-    history::{History, Nerve, PastTurn, Shock},
+    history::{History, Nerve, Shock},
     in_force::{EffectOrigin, InForce, RollValues},
     spent::{Counter, DamageTally, Spent, TurnSoFar},
 };

@@ -83,13 +83,9 @@ impl<'a> Perspective<'a> {
             Secret::Actor => actor.is_none_or(|actor| self.viewer.knows(actor)),
             Secret::Target => self.viewer.knows(target),
         };
-        figures
-            .iter()
-            .filter(|figure| known(figure.1))
-            .map(|figure| &figure.0)
-            .joined(" ")
-            .trim_start_matches(['→', ' '])
-            .to_owned()
+        let told = figures.iter().filter(|figure| known(figure.1)).map(|figure| &figure.0).joined(" ");
+        let lacks_its_start = figures.first().is_some_and(|first| !known(first.1)) && told.starts_with(['−', '+']);
+        if lacks_its_start { format!("secret {told}") } else { told.trim_start_matches(['→', ' ']).to_owned() }
     }
 }
 

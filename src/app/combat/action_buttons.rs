@@ -218,8 +218,12 @@ pub(crate) fn activate(session: &mut Session, leader: CombatantId, feature: Feat
 
 pub(crate) fn shake_off(session: &mut Session, leader: CombatantId, mark: Option<u32>) -> Answer {
     let who = band_of(session, leader)?;
-    let endable = who.iter().filter_map(|id| session.fight().find(*id)).flat_map(Combatant::endable);
-    let meant = endable.map(|(it, _)| it).find(|it| mark.is_none_or(|mark| mark == name_mark(it.name()))).cloned();
+    let borne = who.iter().filter_map(|id| session.fight().find(*id)).flat_map(Combatant::conditions);
+    let meant = borne
+        .filter(|it| it.effect.ended_by.is_some())
+        .filter_map(|it| Some(&it.condition()?.condition))
+        .find(|it| mark.is_none_or(|mark| mark == name_mark(it.name())))
+        .cloned();
     let condition = meant.ok_or_else(|| Refusal::NoSuchCondition(session.fight().names(&who)))?;
     session.play(Move::ShakeOff { who, condition })?;
     session.record_news("")

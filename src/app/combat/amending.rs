@@ -81,7 +81,7 @@ pub(crate) fn record_amended(
     fn pairs<'a>(now: &'a Cast, then: &'a Cast) -> impl Iterator<Item = (&'a TargetResult, &'a TargetResult)> {
         now.resolution().into_iter().zip(then.resolution()).flat_map(|(a, b)| a.results.iter().zip(&b.results))
     }
-    let changed = pairs(&cast, &was).positions(|(now, then)| !now.is_like(then)).gather();
+    let changed = pairs(&cast, &was).positions(|(now, then)| now != then).gather();
     session
         .named
         .extend(cast.resolution().iter().flat_map(|done| results.iter().map(|at| done.results[*at].target.id)));

@@ -7,7 +7,7 @@ use crate::{
     dice::Expr,
     engine::{HpChange, Move},
     lists::Lean,
-    model::{CastId, Combatant, CombatantId, Condition, Refusal, RepeatedSave, Save, key, nearest},
+    model::{CastId, CombatantId, Condition, Life, Refusal, RepeatedSave, Save, key, nearest},
     refuse,
     view::Card,
 };
@@ -56,8 +56,8 @@ impl Request for AddCondition {
     async fn handle(self, session: &mut Session) -> Answer {
         session.open_between_fights(Some(&self.who)).await?;
         let (ids, condition) = (session.list(&self.who)?, self.name.parse::<Condition>()?);
-        let is_dying = |id: &CombatantId| session.fight().find(*id).is_some_and(Combatant::is_dying);
-        if STABLE.contains(&&*key(&self.name)) && ids.iter().any(is_dying) {
+        let is_down = |id: &CombatantId| session.fight().find(*id).is_some_and(|c| c.health.life != Life::Up);
+        if STABLE.contains(&&*key(&self.name)) && ids.iter().any(is_down) {
             if self.rounds.is_some() || self.save.is_some() || self.dc.is_some() {
                 refuse!("Being stable has no duration and no save. Give only who: and name:.");
             }

@@ -1,18 +1,23 @@
 //! Which enemy to go for, by tactics, and with what.
 
 use super::{Chooser, LEAST_WORTH, LIKELY, Plan};
-use crate::autopilot::{
-    Why,
-    estimates::Prospect,
-    repertoire::Ability,
-    surroundings::{Seen, Surroundings},
-    using::keeps_concentrating,
-};
 use crate::{
     aim::Aim,
+    autopilot::repertoire::Kind,
     dice::Roller,
     engine::Targets,
+    games::Tag,
     model::{Rank, Tactics, VisibleHealth},
+};
+use crate::{
+    autopilot::{
+        Why,
+        estimates::Prospect,
+        repertoire::Ability,
+        surroundings::{Seen, Surroundings},
+        using::keeps_concentrating,
+    },
+    model::effect::Property,
 };
 use itertools::Itertools;
 use smallvec::SmallVec;
@@ -38,8 +43,13 @@ impl Chooser<'_, '_> {
         let is_fair_game = |seen: &&Seen| {
             seen.is_up || !anyone_stands || *tactics == Tactics::Ruthless && seen.is_beside && seen.is_down()
         };
+        // A blow may break a charm, so those whom it has won over come last.
+        let may_have_charmed =
+            surroundings.fight.may_have([Property::SparesSource, Property::Obeys].into_iter().collect());
+        let is_its_own = |seen: &Seen| may_have_charmed && seen.it.is_swayed_by(surroundings.actor.id);
+        let has_others = may_have_charmed && surroundings.enemies().any(|seen| seen.is_up && !is_its_own(seen));
         let mut enemies = SmallVec::<[(Preference, &Seen); 16]>::new();
-        for seen in surroundings.enemies().filter(is_fair_game) {
+        for seen in surroundings.enemies().filter(is_fair_game).filter(|seen| !(has_others && is_its_own(seen))) {
             let own = Preference::for_enemy(surroundings, tactics, seen);
             enemies.insert(enemies.iter().rposition(|(other, _)| *other <= own).map_or(0, |at| at + 1), (own, seen));
         }
@@ -77,6 +87,7 @@ impl Chooser<'_, '_> {
                 is_urgent: seen.it.is_able() || !self.surroundings.is_threatened,
                 drops: if drops >= LIKELY { drops } else { 0.0 },
                 concentrates: choice.worth >= LONG_SHOT * most_harm
+                    && choice.ability.deals_damage()
                     && keeps_concentrating(self.surroundings.fight, seen.it),
                 is_beside: seen.is_beside,
                 is_bloodied: seen.it.health.vigour(seen.it.sheet.hp) == VisibleHealth::Bloodied,
@@ -111,7 +122,12 @@ impl Chooser<'_, '_> {
         let mut best: Option<AttackChoice> = None;
         for ability in abilities {
             let Some(prospect) = self.estimates.prospect(surroundings, ability, seen, case) else { continue };
-            let worth = prospect.worth.harm * ability.thrift * if prospect.is_melee { for_melee } else { for_a_shot };
+            let liking = match ability.kind {
+                _ if prospect.is_melee => for_melee,
+                Kind::Attacks(_) if *tactics != Tactics::Skirmisher && must_draw_a_blade(surroundings) => 0.4,
+                _ => for_a_shot,
+            };
+            let worth = prospect.worth.harm * ability.thrift * liking;
             if worth > best.map_or(LEAST_WORTH, |choice| choice.worth) && !(keeps_away && prospect.is_melee) {
                 best = Some(AttackChoice { ability, prospect, worth });
             }
@@ -170,6 +186,11 @@ impl Preference {
             is_new: !was_attacked,
         }
     }
+}
+
+/// A monster with an enemy upon it takes a mêlée weapon if it has one, even in a game that lets it shoot as well as ever.
+fn must_draw_a_blade(Surroundings { actor, is_threatened, .. }: &Surroundings) -> bool {
+    *is_threatened && !actor.is_hero() && actor.melee_weapon().is_some_and(|weapon| !weapon.tagged(Tag::BareHands))
 }
 
 /// Why the actor's tactics put an enemy before the others, if they do.

@@ -56,7 +56,7 @@ pub fn sway(effect: &Effect) -> f64 {
     effect.rules.iter().map(weighed).sum::<f64>().clamp(-1.0, 1.0)
 }
 
-fn sway_of(rule: &Rule) -> f64 {
+pub fn sway_of(rule: &Rule) -> f64 {
     let helps = |quantity: &Quantity| match quantity {
         Quantity::Attacks | Quantity::Ac | Quantity::Damage => 1.0,
         Quantity::AttacksAgainst | Quantity::DamageAgainst | Quantity::DamageTaken => -0.8,

@@ -137,3 +137,20 @@ fn nobody_pays_to_dodge_while_held_fast() {
     play(&mut test, 1);
     assert_eq!(test.conditions("Mei"), "restrained");
 }
+
+#[test]
+fn a_berserker_attacks_recklessly_for_its_frenzy() {
+    let mut test = alone(GameId::Dnd2024, "barbarian 9").monsters(1, "Hill Giant").ordered("Ann, Hill Giant");
+    play(&mut test, 1);
+    assert!(test.conditions("Ann").contains("attacking recklessly"), "{}", test.conditions("Ann"));
+}
+
+#[test]
+fn no_mark_is_cast_before_an_action_that_rolls_no_attack() {
+    let told = play(&mut alone(GameId::Dnd2024, "warlock 15").monsters(1, "Lich").ordered("Ann, Lich"), 1);
+    assert_eq!(
+        told.iter().any(|it| it.contains("Hex")),
+        told.iter().any(|it| it.contains("Eldritch Blast")),
+        "{told:?}"
+    );
+}

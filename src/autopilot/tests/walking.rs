@@ -183,3 +183,47 @@ fn it_keeps_an_empty_aura_and_leaves_a_cloud_to_drift() {
         assert!(told.iter().all(|it| !it.contains("(catches")), "{told:?}");
     }
 }
+
+#[test]
+fn it_walks_only_as_far_as_is_left_of_its_speed() {
+    let mut test = on_open_ground("Ogre", "J2");
+    test.edit("Ogre").turn.feet = 30;
+    let told = play(&mut test, 1);
+    assert!(told.iter().all(|told| !told.contains("Greatclub")), "{told:?}");
+    assert!(play(&mut on_open_ground("Ogre", "J2"), 1).iter().any(|told| told.contains("Greatclub")));
+}
+
+#[test]
+fn one_that_cant_get_through_comes_into_normal_range() {
+    let mut test = TestFight::new().heroes("Ann", DUMMY).monsters(1, "Ogre").ordered("Ogre, Ann");
+    let map = crate::grid::Map::from_text("....#.......\n............\n....#.......").unwrap();
+    test.play(&[], |engine| engine.attach(1, map.into()));
+    for (who, square) in [("Ann", "A2"), ("Ogre", "J1")] {
+        test.edit(who).at = Some(Spot { square: square.parse().unwrap(), height: 0 });
+    }
+    let told = play(&mut test, 1);
+    assert!(told[0].contains("closes in") && told[1].contains("Javelin"), "{told:?}");
+}
+
+#[test]
+fn an_unarmed_caster_keeps_its_distance() {
+    let test = TestFight::under(GameId::Mage).heroes("Ann", "hp = 9").monsters(1, "Mind Thief");
+    let told = play(&mut on_an_open_map(test.ordered("Mind Thief, Ann"), &[("Ann", "B2"), ("Mind Thief", "G2")]), 1);
+    assert!(!told.is_empty() && told.iter().all(|told| !told.contains("closes in")), "{told:?}");
+}
+
+#[test]
+fn standing_up_leaves_no_time_for_a_full_attack() {
+    let test = TestFight::under(GameId::Dnd35).heroes("Ann", DUMMY).monsters(1, "Troll");
+    let mut test = test.grouped("Ann + Troll").ordered("Troll, Ann");
+    test.give_condition("Troll", "prone");
+    let told = play(&mut test, 1);
+    assert!(told.len() == 2 && !told[1].contains('+'), "{told:?}");
+}
+
+#[test]
+fn without_a_map_it_stays_out_of_an_area_that_would_drop_it() {
+    let mut test = TestFight::new().heroes("Ann", DUMMY).monsters(1, "Wolf").ordered("Wolf, Ann");
+    test.cast("", "Insect Plague", "Ann", &[1; 5]);
+    assert_eq!(play(&mut test, 1), ["Wolf: (out of harm's way)"]);
+}

@@ -114,3 +114,30 @@ fn it_goes_for_the_last_enemy_and_not_for_a_boon() {
         assert!(told.iter().any(|it| it.contains("on Ann")), "{told:?}");
     }
 }
+
+#[test]
+fn it_leaves_whomever_it_has_charmed_for_last() {
+    for seed in 0..4 {
+        let test = TestFight::new().heroes("Ann, Bob", DUMMY).monsters(1, "Ogre");
+        let mut test = test.grouped("Ann + Ogre").ordered("Ogre, Ann, Bob");
+        test.give_condition("Ann", "charmed");
+        test.edit("Ann").conditions[0].source = Some(test.id("Ogre"));
+        let told = play(&mut test, seed);
+        assert!(told[0].contains("on Bob"), "{told:?}");
+    }
+}
+
+#[test]
+fn an_archer_with_an_enemy_upon_it_takes_its_blade() {
+    let test = TestFight::under(GameId::Adnd).heroes("Ann", "hp = 90, ac = 5").monsters(1, "Orc");
+    let told = play(&mut test.grouped("Ann + Orc").ordered("Orc, Ann"), 1);
+    assert!(!told[0].contains("Bow"), "{told:?}");
+}
+
+#[test]
+fn a_hydra_regrows_no_heads_of_its_own_accord() {
+    let mut test = TestFight::under(GameId::Dnd2024).heroes("Ann", DUMMY).monsters(1, "Hydra").ordered("Hydra, Ann");
+    test.edit("Hydra").health.hp = 40;
+    play(&mut test, 1);
+    assert_eq!(test.hp("Hydra"), 40);
+}

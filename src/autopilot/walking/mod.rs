@@ -29,10 +29,10 @@ const TOUCH: Nearness = Nearness::Reach(5);
 impl Autopilot<'_> {
     /// On a map, walks before it acts: to a dying friend whom it can heal, out of a harmful area, into reach of all its
     /// blows if it would rather strike, or else into range. Returns whether it moved.
-    pub(super) fn approach(&mut self, id: CombatantId, has_stood_up: bool) -> bool {
+    pub(super) fn approach(&mut self, id: CombatantId) -> bool {
         let Some(repertoire) = self.fight().has_map().then(|| self.repertoire(id)).flatten() else { return false };
         let Some(mut speed) = self.speed(id) else { return false };
-        speed.feet >>= u32::from(has_stood_up);
+        speed.feet = speed.feet.saturating_sub(self.fight().find(id).map_or(0, |it| it.turn.feet.into()));
         if let Some(route) = self.route_to_the_dying(id, &repertoire, speed) {
             return self.follow(id, route, Why::FriendIsDown);
         }
@@ -58,7 +58,10 @@ impl Autopilot<'_> {
             route.arrives || from_here.as_ref().is_none_or(|it| !it.is_melee && ends_with_a_shot(fight, actor, route))
         };
         let wants_to_pass = from_here.as_ref().is_none_or(|plan| !plan.is_melee && would_rather_strike(actor));
-        let to_shoot = (from_here.is_none() && would_rather_strike(actor)).then(|| shooting_range(actor)).flatten();
+        let is_a_shot = |plan: &Plan| !plan.is_melee && matches!(plan.ability.kind, Kind::Attacks(_));
+        let to_shoot = (from_here.as_ref().is_none_or(is_a_shot) && would_rather_strike(actor))
+            .then(|| shooting_range(actor))
+            .flatten();
         if let Some(route) = route_to_an_enemy(fight, actor, speed) {
             return is_worth_it(&route) && self.follow(id, route, Why::ClosesIn);
         }
@@ -154,7 +157,10 @@ fn would_rather_strike(it: &Combatant) -> bool {
     };
     let best =
         |kind| it.sheet.weapons().filter(|it| it.attack == Some(kind)).map(|it| in_a_round(it)).fold(0.0, f64::max);
-    let is_a_caster = it.sheet.spells.len() > 3 && it.sheet.multiattack.is_empty() && it.sheet.armor.is_none();
+    let is_unarmed = it.sheet.weapons().all(|weapon| weapon.tagged(Tag::BareHands));
+    let is_a_caster = it.sheet.spells.len() > if is_unarmed { 0 } else { 3 }
+        && it.sheet.multiattack.is_empty()
+        && it.sheet.armor.is_none();
     *it.tactics() != Tactics::Skirmisher && !is_a_caster && best(AttackKind::Melee) >= best(AttackKind::Ranged)
 }
 

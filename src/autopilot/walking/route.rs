@@ -88,7 +88,7 @@ impl<'a> Router<'a> {
 
     /// Whether it stands in an area that goes on harming it, and if so whether it could leave that behind.
     pub fn stands_in_harm(&self) -> Option<bool> {
-        self.hazards.iter().filter(|hazard| hazard.holds_the_mover).map(|hazard| hazard.damage.is_some()).max()
+        self.hazards.iter().filter(|hazard| hazard.holds_the_mover).map(|hazard| !hazard.is_an_aura).max()
     }
 
     /// To the nearest square outside the harmful areas.
@@ -114,9 +114,8 @@ impl<'a> Router<'a> {
         let is_there = |here| goals.iter().any(|there| self.is_near_enough(here, *there, nearness));
         let arrives = |here| is_there(here) && self.is_free(here);
         let shunned = self.others.iter().filter(|(c, _)| self.actor.shuns().any(|id| id == c.id)).gather();
-        let left =
-            self.actor.sheet.hp.map_or(f64::MAX, |_| (self.actor.health.current() + self.actor.health.temp).into());
-        let deadly = self.hazards.iter().filter(|hazard| hazard.damage >= Some(left)).gather();
+
+        let deadly = self.hazards.iter().filter(|hazard| hazard.would_drop_the_mover).gather();
         let blocks = |from: Space, to: Space| {
             let distance = |from, to| self.conventions.distance(from, to);
             !self.field.squares_of(to).all(|square| self.is_known(square))

@@ -1,44 +1,78 @@
-//! An amendment belongs to the moment of its roll: to that turn's uses, and to the conditions that held then.
+//! An amendment belongs to the moment of its roll: to that turn's uses, and to the shapes and conditions of then.
+
+use std::sync::Arc;
 
 use crate::{
-    engine::{Engine, TargetResult},
+    engine::{Cast, Engine, Resolution, TargetResult},
     lists::Lean,
     model::{
-        ActiveCondition, CastId, Cause, Combatant, CombatantId, PastTurn, Refusal,
+        ActiveCondition, Cause, Combatant, CombatantId, Fight, Health, Life, Moment, Refusal, Sheet,
         effect::{Quantity, Refill},
     },
 };
 
 /// Conditions, each with its bearer.
-pub(super) type Borne = Vec<(CombatantId, ActiveCondition)>;
+type Borne = Vec<(CombatantId, ActiveCondition)>;
+
+/// A form with hit points of its own, set aside.
+struct LaterForm {
+    of: CombatantId,
+    sheet: Arc<Sheet>,
+    health: Health,
+}
 
 impl Engine {
-    /// Acts with the once-a-turn uses of a cast's turn, and leaves those of the present turn as they are.
-    pub(in crate::engine) fn in_turn_of<T>(
+    /// Acts with the once-a-turn uses of a cast's turn, and with its targets out of any forms that they have taken since.
+    pub(in crate::engine) fn as_at(
         &mut self,
-        cast: CastId,
-        act: impl FnOnce(&mut Engine) -> Result<T, Refusal>,
-    ) -> Result<T, Refusal> {
-        let Some(ended_after) = self.fight.end_of_turn_with(cast) else { return act(self) };
-        let has_uses = |c: &Combatant| c.awaits(Refill::Turn) || c.uses_in_turn(ended_after).is_some();
-        let present = self.fight.each_mut(has_uses).map(|c| (c.id, c.go_back_to_turn(ended_after))).gather();
-        let done = act(self)?;
-        for spender in self.fight.each_mut(has_uses) {
-            spender.history.past_turn = Some(Box::new(PastTurn { ended_after, uses: spender.refill(Refill::Turn) }));
-        }
+        mut cast: Box<Cast>,
+        act: impl FnOnce(&mut Engine, &mut Cast) -> Result<(), Refusal>,
+    ) -> Result<Box<Cast>, Refusal> {
+        let forms = self.set_later_forms_aside(cast.resolution().map_or(&[], |done| &done.results))?;
+        let ended_after = self.fight.end_of_turn_with(cast.id);
+        let has_uses =
+            |c: &Combatant| ended_after.is_some_and(|it| c.awaits(Refill::Turn) || c.uses_in_turn(it).is_some());
+        let turn = ended_after.unwrap_or_default();
+        let present = self.fight.each_mut(has_uses).map(|c| (c.id, c.go_back_to_turn(turn))).gather();
+        act(self, &mut cast)?;
+        self.fight.each_mut(has_uses).for_each(|c| c.leave_turn(turn));
         for (id, uses) in present {
             self.fight.get_mut(id)?.spent.uses.extend(uses);
         }
-        Ok(done)
+        forms.into_iter().try_for_each(|form| self.put_form_back(form)).map(|()| cast)
+    }
+
+    fn set_later_forms_aside(&mut self, results: &[TargetResult]) -> Result<Vec<LaterForm>, Refusal> {
+        let mut forms = Vec::new();
+        for of in self.ids_where(|c| c.sheet.beneath.as_ref().is_some_and(|beneath| beneath.health.is_some())) {
+            let own = results.iter().filter(|it| it.target.id == of).cloned().gather();
+            let (left, shaped) = (left_by(&own, of), self.fight.get_mut(of)?);
+            let was_held = shaped.sheet.beneath.iter().any(|form| left.iter().any(|it| it.condition == form.condition));
+            if own.first().is_some_and(|it| it.adjustments.then.is_some()) && !was_held && !shaped.is_dead() {
+                forms.push(LaterForm { of, sheet: shaped.sheet.clone(), health: shaped.health });
+                shaped.drop_form();
+            }
+        }
+        Ok(forms)
+    }
+
+    /// Whoever would have been down by then has taken none.
+    fn put_form_back(&mut self, LaterForm { of, mut sheet, health }: LaterForm) -> Result<(), Refusal> {
+        let own = self.fight.get_mut(of)?;
+        let Some(beneath) = &mut Sheet::edit(&mut sheet).beneath else { return Ok(()) };
+        if own.health.life != Life::Up {
+            self.end_conditions(of, |active| active.condition == beneath.condition);
+        } else if own.sheet.beneath.is_none() {
+            (beneath.sheet, beneath.health) = (own.sheet.clone(), Some(own.health));
+            (own.sheet, own.health) = (sheet, Health { temp: own.health.temp, ..health });
+        }
+        Ok(())
     }
 
     /// Those that the two sides of some results, all on one target, have gained since and from something else.
     pub(super) fn gained_since(&self, results: &[TargetResult]) -> Borne {
-        // A save that waits has not been rolled yet.
-        if results.first().is_none_or(|it| it.is_waiting() || it.adjustments.conditions_then.is_none()) {
-            return Vec::new();
-        }
-        let sides = results.iter().flat_map(|it| it.actor.iter().chain([&it.target])).map(|it| it.id).gather();
+        let first = results.first().filter(|it| it.adjustments.then.is_some());
+        let sides = first.into_iter().flat_map(|it| it.actor.iter().chain([&it.target])).map(|it| it.id).gather();
         let mut gained = Vec::new();
         for bearer in self.fight.those(|c| sides.contains(&c.id)) {
             let left = left_by(results, bearer.id);
@@ -67,22 +101,70 @@ impl Engine {
         }
         Ok(done)
     }
+
+    /// Resolves a result again. Of its target's conditions that have `ended`, those that it met count for the roll.
+    pub(super) fn resolve_again(
+        &mut self,
+        cast: &Cast,
+        resolution: &mut Resolution,
+        at: usize,
+        ended: &[ActiveCondition],
+    ) -> Result<(), Refusal> {
+        let result = &resolution.results[at];
+        let (id, target) = (result.target.id, self.fight.get_mut(result.target.id)?);
+        let is_over = |met: &&ActiveCondition| ended.iter().any(|it| it.is(met)) && !target.has(&met.condition);
+        let (met, present) = (conditions_then(result, id).filter(is_over).cloned().gather(), target.conditions.len());
+        target.conditions.extend(met);
+        self.roll_outcome(cast, resolution, at)?;
+        self.fight.get_mut(id)?.conditions.truncate(present);
+        self.apply_outcome(cast, resolution, at)
+    }
+
+    /// Has the conditions that a late amendment gave run out as if they had been given with the roll.
+    pub(super) fn catch_up_timers(&mut self, cast: &Cast, before: &Fight) -> Result<(), Refusal> {
+        if self.fight.end_of_turn_with(cast.id).is_none() {
+            return Ok(());
+        }
+        let changed = before.differences(&self.fight).filter_map(|(old, new)| Some((old?, new?.id)));
+        for (old, id) in changed.map(|(old, id)| (old.conditions.clone(), id)).gather() {
+            let (mut conditions, mut over) = (self.fight.get(id)?.conditions.clone(), Vec::new());
+            for active in conditions.iter_mut().filter(|active| !old.contains(active)) {
+                match (old.iter().find(|it| it.is(active)), &mut active.timer) {
+                    (Some(running), timer) => *timer = running.timer,
+                    (None, Some(timer)) => {
+                        let has_begun = self.fight.has_had_a_turn_since(timer.of, cast.id);
+                        let has_ended = timer.turns == 0 || has_begun && timer.tick(Moment::Start);
+                        if has_ended || timer.turns == 0 && !self.fight.is_turn_of(timer.of) {
+                            over.push(active.clone());
+                        }
+                    }
+                    (None, None) => {}
+                }
+            }
+            self.fight.get_mut(id)?.conditions = conditions;
+            self.end_conditions(id, |active| over.contains(active));
+        }
+        Ok(())
+    }
+}
+
+fn conditions_then(result: &TargetResult, bearer: CombatantId) -> impl Iterator<Item = &ActiveCondition> {
+    let all = result.adjustments.then.iter().flat_map(|then| &then.conditions);
+    all.filter(move |(id, _)| *id == bearer).map(|(_, active)| active)
 }
 
 /// The conditions that some results, all on one target, left someone with.
 pub(super) fn left_by(results: &[TargetResult], bearer: CombatantId) -> Vec<ActiveCondition> {
-    let then = results.first().into_iter().flat_map(|it| it.adjustments.conditions_then.iter().flatten());
-    let own = then.filter(|(id, ..)| *id == bearer);
-    let mut left = own.map(|(_, condition, cause)| ActiveCondition::new(condition.clone(), *cause)).gather();
+    let mut left = results.first().into_iter().flat_map(|first| conditions_then(first, bearer)).cloned().gather();
     results.iter().for_each(|result| result.receipt.change_conditions(bearer, &mut left));
     left
 }
 
 /// Whether the fight would be settled differently without it, even for a moment.
 fn holds_something_up(bearer: &Combatant, active: &ActiveCondition) -> bool {
-    let effect = bearer.effect_table().condition(&active.condition);
-    let effect = effect
-        .or_else(|| bearer.features().map(|it| it.effect).find(|it| it.active_condition() == Some(&active.condition)));
+    let switched_on =
+        || bearer.features().map(|it| it.effect).find(|it| it.active_condition() == Some(&active.condition));
+    let effect = bearer.effect_table().condition(&active.condition).or_else(switched_on);
     matches!(active.cause, Cause::Wounds | Cause::Zone(_))
         || active.grip.is_some()
         || bearer.sheet.beneath.as_ref().is_some_and(|beneath| beneath.condition == active.condition)

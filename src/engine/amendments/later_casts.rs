@@ -16,8 +16,25 @@ impl Cast {
 }
 
 impl Engine {
+    pub(in crate::engine) fn amend_each(
+        &mut self,
+        later: &mut [Cast],
+        cast: &mut Cast,
+        results: &[usize],
+        amendment: &Amendment,
+    ) -> Result<(), Refusal> {
+        for (earlier, &at) in results.iter().enumerate() {
+            // A save that drops its target takes the rest of a volley with it.
+            let result = cast.resolution().and_then(|done| done.results.get(at));
+            if earlier == 0 || result.is_none_or(|result| result.outcome.is_some()) {
+                self.amend_before(later, cast, at, amendment.clone())?;
+            }
+        }
+        Ok(())
+    }
+
     /// Takes back the holder's later blows on its captive, makes the amendment, and resolves them again with their dice.
-    pub(in crate::engine) fn amend_before(
+    fn amend_before(
         &mut self,
         later: &mut [Cast],
         cast: &mut Cast,
@@ -57,10 +74,7 @@ impl Engine {
             let later = &mut later[which];
             let mut resolution = later.amendable()?.clone();
             if self.still_happens(later, &mut resolution, at, stood)? {
-                self.without_conditions(&gained, |engine| {
-                    engine.roll_outcome(later, &mut resolution, at)?;
-                    engine.apply_outcome(later, &mut resolution, at)
-                })?;
+                self.without_conditions(&gained, |engine| engine.resolve_again(later, &mut resolution, at, &ended))?;
                 check.map_or(Ok(()), |made| self.reuse_concentration_roll(made, &mut resolution.results[at]))?;
                 self.keep_ended(&ended, &mut resolution.results[at])?;
             } else {

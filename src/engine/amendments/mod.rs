@@ -175,7 +175,6 @@ impl Engine {
     ) -> Result<(), Refusal> {
         let id = resolution.results[again[0]].target.id;
         let (present, mark) = (self.fight.clone(), self.events.len());
-
         let then = old.iter().rev().find_map(|result| result.receipt.health_of(id, &present));
         let ended = ended_since(&old, present.get(id)?);
         let target = self.fight.get_mut(id)?;
@@ -196,8 +195,7 @@ impl Engine {
             }
             old.receipt.change_conditions(id, &mut conditions_then);
             if at == again[0] || self.still_happens(cast, resolution, at, stood)? {
-                self.roll_outcome(cast, resolution, at)?;
-                self.apply_outcome(cast, resolution, at)?;
+                self.resolve_again(cast, resolution, at, &ended)?;
             } else {
                 (resolution.results[at].outcome, resolution.results[at].events) = (None, Vec::new());
             }
@@ -226,6 +224,7 @@ impl Engine {
             made.map_or(Ok(()), |made| self.reuse_concentration_roll(made, &mut resolution.results[at]))?;
             self.keep_ended(&ended, &mut resolution.results[at])?;
         }
+        self.catch_up_timers(cast, &present)?;
         self.settle();
         Ok(())
     }

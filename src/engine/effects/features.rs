@@ -4,7 +4,7 @@ use crate::{
     engine::{Engine, Happening, Targeting},
     model::{
         Action, ActiveCondition, Cause, Combatant, CombatantId, Concentration, Counter, EffectOrigin, EventKind,
-        FeatureId, InForce, Obstacle, PastTurn, Refusal, Timer, bounded,
+        FeatureId, InForce, Obstacle, Refusal, Timer, bounded,
         effect::{Cost, Effect, FeatureUse, Occurrence, Property, Refill, Rule, RuleKind, Spends, Variable},
     },
 };
@@ -301,8 +301,10 @@ impl Engine {
     pub(in crate::engine) fn refill_turn_uses(&mut self) {
         let ended_after = self.fight.scene.order.now().filter(|_| self.events.is_read()).map(|turn| turn.began_after);
         for spender in self.fight.each_mut(|c| c.awaits(Refill::Turn)) {
-            let uses = spender.refill(Refill::Turn);
-            spender.history.past_turn = ended_after.map(|ended_after| Box::new(PastTurn { ended_after, uses }));
+            match ended_after {
+                Some(ended_after) => spender.leave_turn(ended_after),
+                None => _ = spender.refill(Refill::Turn),
+            }
         }
     }
 }

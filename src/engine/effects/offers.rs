@@ -11,6 +11,7 @@ use crate::{
     lists::Lean,
     model::{
         Action, CastId, Combatant, CombatantId, Fight, InForce, Life, Refusal, RollValues, Test, UserId,
+        effect::Cost,
         effect::{Amount, Consequence, Effect, FeatureId, FeatureUse, Modifier, Occurrence, Property, Quantity, Scope},
     },
 };
@@ -154,8 +155,11 @@ impl Cast {
         ];
         let has_someone =
             !feature.effect.does(&Consequence::StrikeAnother) || another_enemy(fight, feature.owner, target).is_some();
-        let can_strike = feature.effect.strikes.is_empty() || feature.owner.is_able() && has_someone;
-        can_strike
+        // What only follows a blow, and changes nothing in it, is too late for one whom the blow has felled.
+        let follows = !feature.effect.strikes.is_empty()
+            || feature.effect.cost == Some(Cost::Reaction) && feature.effect.modifiers().next().is_none();
+        (!follows || feature.owner.is_able())
+            && has_someone
             && (context.actor.is_some_and(|actor| changes(actor, &helps_actor))
                 || changes(target, &helps_target)
                 || is_target && feature.effect.has(Property::BlocksMissiles) && action.tagged(Tag::Missile)

@@ -14,8 +14,9 @@ pub struct Hazard<'a> {
     placer: Placer<'a>,
     placement: Placement,
     squares: Vec<Square>,
-    /// What entering it would cost the mover on average. None for an aura, which can't be waited out.
-    pub damage: Option<f64>,
+    /// It can't be waited out, or left behind.
+    pub is_an_aura: bool,
+    pub would_drop_the_mover: bool,
     pub holds_the_mover: bool,
 }
 
@@ -24,8 +25,14 @@ impl<'a> Targeting<'a> {
         let hazard = |zone: &'a Zone| {
             let (placer, placement) = self.zone_placer(zone)?;
             let Landing { placement, squares, .. } = placer.cover(placement, Viewer::Table).ok()?;
-            let damage = (!zone.follows_caster()).then(|| self.damage_in(zone, mover).unwrap_or(0.0));
-            Some(Hazard { placer, placement, squares, damage, holds_the_mover: zone.inside.contains(&mover.id) })
+            Some(Hazard {
+                placer,
+                placement,
+                squares,
+                is_an_aura: zone.follows_caster(),
+                would_drop_the_mover: self.would_drop(zone, mover),
+                holds_the_mover: zone.inside.contains(&mover.id),
+            })
         };
         self.fight.scene.zones.iter().filter(|zone| self.threatens(zone, mover)).filter_map(hazard).gather()
     }
@@ -38,6 +45,12 @@ impl<'a> Targeting<'a> {
             && (lingers || zone.acts_on(ZoneMoment::Enter) && !zone.inside.contains(&victim.id))
             && (self.damage_in(zone, victim) != Some(0.0) || !zone.action.conditions.is_empty())
             && self.fight.shows_zone(zone, Viewer::Table)
+    }
+
+    /// Whether a stay in an area that can be waited out would drop someone, on average.
+    pub fn would_drop(self, zone: &Zone, victim: &Combatant) -> bool {
+        let left = victim.sheet.hp.map(|_| f64::from(victim.health.current() + victim.health.temp));
+        !zone.follows_caster() && self.damage_in(zone, victim).zip(left).is_some_and(|(damage, left)| damage >= left)
     }
 
     /// The mean of a lasting area's damage, past someone's defences. A save is taken to be passed half the time.

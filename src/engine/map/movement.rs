@@ -92,7 +92,7 @@ impl Engine {
             let (is_its_turn, turn) = (self.fight.is_turn_of(id), &mut self.fight.get_mut(id)?.turn);
             turn.charged |= feet >= CHARGE;
             if is_its_turn {
-                turn.feet = turn.feet.saturating_add(u16::try_from(feet).unwrap_or(u16::MAX));
+                turn.add_movement(feet);
             }
             paths.extend(from.map(|from| (id, from, to)));
             self.fight.get_mut(id)?.at = Some(spot);

@@ -226,23 +226,18 @@ impl Engine {
             Move::Travel { who, to } => self.travel(&who, to, by).map(done),
             Move::Door { who, door } => self.use_door(who, door).map(done),
             Move::Regroup(layout) => self.regroup(layout).map(done),
-            Move::Amend { mut cast, results, amendment, mut later } => self.in_turn_of(cast.id, |engine| {
-                for (earlier, at) in results.into_iter().enumerate() {
-                    // A save that drops its target takes the rest of a volley with it.
-                    let result = cast.resolution().and_then(|done| done.results.get(at));
-                    if earlier == 0 || result.is_none_or(|result| result.outcome.is_some()) {
-                        engine.amend_before(&mut later, &mut cast, at, amendment.clone())?;
-                    }
-                }
+            Move::Amend { cast, results, amendment, mut later } => {
+                let cast =
+                    self.as_at(cast, |engine, cast| engine.amend_each(&mut later, cast, &results, &amendment))?;
                 Ok(Played { later, ..with(cast) })
-            }),
-            Move::Counter { mut cast, spell, by, mut later } => self.in_turn_of(cast.id, |engine| {
-                match by {
-                    Some(counterer) => engine.try_to_counter(&mut cast, spell, &mut later, counterer)?,
-                    None => engine.counter(&mut cast, spell, &mut later)?,
-                }
+            }
+            Move::Counter { cast, spell, by, mut later } => {
+                let cast = self.as_at(cast, |engine, cast| match by {
+                    Some(counterer) => engine.try_to_counter(cast, spell, &mut later, counterer),
+                    None => engine.counter(cast, spell, &mut later),
+                })?;
                 Ok(Played { later, ..with(cast) })
-            }),
+            }
             Move::RollPending { who, adjustments } => self.roll_next_pending(who, &adjustments).map(done),
             Move::Roll { who, test, dc, situation } => self
                 .call_for(by.user, &who, test, CastValues { dc, situation, ..CastValues::default() })

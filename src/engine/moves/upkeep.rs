@@ -5,7 +5,7 @@ use crate::{
     engine::Engine,
     model::{
         ActiveCondition, Cause, Combatant, CombatantId, Condition, EventKind, Name, Obstacle, Refusal, RepeatedSave,
-        Timer, Viewer,
+        Speed, Timer, Viewer,
         effect::{Effect, FeatureUse},
     },
 };
@@ -65,6 +65,10 @@ impl Engine {
         let cost = effect.and_then(|it| it.cost);
         for id in bearers {
             self.note_cost(id, cost)?;
+            if effect.is_some_and(Effect::takes_movement_to_end) && self.fight.is_turn_of(id) {
+                let half = Speed::of(&self.fight.get(id)?.sheet).feet / 2;
+                self.fight.turn_mut(id)?.add_movement(half);
+            }
             self.end_conditions(id, |active| active.condition == *condition);
         }
         Ok(())

@@ -11,8 +11,8 @@ use crate::{
     grid::Cover,
     lists::{Lean, ListMap},
     model::{
-        Action, AttackKind, Cause, Combatant, CombatantId, Condition, Detail, FeatureId, Fight, OnSave, Rank, Refusal,
-        RollDetail, WeaponProperty,
+        Action, ActiveCondition, AttackKind, CastId, Combatant, CombatantId, Condition, Detail, FeatureId, Fight,
+        OnSave, Rank, Refusal, RollDetail, WeaponProperty,
         effect::{Modifier, Property, Quantity, Topics},
         is_default,
     },
@@ -90,14 +90,26 @@ pub struct Adjustments {
     /// Its answers whose condition it had when this was first rolled, and which would count twice.
     #[serde(skip_serializing_if = "is_default")]
     pub were_up: Vec<FeatureId>,
-    /// The actor's and the target's as this was rolled. Older rows lack them.
-    pub conditions_then: Option<Vec<(CombatantId, Condition, Cause)>>,
+    /// Older rows lack it.
+    pub then: Option<Box<AsItWas>>,
     /// What the actor spent on earlier attacks of the same command, which an amendment may free for this one.
     #[serde(skip)]
     pub spent_earlier: Vec<FeatureId>,
     /// The actor was hidden, until an earlier attack of the same command gave them away.
     #[serde(skip_serializing_if = "is_default")]
     pub given_away: bool,
+}
+
+/// How things stood when a result was first rolled.
+#[skip_serializing_none]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct AsItWas {
+    /// The actor's and the target's.
+    #[serde(skip_serializing_if = "is_default")]
+    pub conditions: Vec<(CombatantId, ActiveCondition)>,
+    /// The target's.
+    pub concentration: Option<CastId>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]

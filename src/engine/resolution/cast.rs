@@ -283,13 +283,6 @@ impl TargetResult {
         }
     }
 
-    /// Whether the two differ in nothing but the conditions that they were rolled under.
-    pub fn is_like(&self, other: &TargetResult) -> bool {
-        let mut own = self.clone();
-        own.adjustments.conditions_then.clone_from(&other.adjustments.conditions_then);
-        own == *other
-    }
-
     /// Neither of the two was hidden.
     pub fn is_public(&self) -> bool {
         !self.target.hidden && self.actor.as_ref().is_none_or(|actor| !actor.hidden)

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::attempt::points;
+use super::attempt::{AsItWas, points};
 use crate::{
     dice::{Expr, Roll, Roller},
     engine::{
@@ -131,10 +131,11 @@ impl Engine {
                 result.adjustments.were_up = target.features().filter(is_up).map(|it| it.id()).gather();
             }
         }
-        if self.events.is_read() {
+        if is_new && self.events.is_read() {
             let sides = self.fight.those(|c| c.id == target || result.actor.as_ref().is_some_and(|it| it.id == c.id));
-            let borne = sides.flat_map(|c| c.conditions.iter().map(|it| (c.id, it.condition.clone(), it.cause)));
-            result.adjustments.conditions_then = Some(borne.gather());
+            let conditions = sides.flat_map(|c| c.conditions.iter().map(|it| (c.id, it.clone()))).gather();
+            let concentration = self.fight.get(target)?.concentration.as_ref().map(|held| held.cast);
+            result.adjustments.then = Some(Box::new(AsItWas { conditions, concentration }));
         }
         if self.events.keeps() {
             self.dice.load(std::mem::take(&mut result.tape));

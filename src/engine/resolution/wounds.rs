@@ -127,7 +127,13 @@ impl Engine {
             .concentration
             .as_ref()
             .filter(|_| target.is_able() && !target.is(Property::KeepsConcentration))
-            .map(|held| held.cast);
+            .map(|held| held.cast)
+            .filter(|held| {
+                happening
+                    .adjustments
+                    .and_then(|it| it.then.as_ref())
+                    .is_none_or(|then| then.concentration == Some(*held))
+            });
         let (has_fallen, what) = (
             stood && target.health.life != Life::Up,
             EventKind::Health { change: -i64::from(damage), health: target.health, max: target.sheet.hp },

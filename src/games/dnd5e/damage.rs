@@ -158,6 +158,8 @@ pub fn suffer(attempt: &Attempt, dealt: &Parts, dice: &mut Dice, outcome: &mut O
         if let Some(value) = applied.value() {
             let roll = value.expr()?.roll(dice.on("taken"))?;
             add(&mut by_type, roll.total());
+            // After a save's own sum, it would read as a part of that.
+            outcome.working.extend(attempt.action.attack.is_none().then(|| RollDetail::target(Note::Damage)));
             outcome.working.push(RollDetail::target(Detail::Dice(Box::new(roll))));
         } else if *applied.modifier != Modifier::IgnoreResistance {
             by_type.iter_mut().for_each(|(_, amount)| *amount /= 2);

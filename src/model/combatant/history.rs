@@ -13,6 +13,8 @@ use crate::{
     },
 };
 
+const TURNS_REMEMBERED: usize = 3;
+
 #[skip_serializing_none]
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -34,8 +36,9 @@ pub struct History {
     pub shocks: ListSet<Shock>,
     #[serde(skip_serializing_if = "is_default")]
     pub nerve: Nerve,
-    /// The last turn in which it used anything that it has once a turn, for the answers that come late.
-    pub past_turn: Option<Box<PastTurn>>,
+    /// The last turns in which it used anything that it has once a turn, for the answers that come late.
+    #[serde(skip_serializing_if = "is_default")]
+    pub past_turns: Vec<PastTurn>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -65,7 +68,7 @@ pub enum Nerve {
 impl Combatant {
     /// None unless it remembers that turn.
     pub fn uses_in_turn(&self, ended_after: u32) -> Option<&ListMap<FeatureId, u8>> {
-        self.history.past_turn.as_ref().filter(|past| past.ended_after == ended_after).map(|past| &past.uses)
+        self.history.past_turns.iter().find(|past| past.ended_after == ended_after).map(|past| &past.uses)
     }
 
     /// Puts a past turn's once-a-turn uses in the place of the present turn's, and returns those.
@@ -73,6 +76,14 @@ impl Combatant {
         let (present, past) = (self.refill(Refill::Turn), self.uses_in_turn(ended_after).cloned());
         self.spent.uses.extend(past.unwrap_or_default());
         present
+    }
+
+    /// Gets its once-a-turn uses back, and remembers that it spent them in a turn.
+    pub fn leave_turn(&mut self, ended_after: u32) {
+        let (uses, turns) = (self.refill(Refill::Turn), &mut self.history.past_turns);
+        turns.retain(|past| past.ended_after != ended_after);
+        turns.push(PastTurn { ended_after, uses });
+        turns.drain(..turns.len().saturating_sub(TURNS_REMEMBERED));
     }
 
     pub fn tactics(&self) -> &Tactics {

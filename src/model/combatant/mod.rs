@@ -270,6 +270,11 @@ impl Combatant {
             && self.in_force_about(Property::SparesSource.into()).any(is_from_them)
     }
 
+    /// Whether it must spare someone, or obey them.
+    pub fn is_swayed_by(&self, other: CombatantId) -> bool {
+        self.spares(other) || self.masters().any(|master| master == other)
+    }
+
     /// Whether it sees someone who may be invisible, or senses them as well.
     pub fn sees(&self, other: &Combatant) -> bool {
         !other.is(Property::Invisible) || self.is(Property::SeesInvisible) || self.is(Property::Blindsight)

@@ -57,7 +57,7 @@ pub struct TurnSoFar {
     /// It has closed with someone.
     #[serde(skip_serializing_if = "is_default")]
     pub charged: bool,
-    /// How far it has moved on a map.
+    /// How much of its movement it has used: on a map, or to stand up.
     #[serde(skip_serializing_if = "is_default")]
     pub feet: u16,
     /// The bot has played it.
@@ -69,6 +69,10 @@ pub struct TurnSoFar {
 }
 
 impl TurnSoFar {
+    pub fn add_movement(&mut self, feet: u32) {
+        self.feet = self.feet.saturating_add(u16::try_from(feet).unwrap_or(u16::MAX));
+    }
+
     /// Whether its action is unused, or an Attack action is unfinished.
     pub fn has_action_left(self) -> bool {
         !self.used.has(Cost::Action) || self.attacks > 0

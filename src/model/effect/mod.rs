@@ -157,6 +157,11 @@ impl Effect {
         !self.offered && (self.cost.is_some() || does_something || casts_at_a_price || self.rules.iter().any(is_used))
     }
 
+    /// For a condition that its bearer ends: whether that takes movement, as standing up does.
+    pub fn takes_movement_to_end(&self) -> bool {
+        self.requires.iter().any(|filter| *filter == Filter::Own(State::AbleToMove))
+    }
+
     /// For a condition: whether its bearer can use it as if it were a feature.
     pub fn is_lent(&self) -> bool {
         self.offered || self.uses.is_some() || self.is_button()

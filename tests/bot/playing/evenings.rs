@@ -17,6 +17,7 @@ async fn the_gm_can_say_that_the_dying_are_stable() {
     let told = bot.say("/condition add who:Bob name:stabilized").await.text();
     assert!(told.contains("stable") && !told.contains("label"), "{told}");
     assert!(!bot.say("/fight status").await.text().contains("dying"));
+    assert!(is_refusal(&bot.say("/condition add who:Bob name:stable").await));
 }
 
 #[tokio::test]
@@ -34,7 +35,7 @@ async fn whoever_cant_move_cant_stand_up() {
     let bot = fight("5e", "/condition add who:Ann name:prone\n/initiative who:Ann value:99").await;
     let turn = bot.say("/initiative").await.messages.remove(0);
     bot.play("/condition add who:Ann name:grappled").await;
-    assert!(is_refusal(&bot.press("ann", &turn, "Stand up").await));
+    assert!(bot.press("ann", &turn, "Stand up").await.text().contains("only if: able to move"));
     let later = bot.say("/next round:true").await.messages.remove(0);
     assert!(later.text().contains("Ann") && later.buttons().all(|button| button.label != "Stand up"), "{later:?}");
 }

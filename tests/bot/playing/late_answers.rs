@@ -118,3 +118,59 @@ async fn a_late_answer_brings_back_no_condition_that_an_earlier_blow_gave() {
     assert!(bot.press("ann", &blows, "Divine Smite (attack 2)").await.text().contains("amended"));
     assert!(!bot.combatant("Ogre").await["conditions"].to_string().contains("sapped"));
 }
+
+/// Ann takes a blow of 20, `meanwhile` happens, and then the GM halves the blow.
+async fn halved_late(class: &str, before: &str, meanwhile: &str) -> Bot {
+    let bot = Bot::start().await;
+    bot.play(&format!("/fight start\nann: /join name:Ann class:{class} hp:50 saves:con -30\n/add ogre\n{before}"))
+        .await;
+    let blow = bot.say("/attack attacker:ogre targets:Ann to_hit:50 damage:20 slashing").await.messages.remove(0);
+    bot.play(meanwhile).await;
+    let ways = bot.press("gm", &blow, "Amend").await.messages.remove(0);
+    bot.press("gm", &ways, "Halve").await;
+    bot
+}
+
+#[tokio::test]
+async fn an_amended_blow_breaks_no_concentration_that_began_after_it() {
+    let bot = halved_late("cleric 5", "", "ann: /cast bless targets:Ann").await;
+    assert!(bot.combatant("Ann").await["conditions"].to_string().contains("blessed"));
+}
+
+#[tokio::test]
+async fn an_amended_blow_falls_on_the_shape_that_took_it() {
+    let bot = halved_late("druid 4", "", "ann: /use wild shape as:wolf").await;
+    assert_eq!(bot.hp("Ann").await, 11);
+    bot.play("/condition remove who:Ann name:wild shaped").await;
+    assert_eq!(bot.hp("Ann").await, 40);
+}
+
+#[tokio::test]
+async fn an_amended_blow_meets_a_resistance_that_has_ended_since() {
+    let bot = halved_late("barbarian 5", "ann: /use rage", "/condition remove who:Ann name:raging").await;
+    assert_eq!(bot.hp("Ann").await, 45);
+    assert!(!bot.combatant("Ann").await["conditions"].to_string().contains("raging"));
+}
+
+#[tokio::test]
+async fn a_late_stun_ends_when_it_would_have() {
+    for (rules, lasts_out_her_turn) in [("5e", true), ("5e-2024", false)] {
+        let bot = Bot::start().await;
+        bot.play(&format!(
+            "/fight start rules:{rules}\nann: /join name:Ann class:monk 5\n/add ogre hp:900 saves:con -30"
+        ))
+        .await;
+        bot.play("/initiative who:Ann value:99\n/initiative").await;
+        let blow = bot.say("ann: /attack targets:ogre times:1 to_hit:50").await.messages.remove(0);
+        bot.play("/next\n/next").await;
+        assert!(bot.press("ann", &blow, "Stunning Strike").await.text().contains("now stunned"));
+        for is_stunned in [lasts_out_her_turn, false] {
+            assert_eq!(
+                bot.combatant("Ogre").await["conditions"].to_string().contains("stunned"),
+                is_stunned,
+                "{rules}"
+            );
+            bot.play("/next").await;
+        }
+    }
+}
