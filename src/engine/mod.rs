@@ -30,15 +30,14 @@ pub use moves::{
     legal_doors, legal_moves, legal_slots, legal_travel, opportunity_attack, ready_actions,
 };
 pub use resolution::{
+    adjustments::{Adjustments, Entered, Ruling, Sightline, TargetOrder},
     attack::SingleAttack,
-    attempt::{
-        Adjustments, Attempt, DamageSource, Entered, ExtraCondition, Outcome, Parts, Payment, Ruling, Sightline,
-        TargetOrder, by_type, parts, points,
-    },
+    attempt::{Attempt, DamageSource},
     cast::{Aiming, Cast, CastValues, Intent, Occasion, OfferedPlacement, Resolution, Stage, TargetResult},
     d20::{Advantage, D20Roll, DamageBonus, d20_initiative},
     damage_steps::{DamageSteps, Share},
     dice_tape::Dice,
+    outcome::{ExtraCondition, Outcome, Parts, Payment, by_type, parts, points},
     wounds::HpChange,
 };
 pub use targeting::{
@@ -163,8 +162,7 @@ impl Cast {
     pub(super) fn note_waiting_saves(&self, fight: &mut Fight) {
         let saves = &mut fight.scene.waiting_saves;
         saves.retain(|save| save.cast != self.id);
-        let results = self.resolution().filter(|done| !done.countered).into_iter().flat_map(|done| &done.results);
-        for result in results.filter(|result| result.is_waiting()) {
+        for (_, result) in self.waiting_results() {
             saves.push(WaitingSave {
                 target: result.target.id,
                 cast: self.id,

@@ -140,8 +140,8 @@ impl Simulation {
         }
         let mut engine = Engine::new(self.fight.clone(), Dice::new(Seeded::stream(!self.seed, number.into())));
         for cast in &self.waiting {
-            let results = cast.resolution().into_iter().flat_map(|done| &done.results);
-            let results = results.positions(|it| it.is_waiting() && self.fight.find(it.target.id).is_some()).gather();
+            let results =
+                cast.waiting_results().filter_map(|(at, it)| self.fight.find(it.target.id).map(|_| at)).gather();
             let amendment = Amendment::Roll { advantage: Default::default(), bonus: 0, total: None };
             let roll = Move::Amend { cast: Box::new(cast.clone()), results, amendment, later: Vec::new() };
             refusals.extend(engine.play(roll, Authority::default()).err());

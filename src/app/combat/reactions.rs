@@ -164,15 +164,15 @@ pub(crate) async fn roll_due(session: &mut Session, due: WaitingRoll, how: RollM
         WaitingRoll::SaveOf(id, target) => (id, Some(target)),
     };
     let cast = session.cast(id).await?;
-    let results = cast.resolution().filter(|done| !done.countered).map_or(&[][..], |done| &done.results);
+
     let present =
         |result: &TargetResult| session.fight().find(result.target.id).filter(|target| session.may_play(target));
     let wanted = |result: &TargetResult| only.is_none_or(|only| only == result.target.id) && present(result).is_some();
-    let waiting = results.iter().positions(|result| result.is_waiting() && wanted(result)).gather();
+    let (waiting, results): (Vec<_>, Vec<_>) = cast.waiting_results().filter(|(_, result)| wanted(result)).unzip();
     if waiting.is_empty() {
         refuse!("You have no save waiting on that card, so nothing changed.");
     }
-    let whom = waiting.iter().map(|at| &results[*at].target).unique_by(|who| who.id).gather();
+    let whom = results.iter().map(|result| &result.target).unique_by(|who| who.id).gather();
     // A typed total is for one creature, and a GM may mean only the absent players, so ask which.
     let is_choice = how == RollMode::Form || whom.iter().any(|who| who.player != Some(session.call.user));
     if whom.len() > 1 && is_choice && matches!(due, WaitingRoll::Saves(_)) {

@@ -7,15 +7,15 @@ pub use one_enemy::favour;
 
 use smallvec::SmallVec;
 
-use crate::autopilot::{
-    Estimates, Why,
-    estimates::Case,
-    estimates::worth::{self, HORIZON},
-    repertoire::{Ability, Aimed, Kind},
-    surroundings::{Seen, Surroundings, has_one_enemy_left},
-};
 use crate::{
     aim::Aim,
+    autopilot::{
+        Estimates, Why,
+        estimates::Case,
+        estimates::worth::{self, HORIZON},
+        repertoire::{Ability, Aimed, Kind},
+        surroundings::{Seen, Surroundings, has_one_enemy_left},
+    },
     engine::{Dice, Targeting, Targets},
     model::{
         InForce, Side,

@@ -3,21 +3,18 @@
 use super::{Chooser, LEAST_WORTH, LIKELY, Plan};
 use crate::{
     aim::Aim,
-    autopilot::repertoire::Kind,
-    dice::Roller,
-    engine::Targets,
-    games::Tag,
-    model::{Rank, Tactics, VisibleHealth},
-};
-use crate::{
     autopilot::{
         Why,
         estimates::Prospect,
         repertoire::Ability,
+        repertoire::Kind,
         surroundings::{Seen, Surroundings},
         using::keeps_concentrating,
     },
-    model::effect::Property,
+    dice::Roller,
+    engine::Targets,
+    games::Tag,
+    model::{Rank, Tactics, VisibleHealth, effect::Property},
 };
 use itertools::Itertools;
 use smallvec::SmallVec;

@@ -1,14 +1,14 @@
 //! The best aim of an ability that takes several targets, or helps.
 
 use super::{Chooser, Plan};
-use crate::autopilot::{
-    Why,
-    estimates::worth::{self},
-    repertoire::{Ability, Aimed},
-    surroundings::{Seen, Surroundings},
-};
 use crate::{
     aim::{Aim, Candidate, Crowd, Limit, Stake, Tally},
+    autopilot::{
+        Why,
+        estimates::worth::{self},
+        repertoire::{Ability, Aimed},
+        surroundings::{Seen, Surroundings},
+    },
     engine::{Cast, Occasion, Stage, Targeting, Targets},
     lists::{Lean, Sorting},
     model::{CombatantId, Viewer},

@@ -3,8 +3,7 @@
 use itertools::Itertools;
 
 use super::budget::Budget;
-use crate::dice::DiceError;
-use crate::dice::tree::sum::Operator;
+use crate::dice::{DiceError, tree::sum::Operator};
 
 /// No possible total gets a smaller chance than this. The product of two is still a normal `f64`, so the rarest totals
 /// of `1000d6` neither vanish nor slow the arithmetic down.

@@ -5,9 +5,11 @@ use std::collections::BTreeMap;
 use super::budget::Budget;
 use super::distribution::{Distribution, MIN_CHANCE, convolve, raise_to_min_chance};
 use super::keep;
-use crate::dice::DiceError;
-use crate::dice::tree::die::Die;
-use crate::dice::tree::pool::{End, Pool};
+use crate::dice::{
+    DiceError,
+    tree::die::Die,
+    tree::pool::{End, Pool},
+};
 
 pub fn odds(pool: Pool, budget: &mut Budget) -> Result<Distribution, DiceError> {
     let (count, kept) = (pool.count as usize, pool.kept().0 as usize);

@@ -12,10 +12,10 @@ use super::expression;
 use super::grammar::at_sign;
 use super::modes::take_modes;
 use super::range::{ranges_as_dice, regex};
-use crate::dice::tree::limits::MAX_REPEATS;
-use crate::dice::tree::mode::Mode;
-use crate::dice::{DamageType, DiceError, Expr, RollCommand};
-use crate::{dice::error::excerpt, lists::Lean};
+use crate::{
+    dice::{DamageType, DiceError, Expr, RollCommand, error::excerpt, tree::limits::MAX_REPEATS, tree::mode::Mode},
+    lists::Lean,
+};
 
 /// The command of another tool, pasted along with its dice.
 static PREFIX: LazyLock<Regex> = LazyLock::new(|| {

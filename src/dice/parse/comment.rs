@@ -10,8 +10,7 @@ use super::modes::first_mode;
 use super::pool::starts_like_dice;
 use super::range::regex;
 use super::{expect_end, expression};
-use crate::dice::error::excerpt;
-use crate::dice::{DamageType, DiceError, Expr};
+use crate::dice::{DamageType, DiceError, Expr, error::excerpt};
 
 /// What a player may have meant to change the roll. The first choice passes over the `+1` of `my +1 sword`.
 static NOTATION: LazyLock<Regex> = LazyLock::new(|| {

@@ -1,8 +1,10 @@
 //! A place in the text being read, and the words, numbers and symbols found there.
 
 use super::pool::starts_like_dice;
-use crate::dice::error::{DiceError, excerpt};
-use crate::dice::tree::limits::MAX_NUMBER;
+use crate::dice::{
+    error::{DiceError, excerpt},
+    tree::limits::MAX_NUMBER,
+};
 
 pub const NUMBER_WORDS: [&str; 21] = [
     "zero",

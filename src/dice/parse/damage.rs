@@ -6,10 +6,12 @@ use itertools::Itertools;
 use regex::Regex;
 
 use super::range::{ranges_as_dice, regex};
-use crate::dice::tree::sum::{Operator, Sum, Value};
-use crate::dice::{DamageType, Expr};
 use crate::{
-    dice::error::{DiceError, excerpt},
+    dice::{
+        DamageType, Expr,
+        error::{DiceError, excerpt},
+        tree::sum::{Operator, Sum, Value},
+    },
     lists::Lean,
 };
 

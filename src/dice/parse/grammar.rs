@@ -11,10 +11,12 @@
 
 use super::cursor::{Cursor, MINUSES};
 use super::pool::pool;
-use crate::dice::error::{DiceError, excerpt};
-use crate::dice::tree::limits::{MAX_BRACKETS, MAX_LEVEL};
-use crate::dice::tree::scaling::{Cap, Scaling};
-use crate::dice::tree::sum::{Operator, Sign, Sum, Term, Value};
+use crate::dice::{
+    error::{DiceError, excerpt},
+    tree::limits::{MAX_BRACKETS, MAX_LEVEL},
+    tree::scaling::{Cap, Scaling},
+    tree::sum::{Operator, Sign, Sum, Term, Value},
+};
 
 /// What the books count by level. After digits no other noun is passed over, as it could be a slip for a label.
 const COUNTED: &[&str] = &[

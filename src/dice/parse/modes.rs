@@ -7,8 +7,7 @@ use regex::Regex;
 use super::cursor::Cursor;
 use super::expression;
 use super::range::regex;
-use crate::dice::DiceError;
-use crate::dice::tree::mode::Mode;
+use crate::dice::{DiceError, tree::mode::Mode};
 
 /// More than this many are no roll, and each costs a parse.
 const MAX_MODES: usize = 8;

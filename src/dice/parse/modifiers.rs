@@ -5,9 +5,11 @@
 //! alone puts a space before them. And `k3` keeps the threes in Avrae, which nobody wants, so it keeps the best three.
 
 use super::cursor::Cursor;
-use crate::dice::error::{DiceError, excerpt};
-use crate::dice::tree::die::{Again, Faces, Scoring};
-use crate::dice::tree::pool::{Keep, Pool};
+use crate::dice::{
+    error::{DiceError, excerpt},
+    tree::die::{Again, Faces, Scoring},
+    tree::pool::{Keep, Pool},
+};
 
 enum Modifier {
     Reroll(Again),

@@ -2,9 +2,7 @@
 
 use super::cursor::Cursor;
 use super::modifiers::with_modifiers;
-use crate::dice::DiceError;
-use crate::dice::tree::die::Die;
-use crate::dice::tree::pool::Pool;
+use crate::dice::{DiceError, tree::die::Die, tree::pool::Pool};
 
 /// Reads a pool, if one starts here.
 pub fn pool(cursor: &mut Cursor) -> Result<Option<Pool>, DiceError> {

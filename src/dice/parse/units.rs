@@ -7,13 +7,15 @@ use itertools::Itertools;
 use super::cursor::{Cursor, MINUSES};
 use super::grammar::{Label, ParsedTerm, into_sum};
 use super::{expect_end, labelled_terms};
-use crate::dice::tree::expr::Part;
-use crate::dice::tree::limits::MAX_NUMBER;
-use crate::dice::tree::scaling::Cap;
-use crate::dice::tree::sum::Term;
-use crate::dice::{Expr, Measure, Unit};
 use crate::{
-    dice::error::{DiceError, excerpt},
+    dice::{
+        Expr, Measure, Unit,
+        error::{DiceError, excerpt},
+        tree::expr::Part,
+        tree::limits::MAX_NUMBER,
+        tree::scaling::Cap,
+        tree::sum::Term,
+    },
     lists::Lean,
 };
 

@@ -6,10 +6,12 @@ use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use super::throw::ThrownPool;
-use crate::dice::print::Separator;
-use crate::dice::tree::pool::Pool;
-use crate::dice::tree::sum::{Operator, Sum, Value};
-use crate::dice::{DamageType, DiceError, Expr, Roller};
+use crate::dice::{
+    DamageType, DiceError, Expr, Roller,
+    print::Separator,
+    tree::pool::Pool,
+    tree::sum::{Operator, Sum, Value},
+};
 
 /// The outcome of rolling an [`Expr`]. It prints its arithmetic: `4d6kh3 (6 5 3, dropped 1) + 2 = 16`.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -7,10 +7,14 @@ use std::ops::Range;
 use itertools::Itertools;
 use smallvec::SmallVec;
 
-use crate::dice::Roller;
-use crate::dice::tree::die::{Again, Die, Scoring};
-use crate::dice::tree::pool::{End, Pool};
-use crate::lists::sort_on;
+use crate::{
+    dice::{
+        Roller,
+        tree::die::{Again, Die, Scoring},
+        tree::pool::{End, Pool},
+    },
+    lists::sort_on,
+};
 
 /// A pool with more dice than this shows only its total.
 const MAX_DICE_SHOWN: u32 = 40;

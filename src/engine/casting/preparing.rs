@@ -2,14 +2,10 @@
 
 use crate::{
     dice::DamageType,
-    engine::{Authority, Dice, Engine, Game, Targeting},
+    engine::{Aiming, Authority, Cast, CastValues, Dice, Engine, Game, Intent, Occasion, Stage, Targeting},
     games::{Tag, value_of},
     lists::Distinct,
-    model::{Action, Area, Cause, Combatant, Condition, Life, Refusal, Shape, Spacing, key},
-};
-use crate::{
-    engine::{Aiming, Cast, CastValues, Intent, Occasion, Stage},
-    model::Assumption,
+    model::{Action, Area, Assumption, Cause, Combatant, Condition, Life, Refusal, Shape, Spacing, key},
 };
 use itertools::Itertools;
 use std::sync::Arc;

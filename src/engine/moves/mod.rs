@@ -10,8 +10,9 @@ mod setup;
 mod tests;
 mod travel;
 mod upkeep;
+mod weapons;
 
-pub use attack::{AttackMove, MOST_ATTACKS, TypedWeapon, WeaponChoice, WeaponStyle, Weapons, opportunity_attack};
+pub use attack::{AttackMove, MOST_ATTACKS, WeaponChoice, opportunity_attack};
 pub use cast::Targets;
 pub use check::GameCheck;
 pub use counter::{Counterable, Counterer};
@@ -24,6 +25,7 @@ pub use legal::{
 pub use setup::{Arrivals, Assignment, BoardMove, NewMaximum, RosterMove, SheetMove, StartingHp, TableMove};
 pub use travel::Destination;
 pub use upkeep::InitiativeMove;
+pub use weapons::{TypedWeapon, WeaponStyle, Weapons};
 
 use super::{Adjustments, Aiming, Amendment, Cast, Engine, HpChange};
 use crate::{

@@ -1,20 +1,13 @@
-//! One attack or spell on one target: what a game is asked, and what it answers.
-
-use serde::{Deserialize, Serialize};
-use serde_with::skip_serializing_none;
-use smallvec::SmallVec;
+//! One attack or spell on one target: what a game is asked to roll, or to give the odds of.
 
 use crate::{
-    dice::{DamageType, Expr, Roll, Roller},
-    engine::{Advantage, Applied, CastValues, Dice, Protection, RollAnswer, RollContext, Verdict},
-    games::{Situation, StatName},
+    dice::{Expr, Roll, Roller},
+    engine::{Adjustments, Applied, CastValues, Dice, Parts, RollContext, Ruling, parts},
+    games::Situation,
     grid::Cover,
-    lists::{Lean, ListMap},
     model::{
-        Action, ActiveCondition, AttackKind, CastId, Combatant, CombatantId, Condition, Detail, FeatureId, Fight,
-        OnSave, Rank, Refusal, RollDetail, WeaponProperty,
+        Action, AttackKind, Combatant, Detail, Fight, OnSave, Rank, Refusal, RollDetail, WeaponProperty,
         effect::{Modifier, Property, Quantity, Topics},
-        is_default,
     },
 };
 
@@ -31,224 +24,12 @@ pub struct Attempt<'a> {
     pub adjustments: &'a Adjustments,
 }
 
-/// What sets one target apart: how its player rolls, and any reactions since.
-#[skip_serializing_none]
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
-pub struct Adjustments {
-    /// The save is the player's to roll, and they haven't yet.
-    #[serde(skip_serializing_if = "is_default")]
-    pub waiting: bool,
-    pub protected: Option<Protection>,
-    /// Its part of a pool that is shared out.
-    pub share: Option<u32>,
-    /// On the save.
-    #[serde(skip_serializing_if = "is_default")]
-    #[serde(rename = "edge")]
-    pub advantage: Advantage,
-    /// The save as rolled at home.
-    pub total: Option<i32>,
-    /// Added to the save.
-    #[serde(skip_serializing_if = "is_default")]
-    pub save: i32,
-    /// Added to the attack roll.
-    #[serde(skip_serializing_if = "is_default")]
-    pub attack: i32,
-    pub ruling: Option<Ruling>,
-    #[serde(skip_serializing_if = "is_default")]
-    pub answers: Vec<RollAnswer>,
-    /// Whose answers were countered, and which. None of them can be tried on this result again.
-    #[serde(skip_serializing_if = "is_default")]
-    pub countered: Vec<(CombatantId, FeatureId)>,
-    /// The target's answers as the first release stored them, each `"name": true`. Amending moves them to `answers`.
-    #[serde(flatten)]
-    pub reactions: ListMap<FeatureId, bool>,
-    /// What the table rolled with its own dice.
-    pub entered: Option<Entered>,
-    /// It is an opportunity attack.
-    #[serde(skip_serializing_if = "is_default")]
-    pub opportunity: bool,
-    #[serde(skip_serializing_if = "is_default")]
-    pub halved: bool,
-    /// Damage added to a hit.
-    #[serde(skip_serializing_if = "is_default")]
-    pub extra: Vec<Expr>,
-    /// Known only on a map.
-    #[serde(rename = "bearing")]
-    pub sightline: Option<Sightline>,
-    #[serde(skip_serializing_if = "is_default")]
-    pub place: TargetOrder,
-    /// Whether it has shrugged off an earlier missile of the same casting, if there was one.
-    pub resisted: Option<bool>,
-    /// How many attacks it has defended against since its last turn.
-    #[serde(skip_serializing_if = "is_default")]
-    #[serde(rename = "met")]
-    pub attacks_defended: u8,
-    /// It could not act when this was first rolled, so it could cast nothing in answer.
-    #[serde(skip_serializing_if = "is_default")]
-    pub was_unable: bool,
-    /// Its answers whose condition it had when this was first rolled, and which would count twice.
-    #[serde(skip_serializing_if = "is_default")]
-    pub were_up: Vec<FeatureId>,
-    /// Older rows lack it.
-    pub then: Option<Box<AsItWas>>,
-    /// What the actor spent on earlier attacks of the same command, which an amendment may free for this one.
-    #[serde(skip)]
-    pub spent_earlier: Vec<FeatureId>,
-    /// The actor was hidden, until an earlier attack of the same command gave them away.
-    #[serde(skip_serializing_if = "is_default")]
-    pub given_away: bool,
-}
-
-/// How things stood when a result was first rolled.
-#[skip_serializing_none]
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
-pub struct AsItWas {
-    /// The actor's and the target's.
-    #[serde(skip_serializing_if = "is_default")]
-    pub conditions: Vec<(CombatantId, ActiveCondition)>,
-    /// The target's.
-    pub concentration: Option<CastId>,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Entered {
-    /// It hit, or the save was failed.
-    pub lands: bool,
-    /// The damage or the healing, before any save or defence.
-    pub amount: Option<u32>,
-}
-
-impl Adjustments {
-    /// What carries over to a save that follows from the result: whatever was done to help with saves.
-    pub(crate) fn for_follow_up(&self) -> Adjustments {
-        let ruling = self.ruling.filter(|ruling| matches!(ruling, Ruling::Feature(_)));
-        let is_for_saves =
-            |modifier: &Modifier| matches!(modifier.quantity(), Some(Quantity::Saves | Quantity::Save(_)));
-        let answers =
-            self.answers.iter().filter(|answer| answer.effect.modifiers().any(is_for_saves)).cloned().gather();
-        Adjustments { ruling, save: self.save, answers, ..Adjustments::default() }
-    }
-}
-
-/// Where a target comes among those of one casting.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct TargetOrder {
-    /// How many come before it.
-    pub after: u32,
-    /// How many there are besides it.
-    pub others: u32,
-}
-
-/// Where a target stands, as seen from whoever acts on it.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(default)]
-pub struct Sightline {
-    pub feet: u32,
-    pub cover: Cover,
-    pub adjacent: bool,
-    /// An enemy is adjacent to the actor.
-    #[serde(rename = "pressed")]
-    pub enemy_adjacent: bool,
-}
-
-/// The GM's word on a save or, where there is none, on an attack, from the target's side.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Ruling {
-    Pass,
-    Fail,
-    /// These two are about an attack that has a save as well.
-    Miss,
-    Hit,
-    /// A pass, bought with a use of this feature.
-    #[serde(untagged)]
-    Feature(FeatureId),
-}
-
-/// What a game's rolls decided for one target. The engine then applies it.
-#[skip_serializing_none]
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
-pub struct Outcome {
-    pub verdict: Verdict,
-    pub working: Vec<RollDetail>,
-    /// After every save and defence.
-    pub damage: Option<u32>,
-    /// The types of which some was taken.
-    #[serde(skip_serializing_if = "is_default")]
-    pub damage_types: SmallVec<[DamageType; 8]>,
-    /// How much of each, if there were several.
-    #[serde(skip_serializing_if = "is_default")]
-    pub damage_parts: Parts,
-    /// The target's features that it took a use of.
-    #[serde(skip_serializing_if = "is_default")]
-    pub target_used: Vec<FeatureId>,
-    /// The actor's features that it took a use of.
-    #[serde(skip_serializing_if = "is_default")]
-    pub used: Vec<FeatureId>,
-    /// The spell's conditions, healing and the like take hold.
-    #[serde(skip_serializing_if = "is_default")]
-    #[serde(rename = "afflicts")]
-    pub takes_hold: bool,
-    #[serde(skip_serializing_if = "is_default")]
-    pub critical: bool,
-    #[serde(skip_serializing_if = "is_default")]
-    pub kills: bool,
-    /// It heals by this much, as it absorbs the damage.
-    #[serde(skip_serializing_if = "is_default")]
-    pub absorbed: u32,
-    /// The attack destroyed one of the target's decoys.
-    #[serde(skip_serializing_if = "is_default")]
-    pub decoy: bool,
-    /// Of the attack roll.
-    #[serde(skip_serializing_if = "is_default")]
-    pub advantage: Advantage,
-    /// It wore down the target's defence until its next turn.
-    #[serde(skip_serializing_if = "is_default")]
-    pub defended: bool,
-    /// How long the spell's conditions last, where that is rolled.
-    pub rounds: Option<u32>,
-    /// The N of those conditions, where the game works that out.
-    pub amount: Option<i32>,
-    #[serde(skip_serializing_if = "is_default")]
-    pub marks: Vec<ExtraCondition>,
-    /// It knocks the target out of its mêlée group.
-    #[serde(skip_serializing_if = "is_default")]
-    pub repels: bool,
-    #[serde(skip_serializing_if = "is_default")]
-    pub payments: Vec<Payment>,
-}
-
-/// Points that a roll took from a stat on someone's sheet. Unlike uses, no rest brings them back.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Payment {
-    pub by: CombatantId,
-    pub stat: StatName,
-    pub points: i32,
-}
-
-/// A condition that depends on the roll or on the target, so that the spell's own list can't hold it.
-#[skip_serializing_none]
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct ExtraCondition {
-    pub condition: Condition,
-    /// In place of the spell's own duration.
-    pub rounds: Option<u32>,
-    /// Damage for each of those rounds.
-    pub burns: Option<Expr>,
-}
-
 /// What a save or a defence needs to know of where harm comes from.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub struct DamageSource {
     pub magical: bool,
     pub from_spell: bool,
 }
-
-/// Damage by type.
-pub type Parts = SmallVec<[(Option<DamageType>, u32); 2]>;
 
 impl<'a> Attempt<'a> {
     #[inline]
@@ -369,40 +150,4 @@ impl<'a> Attempt<'a> {
         }
         Ok(dealt)
     }
-}
-
-impl Outcome {
-    /// Records whether a save was passed, or else that it waits for its player.
-    pub fn saved(&mut self, passed: Option<bool>) {
-        (self.verdict, self.takes_hold) = (passed.map_or(Verdict::Waiting, Verdict::of_save), passed == Some(false));
-    }
-
-    pub fn struck(&mut self, hit: bool) {
-        (self.verdict, self.takes_hold) = (if hit { Verdict::Hit } else { Verdict::Missed }, hit);
-    }
-
-    pub fn unaffected(why: RollDetail) -> Outcome {
-        Outcome { verdict: Verdict::Unaffected, working: vec![why], ..Outcome::default() }
-    }
-}
-
-/// A rolled amount as hit points: never negative, and small enough to double and sum.
-pub fn points(amount: i64) -> u32 {
-    amount.clamp(0, 10_000_000) as u32
-}
-
-/// The sum of each type, in the order of the types.
-pub fn by_type(dealt: &Parts) -> Parts {
-    let mut sums = Parts::new();
-    for &(kind, amount) in dealt {
-        match sums.binary_search_by_key(&kind, |(own, _)| *own) {
-            Ok(at) => sums[at].1 += amount,
-            Err(at) => sums.insert(at, (kind, amount)),
-        }
-    }
-    sums
-}
-
-pub fn parts(roll: &Roll) -> Parts {
-    roll.parts().iter().map(|(kind, amount)| (*kind, points(*amount))).collect()
 }

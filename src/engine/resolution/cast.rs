@@ -214,6 +214,12 @@ impl Cast {
         if let Stage::Resolved(resolution) = &self.stage { Some(resolution) } else { None }
     }
 
+    /// The results whose saves their players have yet to roll, each with its place.
+    pub fn waiting_results(&self) -> impl Iterator<Item = (usize, &TargetResult)> {
+        let results = self.resolution().filter(|done| !done.countered).map_or(&[][..], |done| &done.results);
+        results.iter().enumerate().filter(|(_, result)| result.is_waiting())
+    }
+
     /// The level of the slot that resolving it takes.
     pub fn cost(&self) -> Option<u8> {
         let free = self.values.free

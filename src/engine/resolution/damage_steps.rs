@@ -1,6 +1,6 @@
 //! From rolled damage to damage taken, in the games where resistance takes off a number.
 
-use super::attempt::{Parts, by_type};
+use super::outcome::{Parts, by_type};
 use crate::{
     dice::DamageType,
     engine::{Attempt, Branch, DamageOdds, DamageSource, Dice, Outcome, TargetOdds, Verdict},

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::attempt::{AsItWas, points};
+use super::{adjustments::AsItWas, outcome::points};
 use crate::{
     dice::{Expr, Roll, Roller},
     engine::{

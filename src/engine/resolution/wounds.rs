@@ -1,6 +1,6 @@
 //! Losing and regaining hit points.
 
-use super::attempt::{Parts, parts, points};
+use super::outcome::{Parts, parts, points};
 use crate::{
     dice::{DamageType, Expr, Roll},
     engine::{DamageSource, Engine, Game, Happening, RollContext, Verdict},

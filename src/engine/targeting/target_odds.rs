@@ -2,7 +2,7 @@
 
 use crate::{
     dice::{DamageType, Distribution},
-    engine::resolution::attempt::points,
+    engine::resolution::outcome::points,
     model::Combatant,
 };
 

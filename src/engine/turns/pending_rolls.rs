@@ -1,7 +1,7 @@
 //! Rolls that the rules call for: concentration, repeated saves and death saves.
 
 use crate::{
-    engine::{Adjustments, D20Roll, DamageSource, Engine, RollContext, resolution::attempt::parts},
+    engine::{Adjustments, D20Roll, DamageSource, Engine, RollContext, resolution::outcome::parts},
     model::{
         ActiveCondition, Cause, CombatantId, EventKind, FailedConcentration, PendingRoll, Receipt, Refusal, RollDetail,
         Rolls, Test, Timer,

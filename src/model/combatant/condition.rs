@@ -3,11 +3,11 @@
 use serde::{Deserialize, Serialize};
 use serde_with::{FromInto, serde_as, skip_serializing_none};
 
-use crate::model::effect::Title;
 use crate::{
     dice::Expr,
     model::{
         CastId, CombatantId, Condition, Escape, Save, Worsening,
+        effect::Title,
         effect::{Effect, Value},
         is_default,
     },

@@ -3,8 +3,11 @@
 use serde_json::{Value, json};
 use tokio::time::{Instant, timeout_at};
 
-use crate::sandbox::discord::{Delivery, Discord, Exchange, Kind, Origin, wire};
-use crate::sandbox::{Answer, Error, Options, PATIENCE, Sandbox, ids};
+use crate::sandbox::{
+    Answer, Error, Options, PATIENCE, Sandbox,
+    discord::{Delivery, Discord, Exchange, Kind, Origin, wire},
+    ids,
+};
 
 /// How many answered interactions still take follow-ups and can be redelivered.
 const EXCHANGES_KEPT: usize = 4096;

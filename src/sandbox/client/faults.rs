@@ -7,8 +7,11 @@ use tokio::sync::watch;
 use tokio::time::Instant;
 
 use super::mistake;
-use crate::sandbox::discord::{Effect, Fault};
-use crate::sandbox::{Answer, Error, Permission, Sandbox, ids};
+use crate::sandbox::{
+    Answer, Error, Permission, Sandbox,
+    discord::{Effect, Fault},
+    ids,
+};
 
 /// Holds up one of the bot's calls until it is dropped.
 pub struct Stall(watch::Receiver<bool>);

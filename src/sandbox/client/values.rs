@@ -7,8 +7,7 @@ use serde_json::{Value, json};
 use super::invocation::Invocation;
 use super::pairs::unquote;
 use super::{mistake, names};
-use crate::sandbox::discord::wire;
-use crate::sandbox::{CommandOption, Error, File, OptionKind, Sandbox, ids};
+use crate::sandbox::{CommandOption, Error, File, OptionKind, Sandbox, discord::wire, ids};
 
 /// The `data` of a command interaction.
 pub fn command(sandbox: &Sandbox, invocation: &Invocation, files: &Path) -> Result<Value, Error> {

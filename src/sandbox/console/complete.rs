@@ -3,9 +3,11 @@
 use rustyline::completion::Pair;
 
 use super::line::{self, VERBS};
-use crate::sandbox::client::invocation::{self, Invocation};
-use crate::sandbox::client::names::{self, Fit};
-use crate::sandbox::{Choice, Error, OptionKind, Sandbox};
+use crate::sandbox::{
+    Choice, Error, OptionKind, Sandbox,
+    client::invocation::{self, Invocation},
+    client::names::{self, Fit},
+};
 
 /// How many bytes at the end of the line to replace, and what with.
 pub type Completions = (usize, Vec<Pair>);

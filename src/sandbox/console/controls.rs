@@ -3,8 +3,10 @@
 use itertools::Itertools;
 
 use super::Console;
-use crate::sandbox::client::{mistake, names, pairs};
-use crate::sandbox::{Answer, Error, Menu, Message};
+use crate::sandbox::{
+    Answer, Error, Menu, Message,
+    client::{mistake, names, pairs},
+};
 
 impl Console {
     pub(super) async fn press_number(&self, user: &str, number: usize) -> Result<Answer, Error> {

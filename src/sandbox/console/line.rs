@@ -1,7 +1,9 @@
 //! The grammar of one line at the prompt.
 
-use crate::sandbox::Error;
-use crate::sandbox::client::{mistake, names};
+use crate::sandbox::{
+    Error,
+    client::{mistake, names},
+};
 
 pub const VERBS: [&str; 8] = ["press", "pick", "submit", "as", "in", "pins", "help", "quit"];
 

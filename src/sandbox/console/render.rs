@@ -5,8 +5,7 @@ use std::collections::HashMap;
 use itertools::Itertools;
 
 use super::markdown;
-use crate::sandbox::message::Control;
-use crate::sandbox::{Button, Choice, Embed, Menu, Message, Modal, TextInput};
+use crate::sandbox::{Button, Choice, Embed, Menu, Message, Modal, TextInput, message::Control};
 
 /// About how many characters of a menu's options are printed.
 const MENU_WIDTH: usize = 90;

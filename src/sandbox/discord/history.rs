@@ -8,8 +8,10 @@ use serde_with::{DisplayFromStr, PickFirst, serde_as};
 use super::mentions::AllowedMentions;
 use super::rest::Body;
 use super::{Discord, Refusal, limits};
-use crate::sandbox::message::{Control, Row};
-use crate::sandbox::{Embed, Message, ids};
+use crate::sandbox::{
+    Embed, Message, ids,
+    message::{Control, Row},
+};
 
 const ANSWERS_KEPT: usize = 10_000;
 

@@ -6,8 +6,10 @@ use std::ops::RangeInclusive;
 use itertools::Itertools;
 
 use super::Refusal;
-use crate::sandbox::message::{Control, Row};
-use crate::sandbox::{Button, Choice, Command, CommandOption, Embed, Menu, Message, TextInput};
+use crate::sandbox::{
+    Button, Choice, Command, CommandOption, Embed, Menu, Message, TextInput,
+    message::{Control, Row},
+};
 
 pub const FILE_BYTES: usize = 10 << 20;
 pub const REQUEST_BYTES: usize = 25 << 20;

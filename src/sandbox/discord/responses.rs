@@ -9,8 +9,7 @@ use super::exchange::{Exchange, Modal, Response};
 use super::history::Sender;
 use super::rest::Body;
 use super::{Discord, Refusal, limits};
-use crate::sandbox::message::Row;
-use crate::sandbox::{Choice, Message, TextInput};
+use crate::sandbox::{Choice, Message, TextInput, message::Row};
 
 #[derive(Deserialize)]
 struct Suggestions {

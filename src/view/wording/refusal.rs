@@ -2,14 +2,12 @@
 
 use crate::{
     lists::Lean,
-    model::{FormFault, effect::Refill},
-};
-use std::fmt;
-
-use crate::{
-    model::{AmendFault, MAX_COMBATANTS, Name, Obstacle, RankFault, Refusal, WeaponProperty},
+    model::{
+        AmendFault, FormFault, MAX_COMBATANTS, Name, Obstacle, RankFault, Refusal, WeaponProperty, effect::Refill,
+    },
     view::count,
 };
+use std::fmt;
 
 impl fmt::Display for Refusal {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

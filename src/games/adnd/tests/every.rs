@@ -1,10 +1,9 @@
 //! Every spell and every monster, used on a target and checked against its entry.
 
 use super::*;
-use crate::games::dnd35::Fate;
 use crate::{
     dice::{Expr, Roller},
-    games::{adnd::stats, classic::HitDice},
+    games::{adnd::stats, classic::HitDice, dnd35::Fate},
 };
 
 const LEVEL: u32 = 12;
