@@ -13,7 +13,7 @@ use crate::{
     games::Tag,
     lists::Lean,
     model::{
-        Action, Combatant, Fight, InForce, Skill, Test, ZoneMoment,
+        Action, Combatant, Fight, InForce, Skill, Test, WeaponProperty, ZoneMoment,
         effect::{Consequence, Cost, Effect, FeatureUse, Modifier, Quantity, Refill, Scope, Spends},
         effect::{Filter, State},
     },
@@ -52,7 +52,17 @@ pub struct Ability {
     pub thrift: f64,
     /// It makes its owner's next blows better, or is too urgent to wait for them.
     pub comes_first: bool,
+    pub hand: Hand,
     pub kind: Kind,
+}
+
+/// What a weapon has to do with fighting with two.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Hand {
+    /// It is a light weapon, or no weapon.
+    Free,
+    Full,
+    Off,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -255,7 +265,12 @@ impl Ability {
             Kind::Aimed(aimed) => aimed.heals_a_target() || aimed.action.tagged(Tag::FollowsTarget),
             Kind::Attacks(_) | Kind::AnotherAction(_) => false,
         };
-        Some(Ability { number, is_for_one_enemy: kind.is_for_one_enemy(), part, thrift, comes_first, kind })
+        let hand = match action.filter(|it| it.wielded.is_some()) {
+            Some(weapon) if weapon.weapon_is(WeaponProperty::OffHand) => Hand::Off,
+            Some(weapon) if !weapon.weapon_is(WeaponProperty::Light) => Hand::Full,
+            _ => Hand::Free,
+        };
+        Some(Ability { number, hand, is_for_one_enemy: kind.is_for_one_enemy(), part, thrift, comes_first, kind })
     }
 }
 

@@ -29,6 +29,8 @@ pub(super) struct Progress {
     pub has_walked: bool,
     pub has_attacked: bool,
     pub has_spent_a_slot: bool,
+    /// It has attacked with a weapon that allows no off-hand attack.
+    pub has_full_hands: bool,
 }
 
 impl Autopilot<'_> {
@@ -61,7 +63,13 @@ impl Autopilot<'_> {
             }
             return;
         }
-        let progress = &mut Progress { repertoire, has_walked, has_attacked: !has_action, has_spent_a_slot: false };
+        let progress = &mut Progress {
+            repertoire,
+            has_walked,
+            has_attacked: !has_action,
+            has_spent_a_slot: false,
+            has_full_hands: false,
+        };
         self.try_to(id, progress, Part::Free, |it| matches!(it.kind, Kind::Switch(..)));
         let prepares = has_bonus_action && self.try_to(id, progress, Part::BonusAction, |it| it.comes_first);
         if has_action {
@@ -138,8 +146,13 @@ impl Autopilot<'_> {
         for id in fight.seen_by(Viewer::Table).filter(is_due).map(|c| c.id).gather() {
             let Some(repertoire) = self.repertoire(id) else { continue };
             self.estimates.forget_squares(self.engine.fight());
-            let progress =
-                &mut Progress { repertoire, has_walked: false, has_attacked: false, has_spent_a_slot: false };
+            let progress = &mut Progress {
+                repertoire,
+                has_walked: false,
+                has_attacked: false,
+                has_spent_a_slot: false,
+                has_full_hands: false,
+            };
             self.try_to(id, progress, Part::AfterAnothersTurn, |_| true);
         }
     }

@@ -8,10 +8,11 @@ use super::{
     surroundings::{Surroundings, has_cover, has_one_enemy_left},
 };
 use crate::{
+    autopilot::repertoire::Hand,
     engine::{Aiming, AttackMove, Cast, Move, Targeting, Targets, WeaponChoice},
     games::Tag,
     model::{
-        Cause, Combatant, CombatantId, Fight, Life, Viewer, Zone,
+        Cause, Combatant, CombatantId, Fight, Life, Viewer, Zone, ZoneMoment,
         effect::{Cost, FeatureUse, Filter, Property, Rule, State},
     },
 };
@@ -31,14 +32,16 @@ impl Autopilot<'_> {
         let keeps_concentrating = LazyCell::new(|| keeps_concentrating(fight, actor));
         let is_at_work = |zone: &Zone, aimed: &Aimed| {
             let holds_an_enemy = || fight.standing_enemies(actor).any(|enemy| zone.inside.contains(&enemy.id));
-            zone.caster == Some(id) && zone.action.name == aimed.action.name && holds_an_enemy()
+            let strikes_anew =
+                aimed.values.repeats.is_some() && (zone.acts_on(ZoneMoment::Cast) || zone.acts_on(ZoneMoment::Sweep));
+            zone.caster == Some(id) && zone.action.name == aimed.action.name && !strikes_anew && holds_an_enemy()
         };
         let is_sensible = |aimed: &Aimed| {
             let is_new = aimed.action.concentration && aimed.values.repeats.is_none();
             !(is_new && *keeps_concentrating
                 || aimed.shelters && has_one_enemy_left(fight, actor)
                 || aimed.hides() && !has_cover(fight, actor)
-                || aimed.values.repeats.is_none() && fight.scene.zones.iter().any(|zone| is_at_work(zone, aimed))
+                || fight.scene.zones.iter().any(|zone| is_at_work(zone, aimed))
                 || actor.history.spells_cast.contains(&aimed.action.name) && is_uncounted(actor, aimed))
         };
         let is_sensible = |it: &Ability| if let Kind::Aimed(aimed) = &it.kind { is_sensible(aimed) } else { true };
@@ -61,7 +64,11 @@ impl Autopilot<'_> {
             return false;
         }
         let repertoire = progress.repertoire.clone();
-        let is_allowed = |it: &Ability| wanted(it) && !(progress.has_spent_a_slot && it.takes_a_slot());
+        let is_allowed = |it: &Ability| {
+            wanted(it)
+                && !(progress.has_spent_a_slot && it.takes_a_slot())
+                && !(it.hand == Hand::Off && progress.has_full_hands)
+        };
         let Some(mut plan) = self.plan(id, repertoire.of_part(part), is_allowed) else { return false };
         let is_wasted = match plan.ability.kind {
             Kind::Switch(feature, _) => self.would_waste(id, feature, &repertoire),
@@ -83,6 +90,7 @@ impl Autopilot<'_> {
         }
         self.mark_its_next_target(id, &mut plan, &repertoire);
         progress.has_spent_a_slot |= plan.ability.takes_a_slot();
+        progress.has_full_hands |= plan.ability.hand == Hand::Full;
         progress.has_attacked |= matches!(plan.ability.kind, Kind::Attacks(_));
         let why = match plan.why {
             _ if plan.ability.part == Part::AfterAnothersTurn => Why::AfterAnothersTurn,

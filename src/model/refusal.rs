@@ -194,8 +194,12 @@ pub enum Obstacle {
     NoSlot(Name, u8),
     NotRecharged(Name, String),
     NoUsesLeft(Name, String, Refill),
-    /// The action, and what stops it.
-    CantCast(Name, String, String),
+    /// A condition stops a spell or an attack.
+    Stopped {
+        who: Name,
+        action: String,
+        by: String,
+    },
     /// Why the feature that an action comes from can't be used.
     Feature(Box<Refusal>),
 }

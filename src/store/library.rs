@@ -98,7 +98,7 @@ impl Creature {
     }
 
     /// Gives wounds and spent uses to one that has none, and moves its maximum as they say.
-    pub fn take_up(&mut self, health: Option<Health>, spent: Spent) {
+    pub fn set_wounds(&mut self, health: Option<Health>, spent: Spent) {
         self.sheet = Sheet::with_maximum(self.sheet.clone(), spent.shifted(self.sheet.hp));
         (self.health, self.spent) = (health, spent);
     }

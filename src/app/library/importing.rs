@@ -103,7 +103,7 @@ impl Request for JoinWith {
             let mut new = heroes::unsaved(&name);
             new.record.sheet = sheet.clone().into();
             if let Some(wounds) = import.own.get(&key(in_file)).and_then(Option::as_ref).or(wounds) {
-                new.record.take_up(wounds.health, wounds.spent.clone());
+                new.record.set_wounds(wounds.health, wounds.spent.clone());
             }
             new
         });

@@ -159,9 +159,9 @@ impl Plan {
         let as_in_file = Creature { id: Some(id), ..sheet.into() };
         let mut new = Creature { conditions: was.conditions.clone(), ..as_in_file.clone() };
         match wounds {
-            Some(Wounds { health, spent }) => new.take_up(health, spent),
+            Some(Wounds { health, spent }) => new.set_wounds(health, spent),
             None => {
-                new.take_up(None, was.spent.clone());
+                new.set_wounds(None, was.spent.clone());
                 new.health = was.health.map(|health| health.under_new_sheet(&was.sheet, &new.sheet));
             }
         }

@@ -22,6 +22,8 @@ pub const HORIZON: f64 = 3.0;
 const USUAL_CHANCE: f64 = 0.6;
 /// In hit points. It is enough for a weapon to be used where there is nothing better.
 const UNKNOWN_HARM: f64 = 0.5;
+/// Too little for anyone to be healed for it, but enough to be taken in by a spell that has room.
+const WORTH_A_SPARE_TARGET: f64 = 0.001;
 
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Worth {
@@ -223,7 +225,8 @@ impl Use<'_> {
             _ if action.heal.is_none() || target.is(Property::CantHeal) => 0.0,
             VisibleHealth::Down => healing.min(lacks) + 2.0 * HORIZON * self.threat.max(5.0),
             VisibleHealth::Bloodied => healing.min(lacks) / 2.0,
-            VisibleHealth::Hurt | VisibleHealth::Healthy => 0.0,
+            VisibleHealth::Hurt => WORTH_A_SPARE_TARGET,
+            VisibleHealth::Healthy => 0.0,
         };
         let shielded = (mean(&action.temp) - f64::from(target.health.temp)).max(0.0) / 3.0;
         let given = || action.conditions.iter().filter_map(|it| target.effect_table().condition(it));

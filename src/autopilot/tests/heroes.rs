@@ -1,6 +1,9 @@
 //! Turns in which a hero has more to weigh than one weapon.
 
+use std::sync::Arc;
+
 use super::*;
+use crate::model::Action;
 
 fn alone(game: GameId, class: &str) -> TestFight {
     TestFight::under(game).with("Ann", 1, Side::Party, hero(game, class))
@@ -153,4 +156,34 @@ fn no_mark_is_cast_before_an_action_that_rolls_no_attack() {
         told.iter().any(|it| it.contains("Eldritch Blast")),
         "{told:?}"
     );
+}
+
+#[test]
+fn a_beam_is_not_moved_onto_whoever_is_in_it() {
+    let mut test = alone(GameId::Dnd5e, "druid 4").foes("Post", DUMMY).ordered("Ann, Post");
+    test.cast("Ann", "Moonbeam", "Post", &[]);
+    test.edit("Ann").turn = Default::default();
+    let told = play(&mut test, 1);
+    assert!(told[0].contains("on Post") && told.iter().all(|it| !it.contains("Moonbeam")), "{told:?}");
+}
+
+#[test]
+fn healing_with_room_to_spare_takes_in_the_hurt() {
+    let test = alone(GameId::Dnd5e, "cleric 5").heroes("Bob, Cy, Di", "hp = 40").foes("Post", DUMMY);
+    let mut test = test.ordered("Ann, Post, Bob, Cy, Di");
+    for (who, change) in [("Bob", "=0"), ("Cy", "=0"), ("Di", "-9")] {
+        test.change(who, change, &[]);
+    }
+    play(&mut test, 1);
+    assert!(test.hp("Di") > 31);
+}
+
+#[test]
+fn no_off_hand_attack_follows_a_shot_from_a_bow() {
+    let mut test = alone(GameId::Dnd2024, "rogue 5").foes("Post", DUMMY).ordered("Ann, Post");
+    let keeps = |it: &Arc<Action>| it.name == "Shortbow" || it.name.contains("off hand");
+    test.edit("Ann").sheet_mut().actions.retain(keeps);
+    assert_eq!(test.get("Ann").sheet.actions.len(), 2);
+    let told = play(&mut test, 1);
+    assert!(told[0].contains("Shortbow") && told.iter().all(|it| !it.contains("off hand")), "{told:?}");
 }

@@ -23,7 +23,7 @@ struct LaterForm {
 
 impl Engine {
     /// Acts with the once-a-turn uses of a cast's turn, and with its targets out of any forms that they have taken since.
-    pub(in crate::engine) fn as_at(
+    pub(in crate::engine) fn at_the_time_of(
         &mut self,
         mut cast: Box<Cast>,
         act: impl FnOnce(&mut Engine, &mut Cast) -> Result<(), Refusal>,
@@ -33,10 +33,10 @@ impl Engine {
         let has_uses =
             |c: &Combatant| ended_after.is_some_and(|it| c.awaits(Refill::Turn) || c.uses_in_turn(it).is_some());
         let turn = ended_after.unwrap_or_default();
-        let present = self.fight.each_mut(has_uses).map(|c| (c.id, c.go_back_to_turn(turn))).gather();
+        let present_uses = self.fight.each_mut(has_uses).map(|c| (c.id, c.go_back_to_turn(turn))).gather();
         act(self, &mut cast)?;
         self.fight.each_mut(has_uses).for_each(|c| c.leave_turn(turn));
-        for (id, uses) in present {
+        for (id, uses) in present_uses {
             self.fight.get_mut(id)?.spent.uses.extend(uses);
         }
         forms.into_iter().try_for_each(|form| self.put_form_back(form)).map(|()| cast)
@@ -46,7 +46,7 @@ impl Engine {
         let mut forms = Vec::new();
         for of in self.ids_where(|c| c.sheet.beneath.as_ref().is_some_and(|beneath| beneath.health.is_some())) {
             let own = results.iter().filter(|it| it.target.id == of).cloned().gather();
-            let (left, shaped) = (left_by(&own, of), self.fight.get_mut(of)?);
+            let (left, shaped) = (conditions_after(&self.fight, &own, of), self.fight.get_mut(of)?);
             let was_held = shaped.sheet.beneath.iter().any(|form| left.iter().any(|it| it.condition == form.condition));
             if own.first().is_some_and(|it| it.adjustments.then.is_some()) && !was_held && !shaped.is_dead() {
                 forms.push(LaterForm { of, sheet: shaped.sheet.clone(), health: shaped.health });
@@ -56,13 +56,15 @@ impl Engine {
         Ok(forms)
     }
 
-    /// Whoever would have been down by then has taken none.
+    /// The form ends if its owner would now have been down before taking it.
     fn put_form_back(&mut self, LaterForm { of, mut sheet, health }: LaterForm) -> Result<(), Refusal> {
         let own = self.fight.get_mut(of)?;
         let Some(beneath) = &mut Sheet::edit(&mut sheet).beneath else { return Ok(()) };
         if own.health.life != Life::Up {
             self.end_conditions(of, |active| active.condition == beneath.condition);
-        } else if own.sheet.beneath.is_none() {
+        } else {
+            // The amendment may have saved an earlier form, which this one then replaced.
+            own.drop_form();
             (beneath.sheet, beneath.health) = (own.sheet.clone(), Some(own.health));
             (own.sheet, own.health) = (sheet, Health { temp: own.health.temp, ..health });
         }
@@ -75,8 +77,8 @@ impl Engine {
         let sides = first.into_iter().flat_map(|it| it.actor.iter().chain([&it.target])).map(|it| it.id).gather();
         let mut gained = Vec::new();
         for bearer in self.fight.those(|c| sides.contains(&c.id)) {
-            let left = left_by(results, bearer.id);
-            let is_new = |it: &&ActiveCondition| !left.iter().any(|old| old.is(it)) && !holds_something_up(bearer, it);
+            let left = conditions_after(&self.fight, results, bearer.id);
+            let is_new = |it: &&ActiveCondition| !left.iter().any(|old| old.is(it)) && !cant_be_set_aside(bearer, it);
             gained.extend(bearer.conditions.iter().filter(is_new).map(|it| (bearer.id, it.clone())));
         }
         gained
@@ -153,15 +155,21 @@ fn conditions_then(result: &TargetResult, bearer: CombatantId) -> impl Iterator<
     all.filter(move |(id, _)| *id == bearer).map(|(_, active)| active)
 }
 
-/// The conditions that some results, all on one target, left someone with.
-pub(super) fn left_by(results: &[TargetResult], bearer: CombatantId) -> Vec<ActiveCondition> {
+/// The conditions that some results, all on one target, left someone with, a failed concentration check included.
+pub(super) fn conditions_after(fight: &Fight, results: &[TargetResult], bearer: CombatantId) -> Vec<ActiveCondition> {
     let mut left = results.first().into_iter().flat_map(|first| conditions_then(first, bearer)).cloned().gather();
-    results.iter().for_each(|result| result.receipt.change_conditions(bearer, &mut left));
+    for TargetResult { target, receipt, .. } in results {
+        receipt.change_conditions(bearer, &mut left);
+        let failed = fight.find(target.id).and_then(|target| target.failed_check.as_ref());
+        if let Some(failed) = failed.filter(|it| receipt.check_asked_of(target.id) == Some(&it.check)) {
+            failed.receipt.change_conditions(bearer, &mut left);
+        }
+    }
     left
 }
 
-/// Whether the fight would be settled differently without it, even for a moment.
-fn holds_something_up(bearer: &Combatant, active: &ActiveCondition) -> bool {
+/// Whether a form, a maximum, a hold or the like hangs on it, and would end if it were gone even for a moment.
+fn cant_be_set_aside(bearer: &Combatant, active: &ActiveCondition) -> bool {
     let switched_on =
         || bearer.features().map(|it| it.effect).find(|it| it.active_condition() == Some(&active.condition));
     let effect = bearer.effect_table().condition(&active.condition).or_else(switched_on);

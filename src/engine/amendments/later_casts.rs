@@ -61,7 +61,7 @@ impl Engine {
         for (which, later) in later.iter_mut().enumerate().rev() {
             if let Stage::Resolved(resolution) = &mut later.stage {
                 for (at, result) in resolution.results.iter_mut().enumerate().rev().filter(|(_, it)| is_meant(it)) {
-                    let ended = ended_since(std::slice::from_ref(result), self.fight.get(target)?);
+                    let ended = ended_since(&self.fight, std::slice::from_ref(result), self.fight.get(target)?);
                     let gained = self.gained_since(std::slice::from_ref(result));
                     taken_back.push((which, at, ended, gained, self.take_back(result)));
                 }
@@ -74,9 +74,11 @@ impl Engine {
             let later = &mut later[which];
             let mut resolution = later.amendable()?.clone();
             if self.still_happens(later, &mut resolution, at, stood)? {
-                self.without_conditions(&gained, |engine| engine.resolve_again(later, &mut resolution, at, &ended))?;
+                self.without_conditions(&gained, |engine| {
+                    engine.resolve_again(later, &mut resolution, at, &ended.all)
+                })?;
                 check.map_or(Ok(()), |made| self.reuse_concentration_roll(made, &mut resolution.results[at]))?;
-                self.keep_ended(&ended, &mut resolution.results[at])?;
+                self.keep_ended(&ended.given, &mut resolution.results[at])?;
             } else {
                 (resolution.results[at].outcome, resolution.results[at].events) = (None, Vec::new());
             }

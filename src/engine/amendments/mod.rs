@@ -7,7 +7,7 @@ mod later_casts;
 
 use std::sync::Arc;
 
-use self::as_it_was::left_by;
+use self::as_it_was::conditions_after;
 use super::{
     Advantage, Cast, Dice, Engine, Occasion, Resolution, Ruling, Stage, TargetResult, resolution::attack::is_needless,
 };
@@ -16,8 +16,8 @@ use crate::{
     engine::RollAnswer,
     lists::Lean,
     model::{
-        ActiveCondition, CastId, Cause, Combatant, CombatantId, Condition, Detail, EventKind, Life, PendingRoll,
-        Refusal, RollDetail, Timer,
+        ActiveCondition, CastId, Cause, Combatant, CombatantId, Condition, Detail, Event, EventKind, Fight, Life,
+        PendingRoll, Refusal, RollDetail, Timer,
         effect::{FeatureUse, Modifier},
     },
 };
@@ -51,11 +51,24 @@ enum RolledCheck {
     Failed(i32),
 }
 
-/// The conditions that these results left their target with, and that it no longer has.
-fn ended_since(results: &[TargetResult], target: &Combatant) -> Vec<ActiveCondition> {
-    let mut left = left_by(results, target.id);
-    left.retain(|given| given.cause != Cause::Wounds && !target.conditions.iter().any(|own| own.is(given)));
-    left
+/// The conditions that some results left their target with, and that it no longer has.
+struct Ended {
+    all: Vec<ActiveCondition>,
+    /// Those that the results gave or renewed.
+    given: Vec<ActiveCondition>,
+}
+
+fn ended_since(fight: &Fight, results: &[TargetResult], target: &Combatant) -> Ended {
+    let mut all = conditions_after(fight, results, target.id);
+    all.retain(|left| left.cause != Cause::Wounds && !target.conditions.iter().any(|own| own.is(left)));
+    let mut gained = Vec::new();
+    results.iter().for_each(|result| result.receipt.change_conditions(target.id, &mut gained));
+    let was_given = |it: &&ActiveCondition| {
+        let tells_of_it =
+            |event: &Event| event.who.id == target.id && event.what == EventKind::Gained(it.condition.clone());
+        gained.iter().any(|own| own.is(it)) || results.iter().flat_map(|result| &result.events).any(tells_of_it)
+    };
+    Ended { given: all.iter().filter(was_given).cloned().gather(), all }
 }
 
 impl Engine {
@@ -176,7 +189,7 @@ impl Engine {
         let id = resolution.results[again[0]].target.id;
         let (present, mark) = (self.fight.clone(), self.events.len());
         let then = old.iter().rev().find_map(|result| result.receipt.health_of(id, &present));
-        let ended = ended_since(&old, present.get(id)?);
+        let ended = ended_since(&present, &old, present.get(id)?);
         let target = self.fight.get_mut(id)?;
         target.health = then.unwrap_or(target.health);
         let made: Vec<_> = again.iter().rev().map(|at| (*at, self.take_back(&mut resolution.results[*at]))).collect();
@@ -195,7 +208,7 @@ impl Engine {
             }
             old.receipt.change_conditions(id, &mut conditions_then);
             if at == again[0] || self.still_happens(cast, resolution, at, stood)? {
-                self.resolve_again(cast, resolution, at, &ended)?;
+                self.resolve_again(cast, resolution, at, &ended.all)?;
             } else {
                 (resolution.results[at].outcome, resolution.results[at].events) = (None, Vec::new());
             }
@@ -222,7 +235,7 @@ impl Engine {
         }
         for (at, made) in made.into_iter().rev() {
             made.map_or(Ok(()), |made| self.reuse_concentration_roll(made, &mut resolution.results[at]))?;
-            self.keep_ended(&ended, &mut resolution.results[at])?;
+            self.keep_ended(&ended.given, &mut resolution.results[at])?;
         }
         self.catch_up_timers(cast, &present)?;
         self.settle();

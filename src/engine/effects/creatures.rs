@@ -111,7 +111,7 @@ impl Engine {
             return Err(Refusal::TooManySummoned { creature: name.to_owned(), most });
         }
         let Combatant { side, player, hidden, .. } = *self.fight.get(caster)?;
-        // Or there would be no end to them.
+        // The summoned lose their own summoning actions, or they would multiply without end.
         let mut sheet = monster.clone();
         sheet.actions.retain(|action| action.summons.is_none());
         let recruit =

@@ -32,7 +32,7 @@ impl Combatant {
             _ if effect.spell
                 && let Some(cause) = self.cause_of(Property::CantCast) =>
             {
-                Err(Refusal::Obstacle(Obstacle::CantCast(name(), title(), cause.label().to_owned())))
+                Err(Refusal::Obstacle(Obstacle::Stopped { who: name(), action: title(), by: cause.label().to_owned() }))
             }
             Some(given) if self.has(given) && has_a_price && !effect.toggle => {
                 Err(Refusal::AlreadyHas(name(), given.clone()))
@@ -299,6 +299,7 @@ impl Engine {
 
     /// Gives back whatever can be used once a turn.
     pub(in crate::engine) fn refill_turn_uses(&mut self) {
+        // The last turn ended where this one began.
         let ended_after = self.fight.scene.order.now().filter(|_| self.events.is_read()).map(|turn| turn.began_after);
         for spender in self.fight.each_mut(|c| c.awaits(Refill::Turn)) {
             match ended_after {

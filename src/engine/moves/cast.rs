@@ -217,7 +217,7 @@ impl Combatant {
             _ if let Some(cause) = stops(action.is_spell(), Property::CantCast)
                 .or_else(|| stops(action.attack.is_some(), Property::CantAttack)) =>
             {
-                Some(Obstacle::CantCast(name(), action.name.clone(), cause.label().to_owned()))
+                Some(Obstacle::Stopped { who: name(), action: action.name.clone(), by: cause.label().to_owned() })
             }
             _ if action.uses.is_none() && action.spends.is_none() && action.feature.is_none() => None,
             _ => {

@@ -229,12 +229,12 @@ impl Engine {
             Move::Door { who, door } => self.use_door(who, door).map(done),
             Move::Regroup(layout) => self.regroup(layout).map(done),
             Move::Amend { cast, results, amendment, mut later } => {
-                let cast =
-                    self.as_at(cast, |engine, cast| engine.amend_each(&mut later, cast, &results, &amendment))?;
+                let cast = self
+                    .at_the_time_of(cast, |engine, cast| engine.amend_each(&mut later, cast, &results, &amendment))?;
                 Ok(Played { later, ..with(cast) })
             }
             Move::Counter { cast, spell, by, mut later } => {
-                let cast = self.as_at(cast, |engine, cast| match by {
+                let cast = self.at_the_time_of(cast, |engine, cast| match by {
                     Some(counterer) => engine.try_to_counter(cast, spell, &mut later, counterer),
                     None => engine.counter(cast, spell, &mut later),
                 })?;

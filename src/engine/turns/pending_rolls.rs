@@ -64,7 +64,7 @@ impl Engine {
         self.tell(id, EventKind::Rolled { owed: check.clone(), working, passed });
         if !passed {
             self.end_concentration(id);
-            self.settle();
+            self.settle_fully()?;
             let receipt = Receipt::between(&before, &self.fight);
             self.fight.get_mut(id)?.failed_check = Some(Box::new(FailedConcentration { check, total, receipt }));
         }
@@ -105,7 +105,9 @@ impl Engine {
                     counting
                         .filter_map(|active| active.repeat.as_mut()?.worsens.as_mut()?.passes.as_mut())
                         .for_each(|left| *left -= 1);
-                    return self.give_immunity(id, repeat.immunity.map(|label| *label), dealer, *cause);
+                    // It outlasts any concentration.
+                    let cause = if let Cause::Concentration(cast) = *cause { Cause::Cast(cast) } else { *cause };
+                    return self.give_immunity(id, repeat.immunity.map(|label| *label), dealer, cause);
                 }
                 if let Some(damage) = repeat.damage {
                     let roll = damage.roll(&mut self.dice)?;

@@ -5,7 +5,7 @@ use std::{fmt, str::FromStr};
 use strum::{AsRefStr, EnumIter, IntoEnumIterator};
 
 use super::{Condition, Property, Title};
-use crate::model::{ArmorWeight, Combatant, CreatureType, Life, Size, VisibleHealth};
+use crate::model::{ArmorWeight, Combatant, CreatureType, Life, Save, Size, VisibleHealth};
 
 #[derive(Debug, Clone, PartialEq, AsRefStr, EnumIter)]
 #[strum(serialize_all = "lowercase")]
@@ -30,6 +30,8 @@ pub enum State {
     CrAtMost(f32),
     #[strum(disabled)]
     HpAtMost(u32),
+    #[strum(disabled)]
+    ScoreAtMost(Save, u8),
     #[strum(disabled)]
     SizeAtMost(Size),
     #[strum(disabled)]
@@ -59,6 +61,7 @@ impl State {
             State::Concentrating => creature.concentration.is_some(),
             State::CrAtMost(most) => sheet.cr.is_some_and(|cr| cr <= *most),
             State::HpAtMost(most) => sheet.hp.is_some() && health.current() <= *most,
+            State::ScoreAtMost(ability, most) => sheet.abilities.get(ability).is_some_and(|score| score <= most),
             State::SizeAtMost(size) => sheet.size() <= *size,
             State::SizeAtLeast(size) => sheet.size() >= *size,
             State::Kind(kind) => sheet.traits.is(*kind),
@@ -77,6 +80,10 @@ impl FromStr for State {
             .find(|state| state.as_ref() == text)
             .or_else(|| after("at most ")?.strip_suffix(" hp")?.parse().ok().map(State::HpAtMost))
             .or_else(|| after("at most ")?.parse().ok().map(State::SizeAtMost))
+            .or_else(|| {
+                let (most, ability) = after("at most ")?.split_once(' ')?;
+                Some(State::ScoreAtMost(ability.parse().ok()?, most.parse().ok()?))
+            })
             .or_else(|| after("at most cr ")?.parse().ok().filter(|cr: &f32| cr.is_finite()).map(State::CrAtMost))
             .or_else(|| after("at least ")?.parse().ok().map(State::SizeAtLeast))
             .or_else(|| after("with the feature ")?.parse().ok().map(State::WithFeature))
@@ -90,6 +97,7 @@ impl fmt::Display for State {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             State::HpAtMost(most) => write!(f, "at most {most} hp"),
+            State::ScoreAtMost(ability, most) => write!(f, "at most {most} {}", ability.to_string().to_lowercase()),
             State::CrAtMost(most) => write!(f, "at most cr {most}"),
             State::SizeAtMost(size) => write!(f, "at most {size}"),
             State::SizeAtLeast(size) => write!(f, "at least {size}"),

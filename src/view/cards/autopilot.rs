@@ -49,7 +49,8 @@ fn lines(perspective: Perspective, step: &Step, events: &[Event]) -> Vec<String>
             let card = result::card(perspective, cast);
             told.extend([card.title].into_iter().chain(card.lines));
         } else {
-            told.extend(seen.flat_map(|it| result::lines(perspective, cast, resolution, it)));
+            told.extend(seen.clone().flat_map(|it| result::lines(perspective, cast, resolution, it)));
+            told.extend(result::weapon_notes(seen));
             told.extend(perspective.news(resolution.events.iter().filter(is_news)));
         }
     }
@@ -113,7 +114,7 @@ pub fn reactions(perspective: Perspective, mut card: Card, casts: &[&Cast]) -> C
         let own = buttons.filter(
             |it| matches!(it.press, Press::Answer(_, _, by, ..) | Press::Counterspell(_, by) | Press::CounterAnswer(.., Some(by)) if is_players(by)),
         );
-        own.map(|it| Button { label: tightened(offer_label(perspective, cast, &it), &it.press), ..it })
+        own.map(|it| Button { label: fit_for_a_phone(offer_label(perspective, cast, &it), &it.press), ..it })
     });
     let offers = offers.take(MOST_OFFERS).gather();
     let shown = offers.iter().map(|it| text::label(&it.label)).gather();
@@ -154,8 +155,8 @@ fn offer_label(perspective: Perspective, cast: &Cast, button: &Button) -> String
     format!("{} vs {}", button.label, attacker.map_or(cast.action.name.clone(), |it| perspective.name(it)))
 }
 
-/// A label that is too long loses its middle, which says which blow it answers.
-fn tightened(label: String, press: &Press) -> String {
+/// Shortens “(attack 2)” to “#2” in a long label, which would otherwise lose that part.
+fn fit_for_a_phone(label: String, press: &Press) -> String {
     match press {
         Press::Answer(_, at, ..) if text::label(&label) != label => {
             label.replace(&format!("({})", result::nth_attack(*at)), &format!("#{}", at + 1))

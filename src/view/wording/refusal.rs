@@ -244,7 +244,7 @@ impl fmt::Display for Obstacle {
             Obstacle::NoUsesLeft(name, feature, refill) => {
                 write!(f, "{name} has no {feature} left until the next {refill}")
             }
-            Obstacle::CantCast(name, action, cause) => write!(f, "{name} can't use {action} ({cause})"),
+            Obstacle::Stopped { who, action, by } => write!(f, "{who} can't use {action} ({by})"),
             Obstacle::Feature(refusal) => f.write_str(refusal.to_string().split(". ").next().unwrap_or_default()),
             Obstacle::NotRecharged(name, action) => write!(f, "{name}'s {action} has not recharged"),
         }
@@ -256,7 +256,7 @@ fn way_round(obstacle: &Obstacle) -> &'static str {
         Obstacle::Unable(_) => "End the condition or heal them first.",
         Obstacle::NoSlot(..) => "Choose another with slot:, or slot:0 to spend none.",
         Obstacle::NoUsesLeft(..) => "If that count is wrong, /feature set corrects it.",
-        Obstacle::CantCast(..) | Obstacle::Feature(_) => "/sheet shows what holds now.",
+        Obstacle::Stopped { .. } | Obstacle::Feature(_) => "/sheet shows what holds now.",
         Obstacle::NotRecharged(..) => "Wait for it, or ask the GM.",
     }
 }

@@ -130,3 +130,14 @@ async fn a_shield_that_is_countered_at_once_is_never_told_of_as_up() {
     let told = bot.press("ann", &missiles, "Shield (attack 1)").await.text();
     assert!(told.contains("Shield is countered") && !told.contains("shielded"), "{told}");
 }
+
+#[tokio::test]
+async fn the_bots_card_tells_what_a_blow_leaves_to_the_gm() {
+    let bot = Bot::start().await;
+    bot.play(
+        "/fight start monsters:auto\nann: /join name:Ann hp:200 ac:1\n/add 3 shadows\n/initiative who:Ann value:-9",
+    )
+    .await;
+    let played = bot.say("/initiative").await.text();
+    assert!(played.contains("Left to the GM (Strength Drain)"), "{played}");
+}

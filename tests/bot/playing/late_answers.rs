@@ -174,3 +174,34 @@ async fn a_late_stun_ends_when_it_would_have() {
         }
     }
 }
+
+#[tokio::test]
+async fn a_blow_that_is_ruled_a_miss_gives_back_the_spell_that_its_failed_check_ended() {
+    let bot = Bot::start().await;
+    bot.play("/fight start rolls:ask\nann: /join name:Ann class:wizard 7 hp:50 saves:con -30\n/add ogre").await;
+    bot.play("ann: /cast haste targets:Ann").await;
+    let told = bot.say("/attack attacker:ogre targets:Ann to_hit:50 damage:20 slashing").await;
+    bot.press("ann", told.messages.last().unwrap(), "Roll save").await;
+    assert!(bot.combatant("Ann").await["conditions"].to_string().contains("lethargic"));
+    let ways = bot.press("gm", &told.messages[0], "Amend").await.messages.remove(0);
+    bot.press("gm", &ways, "Rule it a pass").await;
+    let conditions = bot.combatant("Ann").await["conditions"].to_string();
+    assert!(conditions.contains("hasted") && !conditions.contains("lethargic"), "{conditions}");
+}
+
+#[tokio::test]
+async fn whoever_an_amendment_fells_is_prone_although_they_had_got_up() {
+    let bot = Bot::start().await;
+    bot.play("/fight start\nann: /join name:Ann hp:30 ac:10\n/add ogre\n/condition add who:Ann name:prone").await;
+    let blow = bot.say("/attack attacker:ogre targets:Ann to_hit:-50 damage:40").await.messages.remove(0);
+    bot.play("/condition remove who:Ann name:prone").await;
+    let ways = bot.press("gm", &blow, "Amend").await.messages.remove(0);
+    bot.press("gm", &ways, "Rule it a fail").await;
+    assert!(bot.combatant("Ann").await["conditions"].to_string().contains("prone"));
+}
+
+#[tokio::test]
+async fn an_amendment_that_saves_one_shape_leaves_the_next() {
+    let bot = halved_late("druid 4", "ann: /use wild shape as:wolf", "ann: /use wild shape as:black bear").await;
+    assert_eq!(bot.hp("Ann").await, 19);
+}

@@ -49,14 +49,7 @@ pub fn card(perspective: Perspective, cast: &Cast) -> Card {
     }
     card = card.lines(spared(perspective, resolution)).lines(foot.into_iter().map(small));
     card = card.lines(perspective.news_beside_a_result(&resolution.events));
-    let weapons = shown
-        .iter()
-        .filter(|result| result.verdict() != Some(Verdict::Missed))
-        .filter_map(|result| result.weapon.as_ref());
-    let notes = weapons
-        .filter_map(|weapon| Some(format!("Left to the GM ({}): {}", weapon.name, weapon.gm.as_ref()?)))
-        .unique();
-    card = card.lines(notes).lines(spell::notes(&cast.action, &cast.values));
+    card = card.lines(weapon_notes(shown.iter().copied())).lines(spell::notes(&cast.action, &cast.values));
 
     card = ask_saves(perspective, card, cast, shown.iter().copied());
     card = offers(perspective, entering::controls(perspective, card, cast), cast);
@@ -117,6 +110,12 @@ pub fn offers(perspective: Perspective, mut card: Card, cast: &Cast) -> Card {
     }
     card.buttons.extend(counters(perspective, cast, |it| perspective.knows(it)).into_iter().take(MOST_COUNTERERS));
     card
+}
+
+/// What the weapons that have not missed leave to the GM.
+pub fn weapon_notes<'a>(results: impl Iterator<Item = &'a TargetResult>) -> Vec<String> {
+    let weapons = results.filter(|it| it.verdict() != Some(Verdict::Missed)).filter_map(|it| it.weapon.as_ref());
+    weapons.filter_map(|it| Some(format!("Left to the GM ({}): {}", it.name, it.gm.as_ref()?))).unique().gather()
 }
 
 pub fn nth_attack(at: usize) -> String {
