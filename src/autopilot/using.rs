@@ -9,7 +9,7 @@ use super::{
 };
 use crate::{
     autopilot::repertoire::Hand,
-    engine::{Aiming, AttackMove, Cast, Move, Targeting, Targets, WeaponChoice},
+    engine::{Aiming, AttackMove, Cast, Move, Outcome, Targeting, Targets, WeaponChoice},
     games::Tag,
     model::{
         Cause, Combatant, CombatantId, Fight, Life, Viewer, Zone, ZoneMoment,
@@ -150,11 +150,14 @@ impl Autopilot<'_> {
                     || self.plan(id, repertoire.of_part(Part::Action), |_| true).is_none_or(|it| !it.is_melee))
     }
 
-    /// Attacks that were held because their target fell go to the next enemy.
+    /// Attacks that were held because their target fell, or that could not work on it, go to the next enemy.
     fn attack(&mut self, id: CombatantId, attack: AttackMove, why: Why) -> bool {
         let Ok(cast) = self.play(Move::Attack(Box::new(attack)), id, why) else { return false };
         let results = cast.iter().filter_map(|cast| cast.resolution()).flat_map(|done| &done.results);
-        for held in results.filter(|it| it.outcome.is_none()).filter_map(|it| it.weapon.as_deref()) {
+        for held in results
+            .filter(|it| it.outcome.as_ref().is_none_or(Outcome::was_not_for_its_target))
+            .filter_map(|it| it.weapon.as_deref())
+        {
             let Some((name, repertoire)) = held.name.parse().ok().zip(self.repertoire(id)) else { continue };
             let with = WeaponChoice::Named(name);
             let is_it = |it: &Ability| match &it.kind {

@@ -161,6 +161,7 @@ pub enum EventKind {
         nerve: Nerve,
     },
     Vanished,
+    NothingToDispel,
     Slots(Vec<u8>),
     Gained(Condition),
     Lost(Condition),

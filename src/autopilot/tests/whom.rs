@@ -141,3 +141,34 @@ fn a_hydra_regrows_no_heads_of_its_own_accord() {
     play(&mut test, 1);
     assert_eq!(test.hp("Hydra"), 40);
 }
+
+#[test]
+fn a_tail_strikes_someone_else_than_the_one_in_the_jaws() {
+    for game in [GameId::Dnd5e, GameId::Dnd2024] {
+        let test = TestFight::under(game).heroes("Ann, Bob", DUMMY).monsters(1, "Giant Crocodile");
+        let told = play(&mut test.grouped("Ann + Giant Crocodile").ordered("Giant Crocodile, Ann, Bob"), 1);
+        assert!(told.last().unwrap().contains("Tail on Bob"), "{told:?}");
+    }
+}
+
+#[test]
+fn a_stirge_that_has_attached_attacks_no_more() {
+    for game in [GameId::Dnd5e, GameId::Dnd2024] {
+        let mut test = TestFight::under(game).heroes("Ann", DUMMY).monsters(1, "Stirge").ordered("Stirge, Ann");
+        assert!(play(&mut test, 1)[0].contains("on Ann"));
+        test.next(&[1, 1][..if game == GameId::Dnd5e { 1 } else { 2 }]);
+        let told = play(&mut test, 1);
+        assert!(told.iter().all(|it| !it.contains("on Ann")), "{told:?}");
+    }
+}
+
+#[test]
+fn what_needs_something_that_only_the_gm_can_see_is_left_to_them() {
+    let kinds = [("Wraith", "Specter"), ("Sphinx of Valor", "Third Roar"), ("Kraken", "Fling"), ("Mimic", "Adhesive")];
+    for (kind, ability) in kinds {
+        let test = TestFight::under(GameId::Dnd2024).heroes("Ann, Bob, Cy, Di, Ed, Fy, Gus, Hal", "hp = 300, ac = 30");
+        let mut test = test.monsters(1, kind).ordered(&format!("{kind}, Ann, Bob, Cy, Di, Ed, Fy, Gus, Hal"));
+        let told = play(&mut test, 1);
+        assert!(test.fight.count() == 9 && told.iter().all(|it| !it.contains(ability)), "{told:?}");
+    }
+}

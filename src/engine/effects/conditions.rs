@@ -6,8 +6,8 @@ use crate::{
     engine::{Applied, D20Roll, Engine, Happening, RollContext},
     lists::Lean,
     model::{
-        ActiveCondition, CastId, Cause, Combatant, CombatantId, Condition, EventKind, InForce, Refusal, RollPurpose,
-        Save, Test,
+        ActiveCondition, CastId, Cause, Combatant, CombatantId, Concentration, Condition, EventKind, InForce, Refusal,
+        RollPurpose, Save, Test,
         effect::{Cost, Occurrence, Property, Quantity, RuleKind, Topics},
     },
 };
@@ -84,8 +84,13 @@ impl Engine {
     }
 
     fn end_found_conditions(&mut self, id: CombatantId, ends: &dyn Fn(&ActiveCondition) -> bool) -> bool {
-        let last_words =
-            self.firings(id, Occurrence::Ends, &Happening::default(), |it| it.condition().is_some_and(&ends));
+        // It has not ended while another casting keeps it up.
+        let is_over = |it: &InForce| {
+            it.condition().is_some_and(|own| {
+                it.owner.conditions.iter().all(|other| other.condition != own.condition || ends(other))
+            })
+        };
+        let last_words = self.firings(id, Occurrence::Ends, &Happening::default(), is_over);
         self.waiting.extend(last_words);
         let Ok(bearer) = self.fight.get_mut(id) else { return false };
         let ended: Vec<ActiveCondition> = bearer.conditions.extract_if(.., |active| ends(active)).gather();
@@ -127,16 +132,33 @@ impl Engine {
         }
     }
 
-    /// Ends each spell on a target that is of no higher level than the slot, and rolls for the others.
+    /// Ends each spell on a target that is of no higher level than the slot, and rolls for the others. A spell that it
+    /// holds with a range of self, such as an aura, is on it too.
     pub(in crate::engine) fn dispel_from(
         &mut self,
         caster: Option<CombatantId>,
         slot: u8,
         id: CombatantId,
     ) -> Result<(), Refusal> {
-        let conditions = self.fight.get(id)?.conditions.iter();
+        let target = self.fight.get(id)?;
+        let is_on_itself = |held: &&Concentration| {
+            self.targeting().spell_named(&held.name).is_some_and(|it| it.range.is_none() && it.reach.is_none())
+        };
+        let own = target.concentration.as_ref().filter(is_on_itself).cloned();
+        let is_its_own =
+            |active: &ActiveCondition| own.as_ref().is_some_and(|held| active.cause == Cause::Concentration(held.cast));
+        let conditions = target.conditions.iter().filter(|active| !is_its_own(active));
         let spells = conditions.filter_map(|active| Some((active.cause, active.level?, active.condition.clone())));
-        for (cause, level, condition) in spells.dedup_by(|a, b| a.0 == b.0).gather() {
+        let spells = spells.dedup_by(|a, b| a.0 == b.0).gather();
+        if spells.is_empty() && own.is_none() {
+            self.tell(id, EventKind::NothingToDispel);
+        }
+        if let Some(Concentration { name, slot: level, .. }) = own
+            && self.beats_spell_level(caster, slot, level.unwrap_or(0), RollPurpose::Effect(name.to_string()))?
+        {
+            self.end_concentration(id);
+        }
+        for (cause, level, condition) in spells {
             if self.beats_spell_level(caster, slot, level, RollPurpose::Dispelling(condition))? {
                 self.end_conditions(id, |active| active.cause == cause && active.level.is_some());
             }

@@ -51,7 +51,11 @@ impl Engine {
             return Err(Refusal::FormNotAllowed { form: name.to_owned(), fault, usual });
         }
         if target.has(condition) {
-            self.fight.get_mut(id)?.take_form(name, monster, shapes, condition.clone());
+            let shaped = self.fight.get_mut(id)?;
+            // An earlier casting must not hold this form up.
+            let latest = shaped.conditions.iter().rfind(|it| it.condition == *condition).map(|it| it.cause);
+            shaped.conditions.retain(|it| it.condition != *condition || Some(it.cause) == latest);
+            shaped.take_form(name, monster, shapes, condition.clone());
             self.tell(id, EventKind::Form(Some(name.to_owned())));
         }
         Ok(())

@@ -1,5 +1,7 @@
 //! What comes of one result: damage, healing, conditions, and the triggers that they set off.
 
+use itertools::Itertools;
+
 use crate::{
     dice::{DieChange, Expr},
     engine::{Attempt, Cast, Engine, ExtraCondition, Firing, Happening, Payment, TargetResult, Verdict, points},
@@ -138,7 +140,9 @@ impl Engine {
             }
             _ => {}
         }
-        self.end_conditions(id, |active| action.cures.contains(&active.condition) && active.cause != Cause::Wounds);
+        if !action.cures.is_empty() {
+            self.cure(id, &action.cures)?;
+        }
         if action.tagged(Tag::Dispels) {
             self.dispel_from(cast.caster_id(), cast.values.slot.unwrap_or(0), id)?;
         }
@@ -153,6 +157,17 @@ impl Engine {
         }
         self.change_form(cast, action, id)?;
         self.catch_up(cast, id)
+    }
+
+    /// A spell's other conditions go with its first, as flight does with fear.
+    fn cure(&mut self, id: CombatantId, cures: &[Condition]) -> Result<(), Refusal> {
+        let of_spells = self.fight.get(id)?.conditions.iter().filter(|it| it.level.is_some());
+        let firsts = of_spells.dedup_by(|a, b| a.cause == b.cause);
+        let lifted = firsts.filter(|it| cures.contains(&it.condition)).map(|it| it.cause).gather();
+        let is_cured =
+            |it: &ActiveCondition| cures.contains(&it.condition) || it.level.is_some() && lifted.contains(&it.cause);
+        self.end_conditions(id, |active| is_cured(active) && active.cause != Cause::Wounds);
+        Ok(())
     }
 
     /// What a late save or ruling gives until someone's next turn starts is over at once, if that has started since.

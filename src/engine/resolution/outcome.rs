@@ -8,7 +8,7 @@ use crate::{
     dice::{DamageType, Expr, Roll},
     engine::{Advantage, Verdict},
     games::StatName,
-    model::{CombatantId, Condition, FeatureId, RollDetail, is_default},
+    model::{CombatantId, Condition, FeatureId, Note, RollDetail, is_default},
 };
 
 /// What a game's rolls decided for one target. The engine then applies it.
@@ -95,6 +95,11 @@ impl Outcome {
 
     pub fn struck(&mut self, hit: bool) {
         (self.verdict, self.takes_hold) = (if hit { Verdict::Hit } else { Verdict::Missed }, hit);
+    }
+
+    /// Whether nothing was rolled, as what the action `requires` did not hold.
+    pub fn was_not_for_its_target(&self) -> bool {
+        self.working.first().is_some_and(|why| *why == RollDetail::open(Note::NotItsTarget))
     }
 
     pub fn unaffected(why: RollDetail) -> Outcome {

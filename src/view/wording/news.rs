@@ -7,7 +7,7 @@ use crate::{
     view::{
         Perspective, bold, is_small,
         perspective::compress,
-        small,
+        small, tappable,
         wording::spell::{dotted, slots_left, slots_left_at},
     },
 };
@@ -55,6 +55,7 @@ impl Perspective<'_> {
         let knows = self.viewer.knows(who);
         let some_of = |spared| Some(self.names(spared)).filter(|names| !names.is_empty());
         Some(match what {
+            EventKind::NothingToDispel => tappable("under no spell that the bot knows of. /spell end ends an area"),
             EventKind::Removed => "out of the fight".to_owned(),
             EventKind::Revealed => "revealed".to_owned(),
             EventKind::Sighted => "in sight".to_owned(),
