@@ -120,6 +120,7 @@ impl Request for DefineFeature {
             );
             return Ok(Card::new(format!("{} is in the library", feature.name))
                 .line(rules)
+                .lines(sheet::warnings(&feature))
                 .line(next)
                 .private(true)
                 .into());
@@ -142,7 +143,8 @@ impl Request for DefineFeature {
                 perspective.names_of(&[id]),
                 if feature.is_some() { &name } else { "a new feature" }
             );
-            Card::new(title).lines(feature.and_then(|it| sheet::explain(perspective.game(), it))).lines(how)
+            let card = Card::new(title).lines(feature.and_then(|it| sheet::explain(perspective.game(), it))).lines(how);
+            card.lines(feature.into_iter().flat_map(|it| sheet::warnings(it.effect)))
         })
     }
 }

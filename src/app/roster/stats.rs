@@ -101,6 +101,8 @@ impl Stats {
             self.lay_numbers(sheet, game)?;
             self.lay_traits(sheet, None, game, &mut remarks)?;
             remarks.lines.extend(game.complete_sheet(&old, sheet));
+            // One that was typed and is the same as before would be taken for one to work out anew.
+            sheet.hp = self.max_hp.or(self.hp).or(sheet.hp);
             return Ok(sheet.check().map(|()| remarks)?);
         }
         if let Some(beneath) = &sheet.beneath {

@@ -126,3 +126,12 @@ fn a_forecast_names_a_drain_that_comes_with_damage() {
     let test = against(GameId::Dnd35, "Wight", "Ann");
     assert!(unplayed(&test.fight, test.get("Wight")).contains(&"part of Slam".to_owned()));
 }
+
+#[test]
+fn a_wail_that_needs_darkness_and_a_rake_that_needs_both_claws_are_left_to_the_gm() {
+    for (kind, ability) in [("Banshee", "Wail"), ("Tiger", "Rake")] {
+        let test = TestFight::under(GameId::Adnd).heroes("Ann, Bob", "hp = 300, ac = -4").monsters(1, kind);
+        let told = play(&mut test.ordered(&format!("{kind}, Ann, Bob")), 2);
+        assert!(!told.is_empty() && told.iter().all(|it| !it.contains(ability)), "{told:?}");
+    }
+}

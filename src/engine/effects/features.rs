@@ -300,7 +300,7 @@ impl Engine {
     /// Gives back whatever can be used once a turn.
     pub(in crate::engine) fn refill_turn_uses(&mut self) {
         // The last turn ended where this one began.
-        let ended_after = self.fight.scene.order.now().filter(|_| self.events.is_read()).map(|turn| turn.began_after);
+        let ended_after = self.fight.scene.order.now().map(|turn| turn.began_after);
         for spender in self.fight.each_mut(|c| c.awaits(Refill::Turn)) {
             match ended_after {
                 Some(ended_after) => spender.leave_turn(ended_after),

@@ -41,8 +41,10 @@ pub fn portions(
             || matches!(it, Modifier::DealsType(_) | Modifier::HalfOnMiss)
     };
     let topics = Topics::BLOWS | quantities.iter().copied().collect();
+    // These are not kept with the attack roll, so an earlier blow's use of one counts.
+    let as_it_stands = RollContext { despite_uses: &[], ..context };
     let changes =
-        attempt.actor.map(|actor| context.modifiers_and_answers(actor, topics, changes_dice)).unwrap_or_default();
+        attempt.actor.map(|actor| as_it_stands.modifiers_and_answers(actor, topics, changes_dice)).unwrap_or_default();
     let grazes = attempt.action.half_on_miss || changes.iter().any(|it| *it.modifier == Modifier::HalfOnMiss);
     let (mut portions, mut used) = (Portions::new(), Vec::new());
 

@@ -8,6 +8,7 @@ use crate::{
     lists::Lean,
     model::{
         Action, ClassLevel, Combatant, InForce, RollValues, Sheet, Skill, Trait,
+        effect::Pitfall,
         effect::{Effect, Property, Refill},
     },
     view::{
@@ -192,6 +193,30 @@ pub fn abilities(sheet: &Sheet) -> Option<String> {
     let features = sheet.traits.features().map(|feature| feature.id.name()).joined(", ");
     let spells = (!sheet.spells.is_empty()).then(|| format!("\n{}: {}", bold("Spells"), sheet.spells.join(", ")));
     sheet.has_class().then(|| format!("{}: {features}{}", bold("Features"), spells.unwrap_or_default()))
+}
+
+/// What a user's own feature will not do, and how to have that done.
+pub fn warnings(feature: &Effect) -> Vec<String> {
+    let words = |pitfall| match pitfall {
+        Pitfall::AlwaysOn => {
+            "Its rules hold all the time, used or not. Give it a duration:, or offered:true for one roll."
+        }
+        Pitfall::UsesNeverSpent => {
+            "A d20 rule or a defence spends no uses by itself. Add offered:true, or a duration:."
+        }
+        Pitfall::OfferedDefence => {
+            "A defence or a property is never offered. Write one such as: halve damage taken if fire damage."
+        }
+        Pitfall::NotReadInPlay => "Scores and base numbers are not changed by it. Use /edit, or a rule such as +2 ac.",
+        Pitfall::UsedOnNobody => {
+            "Using it has no target, so “other” is nobody. Use on a hit:, or give the condition by hand."
+        }
+        Pitfall::NothingToEnd => "“Ends” does nothing, as it has no duration:.",
+        Pitfall::NoSaveOfItsOwn => {
+            "It calls for no save that decides anything. Roll that with /save, and give the condition by hand."
+        }
+    };
+    feature.pitfalls().map(|pitfall| format!("{} {}", bold("Careful:"), words(pitfall))).gather()
 }
 
 /// A feature that is nobody's yet.

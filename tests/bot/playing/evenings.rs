@@ -141,3 +141,39 @@ async fn the_bots_card_tells_what_a_blow_leaves_to_the_gm() {
     let played = bot.say("/initiative").await.text();
     assert!(played.contains("Left to the GM (Strength Drain)"), "{played}");
 }
+
+#[tokio::test]
+async fn a_feature_that_would_not_do_what_it_seems_to_is_warned_of() {
+    let bot = fight("5e", "").await;
+    let definitions = [
+        ("+2 ac uses:1 per long rest cost:reaction", Some("hold all the time")),
+        ("+1d4 to attacks uses:1 per long rest", Some("spends no uses")),
+        ("resist fire offered:true", Some("never offered")),
+        ("str score at least 25", Some("Use /edit")),
+        (r#""when used: other becomes prone" cost:action"#, Some("no target")),
+        (r#""+1 ac; when damaged: ends""#, Some("no duration")),
+        (r#""+1d8 damage; on a failed save: other becomes frightened" offered:true"#, Some("no save")),
+        ("+2 ac uses:1 per long rest cost:reaction offered:true", None),
+        ("+1d6 damage uses:1 per turn", None),
+        (r#""resist fire; when damaged: ends" duration:1 minute cost:action"#, None),
+    ];
+    for (rules, warning) in definitions {
+        let told = bot.say(&format!("ann: /feature define name:Knack rules:{rules}")).await.text();
+        assert!(told.contains("Ann has Knack") && told.contains(warning.unwrap_or_default()), "{told}");
+        assert_eq!(told.matches("Careful").count(), usize::from(warning.is_some()), "{told}");
+    }
+}
+
+#[tokio::test]
+async fn savage_attacker_is_for_one_hit_of_a_turn() {
+    let bot = fight("5e-2024", "cat: /join name:Cat class:fighter 5 traits:savage attacker\n/add ogre hp:900").await;
+    let blows = bot.say("cat: /attack targets:ogre to_hit:50").await.text();
+    assert_eq!((blows.matches("Greatsword hits").count(), blows.matches("savage attacker").count()), (2, 1), "{blows}");
+}
+
+#[tokio::test]
+async fn a_smite_that_is_only_aimed_changes_no_sheet() {
+    let bot = fight("5e-2024", "/add ogre").await;
+    assert!(bot.say("ann: /cast shining smite").await.text().contains("aims"));
+    assert!(!bot.say("ann: /sheet").await.text().contains("Shining Smite"));
+}

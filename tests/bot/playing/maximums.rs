@@ -103,3 +103,10 @@ async fn a_file_that_was_exported_while_a_maximum_was_moved_leaves_the_old_one_a
         }
     }
 }
+
+#[tokio::test]
+async fn a_typed_maximum_wins_over_the_one_that_new_stats_would_give() {
+    let bot = Bot::start().await;
+    bot.play("/fight start rules:marvel\n/add name:Armored Trooper called:Ann hp:50 stats:strength good").await;
+    assert_eq!(health(&bot).await, [Some(50), Some(50)]);
+}

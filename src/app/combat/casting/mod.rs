@@ -153,11 +153,14 @@ impl CastSpell {
         if let Some(with) =
             reaction.map(|it| FeatureUse { slot: options.slot.filter(|slot| *slot > 0), ..it.name.id.into() })
         {
+            let unlearnt = session.fight().clone();
             learn_spell(session, user.id, &spell.name)?;
             if let Some((cast, at)) = latest_answered(session, user.id, with, options).await? {
                 let note = options.note_all_but(&[Targets, Slot], &spell.name);
                 return Ok(answer(session, cast, at, user.id, with).await?.followed_by(note));
             }
+            // An aim card may follow, which is no step that could be undone.
+            *session.engine.without_rules() = unlearnt;
         }
         if spell.is_weapon() && options.targets.is_none() {
             return ask_target(session, &[user.id], &spell.name);
