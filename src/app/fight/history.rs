@@ -167,6 +167,9 @@ async fn reverse_steps(session: &mut Session, actions: &[Step]) -> Answer<Vec<Ca
         let Reverse::V1 { change, casts } = session.store.reverse(session.fight().id, action.id).await?;
         let from = session.fight().clone();
         change.apply(session.engine.without_rules());
+        if from.scene.ended && !session.fight().scene.ended && from.scene.epoch == session.fight().scene.epoch {
+            session.engine.without_rules().dismiss_guests(from.scene.ended_at);
+        }
         let mut replaced = Vec::new();
         for (id, cast) in casts {
             session.writes.push(Write::card(id.0, cast.as_ref())?);

@@ -50,6 +50,12 @@ impl Fight {
         self.all().find(|combatant| combatant.name.key() == wanted)
     }
 
+    /// Takes out the characters who were played here only once the fight had ended, after the id `ended_at`.
+    pub fn dismiss_guests(&mut self, ended_at: Option<u32>) {
+        let guests = self.ids().into_iter().filter(|id| ended_at.is_some_and(|end| id.0 > end));
+        guests.for_each(|id| self.dismiss(id));
+    }
+
     /// Takes someone out of the fight. Whatever was timed by their turns is timed by its bearer's or, for an
     /// area, by the next in the order.
     pub fn dismiss(&mut self, id: CombatantId) {

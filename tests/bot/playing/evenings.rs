@@ -177,3 +177,14 @@ async fn a_smite_that_is_only_aimed_changes_no_sheet() {
     assert!(bot.say("ann: /cast shining smite").await.text().contains("aims"));
     assert!(!bot.say("ann: /sheet").await.text().contains("Shining Smite"));
 }
+
+#[tokio::test]
+async fn a_fight_that_is_resumed_has_nobody_who_only_rested_in_its_channel() {
+    let bot = Bot::start().await;
+    bot.play_in("side", "/fight start\ncat: /join name:Cat class:rogue 1\n/hp Cat -3\n/fight end").await;
+    bot.play("/fight start\n/add ogre\n/fight end\ncat: /hp Cat +1\n/undo\n/undo").await;
+    let status = bot.say("/fight status").await.text();
+    assert!(status.contains("Ogre") && !status.contains("Cat"), "{status}");
+    bot.play("/redo\n/redo").await;
+    assert!(bot.say("cat: /sheet").await.text().contains("8/10"));
+}

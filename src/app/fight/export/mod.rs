@@ -34,7 +34,8 @@ impl Request for ExportFight {
 
     async fn handle(self, session: &mut Session) -> Answer {
         session.need_gm("export the fight, since it holds the foes' numbers")?;
-        let fight = session.fight().clone();
+        let mut fight = session.fight().clone();
+        fight.dismiss_guests(fight.scene.ended_at.filter(|_| fight.scene.ended));
         let card = Card::default().line("The whole fight, secrets included. /fight import restores it in any channel.");
         Ok(card.file("fight.json", export_fight(session, &fight).await?.bytes()?).private(true).into())
     }
