@@ -17,7 +17,7 @@ pub fn rows(text: &str, game: &dyn Game) -> Result<Vec<Row>, ImportError> {
     let mut best = Err(ImportError::UnknownKind);
     for separator in [b',', b';', b'\t'] {
         let rows: Vec<Row> =
-            records(&fit_for_a_phone(head, separator), separator).take(MAX_TITLES).map(|(row, _)| row).gather();
+            records(&tightened(head, separator), separator).take(MAX_TITLES).map(|(row, _)| row).gather();
         match (Header::find(&rows, game), &best) {
             (Ok((header, _)), Ok((known, _))) if header.known() <= *known => {}
             (Ok((header, _)), _) => best = Ok((header.known(), separator)),
@@ -27,7 +27,7 @@ pub fn rows(text: &str, game: &dyn Game) -> Result<Vec<Row>, ImportError> {
     }
     let (_, separator) = best?;
     let (mut rows, mut cells) = (Vec::new(), 0);
-    for (row, unclosed) in records(&fit_for_a_phone(text, separator), separator) {
+    for (row, unclosed) in records(&tightened(text, separator), separator) {
         cells += row.cells.count();
         if unclosed {
             return Err(ImportError::OpenQuote(row.number));
@@ -42,7 +42,7 @@ pub fn rows(text: &str, game: &dyn Game) -> Result<Vec<Row>, ImportError> {
 }
 
 /// Drops the space in `a, "b, c"`, after which the quotes would not count.
-fn fit_for_a_phone(text: &str, separator: u8) -> Cow<'_, str> {
+fn tightened(text: &str, separator: u8) -> Cow<'_, str> {
     let separator = char::from(separator);
     if !text.contains(&format!("{separator} \"")) {
         return text.into();
