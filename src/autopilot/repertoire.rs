@@ -13,9 +13,8 @@ use crate::{
     games::Tag,
     lists::Lean,
     model::{
-        Action, Combatant, Fight, InForce, Skill, Test, WeaponProperty, ZoneMoment,
-        effect::{Consequence, Cost, Effect, FeatureUse, Modifier, Quantity, Refill, Scope, Spends},
-        effect::{Filter, State},
+        Action, Combatant, Fight, InForce, Skill, Test, VisibleHealth, WeaponProperty, ZoneMoment,
+        effect::{Consequence, Cost, Effect, FeatureUse, Filter, Modifier, Quantity, Refill, Scope, Spends, State},
     },
 };
 
@@ -158,9 +157,8 @@ impl Ability {
         matches!(&self.kind, Kind::Aimed(aimed) if !aimed.is_hostile && aimed.action.heal.is_none())
     }
 
-    /// It adds to its owner's attacks on one enemy.
     pub fn is_a_mark(&self) -> bool {
-        matches!(&self.kind, Kind::Aimed(aimed) if aimed.action.tagged(Tag::FollowsTarget))
+        matches!(&self.kind, Kind::Aimed(aimed) if aimed.is_a_mark())
     }
 
     pub fn rolls_to_hit(&self) -> bool {
@@ -262,7 +260,7 @@ impl Ability {
         });
         let comes_first = match &kind {
             Kind::Switch(..) => effect.and_then(|it| while_on(owner, it)).is_some_and(helps_its_blows),
-            Kind::Aimed(aimed) => aimed.heals_a_target() || aimed.action.tagged(Tag::FollowsTarget),
+            Kind::Aimed(aimed) => aimed.heals_a_target() || aimed.is_a_mark(),
             Kind::Attacks(_) | Kind::AnotherAction(_) => false,
         };
         let hand = match action.filter(|it| it.wielded.is_some()) {
@@ -304,6 +302,11 @@ impl Aimed {
     fn is_the_rest_of_an_action(&self, owner: &Combatant) -> bool {
         let lender = self.action.feature.and_then(|usage| owner.feature(usage.id)?.condition());
         self.heals_a_target() && lender.and_then(|it| it.timer).is_some_and(|timer| timer.turns == 0)
+    }
+
+    /// It adds to its owner's attacks on one enemy.
+    fn is_a_mark(&self) -> bool {
+        self.action.tagged(Tag::FollowsTarget)
     }
 
     fn heals_a_target(&self) -> bool {
@@ -353,5 +356,5 @@ pub fn heals_itself(feature: &Effect) -> bool {
 }
 
 fn is_bloodied(it: &Combatant) -> bool {
-    it.health.vigour(it.sheet.hp) == crate::model::VisibleHealth::Bloodied
+    it.health.vigour(it.sheet.hp) == VisibleHealth::Bloodied
 }

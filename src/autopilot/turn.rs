@@ -33,6 +33,12 @@ pub(super) struct Progress {
     pub has_full_hands: bool,
 }
 
+impl Progress {
+    fn new(repertoire: Arc<Repertoire>) -> Progress {
+        Progress { repertoire, has_walked: false, has_attacked: false, has_spent_a_slot: false, has_full_hands: false }
+    }
+}
+
 impl Autopilot<'_> {
     pub(super) fn act(&mut self, id: CombatantId) {
         let Ok(turn) = self.engine.without_rules().turn_mut(id) else { return };
@@ -63,13 +69,7 @@ impl Autopilot<'_> {
             }
             return;
         }
-        let progress = &mut Progress {
-            repertoire,
-            has_walked,
-            has_attacked: !has_action,
-            has_spent_a_slot: false,
-            has_full_hands: false,
-        };
+        let progress = &mut Progress { has_walked, has_attacked: !has_action, ..Progress::new(repertoire) };
         self.try_to(id, progress, Part::Free, |it| matches!(it.kind, Kind::Switch(..)));
         let prepares = has_bonus_action && self.try_to(id, progress, Part::BonusAction, |it| it.comes_first);
         if has_action {
@@ -146,14 +146,7 @@ impl Autopilot<'_> {
         for id in fight.seen_by(Viewer::Table).filter(is_due).map(|c| c.id).gather() {
             let Some(repertoire) = self.repertoire(id) else { continue };
             self.estimates.forget_squares(self.engine.fight());
-            let progress = &mut Progress {
-                repertoire,
-                has_walked: false,
-                has_attacked: false,
-                has_spent_a_slot: false,
-                has_full_hands: false,
-            };
-            self.try_to(id, progress, Part::AfterAnothersTurn, |_| true);
+            self.try_to(id, &mut Progress::new(repertoire), Part::AfterAnothersTurn, |_| true);
         }
     }
 

@@ -1,14 +1,17 @@
 //! Using the best of some abilities: choosing one, and playing its moves.
 
-use super::turn::Progress;
+use std::cell::LazyCell;
+
+use smallvec::SmallVec;
+
 use super::{
     Autopilot, Why,
     choosing::{Chooser, Plan},
-    repertoire::{Ability, Aimed, Kind, Part, Repertoire, while_on},
+    repertoire::{Ability, Aimed, Hand, Kind, Part, Repertoire, while_on},
     surroundings::{Surroundings, has_cover, has_one_enemy_left},
+    turn::Progress,
 };
 use crate::{
-    autopilot::repertoire::Hand,
     engine::{Aiming, AttackMove, Cast, Move, Outcome, Targeting, Targets, WeaponChoice},
     games::Tag,
     model::{
@@ -16,8 +19,6 @@ use crate::{
         effect::{Cost, FeatureUse, Filter, Property, Rule, State},
     },
 };
-use smallvec::SmallVec;
-use std::cell::LazyCell;
 
 impl Autopilot<'_> {
     /// The best of the abilities that are `wanted`, as things stand.
@@ -70,25 +71,19 @@ impl Autopilot<'_> {
                 && !(it.hand == Hand::Off && progress.has_full_hands)
         };
         let Some(mut plan) = self.plan(id, repertoire.of_part(part), is_allowed) else { return false };
+        let is_for_no_blow = plan.ability.is_a_mark() && !self.aim_at_its_next_target(id, &mut plan, &repertoire);
         let is_wasted = match plan.ability.kind {
             Kind::Switch(feature, _) => self.would_waste(id, feature, &repertoire),
-            _ if plan.ability.is_a_mark()
-                && self
-                    .plan(id, repertoire.of_part(Part::Action), |it| !it.takes_a_slot())
-                    .is_none_or(|next| !next.ability.rolls_to_hit()) =>
-            {
-                true
-            }
+            _ if is_for_no_blow => true,
             _ => {
                 part == Part::BonusAction
                     && plan.ability.takes_a_slot()
-                    && self.worth_of_a_slot(id, &repertoire) > plan.worth
+                    && self.a_slot_adds_more_than(plan.worth, id, &repertoire)
             }
         };
         if is_wasted {
             return false;
         }
-        self.mark_its_next_target(id, &mut plan, &repertoire);
         progress.has_spent_a_slot |= plan.ability.takes_a_slot();
         progress.has_full_hands |= plan.ability.hand == Hand::Full;
         progress.has_attacked |= matches!(plan.ability.kind, Kind::Attacks(_));
@@ -112,27 +107,29 @@ impl Autopilot<'_> {
     }
 
     /// It spends one slot a turn, so a bonus action that takes one leaves its action so much the worse.
-    fn worth_of_a_slot(&mut self, id: CombatantId, repertoire: &Repertoire) -> f64 {
+    fn a_slot_adds_more_than(&mut self, worth: f64, id: CombatantId, repertoire: &Repertoire) -> bool {
         if self.fight().find(id).is_none_or(|c| c.turn.used.has(Cost::Action)) {
-            return 0.0;
+            return false;
         }
         let mut best = |wanted: fn(&Ability) -> bool| {
             self.plan(id, repertoire.of_part(Part::Action), wanted).map_or(0.0, |it| it.worth)
         };
-        best(Ability::takes_a_slot) - best(|it| !it.takes_a_slot())
+        let with_a_slot = best(Ability::takes_a_slot);
+        with_a_slot > worth && with_a_slot - best(|it| !it.takes_a_slot()) > worth
     }
 
-    /// A spell that adds to its blows on one enemy goes on whomever those blows will.
-    fn mark_its_next_target(&mut self, id: CombatantId, plan: &mut Plan, repertoire: &Repertoire) {
-        if let Kind::Aimed(mark) = &plan.ability.kind
-            && plan.ability.is_a_mark()
-            && let Some(next) =
-                self.plan(id, repertoire.of_part(Part::Action), |it| it.is_for_one_enemy && !it.takes_a_slot())
-            && let Some(target) = next.at.ids().first().and_then(|target| self.fight().find(*target))
-            && self.engine.targeting().can_target(&mark.action, self.fight().find(id), target)
+    /// A mark goes on whomever its caster's blows will. Returns whether any blows will follow.
+    fn aim_at_its_next_target(&mut self, id: CombatantId, mark: &mut Plan, repertoire: &Repertoire) -> bool {
+        let next = self.plan(id, repertoire.of_part(Part::Action), |it| !it.takes_a_slot());
+        let Some(next) = next.filter(|next| next.ability.rolls_to_hit()) else { return false };
+        if let Kind::Aimed(aimed) = &mark.ability.kind
+            && let [target] = next.at.ids()[..]
+            && let Some(target) = self.fight().find(target)
+            && self.engine.targeting().can_target(&aimed.action, self.fight().find(id), target)
         {
-            (plan.at, plan.why) = (next.at, next.why);
+            (mark.at, mark.why) = (next.at, next.why);
         }
+        true
     }
 
     /// Whether a feature helps only someone who can move, or only in a mêlée that will not follow in this turn.

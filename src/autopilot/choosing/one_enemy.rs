@@ -1,13 +1,15 @@
 //! Which enemy to go for, by tactics, and with what.
 
+use itertools::Itertools;
+use smallvec::SmallVec;
+
 use super::{Chooser, LEAST_WORTH, LIKELY, Plan};
 use crate::{
     aim::Aim,
     autopilot::{
         Why,
         estimates::Prospect,
-        repertoire::Ability,
-        repertoire::Kind,
+        repertoire::{Ability, Kind},
         surroundings::{Seen, Surroundings},
         using::keeps_concentrating,
     },
@@ -16,8 +18,6 @@ use crate::{
     games::Tag,
     model::{Rank, Tactics, VisibleHealth, effect::Property},
 };
-use itertools::Itertools;
-use smallvec::SmallVec;
 
 /// A blow at a caster that is worth a smaller share of its best blow is not worth the try.
 const LONG_SHOT: f64 = 0.2;
@@ -114,6 +114,7 @@ impl Chooser<'_, '_> {
             _ => 1.0,
         };
         let for_melee = for_melee * surroundings.appetite_for_closing(seen);
+        let for_a_weapons_shot = if must_draw_a_blade(surroundings, tactics) { 0.4 } else { for_a_shot };
         let keeps_away =
             !seen.is_beside && !surroundings.fight.has_map() && surroundings.actor.shuns().contains(&seen.it.id);
         let mut best: Option<AttackChoice> = None;
@@ -121,7 +122,7 @@ impl Chooser<'_, '_> {
             let Some(prospect) = self.estimates.prospect(surroundings, ability, seen, case) else { continue };
             let liking = match ability.kind {
                 _ if prospect.is_melee => for_melee,
-                Kind::Attacks(_) if *tactics != Tactics::Skirmisher && must_draw_a_blade(surroundings) => 0.4,
+                Kind::Attacks(_) => for_a_weapons_shot,
                 _ => for_a_shot,
             };
             let worth = prospect.worth.harm * ability.thrift * liking;
@@ -186,8 +187,11 @@ impl Preference {
 }
 
 /// A monster with an enemy upon it takes a mêlée weapon if it has one, even in a game that lets it shoot as well as ever.
-fn must_draw_a_blade(Surroundings { actor, is_threatened, .. }: &Surroundings) -> bool {
-    *is_threatened && !actor.is_hero() && actor.melee_weapon().is_some_and(|weapon| !weapon.tagged(Tag::BareHands))
+fn must_draw_a_blade(Surroundings { actor, is_threatened, .. }: &Surroundings, tactics: &Tactics) -> bool {
+    *is_threatened
+        && !actor.is_hero()
+        && *tactics != Tactics::Skirmisher
+        && actor.melee_weapon().is_some_and(|weapon| !weapon.tagged(Tag::BareHands))
 }
 
 /// Why the actor's tactics put an enemy before the others, if they do.

@@ -44,7 +44,8 @@ impl Engine {
 
     fn set_later_forms_aside(&mut self, results: &[TargetResult]) -> Result<Vec<LaterForm>, Refusal> {
         let mut forms = Vec::new();
-        for of in self.ids_where(|c| c.sheet.beneath.as_ref().is_some_and(|beneath| beneath.health.is_some())) {
+        let is_a_target = |c: &Combatant| results.iter().any(|it| it.target.id == c.id);
+        for of in self.ids_where(|c| c.sheet.beneath.as_ref().is_some_and(|it| it.health.is_some()) && is_a_target(c)) {
             let own = results.iter().filter(|it| it.target.id == of).cloned().gather();
             let (left, shaped) = (conditions_after(&self.fight, &own, of), self.fight.get_mut(of)?);
             let was_held = shaped.sheet.beneath.iter().any(|form| left.iter().any(|it| it.condition == form.condition));
@@ -122,8 +123,8 @@ impl Engine {
         self.apply_outcome(cast, resolution, at)
     }
 
-    /// Has the conditions that a late amendment gave run out as if they had been given with the roll.
-    pub(super) fn catch_up_timers(&mut self, cast: &Cast, before: &Fight) -> Result<(), Refusal> {
+    /// Has the conditions that a late result or amendment gave run out as if they had been given with the cast.
+    pub(in crate::engine) fn catch_up_timers(&mut self, cast: &Cast, before: &Fight) -> Result<(), Refusal> {
         if self.fight.end_of_turn_with(cast.id).is_none() {
             return Ok(());
         }

@@ -304,7 +304,7 @@ impl Engine {
         for spender in self.fight.each_mut(|c| c.awaits(Refill::Turn)) {
             match ended_after {
                 Some(ended_after) => spender.leave_turn(ended_after),
-                None => _ = spender.refill(Refill::Turn),
+                None => spender.refill(Refill::Turn),
             }
         }
     }

@@ -98,7 +98,10 @@ impl Targeting<'_> {
 
     /// The same by its sheet alone, whatever conditions it has just now.
     pub fn usual_attacks(self, attacker: &Combatant, weapon: &Action) -> u32 {
-        self.attack_count(&Combatant { conditions: Vec::new(), ..attacker.clone() }, weapon)
+        match attacker.conditions.is_empty() {
+            true => self.attack_count(attacker, weapon),
+            false => self.attack_count(&Combatant { conditions: Vec::new(), ..attacker.clone() }, weapon),
+        }
     }
 
     /// The limit that an effect puts on any one routine.

@@ -155,8 +155,7 @@ impl Engine {
                 break;
             }
         }
-        self.change_form(cast, action, id)?;
-        self.catch_up(cast, id)
+        self.change_form(cast, action, id)
     }
 
     /// A spell's other conditions go with its first, as flight does with fear.
@@ -167,16 +166,6 @@ impl Engine {
         let is_cured =
             |it: &ActiveCondition| cures.contains(&it.condition) || it.level.is_some() && lifted.contains(&it.cause);
         self.end_conditions(id, |active| is_cured(active) && active.cause != Cause::Wounds);
-        Ok(())
-    }
-
-    /// What a late save or ruling gives until someone's next turn starts is over at once, if that has started since.
-    fn catch_up(&mut self, cast: &Cast, id: CombatantId) -> Result<(), Refusal> {
-        let is_over =
-            |timer: Timer| timer == Timer::rounds(timer.of, 1) && self.fight.has_had_a_turn_since(timer.of, cast.id);
-        let is_late = |it: &&ActiveCondition| it.cause == Cause::Cast(cast.origin()) && it.timer.is_some_and(is_over);
-        let late = self.fight.get(id)?.conditions.iter().filter(is_late).cloned().gather();
-        self.end_conditions(id, |active| late.contains(active));
         Ok(())
     }
 

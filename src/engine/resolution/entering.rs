@@ -19,6 +19,7 @@ impl Engine {
     pub(crate) fn enter_results(&mut self, cast: &mut Cast, entries: &[(usize, Entered)]) -> Result<(), Refusal> {
         let mut resolution =
             cast.resolution().filter(|done| done.unrolled && !done.countered).ok_or(Refusal::NothingToAmend)?.clone();
+        let before = self.fight.clone();
         for (at, entered) in entries {
             let result = resolution.results.get_mut(*at).ok_or(Refusal::NothingToAmend)?;
             if result.outcome.is_some() {
@@ -29,7 +30,7 @@ impl Engine {
             self.apply_outcome(cast, &mut resolution, *at)?;
         }
         cast.stage = Stage::Resolved(Box::new(resolution));
-        Ok(())
+        self.catch_up_timers(cast, &before)
     }
 }
 

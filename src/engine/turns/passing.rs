@@ -108,10 +108,9 @@ impl Engine {
                 if self.fight.get(id)?.turn != TurnSoFar::default() {
                     *self.fight.turn_mut(id)? = TurnSoFar::default();
                 }
-                self.fight
-                    .get_mut_if(id, |c| c.awaits(Refill::Round))
-                    .into_iter()
-                    .for_each(|c| _ = c.refill(Refill::Round));
+                if let Some(spender) = self.fight.get_mut_if(id, |c| c.awaits(Refill::Round)) {
+                    spender.refill(Refill::Round);
+                }
             }
         }
         if self.has_timers(clocks) {

@@ -6,11 +6,7 @@ use serde_with::skip_serializing_none;
 use crate::{
     dice::DamageType,
     lists::{ListMap, ListSet},
-    model::{
-        Combatant, CombatantId, Condition, FeatureId, Side, Tactics,
-        effect::{Property, Refill},
-        is_default,
-    },
+    model::{Combatant, CombatantId, Condition, FeatureId, Side, Tactics, effect::Property, is_default},
 };
 
 const TURNS_REMEMBERED: usize = 3;
@@ -73,14 +69,14 @@ impl Combatant {
 
     /// Puts a past turn's once-a-turn uses in the place of the present turn's, and returns those.
     pub fn go_back_to_turn(&mut self, ended_after: u32) -> ListMap<FeatureId, u8> {
-        let (present, past) = (self.refill(Refill::Turn), self.uses_in_turn(ended_after).cloned());
+        let (present, past) = (self.take_turn_uses(), self.uses_in_turn(ended_after).cloned());
         self.spent.uses.extend(past.unwrap_or_default());
         present
     }
 
     /// Gets its once-a-turn uses back, and remembers that it spent them in a turn.
     pub fn leave_turn(&mut self, ended_after: u32) {
-        let (uses, turns) = (self.refill(Refill::Turn), &mut self.history.past_turns);
+        let (uses, turns) = (self.take_turn_uses(), &mut self.history.past_turns);
         turns.retain(|past| past.ended_after != ended_after);
         turns.push(PastTurn { ended_after, uses });
         turns.drain(..turns.len().saturating_sub(TURNS_REMEMBERED));

@@ -165,11 +165,17 @@ impl Combatant {
         !self.spent.uses.is_empty() && self.spent.uses.keys().any(|id| self.refill_of(*id) <= refill)
     }
 
-    /// Returns what has come back.
-    pub fn refill(&mut self, refill: Refill) -> ListMap<FeatureId, u8> {
+    pub fn refill(&mut self, refill: Refill) {
+        let mut uses = std::mem::take(&mut self.spent.uses);
+        uses.retain(|id, _| self.refill_of(*id) > refill);
+        self.spent.uses = uses;
+    }
+
+    /// Gives back its once-a-turn uses, and returns how many of each it had spent.
+    pub(super) fn take_turn_uses(&mut self) -> ListMap<FeatureId, u8> {
         let mut back = self.spent.uses.clone();
-        back.retain(|id, _| self.refill_of(*id) <= refill);
-        self.spent.uses.retain(|id, _| !back.contains_key(id));
+        self.refill(Refill::Turn);
+        back.retain(|id, _| !self.spent.uses.contains_key(id));
         back
     }
 
