@@ -3,7 +3,9 @@
 //! Each answer is tried on a copy of the fight, and made if it gains more than it costs. So none is known by name.
 
 use super::{
-    Autopilot, Why, estimates::knowledge, estimates::worth::sway, repertoire::may_answer_with,
+    Autopilot, Why,
+    estimates::{knowledge, worth::sway},
+    repertoire::may_answer_with,
     using::keeps_concentrating,
 };
 use crate::{

@@ -1,7 +1,6 @@
 //! A whole line given to `/roll` or `/odds`: dice, how often to roll them, and a comment.
 
-use super::tree::pool::Pool;
-use super::{DiceError, Expr, Roll, Roller};
+use super::{DiceError, Expr, Roll, Roller, tree::pool::Pool};
 
 /// What a player asked to roll, such as `6x 4d6kh3` or `!r 1d20+5 adv # stealth`. It is made with `parse`.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -1,8 +1,12 @@
 //! Why dice were refused, in sentences for the player who typed them.
 
-use super::DamageType;
-use super::tree::limits::{MAX_BRACKETS, MAX_LEVEL, MAX_OPERANDS, MAX_REPEATS, MAX_SIDES};
-use super::tree::mode::Mode;
+use super::{
+    DamageType,
+    tree::{
+        limits::{MAX_BRACKETS, MAX_LEVEL, MAX_OPERANDS, MAX_REPEATS, MAX_SIDES},
+        mode::Mode,
+    },
+};
 
 /// A refusal that names its cause and what to type instead.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

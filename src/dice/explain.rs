@@ -2,8 +2,10 @@
 
 use itertools::Itertools;
 
-use super::Expr;
-use super::tree::die::{Die, Faces, Scoring};
+use super::{
+    Expr,
+    tree::die::{Die, Faces, Scoring},
+};
 use crate::lists::Lean;
 
 impl Expr {

@@ -2,10 +2,12 @@
 
 use std::fmt::{self, Display};
 
-use super::parse::NUMBER_WORDS;
-use super::print::{Separator, write_scaling};
-use super::tree::sum::{Sum, Value};
-use super::{DiceError, Expr};
+use super::{
+    DiceError, Expr,
+    parse::NUMBER_WORDS,
+    print::{Separator, write_scaling},
+    tree::sum::{Sum, Value},
+};
 use crate::lists::Lean;
 
 /// A length, volume or number of cubes, such as `25 ft + 5 ft per 2 levels`.

@@ -2,11 +2,15 @@
 
 use std::fmt::{Display, Formatter, Result};
 
-use super::Expr;
-use super::tree::die::{Die, Faces, Scoring};
-use super::tree::pool::{Keep, Pool};
-use super::tree::scaling::{Cap, Scaling};
-use super::tree::sum::{Operator, Sign, Sum, Term, Value};
+use super::{
+    Expr,
+    tree::{
+        die::{Die, Faces, Scoring},
+        pool::{Keep, Pool},
+        scaling::{Cap, Scaling},
+        sum::{Operator, Sign, Sum, Term, Value},
+    },
+};
 
 impl Display for Expr {
     fn fmt(&self, f: &mut Formatter) -> Result {

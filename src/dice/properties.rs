@@ -2,9 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use proptest::prelude::*;
-use proptest::sample::select;
-use proptest::test_runner::{Config, RngSeed};
+use proptest::{
+    prelude::*,
+    sample::select,
+    test_runner::{Config, RngSeed},
+};
 
 use super::*;
 use crate::lists::Lean;

@@ -1,8 +1,6 @@
 //! Reading expressions and measures from data files, where a plain number needs no quotes.
 
-use std::fmt;
-use std::marker::PhantomData;
-use std::str::FromStr;
+use std::{fmt, marker::PhantomData, str::FromStr};
 
 use serde::de::{Deserialize, Deserializer, Error, Visitor};
 

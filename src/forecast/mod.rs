@@ -6,8 +6,11 @@ mod tally;
 mod tests;
 
 use std::{
-    sync::Arc,
-    sync::atomic::{AtomicU32, Ordering},
+    collections::HashMap,
+    sync::{
+        Arc,
+        atomic::{AtomicU32, Ordering},
+    },
 };
 
 use itertools::Itertools;
@@ -150,7 +153,7 @@ impl Simulation {
     }
 
     fn unshared(&self) -> Simulation {
-        let (mut fight, mut copies) = (self.fight.clone(), std::collections::HashMap::new());
+        let (mut fight, mut copies) = (self.fight.clone(), HashMap::new());
         for combatant in fight.each_mut(|_| true) {
             let copy =
                 copies.entry(Arc::as_ptr(&combatant.sheet)).or_insert_with(|| Arc::new(unshared(&combatant.sheet)));

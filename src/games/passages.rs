@@ -1,11 +1,10 @@
 //! Cutting a text into one passage for each creature, in the games whose stat blocks have no fixed first line.
 
+use super::{StatBlock, vocabulary::unshouted};
 use crate::{
     lists::Lean,
     model::{Name, Sheet},
 };
-
-use super::{StatBlock, vocabulary::unshouted};
 
 /// A longer passage loses lines from its middle, and a longer line its end.
 const MOST_LINES: usize = 400;

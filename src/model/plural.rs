@@ -2,9 +2,10 @@
 
 use std::sync::Once;
 
-use crate::lists::Lean;
 use itertools::Itertools;
 use regex::Regex;
+
+use crate::lists::Lean;
 
 /// Plurals of monsters, which an everyday dictionary lacks.
 const MONSTER_RULES: [(&str, &str); 3] = [

@@ -1,7 +1,9 @@
 //! Snowflakes: derived from a name for users, channels and servers, and from the clock for everything else.
 
-use std::sync::atomic::{AtomicU64, Ordering};
-use std::time::{Duration, SystemTime, UNIX_EPOCH};
+use std::{
+    sync::atomic::{AtomicU64, Ordering},
+    time::{Duration, SystemTime, UNIX_EPOCH},
+};
 
 /// The id of both the application and its bot user.
 pub const BOT: u64 = 1_000_000_000_000_000_001;

@@ -1,8 +1,8 @@
 //! A message and its parts: embeds, buttons, menus and files.
 
-use axum::body::Bytes;
 use std::sync::LazyLock;
 
+use axum::body::Bytes;
 use itertools::Itertools;
 use regex::Regex;
 use serde::{Deserialize, Serialize};

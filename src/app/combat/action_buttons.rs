@@ -1,9 +1,10 @@
 //! The buttons and menus of a turn's card.
 
-use super::casting::aiming::take_aim;
+use itertools::Itertools;
+
 use super::{
     attacks::{ask_target, play_attack, weapon_choice},
-    casting::{CastOptions, CastSpell},
+    casting::{CastOptions, CastSpell, aiming::take_aim},
 };
 use crate::{
     app::{Answer, Reply, Session},
@@ -20,7 +21,6 @@ use crate::{
         },
     },
 };
-use itertools::Itertools;
 
 /// Those who act when a button of `leader`'s is pressed: all in its turn who can, and are the user's to play.
 fn band_of(session: &mut Session, leader: CombatantId) -> Result<Vec<CombatantId>, Refusal> {

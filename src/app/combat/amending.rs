@@ -8,8 +8,10 @@ use crate::{
     lists::{Lean, Sorting},
     model::{Refusal, StepId, Viewer},
     store::{Reverse, StepSummary},
-    view::Press,
-    view::cards::casts::{amend, result},
+    view::{
+        Press,
+        cards::casts::{amend, result},
+    },
 };
 
 /// How far back in a turn a typed reaction looks for its roll.

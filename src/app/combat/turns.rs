@@ -2,6 +2,7 @@
 
 use itertools::Itertools;
 
+use super::autopilot;
 use crate::{
     app::{Answer, Request, Session, fight::history::bring_back, session::record::turn_of},
     engine::{InitiativeMove, Move},
@@ -10,8 +11,6 @@ use crate::{
     refuse,
     view::{Card, cards::turn},
 };
-
-use super::autopilot;
 
 const LAIR: i32 = 20;
 

@@ -11,8 +11,10 @@ use crate::{
     aim::Aim,
     autopilot::{
         Estimates, Why,
-        estimates::Case,
-        estimates::worth::{self, HORIZON},
+        estimates::{
+            Case,
+            worth::{self, HORIZON},
+        },
         repertoire::{Ability, Aimed, Kind},
         surroundings::{Seen, Surroundings, has_one_enemy_left},
     },

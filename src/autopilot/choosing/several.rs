@@ -1,5 +1,10 @@
 //! The best aim of an ability that takes several targets, or helps.
 
+use std::cmp::Reverse;
+
+use itertools::Itertools;
+use smallvec::SmallVec;
+
 use super::{Chooser, Plan};
 use crate::{
     aim::{Aim, Candidate, Crowd, Limit, Stake, Tally},
@@ -13,9 +18,6 @@ use crate::{
     lists::{Lean, Sorting},
     model::{CombatantId, Viewer},
 };
-use itertools::Itertools;
-use smallvec::SmallVec;
-use std::cmp::Reverse;
 
 impl Chooser<'_, '_> {
     /// The best legal aim of an ability that takes several targets, or helps.

@@ -3,8 +3,10 @@
 //! Call the lowest kept face the cut. Given the cut and how many dice beat it, those dice are independent, and every
 //! other kept die shows the cut itself. So each case is a plain sum, and the cases are added up by their chances.
 
-use super::budget::Budget;
-use super::distribution::{MIN_CHANCE, convolve, raise_to_min_chance};
+use super::{
+    budget::Budget,
+    distribution::{MIN_CHANCE, convolve, raise_to_min_chance},
+};
 use crate::{dice::DiceError, lists::Lean};
 
 /// The chance of each total of the best `kept` of `count` dice, from the lowest total up.

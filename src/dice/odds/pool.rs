@@ -2,13 +2,17 @@
 
 use std::collections::BTreeMap;
 
-use super::budget::Budget;
-use super::distribution::{Distribution, MIN_CHANCE, convolve, raise_to_min_chance};
-use super::keep;
+use super::{
+    budget::Budget,
+    distribution::{Distribution, MIN_CHANCE, convolve, raise_to_min_chance},
+    keep,
+};
 use crate::dice::{
     DiceError,
-    tree::die::Die,
-    tree::pool::{End, Pool},
+    tree::{
+        die::Die,
+        pool::{End, Pool},
+    },
 };
 
 pub fn odds(pool: Pool, budget: &mut Budget) -> Result<Distribution, DiceError> {

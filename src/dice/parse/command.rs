@@ -1,19 +1,24 @@
 //! Reading a [`RollCommand`]: what stands around the dice.
 
-use std::str::FromStr;
-use std::sync::LazyLock;
+use std::{str::FromStr, sync::LazyLock};
 
 use itertools::Itertools;
 use regex::{Captures, Regex};
 
-use super::comment::{find_notation, refuse_notation};
-use super::cursor::Cursor;
-use super::expression;
-use super::grammar::at_sign;
-use super::modes::take_modes;
-use super::range::{ranges_as_dice, regex};
+use super::{
+    comment::{find_notation, refuse_notation},
+    cursor::Cursor,
+    expression,
+    grammar::at_sign,
+    modes::take_modes,
+    range::{ranges_as_dice, regex},
+};
 use crate::{
-    dice::{DamageType, DiceError, Expr, RollCommand, error::excerpt, tree::limits::MAX_REPEATS, tree::mode::Mode},
+    dice::{
+        DamageType, DiceError, Expr, RollCommand,
+        error::excerpt,
+        tree::{limits::MAX_REPEATS, mode::Mode},
+    },
     lists::Lean,
 };
 

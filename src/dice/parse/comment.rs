@@ -4,12 +4,9 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::cursor::Cursor;
-use super::grammar::at_sign;
-use super::modes::first_mode;
-use super::pool::starts_like_dice;
-use super::range::regex;
-use super::{expect_end, expression};
+use super::{
+    cursor::Cursor, expect_end, expression, grammar::at_sign, modes::first_mode, pool::starts_like_dice, range::regex,
+};
 use crate::dice::{DamageType, DiceError, Expr, error::excerpt};
 
 /// What a player may have meant to change the roll. The first choice passes over the `+1` of `my +1 sword`.

@@ -9,13 +9,17 @@
 //! cap     = "(max" (["+"] sum | "level" number) ")"
 //! ```
 
-use super::cursor::{Cursor, MINUSES};
-use super::pool::pool;
+use super::{
+    cursor::{Cursor, MINUSES},
+    pool::pool,
+};
 use crate::dice::{
     error::{DiceError, excerpt},
-    tree::limits::{MAX_BRACKETS, MAX_LEVEL},
-    tree::scaling::{Cap, Scaling},
-    tree::sum::{Operator, Sign, Sum, Term, Value},
+    tree::{
+        limits::{MAX_BRACKETS, MAX_LEVEL},
+        scaling::{Cap, Scaling},
+        sum::{Operator, Sign, Sum, Term, Value},
+    },
 };
 
 /// What the books count by level. After digits no other noun is passed over, as it could be a slip for a label.

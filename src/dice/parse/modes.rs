@@ -4,9 +4,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::cursor::Cursor;
-use super::expression;
-use super::range::regex;
+use super::{cursor::Cursor, expression, range::regex};
 use crate::dice::{DiceError, tree::mode::Mode};
 
 /// More than this many are no roll, and each costs a parse.

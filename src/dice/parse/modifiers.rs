@@ -7,8 +7,10 @@
 use super::cursor::Cursor;
 use crate::dice::{
     error::{DiceError, excerpt},
-    tree::die::{Again, Faces, Scoring},
-    tree::pool::{Keep, Pool},
+    tree::{
+        die::{Again, Faces, Scoring},
+        pool::{Keep, Pool},
+    },
 };
 
 enum Modifier {

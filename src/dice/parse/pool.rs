@@ -1,8 +1,10 @@
 //! Reading one pool of dice, such as `4d6ro1kh3`.
 
-use super::cursor::Cursor;
-use super::modifiers::with_modifiers;
-use crate::dice::{DiceError, tree::die::Die, tree::pool::Pool};
+use super::{cursor::Cursor, modifiers::with_modifiers};
+use crate::dice::{
+    DiceError,
+    tree::{die::Die, pool::Pool},
+};
 
 /// Reads a pool, if one starts here.
 pub fn pool(cursor: &mut Cursor) -> Result<Option<Pool>, DiceError> {

@@ -1,7 +1,9 @@
 //! Damage written as a range, as the oldest books do: `3-18` for 3d6.
 
-use std::fmt::{self, Display};
-use std::sync::LazyLock;
+use std::{
+    fmt::{self, Display},
+    sync::LazyLock,
+};
 
 use regex::Regex;
 

@@ -4,17 +4,17 @@ use std::str::FromStr;
 
 use itertools::Itertools;
 
-use super::cursor::{Cursor, MINUSES};
-use super::grammar::{Label, ParsedTerm, into_sum};
-use super::{expect_end, labelled_terms};
+use super::{
+    cursor::{Cursor, MINUSES},
+    expect_end,
+    grammar::{Label, ParsedTerm, into_sum},
+    labelled_terms,
+};
 use crate::{
     dice::{
         Expr, Measure, Unit,
         error::{DiceError, excerpt},
-        tree::expr::Part,
-        tree::limits::MAX_NUMBER,
-        tree::scaling::Cap,
-        tree::sum::Term,
+        tree::{expr::Part, limits::MAX_NUMBER, scaling::Cap, sum::Term},
     },
     lists::Lean,
 };

@@ -9,8 +9,10 @@ use super::throw::ThrownPool;
 use crate::dice::{
     DamageType, DiceError, Expr, Roller,
     print::Separator,
-    tree::pool::Pool,
-    tree::sum::{Operator, Sum, Value},
+    tree::{
+        pool::Pool,
+        sum::{Operator, Sum, Value},
+    },
 };
 
 /// The outcome of rolling an [`Expr`]. It prints its arithmetic: `4d6kh3 (6 5 3, dropped 1) + 2 = 16`.

@@ -2,8 +2,7 @@
 
 use std::collections::VecDeque;
 
-use rand::rngs::ChaCha8Rng;
-use rand::{RngExt, SeedableRng};
+use rand::{RngExt, SeedableRng, rngs::ChaCha8Rng};
 
 /// A source of die faces.
 pub trait Roller {

@@ -1,8 +1,10 @@
 //! Throwing one pool, and showing its faces.
 
-use std::cmp::Reverse;
-use std::fmt::{self, Display, Write};
-use std::ops::Range;
+use std::{
+    cmp::Reverse,
+    fmt::{self, Display, Write},
+    ops::Range,
+};
 
 use itertools::Itertools;
 use smallvec::SmallVec;
@@ -10,8 +12,10 @@ use smallvec::SmallVec;
 use crate::{
     dice::{
         Roller,
-        tree::die::{Again, Die, Scoring},
-        tree::pool::{End, Pool},
+        tree::{
+            die::{Again, Die, Scoring},
+            pool::{End, Pool},
+        },
     },
     lists::sort_on,
 };

@@ -1,7 +1,9 @@
 //! Rewriting sums: merging like terms, repeating dice, doubling them, and applying a caster level.
 
-use super::pool::Pool;
-use super::sum::{Operator, Sign, Sum, Term, Value};
+use super::{
+    pool::Pool,
+    sum::{Operator, Sign, Sum, Term, Value},
+};
 use crate::{dice::DiceError, lists::Lean};
 
 impl Sum {

@@ -2,10 +2,12 @@
 
 use std::sync::Arc;
 
-use super::die::{Die, DieChange};
-use super::limits::{MAX_NUMBER, Size};
-use super::pool::Pool;
-use super::sum::{Operator, Sign, Sum, Term, Value};
+use super::{
+    die::{Die, DieChange},
+    limits::{MAX_NUMBER, Size},
+    pool::Pool,
+    sum::{Operator, Sign, Sum, Term, Value},
+};
 use crate::{
     dice::{DamageType, DiceError},
     lists::{Lean, sort_on},

@@ -5,10 +5,12 @@
 
 use itertools::Itertools;
 
-use super::die::Die;
-use super::limits::MAX_LEVEL;
-use super::pool::Pool;
-use super::sum::{Sign, Sum, Term, Value};
+use super::{
+    die::Die,
+    limits::MAX_LEVEL,
+    pool::Pool,
+    sum::{Sign, Sum, Term, Value},
+};
 use crate::lists::Lean;
 
 /// A term counts once for `every` whole levels `after` some level, up to `max_steps` times.

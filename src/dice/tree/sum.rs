@@ -1,7 +1,6 @@
 //! The expression tree: sums of terms, each a number, a pool of dice, a bracket or a product.
 
-use super::pool::Pool;
-use super::scaling::Scaling;
+use super::{pool::Pool, scaling::Scaling};
 use crate::{dice::DiceError, lists::Lean};
 
 /// Terms added together. There is always at least one.

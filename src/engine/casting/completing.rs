@@ -1,5 +1,9 @@
 //! A cast from its chosen targets to its end: what it starts, and whom it gives away.
 
+use std::sync::Arc;
+
+use itertools::Itertools;
+
 use crate::{
     engine::{Cast, CastValues, Engine, Happening, Occasion, Resolution, Stage},
     games::Tag,
@@ -9,8 +13,6 @@ use crate::{
         Refusal, Rolls, Standing, Test, Timer, UserId, ZoneMoment, effect::Occurrence,
     },
 };
-use itertools::Itertools;
-use std::sync::Arc;
 
 impl Engine {
     /// Casts an aimed spell. The targets are taken as legal.

@@ -1,5 +1,7 @@
 //! What a cast costs its caster.
 
+use std::sync::Arc;
+
 use crate::{
     engine::{Cast, Engine},
     lists::Distinct,
@@ -8,7 +10,6 @@ use crate::{
         effect::{Cost, FeatureUse},
     },
 };
-use std::sync::Arc;
 
 impl Engine {
     /// What casting costs, whether or not it is countered: the slot, the recharge, any earlier concentration.

@@ -1,5 +1,9 @@
 //! From what a caster asks for to the action as it will be cast.
 
+use std::sync::Arc;
+
+use itertools::Itertools;
+
 use crate::{
     dice::DamageType,
     engine::{Aiming, Authority, Cast, CastValues, Dice, Engine, Game, Intent, Occasion, Stage, Targeting},
@@ -7,8 +11,6 @@ use crate::{
     lists::Distinct,
     model::{Action, Area, Assumption, Cause, Combatant, Condition, Life, Refusal, Shape, Spacing, key},
 };
-use itertools::Itertools;
-use std::sync::Arc;
 
 impl Intent {
     /// The spell as this caster casts it. Needs no fight.

@@ -11,8 +11,9 @@ use crate::{
     lists::Lean,
     model::{
         Action, CastId, Combatant, CombatantId, Fight, InForce, Life, Refusal, RollValues, Test, UserId,
-        effect::Cost,
-        effect::{Amount, Consequence, Effect, FeatureId, FeatureUse, Modifier, Occurrence, Property, Quantity, Scope},
+        effect::{
+            Amount, Consequence, Cost, Effect, FeatureId, FeatureUse, Modifier, Occurrence, Property, Quantity, Scope,
+        },
     },
 };
 

@@ -22,8 +22,7 @@ use crate::{
     lists::Lean,
     model::{
         Action, Combatant, CombatantId, Fight, InForce, Rank, Refusal, Spot, Viewer,
-        effect::FeatureUse,
-        effect::{Cost, Effect},
+        effect::{Cost, Effect, FeatureUse},
         key,
     },
 };

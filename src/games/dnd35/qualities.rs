@@ -11,7 +11,11 @@ use crate::{
     engine::Attempt,
     games::{Stat, Tag, named},
     lists::{Lean, ListMap},
-    model::{Action, Combatant, FeatureId, effect::RuleKind, effect::Topics, key},
+    model::{
+        Action, Combatant, FeatureId,
+        effect::{RuleKind, Topics},
+        key,
+    },
 };
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Display, EnumString)]

@@ -1,8 +1,8 @@
 //! 5e's damage: what an attack rolls, and what is left of it once the target's effects and defences have had their say.
 
-use super::rolls;
 use smallvec::SmallVec;
 
+use super::rolls;
 use crate::{
     dice::{DamageType, Expr, Roll, Roller},
     engine::{Applied, Attempt, D20Roll, DamageSource, Dice, Outcome, Parts, RollContext, by_type, parts, points},

@@ -165,7 +165,8 @@ impl Header {
     }
 
     pub fn lists_spells(&self) -> bool {
-        use {Column as C, SpellField as F};
+        use Column as C;
+        use SpellField as F;
         let of_creatures = |column| matches!(column, C::Hp | C::Ac | C::Init | C::Save(_) | C::Ability(_) | C::Weapon);
         let of_spells = |field| !matches!(field, F::Name | F::Level | F::Size | F::Dc | F::Attack | F::Notes | F::Tags);
         !self.columns.iter().any(|(column, _)| of_creatures(*column))

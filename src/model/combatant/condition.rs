@@ -7,8 +7,7 @@ use crate::{
     dice::Expr,
     model::{
         CastId, CombatantId, Condition, Escape, Save, Worsening,
-        effect::Title,
-        effect::{Effect, Value},
+        effect::{Effect, Title, Value},
         is_default,
     },
 };

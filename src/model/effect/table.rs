@@ -8,8 +8,7 @@ use super::{Condition, Effect, Feature, FeatureId, names::ConditionId};
 use crate::{
     data::{DataFile, GameId},
     lists::{Lean, ListMap},
-    model::CreatureType,
-    model::effect::Topics,
+    model::{CreatureType, effect::Topics},
 };
 
 #[derive(Debug, Default)]
@@ -154,9 +153,10 @@ fn put(entries: &mut Vec<Option<Effect>>, id: u16, effect: Effect) {
 
 #[cfg(test)]
 mod tests {
+    use strum::IntoEnumIterator;
+
     use super::*;
     use crate::model::effect::{Consequence, Rule};
-    use strum::IntoEnumIterator;
 
     #[test]
     fn every_entry_reads_back_as_it_prints() {

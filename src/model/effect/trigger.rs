@@ -1,11 +1,11 @@
 //! What sets off a trigger, what it then does, and their wording.
 
-use crate::model::{FeatureId, Save, Until};
 use std::{fmt, str::FromStr};
 
 use strum::{Display, EnumIter, EnumString, IntoEnumIterator};
 
 use super::{Amount, Condition, Damage, Title, UnreadableRule, modifier::lower};
+use crate::model::{FeatureId, Save, Until};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Display, EnumString, EnumIter)]
 pub enum Occurrence {

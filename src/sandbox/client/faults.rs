@@ -1,10 +1,8 @@
 //! The ways in which a test can make Discord misbehave.
 
-use std::num::NonZeroUsize;
-use std::time::Duration;
+use std::{num::NonZeroUsize, time::Duration};
 
-use tokio::sync::watch;
-use tokio::time::Instant;
+use tokio::{sync::watch, time::Instant};
 
 use super::mistake;
 use crate::sandbox::{

@@ -4,9 +4,7 @@ use std::path::Path;
 
 use serde_json::{Value, json};
 
-use super::invocation::Invocation;
-use super::pairs::unquote;
-use super::{mistake, names};
+use super::{invocation::Invocation, mistake, names, pairs::unquote};
 use crate::sandbox::{CommandOption, Error, File, OptionKind, Sandbox, discord::wire, ids};
 
 /// The `data` of a command interaction.

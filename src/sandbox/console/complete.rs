@@ -5,8 +5,10 @@ use rustyline::completion::Pair;
 use super::line::{self, VERBS};
 use crate::sandbox::{
     Choice, Error, OptionKind, Sandbox,
-    client::invocation::{self, Invocation},
-    client::names::{self, Fit},
+    client::{
+        invocation::{self, Invocation},
+        names::{self, Fit},
+    },
 };
 
 /// How many bytes at the end of the line to replace, and what with.

@@ -7,17 +7,24 @@ mod markdown;
 mod prompt;
 mod render;
 
-use std::collections::HashMap;
-use std::io::{self, Write};
-use std::path::PathBuf;
-use std::time::Duration;
+use std::{
+    collections::HashMap,
+    io::{self, Write},
+    path::PathBuf,
+    time::Duration,
+};
 
 use itertools::Itertools;
 
-use self::line::{Action, Line};
-use self::render::Renderer;
-use super::client::{mistake, pairs};
-use super::{Answer, Error, Message, Modal, Sandbox, ids};
+use self::{
+    line::{Action, Line},
+    render::Renderer,
+};
+use super::{
+    Answer, Error, Message, Modal, Sandbox,
+    client::{mistake, pairs},
+    ids,
+};
 
 const FIRST_USER: &str = "gm";
 const FIRST_CHANNEL: &str = "table";

@@ -2,14 +2,18 @@
 
 use std::io::{self, IsTerminal, Write};
 
-use rustyline::completion::{Completer, Pair};
-use rustyline::error::ReadlineError;
-use rustyline::history::DefaultHistory;
-use rustyline::{CompletionType, Config, Context, Editor, Helper};
+use rustyline::{
+    CompletionType, Config, Context, Editor, Helper,
+    completion::{Completer, Pair},
+    error::ReadlineError,
+    history::DefaultHistory,
+};
 use tokio::runtime::Handle;
 
-use super::line::{Action, Line};
-use super::{Console, complete};
+use super::{
+    Console, complete,
+    line::{Action, Line},
+};
 use crate::sandbox::{Modal, Sandbox};
 
 impl Console {

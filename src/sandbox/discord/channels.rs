@@ -6,9 +6,12 @@ use serde_json::Value;
 use strum::IntoEnumIterator;
 use tokio::time::Instant;
 
-use super::history::Sender;
-use super::rest::{Body, id, unknown_route};
-use super::{Discord, Refusal, wire};
+use super::{
+    Discord, Refusal,
+    history::Sender,
+    rest::{Body, id, unknown_route},
+    wire,
+};
 use crate::sandbox::{Message, Permission, ids};
 
 /// A channel's messages over an hour old may be edited three times in six seconds.

@@ -1,11 +1,9 @@
 //! One interaction, from its dispatch to the bot's last word, and the answer that builds up meanwhile.
 
-use std::sync::Arc;
-use std::time::Duration;
+use std::{sync::Arc, time::Duration};
 
 use itertools::Itertools;
-use tokio::sync::Notify;
-use tokio::time::Instant;
+use tokio::{sync::Notify, time::Instant};
 
 use crate::sandbox::{Choice, Message, TextInput, ids};
 

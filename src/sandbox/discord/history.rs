@@ -5,9 +5,7 @@ use std::collections::{BTreeMap, VecDeque};
 use serde::{Deserialize, Deserializer};
 use serde_with::{DisplayFromStr, PickFirst, serde_as};
 
-use super::mentions::AllowedMentions;
-use super::rest::Body;
-use super::{Discord, Refusal, limits};
+use super::{Discord, Refusal, limits, mentions::AllowedMentions, rest::Body};
 use crate::sandbox::{
     Embed, Message, ids,
     message::{Control, Row},

@@ -1,7 +1,6 @@
 //! Discord's limits on messages, modals, suggestions and commands. Lengths are in code points.
 
-use std::hash::Hash;
-use std::ops::RangeInclusive;
+use std::{hash::Hash, ops::RangeInclusive};
 
 use itertools::Itertools;
 

@@ -5,8 +5,7 @@ use std::collections::HashMap;
 use itertools::Itertools;
 use serde::Deserialize;
 
-use super::Refusal;
-use super::history::Sender;
+use super::{Refusal, history::Sender};
 
 #[derive(Default, Deserialize)]
 #[serde(default)]

@@ -1,7 +1,6 @@
 //! The commands that the bot has registered, globally and by server.
 
-use std::collections::BTreeMap;
-use std::sync::Arc;
+use std::{collections::BTreeMap, sync::Arc};
 
 use serde::Deserialize;
 use serde_json::{Value, json};

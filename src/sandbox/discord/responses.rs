@@ -5,10 +5,13 @@ use std::time::Duration;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::exchange::{Exchange, Modal, Response};
-use super::history::Sender;
-use super::rest::Body;
-use super::{Discord, Refusal, limits};
+use super::{
+    Discord, Refusal,
+    exchange::{Exchange, Modal, Response},
+    history::Sender,
+    limits,
+    rest::Body,
+};
 use crate::sandbox::{Choice, Message, TextInput, message::Row};
 
 #[derive(Deserialize)]

@@ -1,10 +1,12 @@
 //! The REST API: reads a request, checks its token, applies any injected fault, and routes it.
 
-use axum::Json;
-use axum::body::Bytes;
-use axum::extract::{FromRequest, Multipart, Request, State};
-use axum::http::{StatusCode, header};
-use axum::response::{IntoResponse, Response};
+use axum::{
+    Json,
+    body::Bytes,
+    extract::{FromRequest, Multipart, Request, State},
+    http::{StatusCode, header},
+    response::{IntoResponse, Response},
+};
 use itertools::Itertools;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};

@@ -8,8 +8,7 @@ use crate::{
     lists::Lean,
     model::{
         Action, ClassLevel, Combatant, InForce, RollValues, Sheet, Skill, Trait,
-        effect::Pitfall,
-        effect::{Effect, Property, Refill},
+        effect::{Effect, Pitfall, Property, Refill},
     },
     view::{
         Perspective, bold,

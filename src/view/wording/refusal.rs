@@ -1,5 +1,7 @@
 //! Refusals, in words. Each names the cause and the next step.
 
+use std::fmt;
+
 use crate::{
     lists::Lean,
     model::{
@@ -7,7 +9,6 @@ use crate::{
     },
     view::count,
 };
-use std::fmt;
 
 impl fmt::Display for Refusal {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -3,7 +3,9 @@
 pub mod aiming;
 pub mod unused;
 
+use aiming::{learn_spell, take_aim};
 use serde::{Deserialize, Serialize};
+use unused::CastOption::{Dc, Slot, Targets};
 
 use crate::{
     app::{
@@ -31,8 +33,6 @@ use crate::{
     store::Listing,
     view::cards::casts::result,
 };
-use aiming::{learn_spell, take_aim};
-use unused::CastOption::{Dc, Slot, Targets};
 
 /// What `/use` calls the action that ends a grapple.
 pub(crate) const ESCAPE: &str = "escape";

@@ -7,6 +7,8 @@ pub mod viewport;
 use std::cmp::Reverse;
 
 use itertools::{Itertools, chain};
+use terrain::{doors_in_view, draw_aim, draw_barriers, draw_floor, draw_lasting, draw_origin, tiles};
+use viewport::{Crop, Viewport};
 
 use super::{
     DrawError, Fog, MARGIN, Mark, PHONE_WIDTH, Token,
@@ -21,8 +23,6 @@ use crate::{
     grid::{Field, Point, Segment, Space, Square},
     lists::{Lean, Sorting},
 };
-use terrain::{doors_in_view, draw_aim, draw_barriers, draw_floor, draw_lasting, draw_origin, tiles};
-use viewport::{Crop, Viewport};
 
 /// The most entries for combatants in the key, which must not outgrow the map.
 const MOST_NAMED: usize = 24;
