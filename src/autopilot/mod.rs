@@ -83,6 +83,7 @@ pub enum Why {
     OutOfHarm,
     NoWayThrough,
     Flees,
+    LeavesSafely,
     UnderOrders,
     HasCover,
     StrongerShape,

@@ -14,7 +14,9 @@ use crate::{
     lists::Lean,
     model::{
         Action, Combatant, Fight, InForce, Skill, Test, VisibleHealth, WeaponProperty, ZoneMoment,
-        effect::{Consequence, Cost, Effect, FeatureUse, Filter, Modifier, Quantity, Refill, Scope, Spends, State},
+        effect::{
+            Consequence, Cost, Effect, FeatureUse, Filter, Modifier, Property, Quantity, Refill, Scope, Spends, State,
+        },
     },
 };
 
@@ -27,6 +29,8 @@ pub struct Repertoire {
     abilities: [Vec<Ability>; 4],
     /// What it does when it can do nothing better.
     pub guard: Option<FeatureUse>,
+    /// A bonus action after which it provokes nothing.
+    pub disengage: Option<FeatureUse>,
     /// Some ability of its opens its Multiattack.
     pub has_opener: bool,
 }
@@ -98,18 +102,19 @@ impl Repertoire {
     /// `names` holds those of the abilities that have a number already.
     pub fn of(fight: &Fight, owner: &Combatant, names: &mut Vec<String>) -> Repertoire {
         let ready = ready_actions(fight, owner, Authority::default());
-        let guards = ready.iter().filter_map(|ready| match ready {
+        let mut switches = ready.iter().filter_map(|ready| match ready {
             Move::Activate { feature, .. } => owner.feature(feature.id).map(|it| (*feature, it.effect)),
             _ => None,
         });
-        let mut guards = guards.filter(|(_, it)| it.everyone && it.rounds.is_some() && gain(owner, it) > 0.0);
-        let guard = guards.next().map(|(usage, _)| usage);
+        let guards = |it: &Effect| it.everyone && it.rounds.is_some() && gain(owner, it) > 0.0;
+        let guard = switches.clone().find(|(_, it)| guards(it)).map(|(usage, _)| usage);
+        let disengage = switches.find(|(_, it)| disengages(owner, it)).map(|(usage, _)| usage);
         let mut abilities: [Vec<Ability>; 4] = Default::default();
         for ability in ready.into_iter().filter_map(|ready| Ability::of(fight, owner, ready, names)) {
             abilities[ability.part as usize].push(ability);
         }
         let has_opener = abilities.iter().flatten().any(Ability::opens_multiattack);
-        Repertoire { abilities, guard, has_opener }
+        Repertoire { abilities, guard, disengage, has_opener }
     }
 
     pub fn of_part(&self, part: Part) -> &[Ability] {
@@ -342,6 +347,15 @@ pub fn while_on<'a>(owner: &Combatant, feature: &'a Effect) -> Option<&'a Effect
         Some(condition) => owner.effect_table().condition(condition),
         None => feature.is_switched().then_some(feature),
     }
+}
+
+/// Whether a feature lets its owner leave a mêlée unharmed, for nothing but a bonus action.
+pub fn disengages(owner: &Combatant, feature: &Effect) -> bool {
+    feature.cost == Some(Cost::BonusAction)
+        && feature.uses.is_none()
+        && feature.spends.is_none()
+        && !feature.by_hand
+        && while_on(owner, feature).is_some_and(|it| it.has(Property::ProvokesNothing))
 }
 
 fn helps_its_blows(effect: &Effect) -> bool {

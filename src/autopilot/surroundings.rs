@@ -23,10 +23,16 @@ pub struct Surroundings<'a> {
     pub is_threatened: bool,
     /// A hash of everything about the actor that odds depend on.
     pub fingerprint: u64,
-    /// Whether the actor holds anyone, and if so whether inside it.
-    pub holds: Option<bool>,
+    pub holds: Holds,
     /// What the actor's rules and the game's are about.
     pub topics: Topics,
+}
+
+/// Whether the actor holds anyone inside it, and anyone outside.
+#[derive(Clone, Copy, Default, PartialEq, Hash)]
+pub struct Holds {
+    inside: bool,
+    outside: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -40,7 +46,8 @@ pub struct Seen<'a> {
     pub is_spared: bool,
     /// It is an enemy that the actor can get at.
     pub is_open_to_attack: bool,
-
+    /// It is an enemy whom a blow might wake, or free from the actor's charm, and there are others to fight.
+    pub is_best_left_alone: bool,
     /// How many of the actor's friends are attacking it.
     pub attackers: u16,
     /// One of the actor's friends stands in its group.
@@ -49,7 +56,8 @@ pub struct Seen<'a> {
 
 impl<'a> Surroundings<'a> {
     pub fn of(fight: &'a Fight, actor: &'a Combatant) -> Surroundings<'a> {
-        let (mut seen, mut is_threatened, mut holds) = (Vec::with_capacity(fight.count()), false, None);
+        let (mut seen, mut holds) = (Vec::with_capacity(fight.count()), Holds::default());
+        let (mut is_threatened, mut has_others) = (false, false);
         let (mut flanked, mut attacked) = (GroupSizes::default(), SmallVec::<[_; 8]>::new());
         let (may_spare, may_be_shut_in) =
             (actor.may_have(Property::SparesSource.into()), fight.may_have(Property::Enclosed.into()));
@@ -60,7 +68,7 @@ impl<'a> Surroundings<'a> {
             let (is_beside, is_an_enemy) = (it.shares_a_group_with(actor), it.side.opposes(actor.side));
             is_threatened |= is_beside && is_an_enemy && it.is_able();
             if it.is_held_by(actor.id) {
-                holds = holds.max(Some(it.carrier().is_some()));
+                *if it.carrier().is_some() { &mut holds.inside } else { &mut holds.outside } = true;
             }
             if it.side == actor.side && it.id != actor.id && it.health.life == Life::Up {
                 it.group.into_iter().for_each(|group| flanked.add(group));
@@ -70,7 +78,19 @@ impl<'a> Surroundings<'a> {
             let is_out_of_reach = it.is_in_hiding() || may_be_shut_in && actor.is_shut_off_from(it);
             let is_open_to_attack = is_an_enemy && !is_spared && !is_out_of_reach;
             let (at, is_up) = (seen.len(), it.stands());
-            seen.push(Seen { it, at, is_beside, is_up, is_spared, is_open_to_attack, attackers: 0, is_flanked: false });
+            let is_best_left_alone = is_an_enemy && is_up && !it.conditions.is_empty() && is_subdued(it, actor);
+            has_others |= is_open_to_attack && is_up && !is_best_left_alone;
+            seen.push(Seen {
+                it,
+                at,
+                is_beside,
+                is_up,
+                is_spared,
+                is_open_to_attack,
+                is_best_left_alone,
+                attackers: 0,
+                is_flanked: false,
+            });
         }
         for id in attacked {
             if let Ok(at) = seen.binary_search_by_key(&id, |seen| seen.it.id) {
@@ -78,6 +98,7 @@ impl<'a> Surroundings<'a> {
             }
         }
         for seen in &mut seen {
+            seen.is_best_left_alone &= has_others;
             seen.is_flanked = seen.it.group.is_some_and(|group| flanked.has_any(group));
             seen.attackers = seen.attackers.max(seen.is_flanked.into());
         }
@@ -112,6 +133,10 @@ impl Seen<'_> {
     pub fn is_in_front(&self) -> bool {
         self.it.standing.rank == Rank::Front
     }
+}
+
+fn is_subdued(enemy: &Combatant, actor: &Combatant) -> bool {
+    enemy.conditions.iter().any(|it| it.ends_on_damage) || enemy.is_swayed_by(actor.id)
 }
 
 /// Without a map, little if an enemy is in a harmful area, and none if that would drop the actor.

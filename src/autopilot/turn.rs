@@ -31,11 +31,20 @@ pub(super) struct Progress {
     pub has_spent_a_slot: bool,
     /// It has attacked with a weapon that allows no off-hand attack.
     pub has_full_hands: bool,
+    /// The rest waits for an opportunity attack.
+    pub is_paused: bool,
 }
 
 impl Progress {
     fn new(repertoire: Arc<Repertoire>) -> Progress {
-        Progress { repertoire, has_walked: false, has_attacked: false, has_spent_a_slot: false, has_full_hands: false }
+        Progress {
+            repertoire,
+            has_walked: false,
+            has_attacked: false,
+            has_spent_a_slot: false,
+            has_full_hands: false,
+            is_paused: false,
+        }
     }
 }
 
@@ -49,7 +58,7 @@ impl Autopilot<'_> {
         }
         let has_stood_up = self.shake_off(id);
         let Some(turn) = self.fight().find(id).filter(|c| c.can_take_turn()).map(|c| c.turn) else { return };
-        let (has_action, has_bonus_action) = (turn.has_action_left(), !turn.used.has(Cost::BonusAction));
+        let has_action = turn.has_action_left();
         let offered = self.opportunities_for_people();
         let flees = self.fight().find(id).is_some_and(|c| c.is(Property::Flees));
         let has_walked =
@@ -71,14 +80,16 @@ impl Autopilot<'_> {
         }
         let progress = &mut Progress { has_walked, has_attacked: !has_action, ..Progress::new(repertoire) };
         self.try_to(id, progress, Part::Free, |it| matches!(it.kind, Kind::Switch(..)));
-        let prepares = has_bonus_action && self.try_to(id, progress, Part::BonusAction, |it| it.comes_first);
+        let prepares = self.has_bonus_action(id) && self.try_to(id, progress, Part::BonusAction, |it| it.comes_first);
         if has_action {
             self.take_action(id, progress);
         }
+        if progress.is_paused {
+            return;
+        }
         self.try_to(id, progress, Part::Free, Ability::heals_others);
         let has_attacked = progress.has_attacked;
-        // A smite may have taken it meanwhile.
-        if has_bonus_action && !prepares && self.fight().find(id).is_some_and(|c| !c.turn.used.has(Cost::BonusAction)) {
+        if !prepares && self.has_bonus_action(id) {
             let wanted: fn(&Ability) -> bool =
                 if has_attacked { |_| true } else { |it| !matches!(it.kind, Kind::Attacks(_)) };
             self.try_to(id, progress, Part::BonusAction, wanted);
@@ -97,14 +108,8 @@ impl Autopilot<'_> {
         }
     }
 
-    /// A blow at a monster that walks off comes before the monster's own, so the rest of its turn is left for later.
-    fn pauses_for_opportunity(&mut self, id: CombatantId, offered: &[(CombatantId, CombatantId)]) -> bool {
-        let pauses = self.fight().find(id).is_some_and(Combatant::runs_itself)
-            && self.opportunities_for_people().iter().any(|pair| !offered.contains(pair));
-        if let Some(turn) = pauses.then(|| self.engine.without_rules().turn_mut(id).ok()).flatten() {
-            (turn.played, turn.walked) = (false, true);
-        }
-        pauses
+    fn has_bonus_action(&self, id: CombatantId) -> bool {
+        self.fight().find(id).is_some_and(|c| !c.turn.used.has(Cost::BonusAction))
     }
 
     /// Ends what hampers it. If that takes its action, the harm to come must outweigh a turn's blows. Returns whether

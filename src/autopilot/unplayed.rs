@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::{
     estimates::worth::sway,
-    repertoire::{gain, heals_itself, is_a_try_to_hide},
+    repertoire::{disengages, gain, heals_itself, is_a_try_to_hide},
     shapes::Shape,
 };
 use crate::{
@@ -68,6 +68,7 @@ fn if_unused(fight: &Fight, owner: &Combatant, ready: Move) -> Option<String> {
             let effect = owner.feature(feature.id)?.effect;
             let is_used = effect.everyone
                 || heals_itself(effect)
+                || disengages(owner, effect)
                 || gain(owner, effect) > 0.0
                 || effect.does(&Consequence::RegainAction);
             (!is_used).then(|| effect.name.to_string())

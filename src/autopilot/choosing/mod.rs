@@ -13,7 +13,7 @@ use crate::{
         Estimates, Why,
         estimates::{
             Case,
-            worth::{self, HORIZON},
+            worth::{self, HORIZON, Worth},
         },
         repertoire::{Ability, Aimed, Kind},
         surroundings::{Seen, Surroundings, has_one_enemy_left},
@@ -31,6 +31,8 @@ const FRIENDLY_FIRE: f64 = 2.0;
 const LEAST_WORTH: f64 = 0.01;
 /// A smaller chance to drop someone does not draw the cunning to them.
 const LIKELY: f64 = 0.25;
+/// It takes this chance of a drop to wake a sleeper, or to turn from an enemy who is upon it.
+const EVEN_CHANCE: f64 = 0.5;
 
 pub struct Plan<'r> {
     pub ability: &'r Ability,
@@ -40,6 +42,13 @@ pub struct Plan<'r> {
     pub is_melee: bool,
     /// The chance that it drops its one target.
     pub drops: f64,
+}
+
+impl Plan<'_> {
+    /// Whether its actor has to be beside the target. A spiritual weapon strikes in mêlée from afar.
+    pub fn closes_in(&self) -> bool {
+        self.is_melee && !matches!(&self.ability.kind, Kind::Aimed(aimed) if aimed.action.reach.is_none())
+    }
 }
 
 pub struct Chooser<'a, 's> {
@@ -167,14 +176,15 @@ impl<'a, 's> Chooser<'a, 's> {
     #[inline(always)]
     fn gain(&mut self, ability: &Ability, seen: &Seen) -> Option<f64> {
         let case = self.case(seen);
-        let (harm, side) =
-            (self.estimates.prospect(self.surroundings, ability, seen, case)?.worth.harm, self.surroundings.actor.side);
+        let Worth { harm, drops } = self.estimates.prospect(self.surroundings, ability, seen, case)?.worth;
+        let side = self.surroundings.actor.side;
         Some(match seen.it.side {
             own if own == side && harm > 0.0 => -harm * FRIENDLY_FIRE,
             own if own == side => -harm,
             Side::Neutral => -harm.abs(),
             _ if seen.is_spared => -harm.abs() * FRIENDLY_FIRE,
             _ if harm > 0.0 && (!seen.is_up || seen.it.is_in_hiding()) => 0.0,
+            _ if seen.is_best_left_alone && ability.deals_damage() && drops < EVEN_CHANCE => -harm.abs(),
             _ => harm,
         })
     }

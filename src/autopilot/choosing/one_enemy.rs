@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use smallvec::SmallVec;
 
-use super::{Chooser, LEAST_WORTH, LIKELY, Plan};
+use super::{Chooser, EVEN_CHANCE, LEAST_WORTH, LIKELY, Plan};
 use crate::{
     aim::Aim,
     autopilot::{
@@ -16,7 +16,7 @@ use crate::{
     dice::Roller,
     engine::Targets,
     games::Tag,
-    model::{Rank, Tactics, VisibleHealth, effect::Property},
+    model::{Rank, Tactics, VisibleHealth},
 };
 
 /// A blow at a caster that is worth a smaller share of its best blow is not worth the try.
@@ -32,6 +32,11 @@ struct AttackChoice<'r> {
 
 impl Chooser<'_, '_> {
     pub(super) fn on_one_enemy<'r>(&mut self, abilities: &[&'r Ability]) -> Option<Plan<'r>> {
+        self.on_one_of(abilities, |seen| !seen.is_best_left_alone)
+            .or_else(|| self.on_one_of(abilities, |seen| seen.is_best_left_alone))
+    }
+
+    fn on_one_of<'r>(&mut self, abilities: &[&'r Ability], is_wanted: fn(&Seen) -> bool) -> Option<Plan<'r>> {
         let surroundings = self.surroundings;
         // One who is inside a creature is out of reach, but still in the fight.
         let stands =
@@ -40,13 +45,8 @@ impl Chooser<'_, '_> {
         let is_fair_game = |seen: &&Seen| {
             seen.is_up || !anyone_stands || *tactics == Tactics::Ruthless && seen.is_beside && seen.is_down()
         };
-        // A blow may break a charm, so those whom it has won over come last.
-        let may_have_charmed =
-            surroundings.fight.may_have([Property::SparesSource, Property::Obeys].into_iter().collect());
-        let is_its_own = |seen: &Seen| may_have_charmed && seen.it.is_swayed_by(surroundings.actor.id);
-        let has_others = may_have_charmed && surroundings.enemies().any(|seen| seen.is_up && !is_its_own(seen));
         let mut enemies = SmallVec::<[(Preference, &Seen); 16]>::new();
-        for seen in surroundings.enemies().filter(is_fair_game).filter(|seen| !(has_others && is_its_own(seen))) {
+        for seen in surroundings.enemies().filter(is_fair_game).filter(|seen| is_wanted(seen)) {
             let own = Preference::for_enemy(surroundings, tactics, seen);
             enemies.insert(enemies.iter().rposition(|(other, _)| *other <= own).map_or(0, |at| at + 1), (own, seen));
         }
@@ -80,9 +80,11 @@ impl Chooser<'_, '_> {
         let most_harm = choices.iter().map(|(choice, _)| choice.worth).fold(0.0, f64::max);
         for &(choice, seen) in &choices {
             let drops = choice.prospect.worth.drops;
+            let is_worth_a_try =
+                drops >= if self.surroundings.is_threatened && !seen.is_beside { EVEN_CHANCE } else { LIKELY };
             let appeal = Appeal {
                 is_urgent: seen.it.is_able() || !self.surroundings.is_threatened,
-                drops: if drops >= LIKELY { drops } else { 0.0 },
+                drops: if is_worth_a_try { drops } else { 0.0 },
                 concentrates: choice.worth >= LONG_SHOT * most_harm
                     && choice.ability.deals_damage()
                     && keeps_concentrating(self.surroundings.fight, seen.it),

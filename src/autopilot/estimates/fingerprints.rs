@@ -48,7 +48,9 @@ pub fn of_case(surroundings: &Surroundings, seen: &Seen, sightline: Option<Sight
         (topics.meets(Topics::COMPANY) && seen.is_flanked).into(),
     ];
     (surroundings.fingerprint, of_state(target), u64::from_le_bytes(circumstances)).hash(&mut hasher);
-    surroundings.holds.inspect(|is_inside| is_inside.hash(&mut hasher));
+    if surroundings.holds != Default::default() {
+        surroundings.holds.hash(&mut hasher);
+    }
     for (bearer, other) in [(*actor, target), (target, *actor)] {
         for active in &bearer.conditions {
             (active.source == Some(other.id), active.grip == Some(other.id)).hash(&mut hasher);

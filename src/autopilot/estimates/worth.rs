@@ -157,6 +157,9 @@ impl Use<'_> {
         if action.lasting.as_ref().is_some_and(|it| it.on.iter().any(acts_again)) || action.tagged(Tag::Again) {
             damage *= if self.values.repeats.is_some() { 1.0 } else { 1.5 };
         }
+        if feeds_its_user(action) {
+            damage *= 1.5;
+        }
         let left = self
             .target
             .sheet
@@ -302,6 +305,12 @@ impl Use<'_> {
         let sway: f64 = given.filter_map(|it| table.condition(it)).map(sway).sum();
         if target.can_take_turn() { sway.clamp(-1.0, 1.0) } else { 0.0 }
     }
+}
+
+/// Whether its user heals by the harm that it does.
+fn feeds_its_user(action: &Action) -> bool {
+    let mut effects = action.special.iter().flat_map(|it| it.rules.iter()).flat_map(Rule::trigger_effects);
+    action.tagged(Tag::DrainsHalf) || effects.any(|it| it.is_on_owner() && matches!(it.what, Consequence::Heal(_)))
 }
 
 fn helps_only_weapons(effect: &Effect) -> bool {

@@ -206,3 +206,29 @@ fn a_gaze_that_comes_by_itself_takes_no_action() {
     assert!(unplayed(&test.fight, test.get("Basilisk")).contains(&"part of Petrifying Gaze".to_owned()));
     assert!(matches!(&play(&mut test, 1)[..], [told] if told.contains("Bite")));
 }
+
+#[test]
+fn a_vampire_spawn_seizes_and_bites() {
+    let test = TestFight::new().heroes("Ann", "hp = 500, ac = 16").monsters(1, "Vampire Spawn");
+    let told = play(&mut test.ordered("Vampire Spawn, Ann"), 1);
+    assert!(told[0].contains("Claws (grapple) + Bite"), "{told:?}");
+}
+
+#[test]
+fn a_crocodile_keeps_to_the_one_in_its_jaws() {
+    let test = TestFight::new().heroes("Ann, Bob", DUMMY).monsters(1, "Crocodile").ordered("Crocodile, Ann, Bob");
+    let mut test = with_tactics(test, "Crocodile", "hates Bob");
+    test.attack("Crocodile", "Bite", "Ann", &[15, 1]);
+    test.edit("Crocodile").turn = Default::default();
+    assert!(play(&mut test, 1)[0].contains("Bite on Ann"));
+}
+
+#[test]
+fn a_spell_that_is_only_a_legendary_action_is_not_cast_on_its_turn() {
+    let test = TestFight::under(GameId::Dnd2024).heroes("Ann", DUMMY).monsters(1, "Adult White Dragon");
+    let dragon = test.get("Adult White Dragon");
+    let repertoire = Estimates::default().repertoire(&test.fight, dragon);
+    let is_fear =
+        |it: &&repertoire::Ability| matches!(&it.kind, repertoire::Kind::Aimed(it) if it.action.name == "Fear");
+    assert_eq!(repertoire.all().filter(is_fear).map(|it| it.part).collect_vec(), [repertoire::Part::AfterAnothersTurn]);
+}

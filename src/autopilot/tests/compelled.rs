@@ -48,11 +48,16 @@ fn the_dominated_wait_for_the_gm_and_do_nothing_in_a_forecast() {
 }
 
 #[test]
-fn a_succubus_kisses_only_the_charmed() {
-    for is_charmed in [false, true] {
+fn a_succubus_kisses_only_those_whom_it_has_charmed() {
+    for charmer in [None, Some("Bob"), Some("Succubus/Incubus")] {
         let mut test = beside_ann(GameId::Dnd5e, "Succubus/Incubus");
-        is_charmed.then(|| test.give_condition("Ann", "charmed"));
-        assert_eq!(play(&mut test, 1)[0].contains("Draining Kiss"), is_charmed);
+        let charmed = ActiveCondition::new("charmed".parse().unwrap(), Cause::Direct);
+        let charmed = charmer.map(|it| ActiveCondition { source: Some(test.id(it)), ..charmed });
+        test.edit("Ann").conditions.extend(charmed);
+        // With Bob out of reach, it turns to Ann.
+        test.edit("Bob").standing =
+            Standing { rank: Rank::Back, decreed: true, because: Some(BackRankReason::Hidden), since: 0 };
+        assert_eq!(play(&mut test, 1).concat().contains("Draining Kiss"), charmer == Some("Succubus/Incubus"));
     }
 }
 

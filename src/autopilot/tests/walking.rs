@@ -227,3 +227,47 @@ fn without_a_map_it_stays_out_of_an_area_that_would_drop_it() {
     test.cast("", "Insect Plague", "Ann", &[1; 5]);
     assert_eq!(play(&mut test, 1), ["Wolf: (out of harm's way)"]);
 }
+
+/// A monster that is fighting Ann, and hates Bob.
+fn drawn_away(kind: &str, anns_damage: u32) -> TestFight {
+    let rod = format!("{{ name = 'Rod', attack = 'melee', reach = 5, to_hit = 99, damage = '{anns_damage} force' }}");
+    let test = TestFight::new().heroes("Ann", &format!("{DUMMY}, actions = [{rod}]")).heroes("Bob", DUMMY);
+    let test = test.monsters(1, kind).grouped(&format!("Ann + {kind}")).ordered(&format!("{kind}, Ann, Bob"));
+    with_tactics(test, kind, "hates Bob")
+}
+
+#[test]
+fn an_opportunity_attack_comes_before_the_blow_that_it_left_for() {
+    let leaving = ["Zombie: (hatred)", "Ann: Rod on Zombie (opportunity attack)"];
+    assert_eq!(play(&mut drawn_away("Zombie", 1), 1), [leaving[0], leaving[1], "Zombie: Slam on Bob (hatred)"]);
+    assert_eq!(play(&mut drawn_away("Zombie", 99), 1), leaving);
+}
+
+#[test]
+fn it_disengages_first_if_that_takes_only_a_bonus_action() {
+    let told = play(&mut drawn_away("Goblin", 99), 1);
+    assert_eq!(told, ["Goblin: (to leave safely)", "Goblin: (hatred)", "Goblin: Scimitar on Bob (hatred)"]);
+}
+
+#[test]
+fn it_stays_for_a_good_shot_when_one_walk_would_not_bring_it_to_blows() {
+    for (kind, at, stays) in
+        [("Goblin", "L2", true), ("Goblin", "H2", false), ("Gnoll", "L2", true), ("Orc", "P2", false)]
+    {
+        let mut test = on_open_ground(kind, at);
+        test.edit("Ann").sheet_mut().ac = Some(16);
+        let told = play(&mut test, 1);
+        assert_eq!(!told[0].ends_with("(closes in)"), stays, "{at}: {told:?}");
+    }
+}
+
+#[test]
+fn it_steps_out_of_an_enemys_aura() {
+    let test = TestFight::new().with("Ann", 1, Side::Party, hero(GameId::Dnd5e, "Cleric 5")).monsters(1, "Scout");
+    let mut test = test.ordered("Scout, Ann");
+    test.edit("Scout").sheet_mut().tactics = Some(Tactics::Skirmisher);
+    test.cast("Ann", "Spirit Guardians", "Scout", &[]);
+    assert!(test.fight.scene.zones[0].inside.contains(&test.id("Scout")));
+    play(&mut test, 1);
+    assert!(!test.fight.scene.zones[0].inside.contains(&test.id("Scout")));
+}

@@ -172,3 +172,32 @@ fn what_needs_something_that_only_the_gm_can_see_is_left_to_them() {
         assert!(test.fight.count() == 9 && told.iter().all(|it| !it.contains(ability)), "{told:?}");
     }
 }
+
+#[test]
+fn sleepers_come_last_and_are_kept_out_of_an_area() {
+    let scene = |kind: &str, sleepers: &str| {
+        let test = TestFight::new().heroes("Ann, Bob, Cy", DUMMY).monsters(1, kind);
+        let mut test = test.ordered(&format!("{kind}, Ann, Bob, Cy"));
+        for id in test.ids(sleepers) {
+            let asleep = ActiveCondition::new("unconscious".parse().unwrap(), Cause::Direct);
+            test.fight.get_mut(id).unwrap().conditions.push(ActiveCondition { ends_on_damage: true, ..asleep });
+        }
+        test
+    };
+    for (kind, seed) in ["Orc", "Hell Hound"].into_iter().cartesian_product(0..4) {
+        let told = play(&mut scene(kind, "Ann, Bob"), seed);
+        assert!(told[0].contains(" on Cy ("), "{told:?}");
+    }
+    assert!(play(&mut scene("Orc", "Ann, Bob, Cy"), 1)[0].contains("Greataxe"));
+}
+
+#[test]
+fn a_long_shot_does_not_draw_it_from_the_enemy_upon_it() {
+    let test = TestFight::new().with("Grog", 1, Side::Party, hero(GameId::Dnd5e, "Barbarian 1"));
+    let test = test.heroes("Ann", DUMMY).monsters(1, "Bugbear").monsters(1, "Goblin");
+    let mut test = test.grouped("Grog + Bugbear").ordered("Grog, Ann, Bugbear, Goblin");
+    test.edit("Goblin").health.hp = 1;
+    test.edit("Goblin").standing = Standing { rank: Rank::Back, decreed: true, ..Standing::default() };
+    let told = play(&mut test, 1);
+    assert!(told.last().unwrap().contains("Greataxe on Bugbear"), "{told:?}");
+}

@@ -1,5 +1,6 @@
 //! Getting to where there is something to do: the front rank or, on a map, the nearest enemy.
 
+mod leaving;
 pub(super) mod route;
 
 use self::route::{Nearness, Route, Router};
@@ -11,7 +12,7 @@ use super::{
     surroundings::{Seen, Surroundings},
 };
 use crate::{
-    engine::{Destination, Move, legal_doors},
+    engine::{Destination, Move, Targeting, legal_doors},
     games::{Tag, value_of},
     grid::{Door, Feet, Space},
     lists::Lean,
@@ -24,6 +25,8 @@ use crate::{
 const USUAL_RANGE: Feet = 30;
 /// The least Intelligence that opens a door: an ogre's, and not a zombie's.
 const WIT_FOR_DOORS: u8 = 5;
+/// A shortbow is to a rapier, and a javelin is not to a greataxe.
+const NEARLY_AS_GOOD: f64 = 0.8;
 const TOUCH: Nearness = Nearness::Reach(5);
 
 impl Autopilot<'_> {
@@ -53,9 +56,12 @@ impl Autopilot<'_> {
         if from_here.as_ref().is_some_and(is_content) {
             return false;
         }
-        // It gives up no blow for a walk that ends short, and no shot for one that ends out of sight.
+        // A walk that ends short is worth no blow and no good shot, nor any shot if it ends out of sight.
         let is_worth_it = |route: &Route| {
-            route.arrives || from_here.as_ref().is_none_or(|it| !it.is_melee && ends_with_a_shot(fight, actor, route))
+            let can_spare = |plan: &Plan| {
+                !plan.is_melee && !is_a_good_shot(fight, actor, plan) && ends_with_a_shot(fight, actor, route)
+            };
+            route.arrives || from_here.as_ref().is_none_or(can_spare)
         };
         let wants_to_pass = from_here.as_ref().is_none_or(|plan| !plan.is_melee && would_rather_strike(actor));
         let is_a_shot = |plan: &Plan| !plan.is_melee && matches!(plan.ability.kind, Kind::Attacks(_));
@@ -147,21 +153,38 @@ impl Autopilot<'_> {
     }
 
     fn go(&mut self, id: CombatantId, to: Destination, why: Why) -> bool {
+        if matches!(why, Why::Flees | Why::FriendIsDown | Why::OutOfHarm) {
+            self.disengage(id);
+        }
         self.play(Move::Travel { who: vec![id], to }, id, why).is_ok()
     }
 }
 
-fn would_rather_strike(it: &Combatant) -> bool {
+/// What its best weapon of a kind deals in a round.
+fn best_damage(it: &Combatant, kind: AttackKind) -> f64 {
     let in_a_round = |weapon: &Action| {
         mean(&weapon.damage) * value_of!(weapon.tags, Tag::Rate).map_or(1.0, |rate| rate.in_an_average_round())
     };
-    let best =
-        |kind| it.sheet.weapons().filter(|it| it.attack == Some(kind)).map(|it| in_a_round(it)).fold(0.0, f64::max);
+    it.sheet.weapons().filter(|it| it.attack == Some(kind)).map(|it| in_a_round(it)).fold(0.0, f64::max)
+}
+
+/// Whether a plan is a shot within normal range, by one whose shots do nearly as much as its blows.
+fn is_a_good_shot(fight: &Fight, actor: &Combatant, plan: &Plan) -> bool {
+    let sightline = plan.at.ids().first().and_then(|id| Targeting { fight }.sightline(actor, fight.find(*id)?));
+    matches!(plan.ability.kind, Kind::Attacks(_))
+        && sightline.zip(shooting_range(actor)).is_some_and(|(sightline, range)| sightline.feet <= range)
+        && actor.sheet.multiattack.is_empty()
+        && best_damage(actor, AttackKind::Ranged) >= NEARLY_AS_GOOD * best_damage(actor, AttackKind::Melee)
+}
+
+fn would_rather_strike(it: &Combatant) -> bool {
     let is_unarmed = it.sheet.weapons().all(|weapon| weapon.tagged(Tag::BareHands));
     let is_a_caster = it.sheet.spells.len() > if is_unarmed { 0 } else { 3 }
         && it.sheet.multiattack.is_empty()
         && it.sheet.armor.is_none();
-    *it.tactics() != Tactics::Skirmisher && !is_a_caster && best(AttackKind::Melee) >= best(AttackKind::Ranged)
+    *it.tactics() != Tactics::Skirmisher
+        && !is_a_caster
+        && best_damage(it, AttackKind::Melee) >= best_damage(it, AttackKind::Ranged)
 }
 
 fn shooting_range(it: &Combatant) -> Option<Feet> {

@@ -195,18 +195,20 @@ impl Engine {
         let made: Vec<_> = again.iter().rev().map(|at| (*at, self.take_back(&mut resolution.results[*at]))).collect();
         self.settle();
 
-        let stood = self.fight.get(id)?.health.life == Life::Up;
-        let mut conditions_then = self.fight.get(id)?.conditions.to_vec();
+        // The target as each result first met it.
+        let mut met = self.fight.get(id)?.clone();
+        let stood = met.health.life == Life::Up;
         for (&at, old) in again.iter().zip(&old) {
             let target = self.fight.get(id)?;
-            // A blow that now stuns, or no longer fells, changes the odds of the next.
-            let differs =
-                !conditions_then.iter().map(|it| &it.condition).eq(target.conditions.iter().map(|it| &it.condition));
-            if differs && self.would_roll_the_same(cast, resolution, at, &conditions_then) {
+            // A blow that now stuns, or no longer wounds, changes the next.
+            let differs = met.health.vigour(met.sheet.hp) != target.health.vigour(target.sheet.hp)
+                || !met.conditions.iter().map(|it| &it.condition).eq(target.conditions.iter().map(|it| &it.condition));
+            if differs && self.would_roll_the_same(cast, resolution, at, &met) {
                 resolution.results[at].tape.forget_tests();
                 resolution.results[at].adjustments.was_unable = !target.is_able();
             }
-            old.receipt.change_conditions(id, &mut conditions_then);
+            old.receipt.change_conditions(id, &mut met.conditions);
+            met.health = old.receipt.health_of(id, &present).unwrap_or(met.health);
             if at == again[0] || self.still_happens(cast, resolution, at, stood)? {
                 self.resolve_again(cast, resolution, at, &ended.all)?;
             } else {
@@ -242,11 +244,11 @@ impl Engine {
         Ok(())
     }
 
-    /// Whether nothing that bears on a result has changed since it was rolled, apart from its target's conditions.
-    fn would_roll_the_same(&self, cast: &Cast, done: &Resolution, at: usize, conditions: &[ActiveCondition]) -> bool {
+    /// Whether nothing that bears on a result has changed since it was rolled, apart from its target's wounds and conditions.
+    fn would_roll_the_same(&self, cast: &Cast, done: &Resolution, at: usize, met: &Combatant) -> bool {
         let (mut trial, mut again) = (Engine::new(self.fight.clone(), Dice::new(Middling)), done.clone());
         let Ok(target) = trial.fight.get_mut(done.results[at].target.id) else { return false };
-        target.conditions = conditions.into();
+        (target.conditions, target.health) = (met.conditions.clone(), met.health);
         again.results[at].tape.forget_tests();
         trial.roll_outcome(cast, &mut again, at).is_ok() && again.results[at].tape.agrees_with(&done.results[at].tape)
     }
@@ -308,7 +310,7 @@ impl Engine {
         let result = &mut rest[0];
         let target = self.fight.get(result.target.id)?;
         match (&result.weapon, result.actor.as_ref().and_then(|actor| self.fight.find(actor.id))) {
-            _ if cast.occasion != Occasion::Attack => Ok(true),
+            _ if cast.occasion != Occasion::Attack => Ok(!(stood && cast.action.stops_at_fallen(target))),
             _ if target.is_dead() || stood && target.health.life != Life::Up => Ok(false),
             _ if result.outcome.is_some() => Ok(true),
             (Some(weapon), Some(actor)) if is_needless(actor.id, weapon, target, earlier) => Ok(false),

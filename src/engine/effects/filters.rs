@@ -94,6 +94,10 @@ impl RollContext<'_> {
                 from.figure(Variable::Level, self.figures()).is_some_and(|level| level.most() >= *least)
             }
             Filter::Grappling => self.fight.living().any(|held| held.is_held_by(from.owner.id)),
+            Filter::GrapplingAnother => other(&|other| {
+                let is_in_its_grip = |c: &Combatant| c.is_held_by(from.owner.id) && c.carrier().is_none();
+                !is_in_its_grip(other) && self.fight.living().any(is_in_its_grip)
+            }),
             Filter::Full => self.fight.living().any(|held| held.carrier() == Some(from.owner.id)),
             Filter::WithAnAlly => self.fight.all().any(|c| c.id != bearer.id && c.side == bearer.side && c.is_able()),
             Filter::ForAnother => bearer.id != from.owner.id,

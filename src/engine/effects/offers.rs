@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     dice::Middling,
-    engine::{Attempt, Cast, Dice, Engine, RollContext, SingleAttack, TargetResult, Targeting, Verdict},
+    engine::{Attempt, Cast, Dice, Engine, Firing, RollContext, SingleAttack, TargetResult, Targeting, Verdict},
     games::Tag,
     lists::Lean,
     model::{
@@ -154,17 +154,29 @@ impl Cast {
             (Occurrence::IsAttacked, is_target && (hit || missed)),
             (Occurrence::IsDamaged, is_target && damaged),
         ];
-        let has_someone =
-            !feature.effect.does(&Consequence::StrikeAnother) || another_enemy(fight, feature.owner, target).is_some();
+        let has_someone = match answering_blows(fight, feature.owner, feature.effect, result) {
+            Some((victim, weapons)) => all_reach(fight, feature.owner, victim, &weapons),
+            None => !feature.effect.does(&Consequence::StrikeAnother),
+        };
+        // Nothing more can be done to one whom the result has killed.
+        let has_killed =
+            result.receipt.health_of(target.id, fight).is_some_and(|it| it.life == Life::Dead) && target.is_dead();
+        let does_anything = |firing: Firing| {
+            !has_killed
+                || !feature.effect.strikes.is_empty()
+                || firing.effects.iter().any(|(_, whom)| *whom != [target.id])
+        };
         // What only follows a blow, and changes nothing in it, is too late for one whom the blow has felled.
         let follows = !feature.effect.strikes.is_empty()
             || feature.effect.cost == Some(Cost::Reaction) && feature.effect.modifiers().next().is_none();
         (!follows || feature.owner.is_able())
             && has_someone
-            && (context.actor.is_some_and(|actor| changes(actor, &helps_actor))
+            && (context.actor.is_some_and(|actor| !has_killed && changes(actor, &helps_actor))
                 || changes(target, &helps_target)
                 || is_target && feature.effect.has(Property::BlocksMissiles) && action.tagged(Tag::Missile)
-                || moments.into_iter().any(|(moment, came)| came && context.firing(feature, moment).is_some()))
+                || moments
+                    .into_iter()
+                    .any(|(moment, came)| came && context.firing(feature, moment).is_some_and(does_anything)))
     }
 }
 
@@ -195,18 +207,10 @@ impl Engine {
         result: &TargetResult,
         by: UserId,
     ) -> Result<(), Refusal> {
-        let (owner, target) = (self.fight.get(answer.by)?, self.fight.get(result.target.id)?);
-        let victim = match result.actor.as_ref().and_then(|actor| self.fight.find(actor.id)) {
-            _ if answer.effect.does(&Consequence::StrikeAnother) => another_enemy(&self.fight, owner, target),
-            Some(actor) if actor.id != owner.id => Some(actor),
-            _ => Some(target),
-        };
-        let Some(victim) = victim.filter(|victim| !victim.is_dead() && !answer.effect.strikes.is_empty()) else {
+        let owner = self.fight.get(answer.by)?;
+        let Some((victim, weapons)) = answering_blows(&self.fight, owner, &answer.effect, result) else {
             return Ok(());
         };
-        let own_weapon =
-            result.weapon.as_ref().filter(|_| result.actor.as_ref().is_some_and(|actor| actor.id == owner.id));
-        let weapons = self.targeting().strikes_of(owner, victim, &answer.effect.strikes, own_weapon);
         let single =
             |weapon: &Arc<Action>| SingleAttack { attacker: owner.id, target: victim.id, weapon: weapon.clone() };
         let cast = self.attack(by, weapons.into_iter().map(single).collect(), Vec::new(), None)?;
@@ -229,9 +233,26 @@ fn has_dice_for(feature: InForce, base: FeatureId, result: &TargetResult) -> boo
     feature.owner.feature(base).map_or(0, dice) + given + dice(feature) >= 0
 }
 
-fn another_enemy<'a>(fight: &'a Fight, attacker: &Combatant, target: &Combatant) -> Option<&'a Combatant> {
-    let beside = fight.mates(target).chain(fight.mates(attacker));
-    beside
-        .into_iter()
-        .find(|c| c.id != target.id && c.side.opposes(attacker.side) && c.health.life == Life::Up && !c.hidden)
+/// Whom an answer's attacks would go to, if anyone is there, and with which weapons.
+fn answering_blows<'a>(
+    fight: &'a Fight,
+    owner: &'a Combatant,
+    answer: &Effect,
+    result: &'a TargetResult,
+) -> Option<(&'a Combatant, Vec<&'a Arc<Action>>)> {
+    let target = fight.find(result.target.id).filter(|_| !answer.strikes.is_empty())?;
+    let actor = result.actor.as_ref().and_then(|actor| fight.find(actor.id));
+    let own_weapon = result.weapon.as_ref().filter(|_| actor.is_some_and(|actor| actor.id == owner.id));
+    let at = |victim| (victim, Targeting { fight }.strikes_of(owner, victim, &answer.strikes, own_weapon));
+    if answer.does(&Consequence::StrikeAnother) {
+        let is_another_enemy =
+            |c: &&Combatant| c.id != target.id && c.side.opposes(owner.side) && c.health.life == Life::Up && !c.hidden;
+        let mut blows = fight.mates(target).chain(fight.mates(owner)).filter(is_another_enemy).map(at);
+        return blows.find(|(victim, weapons)| all_reach(fight, owner, victim, weapons));
+    }
+    Some(actor.filter(|actor| actor.id != owner.id).unwrap_or(target)).filter(|victim| !victim.is_dead()).map(at)
+}
+
+fn all_reach(fight: &Fight, attacker: &Combatant, victim: &Combatant, weapons: &[&Arc<Action>]) -> bool {
+    weapons.iter().all(|weapon| Targeting { fight }.check_reach(attacker, victim, weapon).is_ok())
 }

@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use itertools::Itertools;
 use smallvec::SmallVec;
 
 use crate::{
@@ -139,8 +138,7 @@ impl Engine {
         self.targeting().check_reach(mover, host, weapon)?;
         let is_there = attacker == target || mover.shares_a_group_with(host) && !host.is_dead();
         if weapon.melee_reach().is_some() && !is_there && !self.fight.has_map() {
-            let captives = self.fight.mates(mover).filter(|c| c.is_gripped() && c.grapplers().contains(&attacker));
-            let party: SmallVec<[_; 4]> = [attacker].into_iter().chain(captives.map(|c| c.id)).collect();
+            let party = self.fight.with_captives(mover);
             let movers = self.fight.engage(&party, target, &mut self.events)?;
             if !movers.is_empty() {
                 self.fight.turn_mut(attacker)?.charged = true;

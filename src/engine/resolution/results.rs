@@ -12,8 +12,8 @@ use crate::{
     games::Tag,
     lists::{Distinct, Lean, Sorting},
     model::{
-        Action, Combatant, CombatantId, Event, InForce, Note, OnSave, Participant, Receipt, Refusal, RollDetail, Rolls,
-        effect::Property,
+        Action, Combatant, CombatantId, Event, InForce, Life, Note, OnSave, Participant, Receipt, Refusal, RollDetail,
+        Rolls, effect::Property,
     },
 };
 
@@ -90,7 +90,13 @@ impl Engine {
         // An area hits everyone at once: all roll before anyone's fall can take away an aura or a blessing.
         let count = resolution.results.len();
         let size = if one_by_one { 1 } else { count.max(1) };
+        let targets = resolution.results.iter().filter_map(|it| self.fight.find(it.target.id));
+        let stood = targets.filter(|c| one_by_one && c.health.life == Life::Up).map(|c| c.id).gather();
         for batch in (0..count).step_by(size).map(|first| first..first + size) {
+            let target = resolution.results[batch.start].target.id;
+            if stood.contains(&target) && self.fight.find(target).is_some_and(|it| action.stops_at_fallen(it)) {
+                continue;
+            }
             batch.clone().try_for_each(|at| self.roll_outcome(cast, resolution, at))?;
             batch.clone().try_for_each(|at| self.apply_outcome(cast, resolution, at))?;
         }
@@ -276,5 +282,12 @@ impl Engine {
             left -= share;
             result.adjustments.share = Some(share);
         }
+    }
+}
+
+impl Action {
+    /// A spell's attacks stop when their target falls, as a weapon's do, unless it would get up again.
+    pub(in crate::engine) fn stops_at_fallen(&self, target: &Combatant) -> bool {
+        self.attack.is_some() && target.health.life != Life::Up && !target.may_rise()
     }
 }

@@ -77,6 +77,9 @@ pub enum Filter {
     #[strum(disabled)]
     LevelAtLeast(u32),
     Grappling,
+    /// It holds somebody, but not the other creature. Those inside it don't count.
+    #[strum(serialize = "grappling another")]
+    GrapplingAnother,
     /// Somebody is inside it.
     Full,
     #[strum(serialize = "with an ally")]
@@ -136,8 +139,10 @@ impl Filter {
     /// Whether it asks about an action or a roll, which not every moment has.
     pub(super) fn needs_a_roll(&self) -> bool {
         use Filter::*;
-        let is_about_other =
-            matches!(self, Other(_) | OtherHasFromIt(_) | Enemy | Ally | YetToAct | NotMuchLarger | FromSource);
+        let is_about_other = matches!(
+            self,
+            Other(_) | OtherHasFromIt(_) | Enemy | Ally | YetToAct | NotMuchLarger | FromSource | GrapplingAnother
+        );
         !is_about_other
             && !matches!(
                 self,

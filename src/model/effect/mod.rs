@@ -164,9 +164,9 @@ impl Effect {
         self.requires.iter().any(|filter| *filter == Filter::Own(State::AbleToMove))
     }
 
-    /// For a condition: whether its bearer can use it as if it were a feature.
+    /// For a condition: whether its bearer can use it as if it were a feature. The cost of ending it is no such use.
     pub fn is_lent(&self) -> bool {
-        self.offered || self.uses.is_some() || self.is_button()
+        self.offered || self.uses.is_some() || self.is_button() && self.ended_by.is_none()
     }
 
     /// Its action, unless that is one which its triggers roll.

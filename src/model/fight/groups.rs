@@ -4,6 +4,7 @@ use std::{fmt, str::FromStr};
 
 use itertools::Itertools;
 use serde_with::{DeserializeFromStr, SerializeDisplay};
+use smallvec::SmallVec;
 
 use super::Fight;
 use crate::{
@@ -239,6 +240,12 @@ impl Fight {
         self.those(|c| !c.is_dead() && c.is_gripped())
             .flat_map(|captive| captive.grapplers().map(|holder| (holder, captive.id)))
             .stepwise()
+    }
+
+    /// Someone, and those whom they would drag along.
+    pub fn with_captives(&self, holder: &Combatant) -> SmallVec<[CombatantId; 4]> {
+        let captives = self.mates(holder).filter(|c| c.is_gripped() && c.grapplers().contains(&holder.id));
+        [holder.id].into_iter().chain(captives.map(|c| c.id)).collect()
     }
 
     /// Whether someone is the captive of one of these.

@@ -80,7 +80,8 @@ impl Fight {
 
     /// The lasting areas that someone is in, and could leave behind.
     pub fn areas_round(&self, id: CombatantId) -> impl Iterator<Item = &Zone> {
-        self.scene.zones.iter().filter(move |zone| zone.inside.contains(&id) && !zone.follows_caster())
+        let goes_along = move |zone: &Zone| zone.follows_caster() && zone.caster == Some(id);
+        self.scene.zones.iter().filter(move |zone| zone.inside.contains(&id) && !goes_along(zone))
     }
 
     /// Who is in a lasting area once `movers` have changed groups.

@@ -40,8 +40,12 @@ pub fn card(perspective: Perspective, steps: &[Step], events: &[Event], stop: St
 }
 
 fn lines(perspective: Perspective, step: &Step, events: &[Event]) -> Vec<String> {
-    // The next turn's card shows the groups as they have come to be.
-    let is_news = |event: &&Event| !matches!(event.what, EventKind::Engaged { .. } | EventKind::Provokes(_));
+    // The next turn's card shows the groups as they have come to be, so one is named only if joining it was the move.
+    let is_news = |event: &&Event| match event.what {
+        EventKind::Engaged { .. } => step.choice.is_some() && step.cast.is_none() && !perspective.fight.has_map(),
+        EventKind::Provokes(_) => false,
+        _ => true,
+    };
     let mut told = Vec::new();
     if let Some((cast, resolution)) = step.cast.as_ref().and_then(|cast| Some((cast, cast.resolution()?))) {
         let seen = resolution.results.iter().filter(|it| perspective.sees(&it.target) && it.outcome.is_some());
@@ -114,7 +118,7 @@ pub fn reactions(perspective: Perspective, mut card: Card, casts: &[&Cast]) -> C
         let own = buttons.filter(
             |it| matches!(it.press, Press::Answer(_, _, by, ..) | Press::Counterspell(_, by) | Press::CounterAnswer(.., Some(by)) if is_players(by)),
         );
-        own.map(|it| Button { label: fit_for_a_phone(offer_label(perspective, cast, &it), &it.press), ..it })
+        own.map(|it| Button { label: offer_label(perspective, cast, &it), ..it })
     });
     let offers = offers.take(MOST_OFFERS).gather();
     let shown = offers.iter().map(|it| text::label(&it.label)).gather();
@@ -140,29 +144,23 @@ pub fn reactions(perspective: Perspective, mut card: Card, casts: &[&Cast]) -> C
     card.menu("React to a blow, or amend it", Press::AmendOne, choices.gather(), false)
 }
 
-/// It names whom or what the button answers or, for a rider on its user's own blow, the target.
-fn offer_label(perspective: Perspective, cast: &Cast, button: &Button) -> String {
+/// It names whom or what the button answers or, for a rider on its user's own blow, the target. A label that is too
+/// long for a phone keeps what tells it from the others of its cast.
+fn offer_label(perspective: Perspective, cast: &Cast, Button { label, press, .. }: &Button) -> String {
     let results = cast.resolution().map_or(&[][..], |done| &done.results);
-    if let Press::Answer(_, at, by, ..) = button.press
-        && let Some(own) = results.get(at).filter(|it| it.actor.as_ref().is_some_and(|actor| actor.id == by))
-    {
-        return format!("{} on {}", button.label, perspective.name(&own.target));
-    }
-    if matches!(button.press, Press::CounterAnswer(..)) {
-        return button.label.clone();
-    }
     let attacker = results.first().and_then(|it| it.actor.as_ref()).filter(|_| cast.occasion == Occasion::Attack);
-    format!("{} vs {}", button.label, attacker.map_or(cast.action.name.clone(), |it| perspective.name(it)))
-}
-
-/// Shortens “(attack 2)” to “#2” in a long label, which would otherwise lose that part.
-fn fit_for_a_phone(label: String, press: &Press) -> String {
-    match press {
-        Press::Answer(_, at, ..) if text::label(&label) != label => {
-            label.replace(&format!("({})", result::nth_attack(*at)), &format!("#{}", at + 1))
-        }
-        _ => label,
-    }
+    let versus = format!("vs {}", attacker.map_or(cast.action.name.clone(), |it| perspective.name(it)));
+    let (at, by) = match *press {
+        Press::Answer(_, at, by, ..) => (at, by),
+        Press::CounterAnswer(..) => return label.clone(),
+        _ => return format!("{label} {versus}"),
+    };
+    let own = results.get(at).filter(|it| it.actor.as_ref().is_some_and(|actor| actor.id == by));
+    let subject = own.map_or(versus, |own| format!("on {}", perspective.name(&own.target)));
+    let short = label.replace(&format!("({})", result::nth_attack(at)), &format!("#{}", at + 1));
+    let fitting = [label, &short].into_iter().map(|lead| format!("{lead} {subject}")).find(|it| text::label(it) == *it);
+    let has_several_targets = !results.iter().map(|it| it.target.id).all_equal();
+    fitting.unwrap_or(if has_several_targets { short } else { format!("{short} {subject}") })
 }
 
 impl fmt::Display for Why {
@@ -173,6 +171,7 @@ impl fmt::Display for Why {
             Why::Nearest => "nearest",
             Why::LeastEngaged => "least engaged",
             Why::LastHurtIt => "last to hurt it",
+            Why::LeavesSafely => "to leave safely",
             Why::Hatred => "hatred",
             Why::LikeliestToDrop => "likeliest to drop",
             Why::Concentrating => "to break concentration",

@@ -205,3 +205,27 @@ async fn an_amendment_that_saves_one_shape_leaves_the_next() {
     let bot = halved_late("druid 4", "ann: /use wild shape as:wolf", "ann: /use wild shape as:black bear").await;
     assert_eq!(bot.hp("Ann").await, 19);
 }
+
+#[tokio::test]
+async fn an_answer_to_an_area_names_whom_it_is_for_on_a_phone() {
+    let bot = Bot::start().await;
+    bot.play("/fight start monsters:auto\nann: /join name:Ann class:bard 9 hp:900").await;
+    bot.play("/add name:Bob, Cy side:party hp:900\n/add young white dragon\n/initiative who:dragon value:99").await;
+    let answer = bot.say("/initiative").await;
+    let labels = Vec::from_iter(answer.messages.iter().flat_map(|card| card.buttons()).map(|it| it.label.as_str()));
+    assert!(labels.contains(&"Cutting Words (Damage) (Ann, Bob)"), "{labels:?}");
+}
+
+#[tokio::test]
+async fn cleave_is_offered_only_with_a_second_foe_in_reach() {
+    for (square, is_offered) in [("B3", true), ("D2", false)] {
+        let bot = Bot::start().await;
+        bot.play("/fight start rules:5e-2024\nann: /join name:Ann class:barbarian 3").await;
+        bot.play("/add name:Post, Pole hp:900 ac:1\n/map attach size:8x8").await;
+        bot.play("/move who:Ann to:H8\n/move who:Post to:H6\n/move who:Pole to:F8").await;
+        bot.play(&format!("/move who:Ann to:B2\n/move who:Post to:C2\n/move who:Pole to:{square}")).await;
+        let blow = bot.say("ann: /attack targets:post with:greataxe roll:advantage").await.messages.remove(0);
+        assert!(blow.text().contains("hits"), "{}", blow.text());
+        assert_eq!(blow.buttons().any(|it| it.label.starts_with("Cleave")), is_offered, "{square}");
+    }
+}

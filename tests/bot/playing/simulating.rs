@@ -68,6 +68,7 @@ async fn the_card_does_not_close_a_fight_in_which_a_troll_is_only_down() {
 async fn a_drain_that_kills_is_told_after_its_blow() {
     let bot = Bot::start().await;
     bot.play("/fight start\n/add name:Ann side:party hp:5\n/add name:Succubus/Incubus").await;
+    bot.play("/initiative who:Succubus/Incubus value:99\n/initiative").await;
     bot.play("/condition add who:Ann name:charmed\n/hp who:Ann change:temp 99").await;
     let told = bot.say("/cast spell:Draining Kiss caster:Succubus/Incubus targets:Ann").await.text();
     assert!(told.contains("dead") && !told.contains("no damage"), "{told}");
@@ -124,4 +125,27 @@ async fn in_3_5_a_step_leaves_time_for_a_full_attack_and_two_do_not() {
         let told = bot.say("/attack attacker:Ann targets:Cur with:Axe +9/+4 damage:1").await.text();
         assert_eq!(told.matches("Axe ").count(), attacks, "{told}");
     }
+}
+
+#[tokio::test]
+async fn a_monster_that_turns_to_another_group_waits_for_the_opportunity_attack() {
+    let bot = Bot::start().await;
+    bot.play("/fight start monsters:auto\nann: /join name:Ann class:fighter 3\n/add name:Bob side:party hp:900").await;
+    bot.play("/add ogre\n/edit who:ogre tactics:hates Bob\n/group set layout:Ann + Ogre").await;
+    bot.play("/initiative who:Ogre value:99").await;
+    let answer = bot.say("/initiative").await;
+    assert!(answer.text().contains("with Bob (hatred)") && !answer.text().contains("Greatclub"), "{}", answer.text());
+    let card = answer.messages.iter().find(|card| card.text().contains("waits for an opportunity")).unwrap();
+    let told = bot.press("ann", card, "Ann strikes Ogre").await.text();
+    assert!(told.find("Longsword").zip(told.find("Greatclub")).is_some_and(|(hers, its)| hers < its), "{told}");
+}
+
+#[tokio::test]
+async fn the_burning_have_one_button_for_it() {
+    let bot = Bot::start().await;
+    bot.play("/fight start rules:5e-2024\nann: /join name:Ann class:fighter 3\n/add ogre").await;
+    bot.play("/condition add who:Ann name:burning\n/initiative who:Ann value:99").await;
+    let answer = bot.say("/initiative").await;
+    let labels = Vec::from_iter(answer.messages.iter().flat_map(|card| card.buttons()).map(|it| it.label.as_str()));
+    assert!(labels.contains(&"Put it out") && !labels.contains(&"burning"), "{labels:?}");
 }

@@ -1,0 +1,61 @@
+//! Leaving an enemy's reach, and the opportunity attack that comes of it.
+
+use crate::{
+    autopilot::{Autopilot, Why, choosing::Plan},
+    engine::{Destination, Move},
+    model::{
+        Combatant, CombatantId, Rank,
+        effect::{Cost, Property},
+    },
+};
+
+impl Autopilot<'_> {
+    /// Without a map, a blow at someone in another group takes it there. If that provokes, it goes first, so that the
+    /// opportunity attack comes before the blow. Returns whether it went.
+    pub(in crate::autopilot) fn break_away(&mut self, id: CombatantId, plan: &Plan) -> bool {
+        let fight = self.fight();
+        let Some(actor) = fight.find(id).filter(|_| plan.closes_in() && !fight.has_map()) else { return false };
+        let is_apart = |host: &&Combatant| !host.shares_a_group_with(actor) && host.standing.rank != Rank::Back;
+        let Some(host) = plan.at.ids().first().and_then(|host| fight.find(*host)).filter(is_apart) else {
+            return false;
+        };
+        // Once its action is begun, there is no way to take it up again after a pause.
+        if !self.would_provoke(actor) || actor.turn.used.has(Cost::Action) {
+            return false;
+        }
+        let travel = Move::Travel { who: fight.with_captives(actor).to_vec(), to: Destination::With(host.id) };
+        self.disengage(id);
+        self.play(travel, id, plan.why).is_ok()
+    }
+
+    /// Takes a bonus action that lets it leave unharmed, if it has one and needs it.
+    pub(super) fn disengage(&mut self, id: CombatantId) {
+        let is_worth_it = |c: &Combatant| self.would_provoke(c) && !c.turn.used.has(Cost::BonusAction);
+        if self.fight().find(id).is_some_and(is_worth_it)
+            && let Some(feature) = self.repertoire(id).and_then(|it| it.disengage)
+        {
+            _ = self.play(Move::Activate { who: vec![id], feature }, id, Why::LeavesSafely);
+        }
+    }
+
+    /// A blow at a monster that walks off comes before the monster's own, so the rest of its turn is left for later.
+    pub(in crate::autopilot) fn pauses_for_opportunity(
+        &mut self,
+        id: CombatantId,
+        offered: &[(CombatantId, CombatantId)],
+    ) -> bool {
+        let pauses = self.fight().find(id).is_some_and(Combatant::runs_itself)
+            && self.opportunities_for_people().iter().any(|pair| !offered.contains(pair));
+        if let Some(turn) = pauses.then(|| self.engine.without_rules().turn_mut(id).ok()).flatten() {
+            (turn.played, turn.walked) = (false, true);
+        }
+        pauses
+    }
+
+    fn would_provoke(&self, leaver: &Combatant) -> bool {
+        let can_strike = |c: &Combatant| !c.hidden && !c.turn.used.has(Cost::Reaction) && c.melee_weapon().is_some();
+        self.fight().threats(leaver).any(can_strike)
+            && !leaver.is(Property::ProvokesNothing)
+            && !leaver.effect_table().no_opportunity_attacks
+    }
+}
