@@ -181,6 +181,9 @@ pub(crate) async fn load_map(session: &mut Session) -> Answer<()> {
 
 pub(crate) fn store_map(session: &mut Session, map: &Map, picture: Option<Vec<u8>>) -> Answer<u32> {
     let id = session.engine.without_rules().next_id();
+    // Only a few are kept, and those whose attaching was undone must not crowd out the one that an undo now needs.
+    let in_use = session.before.as_ref().and_then(|before| before.scene.board.as_ref());
+    session.writes.extend(in_use.map(|board| Write::EraseMapsAfter(board.map)));
     session.writes.push(Write::map(id, map, picture)?);
     Ok(id)
 }

@@ -59,6 +59,8 @@ pub enum Write {
     Forget(Place, String),
     /// Its id, its walls as JSON, and its picture.
     Map(u32, String, Option<Vec<u8>>),
+    /// Deletes the fight's maps that were stored after this one.
+    EraseMapsAfter(u32),
     Tracker(ChannelId, Option<i64>),
     /// Deletes the channel's fight, with all that belongs to it.
     EraseFight(ChannelId),
@@ -214,6 +216,7 @@ impl Write {
                 .bind(id)?
                 .bind(layout)?
                 .bind(picture)?,
+            Write::EraseMapsAfter(id) => script.then("DELETE FROM maps WHERE fight = ? AND id > ?").bind(fight)?.bind(id)?,
             Write::Tracker(channel, Some(message)) => {
                 script.then("INSERT OR REPLACE INTO trackers VALUES (?, ?)").bind(channel.0)?.bind(message)?
             }

@@ -145,6 +145,16 @@ async fn a_servers_maps_are_bounded_and_spare_ones_make_way() {
 }
 
 #[tokio::test]
+async fn maps_that_were_tried_and_undone_do_not_crowd_out_the_one_in_use() {
+    let bot = Bot::with_ogre().await;
+    bot.play("/map attach size:7x7").await;
+    let before = bot.export().await;
+    bot.play(&"/map attach size:5x5\n/undo\n".repeat(5)).await;
+    bot.play("/map detach\n/undo").await;
+    assert_eq!(bot.export().await, before);
+}
+
+#[tokio::test]
 async fn a_small_host_can_lower_the_limit_on_map_pictures() {
     let mut bot = Bot::with_ogre().await;
     image::GrayImage::new(2000, 1001).save(bot.dir.path().join("cave.png")).unwrap();

@@ -26,6 +26,8 @@ pub struct Referee {
     pub tally: Tally,
     /// The GM has ended the fight, as the latest refusal tells.
     pub ended: bool,
+    /// The latest step was the one that ended it.
+    has_just_ended: bool,
     /// The interaction that started this fight.
     began: u64,
     tracker: Option<u64>,
@@ -53,8 +55,8 @@ impl Referee {
     pub async fn new(title: String) -> Referee {
         let bot = Bot::start().await;
         let commands = leaves(&bot.sandbox.commands()).into_iter().map(|(name, _)| name).collect();
-        let (state, secrets, tally, ended, began, tracker, log, faults) = Default::default();
-        Referee { bot, state, secrets, tally, ended, began, tracker, title, commands, log, faults }
+        let (state, secrets, tally, ended, has_just_ended, began, tracker, log, faults) = Default::default();
+        Referee { bot, state, secrets, tally, ended, has_just_ended, began, tracker, title, commands, log, faults }
     }
 
     pub async fn play(&mut self, user: &'static str, made: Move<'_>) -> Answer {
@@ -86,10 +88,10 @@ impl Referee {
         if let Move::Say(line) = made {
             self.tally.commands.extend(self.commands.iter().find(|name| line.starts_with(*name)).cloned());
         }
-        // Between fights a step starts from the saved characters, which an imported fight may lag behind.
-        let has_run = |command| self.log.iter().any(|entry| entry.contains(command));
-        let lags = has_run(": /fight import") && has_run(": /fight end") && what.starts_with("/rest");
         if offers(&answer, |press| matches!(press, Press::Undo(_))) {
+            // The first step between fights starts from the saved characters, which an imported fight may lag behind.
+            let follows_the_end = std::mem::replace(&mut self.has_just_ended, answer.text().contains("· over"));
+            let lags = follows_the_end && self.log.iter().any(|entry| entry.contains(": /fight import"));
             if !lags {
                 // After the last roll that it waited for, the bot plays on in a step of its own.
                 let presses = answer.messages.iter().flat_map(Message::buttons).map(meaning);
