@@ -53,7 +53,7 @@ pub struct Ability {
     pub part: Part,
     /// What its worth is multiplied by, so that a limited use has to beat the routine.
     pub thrift: f64,
-    /// It makes its owner's next blows better, or is too urgent to wait for them.
+    /// It makes its owner's next blows better, is too urgent to wait for them, or needs the turn's slot before they do.
     pub comes_first: bool,
     pub hand: Hand,
     pub kind: Kind,
@@ -265,7 +265,7 @@ impl Ability {
         });
         let comes_first = match &kind {
             Kind::Switch(..) => effect.and_then(|it| while_on(owner, it)).is_some_and(helps_its_blows),
-            Kind::Aimed(aimed) => aimed.heals_a_target() || aimed.is_a_mark(),
+            Kind::Aimed(aimed) => aimed.heals_a_target() || aimed.is_a_mark() || aimed.strikes_each_turn(),
             Kind::Attacks(_) | Kind::AnotherAction(_) => false,
         };
         let hand = match action.filter(|it| it.wielded.is_some()) {
@@ -299,6 +299,11 @@ impl Aimed {
         action.summons.is_none() && action.is_aimed() && !(waits() && action.follows_caster())
     }
 
+    /// Without a map the engine leaves such a range to the table, but the bot keeps to it.
+    pub fn is_a_touch(&self) -> bool {
+        self.action.reach.is_some() && self.action.area.is_none() && self.action.is_aimed()
+    }
+
     pub fn hides(&self) -> bool {
         is_a_try_to_hide(&self.action)
     }
@@ -312,6 +317,11 @@ impl Aimed {
     /// It adds to its owner's attacks on one enemy.
     fn is_a_mark(&self) -> bool {
         self.action.tagged(Tag::FollowsTarget)
+    }
+
+    /// Once it is cast, each later turn has a use of it for no slot.
+    fn strikes_each_turn(&self) -> bool {
+        self.action.tagged(Tag::Again) && self.slot().is_some()
     }
 
     fn heals_a_target(&self) -> bool {

@@ -59,6 +59,10 @@ impl Autopilot<'_> {
         let has_stood_up = self.shake_off(id);
         let Some(turn) = self.fight().find(id).filter(|c| c.can_take_turn()).map(|c| c.turn) else { return };
         let has_action = turn.has_action_left();
+        if turn.walked {
+            // Whoever has not struck by now has let it go.
+            self.engine.without_rules().scene.provoked.retain(|(_, leaver)| *leaver != id);
+        }
         let offered = self.opportunities_for_people();
         let flees = self.fight().find(id).is_some_and(|c| c.is(Property::Flees));
         let has_walked =

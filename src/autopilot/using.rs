@@ -7,6 +7,7 @@ use smallvec::SmallVec;
 use super::{
     Autopilot, Why,
     choosing::{Chooser, Plan},
+    estimates::worth::sway_of,
     repertoire::{Ability, Aimed, Hand, Kind, Part, Repertoire, while_on},
     surroundings::{Surroundings, has_cover, has_one_enemy_left},
     turn::Progress,
@@ -143,7 +144,7 @@ impl Autopilot<'_> {
     fn would_waste(&mut self, id: CombatantId, feature: FeatureUse, repertoire: &Repertoire) -> bool {
         let Some(actor) = self.fight().find(id) else { return true };
         let given = actor.feature(feature.id).and_then(|it| while_on(actor, it.effect));
-        let needs_melee = |rule: &Rule| rule.filters.iter().any(|filter| *filter == Filter::Melee);
+        let needs_melee = |rule: &Rule| sway_of(rule) < 0.0 || rule.filters.iter().any(|it| *it == Filter::Melee);
         let needs_to_move = |rule: &Rule| rule.filters.iter().any(|filter| *filter == Filter::Own(State::AbleToMove));
         let all =
             |test: &dyn Fn(&Rule) -> bool| given.is_some_and(|it| !it.rules.is_empty() && it.rules.iter().all(test));

@@ -241,6 +241,11 @@ pub trait RollRules {
     /// The exact odds of [`RollRules::resolve`], given the odds of the damage roll.
     fn target_odds(&self, attempt: &Attempt, damage: &DamageOdds) -> Option<TargetOdds>;
 
+    /// An attack roll with all that bears on it, for a table that makes it by hand.
+    fn attack_roll(&self, _: &Attempt) -> Option<D20Roll> {
+        None
+    }
+
     /// The circumstances that its odds go by, whatever the creatures' own rules do.
     fn circumstances(&self) -> Topics {
         Topics::CIRCUMSTANCES

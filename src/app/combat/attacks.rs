@@ -4,6 +4,7 @@ use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 use strum::{Display, EnumIter, EnumString};
 
+use super::autopilot;
 use crate::{
     app::{
         Answer, Request, Session,
@@ -100,8 +101,10 @@ pub(crate) fn weapon_choice(attacker: &Combatant, name: Option<String>) -> Resul
 
 pub(crate) fn play_attack(session: &mut Session, attack: AttackMove) -> Answer {
     let cast = session.play_cast(Move::Attack(Box::new(attack)))?;
+    let resume =
+        if autopilot::awaits(session.fight(), &cast) { autopilot::resume_after_opportunity } else { autopilot::resume };
     let reply = session.record_cast(cast)?;
-    super::autopilot::resume(session, reply)
+    resume(session, reply)
 }
 
 /// Asks whom to attack, of those whom any of the band can: enemies first, and the nearest before the rest.

@@ -7,9 +7,12 @@ use crate::{
     autopilot::{Autopilot, Charge, Estimates, Step, Stop, would_strike},
     engine::{Cast, Targeting},
     lists::Lean,
-    model::{Combatant, CombatantId, Fight, Monsters, Refusal, Rolls, Viewer},
+    model::{Combatant, CombatantId, Fight, Monsters, Refusal, Viewer},
     refuse,
-    view::cards::{autopilot, casts::result, turn},
+    view::{
+        Card, Press, Tone,
+        cards::{autopilot, casts::result, turn},
+    },
 };
 
 pub struct PlayTurn {
@@ -117,27 +120,56 @@ pub(crate) fn take_opportunities(session: &mut Session) -> Answer<()> {
     Ok(())
 }
 
-/// Plays on after a reply, if that gave the last of the rolls or opportunity attacks that the bot had stopped for.
-pub(crate) fn resume(session: &mut Session, mut reply: Reply) -> Answer {
-    let asks = |fight: &Fight| {
-        !fight.scene.waiting_saves.is_empty()
-            || fight.all().any(|c| !c.owed.is_empty())
-            || Targeting { fight }
-                .open_opportunities()
-                .any(|(attacker, leaver)| !attacker.runs_itself() && would_strike(attacker, leaver))
-    };
-    // With real dice, the blow that was asked for is still to be entered.
-    let has_struck =
-        session.before.as_ref().is_some_and(|before| before.scene.provoked != session.fight().scene.provoked);
-    let is_unrolled = has_struck && session.fight().scene.settings.rolls == Rolls::Table;
-    let members = session.fight().scene.order.now().into_iter().flat_map(|turn| &turn.members);
-    let mut members = members.filter_map(|id| session.fight().find(*id)).filter(|c| !c.hidden);
-    let is_its_turn = members.any(|c| c.turn.played || is_on(session) && c.runs_itself() && !c.is_dead());
-    if is_its_turn && !is_unrolled && session.before.as_deref().is_some_and(asks) && !asks(session.fight()) {
-        session.begin_another_step();
-        let played = play_on(session, false)?.map_or_else(|| session.record_turn_if_new(), |it| Ok(Some(it)))?;
-        reply.more.extend(played.into_iter().flat_map(Reply::into_cards));
+/// Plays on after a reply, if that gave the last of the rolls that the bot had stopped for.
+pub(crate) fn resume(session: &mut Session, reply: Reply) -> Answer {
+    match session.before.as_deref().is_some_and(asks_of_people) && can_go_on(session) {
+        true => play_on_after(session, reply),
+        false => Ok(reply),
     }
+}
+
+/// Whether a cast is an opportunity attack of this turn, which the bot may have stopped for.
+pub(crate) fn awaits(fight: &Fight, cast: &Cast) -> bool {
+    let mut results = cast.resolution().into_iter().flat_map(|done| &done.results);
+    results.any(|it| it.adjustments.opportunity) && fight.end_of_turn_with(cast.id).is_none()
+}
+
+/// Plays on once such an attack is whole. A smite or a stun on it must come before the blows of the one who left.
+pub(crate) fn resume_after_opportunity(session: &mut Session, reply: Reply) -> Answer {
+    let offers =
+        |is_it: fn(&Press) -> bool| reply.card().is_some_and(|it| it.buttons.iter().any(|it| is_it(&it.press)));
+    if !can_go_on(session) || offers(|it| matches!(it, Press::Enter(..))) {
+        return Ok(reply);
+    }
+    let has_yet_to_act = session.fight().each_acting(Viewer::Table).any(|c| !c.turn.played && c.can_take_turn());
+    if has_yet_to_act && offers(|it| matches!(it, Press::Answer(..))) {
+        let card = Card::default().line("The bot waits, in case anyone adds to that blow.");
+        let card = turn::play_button(card, session.perspective(false), "Play on");
+        return Ok(reply.followed_by(Some(card)));
+    }
+    play_on_after(session, reply)
+}
+
+fn asks_of_people(fight: &Fight) -> bool {
+    let mut opportunities = Targeting { fight }.open_opportunities();
+    !fight.scene.waiting_saves.is_empty()
+        || fight.all().any(|c| !c.owed.is_empty())
+        || opportunities.any(|(attacker, leaver)| !attacker.runs_itself() && would_strike(attacker, leaver))
+}
+
+/// Whether the turn is the bot's, and it has nothing more to wait for.
+fn can_go_on(session: &Session) -> bool {
+    let fight = session.fight();
+    let members = fight.scene.order.now().into_iter().flat_map(|turn| &turn.members);
+    let mut members = members.filter_map(|id| fight.find(*id)).filter(|c| !c.hidden);
+    members.any(|c| c.turn.played || c.turn.walked || is_on(session) && c.runs_itself() && !c.is_dead())
+        && !asks_of_people(fight)
+}
+
+fn play_on_after(session: &mut Session, mut reply: Reply) -> Answer {
+    session.begin_another_step();
+    let played = play_on(session, false)?.map_or_else(|| session.record_turn_if_new(), |it| Ok(Some(it)))?;
+    reply.more.extend(played.into_iter().flat_map(Reply::into_cards));
     Ok(reply)
 }
 
@@ -163,8 +195,8 @@ fn record(session: &mut Session, steps: Vec<Step>, stop: Stop) -> Answer {
     let asking = casts().map(|cast| result::card(perspective, cast)).filter(|card| !card.pings.is_empty());
     reply.more.splice(..0, asking);
     if stop != Stop::Turn {
-        reply.more.retain(|card| card.tone != crate::view::Tone::Turn || card.private);
-    } else if reply.more.iter().all(|card| card.tone != crate::view::Tone::Turn || card.private) {
+        reply.more.retain(|card| card.tone != Tone::Turn || card.private);
+    } else if reply.more.iter().all(|card| card.tone != Tone::Turn || card.private) {
         reply.more.push(turn::card(perspective, &[]));
     }
     Ok(reply)

@@ -2,7 +2,10 @@
 
 use itertools::Itertools;
 
-use super::amending::{casts_since, play_amendment, play_reaction, record_amended};
+use super::{
+    amending::{casts_since, play_amendment, play_reaction, record_amended},
+    autopilot,
+};
 use crate::{
     app::{Answer, Reply, Session, presses::Input},
     dice::Expr,
@@ -74,7 +77,9 @@ pub(crate) async fn answer(session: &mut Session, cast: Cast, at: usize, by: Com
     session.need_own(&[by])?;
     session.named.push(by);
     let note = session.fight().get(by)?.feature(with.id).map(|it| it.title().to_owned()).unwrap_or_default();
-    play_reaction(session, cast, at, Amendment::React { by: Some(by), with }, &note).await
+    let is_awaited = autopilot::awaits(session.fight(), &cast);
+    let reply = play_reaction(session, cast, at, Amendment::React { by: Some(by), with }, &note).await?;
+    if is_awaited { autopilot::resume_after_opportunity(session, reply) } else { Ok(reply) }
 }
 
 /// Without `by`, it is the table's word, and costs nobody anything.
@@ -153,7 +158,9 @@ pub(crate) async fn enter(session: &mut Session, id: CastId, first: usize, entry
     };
     let results = entries.iter().map(|(at, _)| *at).collect_vec();
     let cast = session.play_cast(Move::Enter { cast: Box::new(was.clone()), entries })?;
-    record_amended(session, was, cast, &results[..1], "", &[])
+    let is_awaited = autopilot::awaits(session.fight(), &cast);
+    let reply = record_amended(session, was, cast, &results[..1], "", &[])?;
+    if is_awaited { autopilot::resume_after_opportunity(session, reply) } else { Ok(reply) }
 }
 
 /// A roll that was left to a player.
@@ -164,7 +171,6 @@ pub(crate) async fn roll_due(session: &mut Session, due: WaitingRoll, how: RollM
         WaitingRoll::SaveOf(id, target) => (id, Some(target)),
     };
     let cast = session.cast(id).await?;
-
     let present =
         |result: &TargetResult| session.fight().find(result.target.id).filter(|target| session.may_play(target));
     let wanted = |result: &TargetResult| only.is_none_or(|only| only == result.target.id) && present(result).is_some();

@@ -31,7 +31,7 @@ const FRIENDLY_FIRE: f64 = 2.0;
 const LEAST_WORTH: f64 = 0.01;
 /// A smaller chance to drop someone does not draw the cunning to them.
 const LIKELY: f64 = 0.25;
-/// It takes this chance of a drop to wake a sleeper, or to turn from an enemy who is upon it.
+/// An area is worth waking a sleeper for at this chance to drop them.
 const EVEN_CHANCE: f64 = 0.5;
 
 pub struct Plan<'r> {
@@ -45,9 +45,9 @@ pub struct Plan<'r> {
 }
 
 impl Plan<'_> {
-    /// Whether its actor has to be beside the target. A spiritual weapon strikes in mêlée from afar.
+    /// Whether its actor has to be beside the target.
     pub fn closes_in(&self) -> bool {
-        self.is_melee && !matches!(&self.ability.kind, Kind::Aimed(aimed) if aimed.action.reach.is_none())
+        self.is_melee || matches!(&self.ability.kind, Kind::Aimed(aimed) if aimed.is_a_touch())
     }
 }
 

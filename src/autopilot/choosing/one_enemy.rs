@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use smallvec::SmallVec;
 
-use super::{Chooser, EVEN_CHANCE, LEAST_WORTH, LIKELY, Plan};
+use super::{Chooser, LEAST_WORTH, LIKELY, Plan};
 use crate::{
     aim::Aim,
     autopilot::{
@@ -16,7 +16,7 @@ use crate::{
     dice::Roller,
     engine::Targets,
     games::Tag,
-    model::{Rank, Tactics, VisibleHealth},
+    model::{Rank, Tactics, VisibleHealth, effect::Cost},
 };
 
 /// A blow at a caster that is worth a smaller share of its best blow is not worth the try.
@@ -32,7 +32,12 @@ struct AttackChoice<'r> {
 
 impl Chooser<'_, '_> {
     pub(super) fn on_one_enemy<'r>(&mut self, abilities: &[&'r Ability]) -> Option<Plan<'r>> {
-        self.on_one_of(abilities, |seen| !seen.is_best_left_alone)
+        // It can't pause for an opportunity attack in the middle of its action, so by then it would rather stay.
+        let stays = self.surroundings.is_threatened && self.surroundings.actor.turn.used.has(Cost::Action);
+        let beside = stays.then(|| self.on_one_of(abilities, |seen| seen.is_beside && !seen.is_best_left_alone));
+        beside
+            .flatten()
+            .or_else(|| self.on_one_of(abilities, |seen| !seen.is_best_left_alone))
             .or_else(|| self.on_one_of(abilities, |seen| seen.is_best_left_alone))
     }
 
@@ -79,12 +84,11 @@ impl Chooser<'_, '_> {
             enemies.filter_map(|seen| Some((self.on(abilities, tactics, seen)?, seen))).collect();
         let most_harm = choices.iter().map(|(choice, _)| choice.worth).fold(0.0, f64::max);
         for &(choice, seen) in &choices {
-            let drops = choice.prospect.worth.drops;
-            let is_worth_a_try =
-                drops >= if self.surroundings.is_threatened && !seen.is_beside { EVEN_CHANCE } else { LIKELY };
+            let turns_its_back = self.surroundings.is_threatened && !seen.is_beside;
+            let drops = choice.prospect.worth.drops * if turns_its_back { 0.5 } else { 1.0 };
             let appeal = Appeal {
                 is_urgent: seen.it.is_able() || !self.surroundings.is_threatened,
-                drops: if is_worth_a_try { drops } else { 0.0 },
+                drops: if drops >= LIKELY { drops } else { 0.0 },
                 concentrates: choice.worth >= LONG_SHOT * most_harm
                     && choice.ability.deals_damage()
                     && keeps_concentrating(self.surroundings.fight, seen.it),

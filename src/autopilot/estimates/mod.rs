@@ -16,7 +16,7 @@ use super::{
 use crate::{
     engine::{AttackMove, Authority, CastValues, Sightline, Targeting},
     games::game_of,
-    model::{AttackKind, Combatant, Fight, Sheet, Speed},
+    model::{AttackKind, Combatant, Fight, Sheet, Speed, effect::Property},
 };
 
 /// On a map the cases could grow for as long as the runs go on.
@@ -218,10 +218,14 @@ fn work_out(on_target: Use, ability: &Ability, target: &Combatant) -> Option<Pro
                 return None;
             }
             targeting.check_attempt(action, &aimed.values, actor, target).ok()?;
-
+            let is_apart = !on_target.fight.has_map() && actor.id != target.id && !actor.shares_a_group_with(target);
+            if aimed.is_a_touch() && is_apart && actor.is(Property::CantMove) {
+                return None;
+            }
             let on_target = Use { values: &aimed.values, ..on_target };
             let worth = if aimed.is_hostile { on_target.harm(action) } else { on_target.help(action) };
-            Some(Prospect { worth, is_melee: action.attack == Some(AttackKind::Melee), hp })
+            // A spiritual weapon strikes in mêlée, but its caster stays where it is.
+            Some(Prospect { worth, is_melee: action.attack == Some(AttackKind::Melee) && action.reach.is_some(), hp })
         }
         Kind::Switch(..) | Kind::AnotherAction(_) => None,
     }

@@ -10,7 +10,7 @@ use crate::{
         Action, ActiveCondition, AttackKind, Cause, Combatant, Condition, Fight, Guard, Life, Sheet, VisibleHealth,
         ZoneMoment,
         effect::{
-            Consequence, Damage, Effect, Filter, Modifier, Occurrence, Property, Quantity, Rule, RuleKind,
+            Consequence, Cost, Damage, Effect, Filter, Modifier, Occurrence, Property, Quantity, Rule, RuleKind,
             TriggerEffect, Whom,
         },
     },
@@ -53,8 +53,13 @@ pub fn threat_of_blows(sheet: &Sheet, attacks: &dyn Fn(&Action) -> u32) -> f64 {
 
 /// The share of a turn's worth that an effect gains its bearer each round, or if negative loses it.
 pub fn sway(effect: &Effect) -> f64 {
-    // A rule that asks about the roll holds only now and then.
-    let weighed = |rule: &Rule| sway_of(rule) * if rule.filters.is_empty() { 1.0 } else { 0.7 };
+    // A rule that asks about the roll holds only now and then, unless it asks only for its bearer's usual blow.
+    let is_usual = |it: &Filter| matches!(it, Filter::Melee | Filter::Strength | Filter::ItsTurn);
+    let holds = |rule: &Rule| {
+        rule.filters.is_empty()
+            || rule.modifier().is_some_and(|it| it.is_to(&[Quantity::Attacks])) && rule.filters.iter().all(is_usual)
+    };
+    let weighed = |rule: &Rule| sway_of(rule) * if holds(rule) { 1.0 } else { 0.7 };
     effect.rules.iter().map(weighed).sum::<f64>().clamp(-1.0, 1.0)
 }
 
@@ -155,7 +160,12 @@ impl Use<'_> {
         }
         let acts_again = |moment: &ZoneMoment| matches!(moment, ZoneMoment::Start | ZoneMoment::End);
         if action.lasting.as_ref().is_some_and(|it| it.on.iter().any(acts_again)) || action.tagged(Tag::Again) {
-            damage *= if self.values.repeats.is_some() { 1.0 } else { 1.5 };
+            damage *= match action.cost {
+                _ if self.values.repeats.is_some() => 1.0,
+                // Its later blows take nothing from the caster's actions.
+                Some(Cost::BonusAction) => HORIZON,
+                _ => 1.5,
+            };
         }
         if feeds_its_user(action) {
             damage *= 1.5;

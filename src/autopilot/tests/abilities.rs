@@ -216,11 +216,13 @@ fn a_vampire_spawn_seizes_and_bites() {
 
 #[test]
 fn a_crocodile_keeps_to_the_one_in_its_jaws() {
-    let test = TestFight::new().heroes("Ann, Bob", DUMMY).monsters(1, "Crocodile").ordered("Crocodile, Ann, Bob");
-    let mut test = with_tactics(test, "Crocodile", "hates Bob");
-    test.attack("Crocodile", "Bite", "Ann", &[15, 1]);
-    test.edit("Crocodile").turn = Default::default();
-    assert!(play(&mut test, 1)[0].contains("Bite on Ann"));
+    for game in EDITIONS {
+        let test = TestFight::under(game).heroes("Ann, Bob", DUMMY).monsters(1, "Crocodile");
+        let mut test = with_tactics(test.ordered("Crocodile, Ann, Bob"), "Crocodile", "hates Bob");
+        test.attack("Crocodile", "Bite", "Ann", &[15, 1]);
+        test.edit("Crocodile").turn = Default::default();
+        assert!(play(&mut test, 1)[0].contains("Bite on Ann"), "{game}");
+    }
 }
 
 #[test]

@@ -187,3 +187,33 @@ fn no_off_hand_attack_follows_a_shot_from_a_bow() {
     let told = play(&mut test, 1);
     assert!(told[0].contains("Shortbow") && told.iter().all(|it| !it.contains("off hand")), "{told:?}");
 }
+
+fn first_turn_against_a_giant(game: GameId, class: &str) -> String {
+    let test = TestFight::under(game).with("Ann", 1, Side::Party, hero(game, class)).monsters(1, "Hill Giant");
+    let mut test = test.ordered("Ann, Hill Giant");
+    let told = play(&mut test, 1).join("; ");
+    format!("{told}; {}", test.conditions("Ann"))
+}
+
+#[test]
+fn a_cleric_casts_spiritual_weapon_and_a_barbarian_attacks_recklessly() {
+    for game in EDITIONS {
+        let (cleric, barbarian) = ["Cleric 3", "Barbarian 2"].map(|it| first_turn_against_a_giant(game, it)).into();
+        assert!(cleric.contains("Spiritual Weapon"), "{game}: {cleric}");
+        assert!(barbarian.contains("attacking recklessly"), "{game}: {barbarian}");
+    }
+}
+
+#[test]
+fn a_healer_who_is_held_touches_nobody_in_another_group() {
+    for (condition, heals) in [("poisoned", true), ("grappled", false)] {
+        let test = TestFight::new().with("Ann", 1, Side::Party, hero(GameId::Dnd5e, "Paladin 1"));
+        let mut test =
+            test.heroes("Bob", DUMMY).monsters(1, "Zombie").grouped("Ann + Zombie").ordered("Ann, Zombie, Bob");
+        test.change("Bob", "-500", &[]);
+        test.give_condition("Ann", condition);
+        let told = play(&mut test, 1).concat();
+        assert_eq!(told.contains("Lay on Hands on Bob"), heals, "{told}");
+        assert_eq!(test.groups().contains("Bob"), heals, "{told}");
+    }
+}

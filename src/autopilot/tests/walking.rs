@@ -70,6 +70,7 @@ fn a_cleric_on_a_map_calls_its_guardians() {
     let test = TestFight::new().with("Cle", 1, Side::Party, hero(GameId::Dnd5e, "cleric 5")).monsters(1, "Ogre");
     let mut test = on_an_open_map(test.ordered("Cle, Ogre"), &[("Cle", "B2"), ("Ogre", "C2")]);
     test.play(&[], Engine::conclude);
+    test.edit("Cle").sheet_mut().spells.retain(|spell| spell != "Spiritual Weapon");
     let told = play(&mut test, 1);
     assert!(matches!(&test.fight.scene.zones[..], [zone] if zone.inside.contains(&test.id("Ogre"))), "{told:?}");
 }

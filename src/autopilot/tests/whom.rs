@@ -201,3 +201,14 @@ fn a_long_shot_does_not_draw_it_from_the_enemy_upon_it() {
     let told = play(&mut test, 1);
     assert!(told.last().unwrap().contains("Greataxe on Bugbear"), "{told:?}");
 }
+
+#[test]
+fn attacks_that_are_left_over_stay_in_its_group() {
+    let test = TestFight::new().heroes("Ann, Bob, Cy", DUMMY).monsters(1, "Troll").grouped("Ann + Bob + Troll");
+    let mut test = with_tactics(test.ordered("Troll, Ann, Bob, Cy"), "Troll", "cunning");
+    for who in ["Bob", "Cy"] {
+        test.edit(who).health.hp = 1;
+    }
+    let told = play(&mut test, 1).concat();
+    assert!(told.contains("on Ann (attacks left over)") && !told.contains("Cy"), "{told}");
+}

@@ -10,8 +10,8 @@ use crate::{
 };
 
 impl Autopilot<'_> {
-    /// Without a map, a blow at someone in another group takes it there. If that provokes, it goes first, so that the
-    /// opportunity attack comes before the blow. Returns whether it went.
+    /// Without a map, a blow or a touch takes it to its target's group. If that provokes, it goes first, so that the
+    /// opportunity attack comes before its action. Returns whether it went.
     pub(in crate::autopilot) fn break_away(&mut self, id: CombatantId, plan: &Plan) -> bool {
         let fight = self.fight();
         let Some(actor) = fight.find(id).filter(|_| plan.closes_in() && !fight.has_map()) else { return false };
@@ -19,7 +19,6 @@ impl Autopilot<'_> {
         let Some(host) = plan.at.ids().first().and_then(|host| fight.find(*host)).filter(is_apart) else {
             return false;
         };
-        // Once its action is begun, there is no way to take it up again after a pause.
         if !self.would_provoke(actor) || actor.turn.used.has(Cost::Action) {
             return false;
         }

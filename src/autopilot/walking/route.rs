@@ -114,7 +114,6 @@ impl<'a> Router<'a> {
         let is_there = |here| goals.iter().any(|there| self.is_near_enough(here, *there, nearness));
         let arrives = |here| is_there(here) && self.is_free(here);
         let shunned = self.others.iter().filter(|(c, _)| self.actor.shuns().any(|id| id == c.id)).gather();
-
         let deadly = self.hazards.iter().filter(|hazard| hazard.would_drop_the_mover).gather();
         let blocks = |from: Space, to: Space| {
             let distance = |from, to| self.conventions.distance(from, to);

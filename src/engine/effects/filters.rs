@@ -119,7 +119,8 @@ impl RollContext<'_> {
             }
             Filter::AllyBesideTarget => self.target.is_some_and(|target| {
                 let helps = |c: &Combatant| c.id != bearer.id && c.side == bearer.side && c.is_able() && !c.hidden;
-                self.fight.mates(target).any(helps)
+                // An opportunity attack comes just before its target leaves the attacker's group.
+                self.fight.mates(self.actor.filter(|_| self.opportunity).unwrap_or(target)).any(helps)
             }),
         }
     }

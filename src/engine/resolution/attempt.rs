@@ -104,11 +104,16 @@ impl<'a> Attempt<'a> {
         self.adjustments.sightline.map_or_else(by_groups, |sightline| sightline.adjacent)
     }
 
+    /// The others in the target's group or, for an opportunity attack, in the group that it is just leaving.
+    pub fn beside_target(&self) -> impl Iterator<Item = &Combatant> {
+        self.fight.mates(self.actor.filter(|_| self.adjustments.opportunity).unwrap_or(self.target))
+    }
+
     /// The actor's friends who are in mêlée with the target.
     pub fn friends_in_the_way(&self) -> impl Iterator<Item = &Combatant> {
         let actor = self.actor.filter(|actor| actor.side != self.target.side);
         let friend = move |c: &&Combatant| actor.is_some_and(|actor| c.side == actor.side && c.id != actor.id);
-        self.fight.mates(self.target).filter(friend).filter(|c| c.is_able() && !c.hidden)
+        self.beside_target().filter(friend).filter(|c| c.is_able() && !c.hidden)
     }
 
     /// The cover that the map gives.

@@ -2,8 +2,8 @@
 
 use crate::{
     dice::Roll,
-    engine::{Attempt, Cast, Engine, Entered, Game, Outcome, Stage},
-    model::{Action, AmendFault, Note, OnSave, Refusal, RollDetail, effect::Modifier},
+    engine::{Attempt, Cast, D20Roll, Engine, Entered, Game, Outcome, Stage, TargetResult, Targeting},
+    model::{Action, AmendFault, Fight, Note, OnSave, Refusal, RollDetail, effect::Modifier},
 };
 
 impl Engine {
@@ -31,6 +31,17 @@ impl Engine {
         }
         cast.stage = Stage::Resolved(Box::new(resolution));
         self.catch_up_timers(cast, &before)
+    }
+}
+
+impl Cast {
+    /// The attack roll that the table is to make for a result, as things stand.
+    pub fn attack_roll(&self, fight: &Fight, result: &TargetResult) -> Option<D20Roll> {
+        let action = Some(result.action(self)).filter(|it| it.attack.is_some())?;
+        let (actor, target) = (result.actor.as_ref().and_then(|it| fight.find(it.id)), fight.find(result.target.id)?);
+        let adjustments = &result.adjustments;
+        let attempt = Attempt { fight, action, values: &self.values, actor, target, shared: None, adjustments };
+        Targeting { fight }.game().attack_roll(&attempt)
     }
 }
 

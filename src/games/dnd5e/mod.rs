@@ -198,6 +198,10 @@ impl RollRules for Dnd5e {
         attempts::target_odds(attempt, damage)
     }
 
+    fn attack_roll(&self, attempt: &Attempt) -> Option<D20Roll> {
+        Some(rolls::attack(attempt))
+    }
+
     fn circumstances(&self) -> Topics {
         Topics::default()
     }

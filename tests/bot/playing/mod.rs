@@ -9,6 +9,7 @@ mod intent;
 mod late_answers;
 mod maximums;
 mod newcomers;
+mod opportunities;
 mod shared_turns;
 mod simulating;
 mod suggestions;

@@ -128,19 +128,6 @@ async fn in_3_5_a_step_leaves_time_for_a_full_attack_and_two_do_not() {
 }
 
 #[tokio::test]
-async fn a_monster_that_turns_to_another_group_waits_for_the_opportunity_attack() {
-    let bot = Bot::start().await;
-    bot.play("/fight start monsters:auto\nann: /join name:Ann class:fighter 3\n/add name:Bob side:party hp:900").await;
-    bot.play("/add ogre\n/edit who:ogre tactics:hates Bob\n/group set layout:Ann + Ogre").await;
-    bot.play("/initiative who:Ogre value:99").await;
-    let answer = bot.say("/initiative").await;
-    assert!(answer.text().contains("with Bob (hatred)") && !answer.text().contains("Greatclub"), "{}", answer.text());
-    let card = answer.messages.iter().find(|card| card.text().contains("waits for an opportunity")).unwrap();
-    let told = bot.press("ann", card, "Ann strikes Ogre").await.text();
-    assert!(told.find("Longsword").zip(told.find("Greatclub")).is_some_and(|(hers, its)| hers < its), "{told}");
-}
-
-#[tokio::test]
 async fn the_burning_have_one_button_for_it() {
     let bot = Bot::start().await;
     bot.play("/fight start rules:5e-2024\nann: /join name:Ann class:fighter 3\n/add ogre").await;

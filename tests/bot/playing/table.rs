@@ -362,3 +362,12 @@ async fn what_the_hidden_do_shows_in_no_log_status_or_button() {
     }
     assert_eq!(seen[0], seen[1]);
 }
+
+#[tokio::test]
+async fn real_dice_are_told_what_the_bot_would_have_added() {
+    let bot = Bot::start().await;
+    bot.play("/fight start rolls:table\nann: /join name:Ann class:warlock 5\n/add ogre").await;
+    bot.play("/condition add who:Ann name:blessed").await;
+    let told = bot.say("ann: /cast eldritch blast targets:ogre").await.text();
+    assert!(told.contains("Attack 1 of 2: +1d4 blessed, +4 on a hit (agonizing blast)"), "{told}");
+}

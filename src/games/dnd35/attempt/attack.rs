@@ -171,7 +171,7 @@ pub fn is_flanked(attempt: &Attempt) -> bool {
         }),
         None => {
             let stands = |c: &&Combatant| c.standing.rank == Rank::Front && c.is_able() && !c.hidden;
-            let guards = fight.mates(target).filter(stands).filter(|c| c.side == target.side).count();
+            let guards = attempt.beside_target().filter(stands).filter(|c| c.side == target.side).count();
             friends.filter(stands).count() > guards
         }
     }

@@ -16,6 +16,7 @@ pub fn controls(perspective: Perspective, card: Card, cast: &Cast) -> Card {
     let dots = if action.has_rolled_amount() { "…" } else { "" };
     match (action.attack, action.save) {
         (Some(_), _) => card
+            .lines(what_applies(perspective, cast, first, result))
             .main(format!("Hit on {}{dots}", result.target.name), enter(TableRoll::Hit))
             .button("Miss", enter(TableRoll::Miss)),
         (None, Some(_)) => {
@@ -37,6 +38,22 @@ pub fn controls(perspective: Perspective, card: Card, cast: &Cast) -> Card {
             }
         }
         (None, None) => card.main(format!("Enter the roll{dots}"), enter(TableRoll::Saved(0))),
+    }
+}
+
+/// What the bot would have added to an attack, since the table has to add it by hand.
+fn what_applies(perspective: Perspective, cast: &Cast, at: usize, result: &TargetResult) -> Option<String> {
+    let is_open = result.actor.as_ref().is_none_or(|actor| perspective.viewer.knows(actor));
+    let roll = cast.attack_roll(perspective.fight, result).filter(|_| is_open).unwrap_or_default();
+    let bonuses = roll.on_hit.iter().map(|it| format!("{} on a hit ({})", it.dice, it.label));
+    let bonuses = bonuses.map(|it| if it.starts_with('-') { it } else { format!("+{it}") });
+    let applied = roll.reasons.iter().map(ToString::to_string).chain(bonuses).joined(", ");
+    let count = cast.resolution().map_or(0, |done| done.results.len());
+    // A weapon's blows have a line each.
+    let which = (count > 1 && result.weapon.is_none()).then(|| format!("Attack {} of {count}", at + 1));
+    match (which, applied.is_empty()) {
+        (which, true) => which,
+        (which, false) => Some(format!("{}: {applied}", which.as_deref().unwrap_or("For the next roll"))),
     }
 }
 

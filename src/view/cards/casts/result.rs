@@ -263,7 +263,8 @@ pub fn lines(perspective: Perspective, cast: &Cast, resolution: &Resolution, res
             Some((actor, target)) if actor.is_able() && target.health.life == Life::Up => {
                 "not made, as there was no need"
             }
-            _ => "not made, as one of the two is down",
+            Some((actor, _)) if !actor.is_able() => "not made, as the attacker can't act",
+            _ => "not made, as the target is down",
         };
         return vec![dotted([subject, if resolution.unrolled { dice } else { why.to_owned() }])];
     };

@@ -1,0 +1,73 @@
+//! Opportunity attacks on monsters that the bot plays.
+
+use tussle::sandbox::Message;
+
+use crate::harness::Bot;
+
+/// The card on which the bot waits, once its monsters have begun to leave Ann for Bob.
+async fn leaving(bot: &Bot, settings: &str, class: &str, monsters: &str) -> Message {
+    bot.play(&format!("/fight start monsters:auto {settings}\nann: /join name:Ann class:{class}")).await;
+    bot.play(&format!("/add name:Bob side:party hp:900\n/add name:{monsters} ac:1\n/edit who:foes tactics:hates Bob"))
+        .await;
+    bot.play("/group join who:foes with:Ann\n/initiative who:foes value:99").await;
+    let answer = bot.say("/initiative").await;
+    assert!(answer.text().contains("with Bob (hatred)") && !answer.text().contains(" Bob ·"), "{}", answer.text());
+    answer.messages.into_iter().find(|card| card.text().contains("waits for an opportunity")).unwrap()
+}
+
+#[tokio::test]
+async fn the_blow_comes_before_the_monsters_own() {
+    let bot = Bot::start().await;
+    let card = leaving(&bot, "", "fighter 3", "ogre").await;
+    let told = bot.press("ann", &card, "Ann strikes Ogre").await.text();
+    assert!(told.find("Longsword").zip(told.find("Greatclub")).is_some_and(|(hers, its)| hers < its), "{told}");
+}
+
+#[tokio::test]
+async fn the_fight_goes_on_when_the_blow_kills() {
+    let bot = Bot::start().await;
+    let card = leaving(&bot, "", "fighter 3", "ogre hp:1").await;
+    bot.play("/add name:Wall hp:9").await;
+    let told = bot.press("ann", &card, "Ann strikes Ogre").await.text();
+    assert!(told.contains("→ down") && told.contains("Round 1: "), "{told}");
+}
+
+#[tokio::test]
+async fn the_bot_waits_for_a_smite() {
+    let bot = Bot::start().await;
+    let card = leaving(&bot, "", "paladin 3", "ogre").await;
+    let blow = bot.press("ann", &card, "Ann strikes Ogre").await;
+    assert!(blow.text().contains("The bot waits") && !blow.text().contains("Greatclub"), "{}", blow.text());
+    assert!(bot.press("ann", &blow.messages[0], "Divine Smite").await.text().contains("Greatclub"));
+}
+
+#[tokio::test]
+async fn with_real_dice_it_goes_on_once_the_roll_is_entered() {
+    let bot = Bot::start().await;
+    let card = leaving(&bot, "rolls:table", "fighter 3", "ogre").await;
+    let blow = bot.press("ann", &card, "Ann strikes Ogre").await;
+    assert!(!blow.text().contains("Greatclub"), "{}", blow.text());
+    assert!(bot.press("ann", &blow.messages[0], "Miss").await.text().contains("Greatclub"));
+}
+
+#[tokio::test]
+async fn one_that_was_passed_up_is_not_offered_again() {
+    let bot = Bot::start().await;
+    let card = leaving(&bot, "", "fighter 3", "2 orcs").await;
+    let next = bot.press("ann", &card, "Play on").await;
+    let offers = next.messages[0].buttons().map(|it| it.label.as_str()).filter(|it| it.contains("strikes"));
+    assert_eq!(Vec::from_iter(offers), ["Ann strikes Orc 2"]);
+}
+
+#[tokio::test]
+async fn sneak_attack_goes_by_the_group_that_is_left() {
+    for has_company in [false, true] {
+        let bot = Bot::start().await;
+        let card = leaving(&bot, "", "rogue 3", "ogre").await;
+        if has_company {
+            bot.play("/add name:Cy side:party hp:9\n/group join who:Cy with:Ann").await;
+        }
+        let told = bot.press("ann", &card, "Ann strikes Ogre").await.text();
+        assert!(told.contains("hits **Ogre**") && told.contains("sneak attack") == has_company, "{told}");
+    }
+}
