@@ -8,6 +8,7 @@ use super::{
         casting::aiming::{AimChange, adjust_aim, aim_for_gm, cancel_aim, choose_aim},
         groups::{SetLayout, ask_destination, make_move},
         reactions::{amend_panel, react, roll_due, show_table},
+        resuming,
         turns::Next,
     },
     fight::{
@@ -136,7 +137,7 @@ impl Request for Pressed {
             Press::Enter(cast, first, entry) => enter(session, cast, first, entry, input).await,
             Press::Roll(due, how) => {
                 let reply = roll_due(session, due, how, input).await?;
-                autopilot::resume(session, reply)
+                resuming::after_rolls(session, reply)
             }
 
             Press::Next(round, mark) => Next(Some((round, mark))).handle(session).await,

@@ -13,9 +13,8 @@ use crate::{
     dice::DamageType,
     import::SpellForm,
     lists::{Lean, Sorting},
-    model::{Combatant, Guard, Refusal, Shape, Sheet, Skill, Tactics, key},
+    model::{Combatant, Guard, MULTIATTACK, Refusal, Shape, Sheet, Skill, Tactics, key},
     store::EntryKind,
-    view::cards::actions::MULTIATTACK,
 };
 
 const MOST: usize = 25;

@@ -10,7 +10,7 @@ use super::{
 };
 use crate::{
     dice::Middling,
-    engine::{Amendment, AttackMove, Cast, Counterer, Dice, Engine, Move, Stage, Verdict},
+    engine::{Amendment, AttackMove, Cast, Counterer, Dice, Engine, Move, Stage, TargetResult, Verdict},
     lists::Lean,
     model::{
         CastId, Combatant, CombatantId, Fight, InForce, Life, Side, Viewer,
@@ -137,6 +137,26 @@ impl Autopilot<'_> {
                 self.engine.without_rules().scene.provoked.retain(|pair| *pair != (id, leaver));
             }
         }
+    }
+
+    /// Whether a blow that it has played dropped a person, who has an answer to it.
+    pub(super) fn could_still_stand(&self, id: CombatantId) -> bool {
+        let fight = self.fight();
+        let has_an_answer = |cast: &Cast, at, result: &TargetResult| {
+            let mut own = cast.offered_features(fight, result).filter(|it| it.owner.id == id && may_answer_with(*it));
+            own.any(|it| {
+                let amendment = Amendment::React { by: Some(id), with: it.id().into() };
+                cast.check_amendment(fight, at, &amendment).is_ok() && !cast.is_too_weak(fight, at, it)
+            })
+        };
+        let dropped_it = |cast: &Cast| {
+            let mut results = cast.resolution().into_iter().flat_map(|done| done.results.iter().enumerate());
+            let fell =
+                |result: &TargetResult| result.receipt.health_of(id, fight).is_some_and(|it| it.life != Life::Up);
+            results.any(|(at, result)| fell(result) && has_an_answer(cast, at, result))
+        };
+        fight.find(id).is_some_and(|c| !self.plays(c) && c.health.life != Life::Up)
+            && self.steps.iter().filter_map(|step| step.cast.as_ref()).any(dropped_it)
     }
 
     fn answer_if_it_pays(&mut self, cast: &mut Cast, who: CombatantId, price: Price, answer: impl Fn(&Cast) -> Move) {

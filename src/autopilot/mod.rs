@@ -100,6 +100,8 @@ pub enum Why {
 pub enum Stop {
     /// A person must act.
     Turn,
+    /// The turn is that of a hero whom it has just dropped, and who could still answer that blow.
+    Fallen,
     Saves,
     /// A person may take an opportunity attack, which the end of the turn would rule out.
     Opportunity,
@@ -172,6 +174,9 @@ impl<'a> Autopilot<'a> {
         }
         if self.waits_for_a_person(&members) {
             return Some(Stop::Turn);
+        }
+        if members.iter().any(|id| self.could_still_stand(*id)) {
+            return Some(Stop::Fallen);
         }
         if !was_offered && !self.opportunities_for_people().is_empty() {
             return Some(Stop::Opportunity);

@@ -266,7 +266,8 @@ impl Ability {
         let comes_first = match &kind {
             Kind::Switch(..) => effect.and_then(|it| while_on(owner, it)).is_some_and(helps_its_blows),
             Kind::Aimed(aimed) => aimed.heals_a_target() || aimed.is_a_mark() || aimed.strikes_each_turn(),
-            Kind::Attacks(_) | Kind::AnotherAction(_) => false,
+            Kind::AnotherAction(_) => effect.is_some_and(Effect::is_switched),
+            Kind::Attacks(_) => false,
         };
         let hand = match action.filter(|it| it.wielded.is_some()) {
             Some(weapon) if weapon.weapon_is(WeaponProperty::OffHand) => Hand::Off,

@@ -52,6 +52,7 @@ impl Autopilot<'_> {
     pub(super) fn act(&mut self, id: CombatantId) {
         let Ok(turn) = self.engine.without_rules().turn_mut(id) else { return };
         turn.played = true;
+        let has_attacked = !turn.has_action_left();
         self.estimates.forget_squares(self.engine.fight());
         if self.fight().find(id).is_some_and(|c| c.is(Property::Obeys) && c.can_take_turn()) {
             return self.note(Some((id, Why::UnderOrders)), None, self.engine.events().len());
@@ -82,11 +83,15 @@ impl Autopilot<'_> {
             }
             return;
         }
-        let progress = &mut Progress { has_walked, has_attacked: !has_action, ..Progress::new(repertoire) };
+        let progress = &mut Progress { has_walked, has_attacked, ..Progress::new(repertoire) };
         self.try_to(id, progress, Part::Free, |it| matches!(it.kind, Kind::Switch(..)));
         let prepares = self.has_bonus_action(id) && self.try_to(id, progress, Part::BonusAction, |it| it.comes_first);
         if has_action {
+            let is_quickened = self.gain_an_action(id, progress, true);
             self.take_action(id, progress);
+            if is_quickened && !progress.is_paused && self.fight().find(id).is_some_and(|c| c.turn.has_action_left()) {
+                self.take_action(id, progress);
+            }
         }
         if progress.is_paused {
             return;
@@ -98,18 +103,24 @@ impl Autopilot<'_> {
                 if has_attacked { |_| true } else { |it| !matches!(it.kind, Kind::Attacks(_)) };
             self.try_to(id, progress, Part::BonusAction, wanted);
         }
-        let another = |it: &Ability| if let Kind::AnotherAction(feature) = it.kind { Some(feature) } else { None };
-        let spare = [Part::Free, Part::BonusAction]
-            .into_iter()
-            .flat_map(|part| progress.repertoire.of_part(part))
-            .find_map(another);
-        if let Some(feature) = spare.filter(|_| has_attacked)
-            && self.plan(id, progress.repertoire.of_part(Part::Action), |_| true).is_some()
-            && self.play(Move::Activate { who: vec![id], feature }, id, Why::MostHarm).is_ok()
-        {
-            self.refresh(id, progress);
+        if has_attacked && self.gain_an_action(id, progress, false) {
             self.take_action(id, progress);
         }
+    }
+
+    /// Uses a feature that gives it a second action: one that is used `ahead` of a spell, or one that follows its blows.
+    fn gain_an_action(&mut self, id: CombatantId, progress: &mut Progress, ahead: bool) -> bool {
+        let repertoire = progress.repertoire.clone();
+        let bonus_actions = if self.has_bonus_action(id) { repertoire.of_part(Part::BonusAction) } else { &[] };
+        let mut ready = repertoire.of_part(Part::Free).iter().chain(bonus_actions).filter(|it| it.comes_first == ahead);
+        let another = |it: &Ability| if let Kind::AnotherAction(feature) = it.kind { Some(feature) } else { None };
+        let Some(feature) = ready.find_map(another) else { return false };
+        let best =
+            self.plan(id, repertoire.of_part(Part::Action), |it| !(progress.has_spent_a_slot && it.takes_a_slot()));
+        let is_used = best.is_some_and(|plan| !ahead || plan.ability.takes_a_slot())
+            && self.play(Move::Activate { who: vec![id], feature }, id, Why::MostHarm).is_ok();
+        self.refresh(id, progress);
+        is_used
     }
 
     fn has_bonus_action(&self, id: CombatantId) -> bool {

@@ -13,7 +13,7 @@ use crate::{
     games::Tag,
     lists::Lean,
     model::{
-        Action, Combatant, FeatureId, Fight,
+        Action, Combatant, FeatureId, Fight, MULTIATTACK,
         effect::{Consequence, Cost},
     },
 };
@@ -33,7 +33,9 @@ pub fn unplayed(fight: &Fight, owner: &Combatant) -> Vec<String> {
     let ends_with_the_gm = owner.sheet.actions.iter().filter(|it| has_a_note(owner, it) && !names.contains(&it.name));
     names.extend(ends_with_the_gm.map(|action| part_of(&action.name)).gather());
     let manual = owner.sheet.manual.keys();
-    names.extend(manual.map(|name| if owner.sheet.action(name).is_some() { part_of(name) } else { name.clone() }));
+    let is_played =
+        |name: &str| owner.sheet.action(name).is_some() || name == MULTIATTACK && !owner.sheet.multiattack.is_empty();
+    names.extend(manual.map(|name| if is_played(name) { part_of(name) } else { name.clone() }));
     names.into_iter().unique().gather()
 }
 
@@ -62,7 +64,8 @@ fn if_unused(fight: &Fight, owner: &Combatant, ready: Move) -> Option<String> {
             // A gaze may be a trait that is played, and an action for those whom the trait misses.
             let is_also_a_trait = action.feature.is_none()
                 && owner.feature(FeatureId::of(&action.name)).is_some_and(|it| !it.effect.spell);
-            (action.has_effect() && !is_used).then(|| if is_also_a_trait { part_of(&action.name) } else { action.name })
+            let matters = action.has_effect() || action.level > Some(0) && action.gm.is_some();
+            (matters && !is_used).then(|| if is_also_a_trait { part_of(&action.name) } else { action.name })
         }
         Move::Activate { feature, .. } => {
             let effect = owner.feature(feature.id)?.effect;

@@ -36,7 +36,7 @@ pub use creature::{
     build::{Build, ClassLevel, Training},
     digest::Digest,
     save::{Save, parse_saves},
-    sheet::{ArmorWeight, Beneath, MAX_HP, Sheet, Size},
+    sheet::{ArmorWeight, Beneath, MAX_HP, MULTIATTACK, Sheet, Size},
     skill::{Skill, Test},
     speed::{STEP, Speed},
     tactics::Tactics,

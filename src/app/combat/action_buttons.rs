@@ -11,14 +11,11 @@ use crate::{
     engine::{Aiming, AttackMove, Move, is_legal, legal_actions},
     games::Tag,
     lists::Lean,
-    model::{Action, Combatant, CombatantId, FeatureId, Fight, Life, Refusal, Viewer, name_mark},
+    model::{Action, Combatant, CombatantId, FeatureId, Fight, Life, MULTIATTACK, Refusal, Viewer, name_mark},
     refuse,
     view::{
         Card,
-        cards::{
-            actions::{self, MULTIATTACK},
-            status,
-        },
+        cards::{actions, status},
     },
 };
 

@@ -4,7 +4,7 @@ use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 use strum::{Display, EnumIter, EnumString};
 
-use super::autopilot;
+use super::resuming;
 use crate::{
     app::{
         Answer, Request, Session,
@@ -14,12 +14,12 @@ use crate::{
     dice::Expr,
     engine::{AttackMove, Move, TypedWeapon, WeaponChoice, legal_actions},
     lists::{Lean, ListSet, Sorting},
-    model::{Combatant, CombatantId, Life, Obstacle, Refusal, key},
+    model::{Combatant, CombatantId, Life, MULTIATTACK, Obstacle, Refusal, key},
     refuse,
+    view::cards::actions,
 };
 
 pub use crate::engine::WeaponStyle;
-pub(crate) use crate::view::cards::actions::{self, MULTIATTACK};
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -102,7 +102,7 @@ pub(crate) fn weapon_choice(attacker: &Combatant, name: Option<String>) -> Resul
 pub(crate) fn play_attack(session: &mut Session, attack: AttackMove) -> Answer {
     let cast = session.play_cast(Move::Attack(Box::new(attack)))?;
     let resume =
-        if autopilot::awaits(session.fight(), &cast) { autopilot::resume_after_opportunity } else { autopilot::resume };
+        if resuming::awaits(session.fight(), &cast) { resuming::after_opportunity } else { resuming::after_rolls };
     let reply = session.record_cast(cast)?;
     resume(session, reply)
 }

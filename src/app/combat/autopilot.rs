@@ -4,13 +4,13 @@ use itertools::Itertools;
 
 use crate::{
     app::{Answer, Reply, Request, Session, session::record::turn_of},
-    autopilot::{Autopilot, Charge, Estimates, Step, Stop, would_strike},
-    engine::{Cast, Targeting},
+    autopilot::{Autopilot, Charge, Estimates, Step, Stop},
+    engine::Cast,
     lists::Lean,
-    model::{Combatant, CombatantId, Fight, Monsters, Refusal, Viewer},
+    model::{Combatant, CombatantId, Monsters, Refusal, Viewer},
     refuse,
     view::{
-        Card, Press, Tone,
+        Tone,
         cards::{autopilot, casts::result, turn},
     },
 };
@@ -120,59 +120,6 @@ pub(crate) fn take_opportunities(session: &mut Session) -> Answer<()> {
     Ok(())
 }
 
-/// Plays on after a reply, if that gave the last of the rolls that the bot had stopped for.
-pub(crate) fn resume(session: &mut Session, reply: Reply) -> Answer {
-    match session.before.as_deref().is_some_and(asks_of_people) && can_go_on(session) {
-        true => play_on_after(session, reply),
-        false => Ok(reply),
-    }
-}
-
-/// Whether a cast is an opportunity attack of this turn, which the bot may have stopped for.
-pub(crate) fn awaits(fight: &Fight, cast: &Cast) -> bool {
-    let mut results = cast.resolution().into_iter().flat_map(|done| &done.results);
-    results.any(|it| it.adjustments.opportunity) && fight.end_of_turn_with(cast.id).is_none()
-}
-
-/// Plays on once such an attack is whole. A smite or a stun on it must come before the blows of the one who left.
-pub(crate) fn resume_after_opportunity(session: &mut Session, reply: Reply) -> Answer {
-    let offers =
-        |is_it: fn(&Press) -> bool| reply.card().is_some_and(|it| it.buttons.iter().any(|it| is_it(&it.press)));
-    if !can_go_on(session) || offers(|it| matches!(it, Press::Enter(..))) {
-        return Ok(reply);
-    }
-    let has_yet_to_act = session.fight().each_acting(Viewer::Table).any(|c| !c.turn.played && c.can_take_turn());
-    if has_yet_to_act && offers(|it| matches!(it, Press::Answer(..))) {
-        let card = Card::default().line("The bot waits, in case anyone adds to that blow.");
-        let card = turn::play_button(card, session.perspective(false), "Play on");
-        return Ok(reply.followed_by(Some(card)));
-    }
-    play_on_after(session, reply)
-}
-
-fn asks_of_people(fight: &Fight) -> bool {
-    let mut opportunities = Targeting { fight }.open_opportunities();
-    !fight.scene.waiting_saves.is_empty()
-        || fight.all().any(|c| !c.owed.is_empty())
-        || opportunities.any(|(attacker, leaver)| !attacker.runs_itself() && would_strike(attacker, leaver))
-}
-
-/// Whether the turn is the bot's, and it has nothing more to wait for.
-fn can_go_on(session: &Session) -> bool {
-    let fight = session.fight();
-    let members = fight.scene.order.now().into_iter().flat_map(|turn| &turn.members);
-    let mut members = members.filter_map(|id| fight.find(*id)).filter(|c| !c.hidden);
-    members.any(|c| c.turn.played || c.turn.walked || is_on(session) && c.runs_itself() && !c.is_dead())
-        && !asks_of_people(fight)
-}
-
-fn play_on_after(session: &mut Session, mut reply: Reply) -> Answer {
-    session.begin_another_step();
-    let played = play_on(session, false)?.map_or_else(|| session.record_turn_if_new(), |it| Ok(Some(it)))?;
-    reply.more.extend(played.into_iter().flat_map(Reply::into_cards));
-    Ok(reply)
-}
-
 fn fly<T>(
     session: &mut Session,
     named: Vec<CombatantId>,
@@ -194,7 +141,7 @@ fn record(session: &mut Session, steps: Vec<Step>, stop: Stop) -> Answer {
     let perspective = session.perspective(false);
     let asking = casts().map(|cast| result::card(perspective, cast)).filter(|card| !card.pings.is_empty());
     reply.more.splice(..0, asking);
-    if stop != Stop::Turn {
+    if !matches!(stop, Stop::Turn | Stop::Fallen) {
         reply.more.retain(|card| card.tone != Tone::Turn || card.private);
     } else if reply.more.iter().all(|card| card.tone != Tone::Turn || card.private) {
         reply.more.push(turn::card(perspective, &[]));

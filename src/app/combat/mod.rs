@@ -9,5 +9,6 @@ pub mod checks;
 pub mod features;
 pub mod groups;
 pub mod reactions;
+pub(crate) mod resuming;
 pub mod turns;
 pub mod upkeep;

@@ -1,7 +1,10 @@
 //! Undo, redo and the log.
 
 use crate::{
-    app::{Answer, Reply, Request, Session, maps::board::load_map, roster::characters::remember_heroes},
+    app::{
+        Answer, Reply, Request, Session, combat::resuming::is_paused, maps::board::load_map,
+        roster::characters::remember_heroes,
+    },
     engine::Cast,
     lists::{Lean, ListMap},
     model::{Change, Refusal, StepId, Viewer},
@@ -129,8 +132,12 @@ pub(crate) async fn bring_back(session: &mut Session, action: Step) -> Answer {
     } else {
         reversal_card(session, "Redone", &actions)
     };
+    let is_paused = is_paused(session.fight());
+    let card = if is_paused { autopilot::ask_for_opportunities(session.perspective(false), card) } else { card };
     let card = card.button("Undo", Press::Undo(*id));
-    Ok(Reply { more: session.aftermath(&card, &restored), ..card.into() })
+    let mut more = session.aftermath(&card, &restored);
+    more.retain(|card| !is_paused || card.tone != Tone::Turn);
+    Ok(Reply { more, ..card.into() })
 }
 
 /// The GM button.

@@ -4,14 +4,18 @@ use std::collections::HashSet;
 
 use super::Session;
 use crate::{
-    app::{Answer, Reply, combat::autopilot, roster::characters::remember_heroes},
+    app::{
+        Answer, Reply,
+        combat::{autopilot, resuming},
+        roster::characters::remember_heroes,
+    },
     engine::Cast,
     lists::Lean,
     model::{Change, CombatantId, Event, EventKind, Fight, Viewer},
     store::{Reverse, StepSummary, Write},
     view::{
         Card, Perspective, Press, Tone, WaitingRoll,
-        cards::{casts::result, turn},
+        cards::{autopilot::waiting, casts::result, turn},
     },
 };
 
@@ -168,7 +172,9 @@ impl Session {
         // The bot stopped as the fight was decided, and the table needs the button that has it play on.
         let is_open_again = autopilot::is_on(self) && before.outcome().is_some() && self.fight().outcome().is_none();
         let is_new = |now| Some(now) != turn_of(&before) || is_open_again;
-        if self.in_fight() && !told && turn_of(self.fight()).is_some_and(is_new) {
+        if is_open_again && turn_of(self.fight()) == turn_of(&before) && resuming::can_go_on(self) {
+            cards.push(waiting(perspective, "The fight is open again."));
+        } else if self.in_fight() && !told && turn_of(self.fight()).is_some_and(is_new) {
             cards.push(turn::card(perspective, &[]));
         }
         for debtor in perspective.living() {

@@ -50,11 +50,13 @@ impl Chooser<'_, '_> {
             } else {
                 Stake::Nothing
             };
+            // What bursts out round it takes in the enemies beside it before any others.
+            let is_at_hand = action.follows_caster() && seen.is_beside && stake == Stake::Foe;
             Candidate {
                 id: seen.it.id,
                 group: seen.it.group.filter(|_| hits_everyone),
                 stake,
-                harm: (gain * 1000.0) as i64,
+                harm: (gain * 1000.0) as i64 + if is_at_hand { i64::from(i32::MAX) } else { 0 },
             }
         };
         let crowd = || {

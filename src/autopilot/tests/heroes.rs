@@ -217,3 +217,20 @@ fn a_healer_who_is_held_touches_nobody_in_another_group() {
         assert_eq!(test.groups().contains("Bob"), heals, "{told}");
     }
 }
+
+#[test]
+fn a_sorcerer_quickens_a_spell_and_adds_a_cantrip() {
+    let test = TestFight::new().with("Ann", 1, Side::Party, hero(GameId::Dnd5e, "Sorcerer 9")).monsters(1, "Treant");
+    let mut test = test.ordered("Ann, Treant");
+    let told = play(&mut test, 1);
+    assert_eq!(told.iter().filter(|it| it.contains(" on Treant")).count(), 2, "{told:?}");
+    assert_eq!((test.uses_left("Ann", "Sorcery Points"), test.get("Ann").spent.slots.iter().sum::<u8>()), (7, 1));
+}
+
+#[test]
+fn no_off_hand_attack_follows_an_action_that_was_no_attack() {
+    let test = TestFight::under(GameId::Dnd2024).with("Ann", 1, Side::Party, hero(GameId::Dnd2024, "Rogue 1"));
+    let mut test = test.monsters(1, "Ogre").grouped("Ann + Ogre").ordered("Ann, Ogre");
+    test.give_condition("Ann", "burning");
+    assert_eq!(play(&mut test, 1), ["Ann: (to be rid of it)"]);
+}

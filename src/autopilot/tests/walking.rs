@@ -272,3 +272,20 @@ fn it_steps_out_of_an_enemys_aura() {
     play(&mut test, 1);
     assert!(!test.fight.scene.zones[0].inside.contains(&test.id("Scout")));
 }
+
+#[test]
+fn one_with_no_attack_does_not_close_in() {
+    let test = TestFight::under(GameId::Dnd35).heroes("Ann", DUMMY).monsters(1, "Ogre").ordered("Ann, Ogre");
+    let mut test = on_an_open_map(test, &[("Ann", "B2"), ("Ogre", "R2")]);
+    play(&mut test, 1);
+    assert_eq!(test.get("Ann").at.unwrap().square.to_string(), "B2");
+}
+
+#[test]
+fn it_does_not_step_out_of_an_aura_only_to_strike_its_owner() {
+    let test = TestFight::new().with("Ann", 1, Side::Party, hero(GameId::Dnd5e, "Cleric 5")).monsters(1, "Owlbear");
+    let mut test = test.ordered("Owlbear, Ann");
+    test.cast("Ann", "Spirit Guardians", "Owlbear", &[]);
+    let told = play(&mut test, 1);
+    assert!(told[0].contains("on Ann"), "{told:?}");
+}

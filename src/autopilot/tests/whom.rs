@@ -212,3 +212,12 @@ fn attacks_that_are_left_over_stay_in_its_group() {
     let told = play(&mut test, 1).concat();
     assert!(told.contains("on Ann (attacks left over)") && !told.contains("Cy"), "{told}");
 }
+
+#[test]
+fn what_bursts_out_round_it_takes_in_its_own_group_first() {
+    let burst = "{ name = 'Burst', area = { shape = 'emanation', size = 10 }, damage = '9 fire' }";
+    let test = TestFight::new().heroes("Ann", "hp = 3").heroes("Bob, Cy", DUMMY);
+    let test = test.foes("It", &format!("hp = 50, actions = [{burst}]")).grouped("Ann + It");
+    let told = play(&mut test.ordered("It, Ann, Bob, Cy"), 1);
+    assert!(told[0].contains("Ann") && told[0].ends_with("(catches 2)"), "{told:?}");
+}

@@ -17,7 +17,8 @@ use crate::{
     grid::{Door, Feet, Space},
     lists::Lean,
     model::{
-        Action, AttackKind, Combatant, CombatantId, CreatureType, Fight, Rank, Save, Speed, Tactics, effect::Property,
+        Action, AttackKind, Combatant, CombatantId, CreatureType, Fight, Rank, Save, Speed, Tactics, Zone,
+        effect::Property,
     },
 };
 
@@ -41,6 +42,9 @@ impl Autopilot<'_> {
         }
         if let Some(route) = self.fight().find(id).and_then(|it| route_out_of_harm(self.fight(), it, speed)) {
             return self.follow(id, route, Why::OutOfHarm);
+        }
+        if repertoire.of_part(Part::Action).is_empty() {
+            return false;
         }
         let from_here = self.plan(id, repertoire.of_part(Part::Action), |_| true);
         let (fight, estimates) = (self.engine.fight(), &mut *self.estimates);
@@ -91,7 +95,9 @@ impl Autopilot<'_> {
     pub(super) fn step_out_of_harm(&mut self, id: CombatantId) -> bool {
         let (fight, targeting) = (self.fight(), self.engine.targeting());
         let should_leave = |it: &Combatant| {
-            fight.areas_round(id).any(|zone| targeting.threatens(zone, it))
+            // Its blow will take it out of an aura, or else straight back in.
+            let stays_in = |zone: &Zone| zone.follows_caster() && would_rather_strike(it);
+            fight.areas_round(id).any(|zone| targeting.threatens(zone, it) && !stays_in(zone))
                 && !fight.is_openly_threatened(it)
                 && it.carrier().is_none()
         };
@@ -115,10 +121,11 @@ impl Autopilot<'_> {
 
     /// With nobody in reach, comes forward or walks a second time. Returns whether it moved.
     pub(super) fn close_in(&mut self, id: CombatantId) -> bool {
+        let is_armed = self.repertoire(id).is_some_and(|it| !it.of_part(Part::Action).is_empty());
         let Some((speed, actor)) = self.speed(id).zip(self.fight().find(id)) else { return false };
         if self.fight().has_map() {
             let to_a_door = || route_to_a_door(self.fight(), actor, speed)?.1;
-            let route = route_to_an_enemy(self.fight(), actor, speed).or_else(to_a_door);
+            let route = route_to_an_enemy(self.fight(), actor, speed).or_else(to_a_door).filter(|_| is_armed);
             route.is_some_and(|route| self.follow(id, route, Why::Dashes))
         } else {
             actor.standing.rank != Rank::Front && self.go(id, Destination::Rank(Rank::Front, None), Why::ClosesIn)
@@ -193,13 +200,17 @@ fn shooting_range(it: &Combatant) -> Option<Feet> {
     ranges.max().map(|feet| feet.clamp(0, 600) as Feet)
 }
 
-/// To a square from which it can fight on or, unless the area would follow it, to the nearest that is safe.
+/// To a square from which it can fight on or, if that does any good, to the nearest that is safe.
 fn route_out_of_harm(fight: &Fight, actor: &Combatant, speed: Speed) -> Option<Route> {
     let router = (!fight.scene.zones.is_empty()).then(|| Router::new(fight, actor, speed))??;
     let can_be_left = router.stands_in_harm()?;
-    let fighting_on =
-        route_to_an_enemy(fight, actor, speed).filter(|it| router.ends_safely(it) && (it.arrives || can_be_left));
-    fighting_on.or_else(|| can_be_left.then(|| router.out_of_harm())?)
+    let to_an_enemy = route_to_an_enemy(fight, actor, speed);
+    // It would only have to come straight back in.
+    let fights_inside = would_rather_strike(actor)
+        && !router.stands_in_deadly_harm()
+        && (fight.is_openly_threatened(actor) || to_an_enemy.as_ref().is_some_and(|it| it.arrives));
+    let fighting_on = to_an_enemy.filter(|it| router.ends_safely(it) && (it.arrives || can_be_left && !fights_inside));
+    fighting_on.or_else(|| (can_be_left && !fights_inside).then(|| router.out_of_harm())?)
 }
 
 fn route_to_an_enemy(fight: &Fight, actor: &Combatant, speed: Speed) -> Option<Route> {

@@ -91,6 +91,10 @@ impl<'a> Router<'a> {
         self.hazards.iter().filter(|hazard| hazard.holds_the_mover).map(|hazard| !hazard.is_an_aura).max()
     }
 
+    pub fn stands_in_deadly_harm(&self) -> bool {
+        self.hazards.iter().any(|hazard| hazard.holds_the_mover && hazard.would_drop_the_mover)
+    }
+
     /// To the nearest square outside the harmful areas.
     pub fn out_of_harm(&self) -> Option<Route> {
         self.towards(&[self.from], Nearness::Beyond(0)).filter(|route| self.ends_safely(route))

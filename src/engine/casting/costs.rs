@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use crate::{
     engine::{Cast, Engine},
+    games::Tag,
     lists::Distinct,
     model::{
         Combatant, CombatantId, EventKind, Refusal,
@@ -23,6 +24,11 @@ impl Engine {
             caster.is_out_of_turn(action.spends.as_deref().or(feature.and_then(|it| it.effect.spends.as_ref())));
         let has_own_cost = feature.is_some_and(|it| it.effect.cost.is_some() || !action.is_spell());
         self.note_cost(id, action.cost.or(Some(Cost::Action)).filter(|_| !is_out_of_turn && !has_own_cost))?;
+        if action.tagged(Tag::ReplacesAnAttack)
+            && let Some(weapon) = self.fight.get(id)?.melee_weapon().cloned()
+        {
+            self.count_attacks(id, &weapon, 1)?;
+        }
         if action.concentration && cast.values.repeats.is_none() {
             self.end_concentration(id);
             self.settle_fully()?;

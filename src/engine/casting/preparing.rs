@@ -157,7 +157,7 @@ impl Targeting<'_> {
     }
 
     /// Whether a spell that follows its target is still held, with nobody left standing under it.
-    fn has_lost_its_mark(self, caster: &Combatant, action: &Action) -> bool {
+    pub fn has_lost_its_mark(self, caster: &Combatant, action: &Action) -> bool {
         let bears = |cast, c: &Combatant| {
             c.health.life == Life::Up && c.conditions.iter().any(|it| it.cause == Cause::Concentration(cast))
         };

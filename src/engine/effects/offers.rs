@@ -152,7 +152,7 @@ impl Cast {
             (Occurrence::IsHit, is_target && hit),
             (Occurrence::IsMissed, is_target && missed),
             (Occurrence::IsAttacked, is_target && (hit || missed)),
-            (Occurrence::IsDamaged, is_target && damaged),
+            (Occurrence::IsDamaged, is_target && !is_actor && damaged),
         ];
         let has_someone = match answering_blows(fight, feature.owner, feature.effect, result) {
             Some((victim, weapons)) => all_reach(fight, feature.owner, victim, &weapons),

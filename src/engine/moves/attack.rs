@@ -66,7 +66,7 @@ impl Engine {
         for idle in attack.attackers.iter().filter(|id| singles.iter().all(|single| single.attacker != **id)) {
             self.tell(*idle, EventKind::HeldBack);
         }
-        own().try_for_each(|own| self.note_attacks(own, &attack.with, by))?;
+        own().try_for_each(|own| self.pay_for_attacks(&own[0], &attack.with, by))?;
         let (game, has_turns) = (self.game(), self.fight.has_turns());
         for stance in attack.situation.iter().filter(|_| has_turns).filter_map(|it| game.stance(it)) {
             for id in own().map(|own| own[0].attacker) {
@@ -77,12 +77,42 @@ impl Engine {
                 )?;
             }
         }
-        self.attack(by.user, singles, attack.situation, attack.extra)
+        let cast = self.attack(by.user, singles, attack.situation, attack.extra)?;
+        if let Some(done) = cast.resolution().filter(|_| !matches!(attack.with, WeaponChoice::Feature(_))) {
+            for own in done.results.chunk_by(|a, b| a.actor == b.actor) {
+                // A blow that was not made, as its target had fallen, is left for another.
+                let made =
+                    own.iter().filter(|it| it.action(&cast).cost.is_none() && (done.unrolled || it.outcome.is_some()));
+                if let Some(attacker) = &own[0].actor {
+                    self.count_attacks(attacker.id, own[0].action(&cast), made.count())?;
+                }
+            }
+        }
+        Ok(cast)
+    }
+
+    /// Counts attacks with a weapon towards the Attack action, if they are part of one.
+    pub(in crate::engine) fn count_attacks(
+        &mut self,
+        id: CombatantId,
+        weapon: &Action,
+        made: usize,
+    ) -> Result<(), Refusal> {
+        let Some(attacker) = self.fight.find(id).filter(|_| weapon.cost.is_none() && self.fight.is_turn_of(id)) else {
+            return Ok(());
+        };
+        let made = usize::from(attacker.turn.attacks) + made;
+        let is_unfinished = made < self.targeting().attack_count(attacker, weapon) as usize;
+        let attacks = if is_unfinished { made as u8 } else { 0 };
+        if attacks != attacker.turn.attacks {
+            self.fight.turn_mut(id)?.attacks = attacks;
+        }
+        Ok(())
     }
 
     /// Pays for the feature that the attacks come from, or shows the part of the turn that they take.
-    fn note_attacks(&mut self, own: &[SingleAttack], with: &WeaponChoice, by: Authority) -> Result<(), Refusal> {
-        let (id, first) = (own[0].attacker, &own[0].weapon);
+    fn pay_for_attacks(&mut self, first: &SingleAttack, with: &WeaponChoice, by: Authority) -> Result<(), Refusal> {
+        let (id, first) = (first.attacker, &first.weapon);
         let (attacker, is_its_turn) = (self.fight.get(id)?, self.fight.is_turn_of(id));
         match (with, first.cost) {
             (WeaponChoice::Feature(feature), _) => {
@@ -99,13 +129,7 @@ impl Engine {
                 self.use_feature(id, (*feature).into())
             }
             _ if attacker.is_out_of_turn(first.spends.as_deref()) => Ok(()),
-            (_, None) if is_its_turn => {
-                let made =
-                    u32::from(attacker.turn.attacks) + own.iter().filter(|it| it.weapon.cost.is_none()).count() as u32;
-                let count = self.targeting().attack_count(attacker, first);
-                self.fight.turn_mut(id)?.attacks = if made < count { made as u8 } else { 0 };
-                self.note_cost(id, Some(Cost::Action))
-            }
+            (_, None) if is_its_turn => self.note_cost(id, Some(Cost::Action)),
             (_, cost) => self.note_cost(id, if is_its_turn { cost } else { Some(Cost::Reaction) }),
         }
     }

@@ -32,12 +32,14 @@ impl Engine {
         let mut results = Vec::with_capacity(count);
         for (after, id) in (0..).zip(targets).cycle().take(count) {
             let target = self.fight.get(*id)?;
-            let adjustments = Adjustments {
+            let mut adjustments = Adjustments {
                 place: TargetOrder { after, others },
                 sightline: self.targeting().sightline_of(cast, target),
                 protected: protection.filter(|_| protected.contains(id)),
                 ..self.adjustments_for(target)
             };
+            // A player who chooses to make a check, as to hide, is making it.
+            adjustments.waiting &= !(cast.action.asks_for_check() && cast.caster_id() == Some(*id));
             results.push(TargetResult::new(cast.caster.clone(), self.fight.who(target), adjustments));
         }
         Ok(results)

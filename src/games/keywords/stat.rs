@@ -159,6 +159,9 @@ impl StatName {
 }
 
 impl Stat {
+    /// With these, “resistance” names a number and no defence, as in `spell resistance 18`.
+    pub const RESISTANCES: [&str; 4] = ["legendary", "spell", "magic", "turn"];
+
     /// A sheet is read before its game is known, so this goes by the name and the form of the value.
     pub fn read(name: &str, value: &str) -> Stat {
         fn list<T: std::str::FromStr>(value: &str) -> Option<Vec<T>> {

@@ -18,6 +18,8 @@ use crate::{
 };
 
 pub const MAX_HP: u32 = 99_999;
+/// What a sheet's routine of attacks is called.
+pub const MULTIATTACK: &str = "Multiattack";
 
 /// A creature's numbers and abilities. Like monsters share one, so wounds and spent uses are kept elsewhere.
 #[skip_serializing_none]

@@ -203,8 +203,7 @@ impl Trait {
                 "nonmagical" | "non-magical" => magical = Some(false),
                 "magical" => magical = Some(true),
                 "to" | "damage" => {}
-                // `spell resistance 18` is a stat.
-                "legendary" | "spell" | "magic" | "turn" => return None,
+                _ if Stat::RESISTANCES.contains(&word) => return None,
                 _ => match word.parse::<u16>() {
                     Ok(number) => points = Some(number.into()),
                     Err(_) => rest.push(word),

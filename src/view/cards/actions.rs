@@ -7,7 +7,7 @@ use crate::{
     games::Tag,
     lists::{Lean, Sorting},
     model::{
-        AttackKind, Combatant, CombatantId, Fight, Life, Sheet, Viewer, WeaponProperty,
+        AttackKind, Combatant, CombatantId, Fight, Life, MULTIATTACK, Sheet, Viewer, WeaponProperty,
         effect::{Property, Refill},
         name_mark,
     },
@@ -16,8 +16,6 @@ use crate::{
         wording::spell::dotted,
     },
 };
-
-pub const MULTIATTACK: &str = "Multiattack";
 
 /// Three rows, less End turn, Undo and GM. The two menus take the others.
 pub const MOST_BUTTONS: usize = 12;
@@ -59,9 +57,10 @@ pub fn add(mut card: Card, perspective: Perspective, band: &[&Combatant], room: 
         card = card.line(small(tappable("Use /attack or /cast once, and it becomes a button here.")));
     } else if perspective.fight.has_map()
         && sheet.weapons().next().is_some()
-        && !moves.iter().any(|it| matches!(it, Move::Attack(_)))
+        && !offers.iter().any(|offer| offer.place < Place::Menu && is_an_attack(leader, &moves, offer))
     {
-        card = card.line(small(tappable("No enemy is in reach or range. /move brings the attacks as buttons.")));
+        let lack = if moves.iter().any(|it| matches!(it, Move::Attack(_))) { "reach" } else { "reach or range" };
+        card = card.line(small(tappable(format!("No enemy is in {lack}. /move brings the attacks as buttons."))));
     }
     let spells = spell_choices(&offers);
     let is_open = perspective.knows(leader);
@@ -120,6 +119,21 @@ pub fn attack_buttons(perspective: Perspective) -> Vec<Button> {
         .map(|offer| offer.button)
         .take(MOST_BUTTONS)
         .gather()
+}
+
+/// The buttons for the features that whoever's turn it is can switch on.
+pub fn switch_buttons(perspective: Perspective) -> Vec<Button> {
+    let Some(TurnOffers { leader, mut moves, .. }) =
+        TurnOffers::of(perspective, &perspective.fight.acting(Viewer::Table))
+    else {
+        return Vec::new();
+    };
+    moves.retain(|it| matches!(it, Move::Activate { .. }));
+    offers(perspective, leader, &moves).into_iter().filter(|it| it.place == Place::Feature).map(|it| it.button).gather()
+}
+
+fn is_an_attack(actor: &Combatant, moves: &[Move], offer: &Offer) -> bool {
+    moves.iter().any(|it| matches!(it, Move::Attack(_)) && name_of(actor, it) == Some(&offer.name))
 }
 
 /// The name of the action or the feature that a move uses.
@@ -239,7 +253,7 @@ fn describe(perspective: Perspective, leader: &Combatant, chosen: &Move, name: &
         }
         (None, Some(_)) => (Place::Attack, left),
         (None, None) if name == MULTIATTACK => (Place::Attack, left),
-        (None, None) if is_repeatable(leader, chosen) && perspective.knows(leader) => {
+        (None, None) if is_repeatable(perspective.fight, leader, chosen) && perspective.knows(leader) => {
             (Place::Feature, " again".to_owned())
         }
         (None, None) => {
@@ -249,9 +263,11 @@ fn describe(perspective: Perspective, leader: &Combatant, chosen: &Move, name: &
 }
 
 /// Whether it is a spell that its caster still holds, and can use again for no slot.
-fn is_repeatable(caster: &Combatant, chosen: &Move) -> bool {
+fn is_repeatable(fight: &Fight, caster: &Combatant, chosen: &Move) -> bool {
     let Move::Use(aiming) = chosen else { return false };
-    aiming.intent.action.tagged(Tag::Again) && caster.sustains(&aiming.intent.action.name).is_some()
+    let spell = &aiming.intent.action;
+    spell.tagged(Tag::Again) && caster.sustains(&spell.name).is_some()
+        || Targeting { fight }.has_lost_its_mark(caster, spell)
 }
 
 /// The private menu of the forms that a feature lets its owner take.

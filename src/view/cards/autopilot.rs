@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use crate::{
     autopilot::{Step, Stop, Why},
-    engine::{Cast, Occasion, legal_amendments},
+    engine::{Cast, Occasion, TargetResult, legal_amendments},
     lists::{Lean, Sorting},
     model::{Combatant, CombatantId, Event, EventKind, Life, Side},
     view::{
@@ -32,11 +32,18 @@ pub fn card(perspective: Perspective, steps: &[Step], events: &[Event], stop: St
     let card = reactions(perspective, card, &casts.gather());
     match stop {
         Stop::Saves | Stop::Rounds => turn::play_button(card, perspective, "Play on"),
-        Stop::Opportunity => {
-            turn::play_button(turn::opportunity_buttons(card, perspective.fight, &[]), perspective, "Play on")
-        }
-        Stop::Turn | Stop::Decided(_) => card,
+        Stop::Opportunity => ask_for_opportunities(perspective, card),
+        Stop::Turn | Stop::Fallen | Stop::Decided(_) => card,
     }
+}
+
+/// A line that says why the bot is not playing, and the button that has it go on.
+pub fn waiting(perspective: Perspective, why: &str) -> Card {
+    turn::play_button(Card::default().line(why), perspective, "Play on")
+}
+
+pub fn ask_for_opportunities(perspective: Perspective, card: Card) -> Card {
+    turn::play_button(turn::opportunity_buttons(card, perspective.fight, &[]), perspective, "Play on")
 }
 
 fn lines(perspective: Perspective, step: &Step, events: &[Event]) -> Vec<String> {
@@ -48,7 +55,7 @@ fn lines(perspective: Perspective, step: &Step, events: &[Event]) -> Vec<String>
     };
     let mut told = Vec::new();
     if let Some((cast, resolution)) = step.cast.as_ref().and_then(|cast| Some((cast, cast.resolution()?))) {
-        let seen = resolution.results.iter().filter(|it| perspective.sees(&it.target) && it.outcome.is_some());
+        let seen = resolution.results.iter().filter(|it| perspective.sees(&it.target) && was_made(it));
         if cast.occasion != Occasion::Attack && (step.choice.is_some() || result::concerns(perspective, cast)) {
             let card = result::card(perspective, cast);
             told.extend([card.title].into_iter().chain(card.lines));
@@ -82,6 +89,10 @@ fn lines(perspective: Perspective, step: &Step, events: &[Event]) -> Vec<String>
     told
 }
 
+fn was_made(blow: &TargetResult) -> bool {
+    blow.outcome.as_ref().is_some_and(|it| !it.was_not_for_its_target())
+}
+
 fn ending(perspective: Perspective, stop: Stop) -> Option<String> {
     let may_rise = |c: &&Combatant| c.side == Side::Foes && c.may_rise() && c.health.life != Life::Up;
     let is_up = |side| perspective.living().any(|c| c.side == side && c.health.life == Life::Up && !c.hidden);
@@ -101,6 +112,7 @@ fn ending(perspective: Perspective, stop: Stop) -> Option<String> {
         Stop::Decided(None | Some(Side::Foes)) if is_up(Side::Party) => {
             "Nobody in the party can fight on. The GM says what comes of it."
         }
+        Stop::Fallen => "It waits, as a reaction could still keep the next hero on their feet.",
         Stop::Saves => "It waits for the players' rolls.",
         Stop::Opportunity => "It waits for an opportunity attack.",
         Stop::Decided(Some(Side::Party)) => "No foe in sight is left standing. /fight end sums the fight up.",

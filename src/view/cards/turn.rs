@@ -142,6 +142,12 @@ pub fn follow(mut card: Card, before: &Fight, perspective: Perspective, has_move
             let has_attacks = hero.turn.has_action_left();
             card.buttons
                 .extend(has_attacks.then(|| actions::attack_buttons(perspective)).into_iter().flatten().take(room));
+            if before.find(hero.id).is_some_and(|then| then.conditions.len() < hero.conditions.len()) {
+                let old = actions::switch_buttons(Perspective { fight: before, ..perspective });
+                let is_new = |button: &Button| old.iter().all(|it| it.press != button.press);
+                let room = (actions::MOST_BUTTONS + 5).saturating_sub(card.buttons.len());
+                card.buttons.extend(actions::switch_buttons(perspective).into_iter().filter(is_new).take(room));
+            }
             card.lines(status::used(hero).map(|used| small(format!("{} has {used}.", hero.name))))
                 .button("End turn", Press::Next(fight.scene.order.round, mark(turn)))
         }

@@ -82,8 +82,8 @@ async fn a_fight_that_a_reaction_opens_again_can_be_played_on() {
     bot.play("/initiative who:Ann value:99\n/initiative").await;
     let round = bot.say("ann: /next").await.messages.remove(0);
     let countered = bot.press("ann", &round, "Counterspell").await;
-    let turn = countered.messages.iter().find(|card| card.buttons().any(|button| button.label == "Play turn"));
-    assert!(!is_refusal(&bot.press("ann", turn.expect("a turn card"), "Play turn").await));
+    let open = countered.messages.iter().find(|card| card.text().contains("open again")).expect("a card that says so");
+    assert!(bot.press("ann", open, "Play on").await.text().contains("Round 2: Ann"));
 }
 
 #[tokio::test]

@@ -3,6 +3,7 @@
 mod adding;
 mod countering;
 mod evenings;
+mod following_up;
 mod gazes;
 mod holds;
 mod intent;

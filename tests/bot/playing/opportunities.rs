@@ -71,3 +71,13 @@ async fn sneak_attack_goes_by_the_group_that_is_left() {
         assert!(told.contains("hits **Ogre**") && told.contains("sneak attack") == has_company, "{told}");
     }
 }
+
+#[tokio::test]
+async fn redo_brings_the_wait_back() {
+    let bot = Bot::start().await;
+    leaving(&bot, "", "fighter 3", "ogre").await;
+    bot.play("/undo").await;
+    let redone = bot.say("/redo").await;
+    assert_eq!(redone.messages.len(), 1, "{}", redone.text());
+    assert!(bot.press("ann", &redone.messages[0], "Ann strikes Ogre").await.text().contains("Greatclub"));
+}

@@ -89,9 +89,10 @@ impl Referee {
             self.tally.commands.extend(self.commands.iter().find(|name| line.starts_with(*name)).cloned());
         }
         if offers(&answer, |press| matches!(press, Press::Undo(_))) {
-            // The first step between fights starts from the saved characters, which an imported fight may lag behind.
+            // The first step between fights starts from the saved characters, which an import or a deletion sets apart.
             let follows_the_end = std::mem::replace(&mut self.has_just_ended, answer.text().contains("· over"));
-            let lags = follows_the_end && self.log.iter().any(|entry| entry.contains(": /fight import"));
+            let lags = follows_the_end
+                && self.log.iter().any(|it| it.contains(": /fight import") || it.contains(": /library delete"));
             if !lags {
                 // After the last roll that it waited for, the bot plays on in a step of its own.
                 let presses = answer.messages.iter().flat_map(Message::buttons).map(meaning);

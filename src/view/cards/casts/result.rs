@@ -263,7 +263,7 @@ pub fn lines(perspective: Perspective, cast: &Cast, resolution: &Resolution, res
             Some((actor, target)) if actor.is_able() && target.health.life == Life::Up => {
                 "not made, as there was no need"
             }
-            Some((actor, _)) if !actor.is_able() => "not made, as the attacker can't act",
+            Some((_, target)) if target.health.life == Life::Up => "not made, as the attacker can't act",
             _ => "not made, as the target is down",
         };
         return vec![dotted([subject, if resolution.unrolled { dice } else { why.to_owned() }])];
@@ -285,6 +285,7 @@ pub fn lines(perspective: Perspective, cast: &Cast, resolution: &Resolution, res
         Verdict::Passed => ("✓", format!("{subject} saves")),
         Verdict::Unaffected if weapon.is_some() => ("○", struck("has no effect on", "unaffected")),
         Verdict::Unaffected => ("○", format!("{subject} is unaffected")),
+        Verdict::Waiting if result.action(cast).asks_for_check() => ("…", format!("{subject} has a check to roll")),
         Verdict::Waiting => ("…", format!("{subject} has a save to roll")),
     };
     // What follows from an effect is told after the effect's name, and not as part of the blow.

@@ -1,0 +1,67 @@
+//! When the bot plays on by itself, after it has stopped for the players.
+
+use super::autopilot::{is_on, play_on};
+use crate::{
+    app::{Answer, Reply, Session},
+    autopilot::would_strike,
+    engine::{Cast, Targeting},
+    model::{Fight, Viewer},
+    view::{Press, cards::autopilot::waiting},
+};
+
+/// Plays on after a reply, if that gave the last of the rolls that the bot had stopped for.
+pub(crate) fn after_rolls(session: &mut Session, reply: Reply) -> Answer {
+    match session.before.as_deref().is_some_and(asks_of_people) && can_go_on(session) {
+        true => play_on_after(session, reply),
+        false => Ok(reply),
+    }
+}
+
+/// Whether a cast is an opportunity attack of this turn, which the bot may have stopped for.
+pub(crate) fn awaits(fight: &Fight, cast: &Cast) -> bool {
+    let mut results = cast.resolution().into_iter().flat_map(|done| &done.results);
+    results.any(|it| it.adjustments.opportunity) && fight.end_of_turn_with(cast.id).is_none()
+}
+
+/// Plays on once such an attack is whole. A smite or a stun on it must come before the blows of the one who left.
+pub(crate) fn after_opportunity(session: &mut Session, reply: Reply) -> Answer {
+    let offers =
+        |is_it: fn(&Press) -> bool| reply.card().is_some_and(|it| it.buttons.iter().any(|it| is_it(&it.press)));
+    if !can_go_on(session) || offers(|it| matches!(it, Press::Enter(..))) {
+        return Ok(reply);
+    }
+    let has_yet_to_act = session.fight().each_acting(Viewer::Table).any(|c| !c.turn.played && c.can_take_turn());
+    if has_yet_to_act && offers(|it| matches!(it, Press::Answer(..))) {
+        let card = waiting(session.perspective(false), "The bot waits, in case anyone adds to that blow.");
+        return Ok(reply.followed_by(Some(card)));
+    }
+    play_on_after(session, reply)
+}
+
+/// Whether it has stopped in the middle of a turn for an opportunity attack.
+pub(crate) fn is_paused(fight: &Fight) -> bool {
+    fight.each_acting(Viewer::Table).any(|c| c.turn.walked && !c.turn.played) && asks_of_people(fight)
+}
+
+fn asks_of_people(fight: &Fight) -> bool {
+    let mut opportunities = Targeting { fight }.open_opportunities();
+    !fight.scene.waiting_saves.is_empty()
+        || fight.all().any(|c| !c.owed.is_empty())
+        || opportunities.any(|(attacker, leaver)| !attacker.runs_itself() && would_strike(attacker, leaver))
+}
+
+/// Whether the turn is the bot's, and it has nothing more to wait for.
+pub(crate) fn can_go_on(session: &Session) -> bool {
+    let fight = session.fight();
+    let members = fight.scene.order.now().into_iter().flat_map(|turn| &turn.members);
+    let mut members = members.filter_map(|id| fight.find(*id)).filter(|c| !c.hidden);
+    members.any(|c| c.turn.played || c.turn.walked || is_on(session) && c.runs_itself() && !c.is_dead())
+        && !asks_of_people(fight)
+}
+
+fn play_on_after(session: &mut Session, mut reply: Reply) -> Answer {
+    session.begin_another_step();
+    let played = play_on(session, false)?.map_or_else(|| session.record_turn_if_new(), |it| Ok(Some(it)))?;
+    reply.more.extend(played.into_iter().flat_map(Reply::into_cards));
+    Ok(reply)
+}
