@@ -151,7 +151,7 @@ impl Request for Pressed {
             Press::AttackOn(attacker, mark, target) => strike(session, attacker, mark, target),
             Press::TakeForm(who, mark) => take_form(session, who, mark, first.unwrap_or_default()).await,
             Press::Escape(who) => escape(session, who),
-            Press::Opportunity(attacker, leaver) => take_opportunity(session, attacker, leaver),
+            Press::Opportunity(attacker, leaver) => take_opportunity(session, attacker, leaver).await,
             Press::Legendary(creature) => list_legendary(session, creature),
             Press::Trait(who, feature) => correct_trait(session, who, feature).await,
             Press::More(leader) => use_marked(session, leader, first.unwrap_or_default()).await,

@@ -28,11 +28,12 @@ pub struct Surroundings<'a> {
     pub topics: Topics,
 }
 
-/// Whether the actor holds anyone inside it, and anyone outside.
+/// Whom the actor holds, as far as any filter asks.
 #[derive(Clone, Copy, Default, PartialEq, Hash)]
 pub struct Holds {
+    anyone: bool,
     inside: bool,
-    outside: bool,
+    struggling: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -68,7 +69,9 @@ impl<'a> Surroundings<'a> {
             let (is_beside, is_an_enemy) = (it.shares_a_group_with(actor), it.side.opposes(actor.side));
             is_threatened |= is_beside && is_an_enemy && it.is_able();
             if it.is_held_by(actor.id) {
-                *if it.carrier().is_some() { &mut holds.inside } else { &mut holds.outside } = true;
+                holds.anyone = true;
+                holds.inside |= it.carrier().is_some();
+                holds.struggling |= it.carrier().is_none() && it.health.life == Life::Up;
             }
             if it.side == actor.side && it.id != actor.id && it.health.life == Life::Up {
                 it.group.into_iter().for_each(|group| flanked.add(group));

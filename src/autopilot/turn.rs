@@ -35,6 +35,13 @@ pub(super) struct Progress {
     pub is_paused: bool,
 }
 
+/// When a feature that gives a second action is used.
+#[derive(PartialEq)]
+enum Gained {
+    BeforeASpell,
+    AfterItsBlows,
+}
+
 impl Progress {
     fn new(repertoire: Arc<Repertoire>) -> Progress {
         Progress {
@@ -71,7 +78,9 @@ impl Autopilot<'_> {
         if has_walked && self.pauses_for_opportunity(id, &offered) {
             return;
         }
-        if (has_walked || has_stood_up) && self.fight().find(id).is_some_and(|c| c.is(Property::SingleAction)) {
+        // Without a map, joining a group is part of the blow.
+        let has_moved = has_stood_up || has_walked && (!turn.walked || self.fight().has_map());
+        if has_moved && self.fight().find(id).is_some_and(|c| c.is(Property::SingleAction)) {
             return;
         }
         let Some(repertoire) = self.repertoire(id) else { return };
@@ -83,11 +92,16 @@ impl Autopilot<'_> {
             }
             return;
         }
-        let progress = &mut Progress { has_walked, has_attacked, ..Progress::new(repertoire) };
+        let progress = &mut Progress {
+            has_walked,
+            has_attacked,
+            has_spent_a_slot: turn.spent_a_slot,
+            ..Progress::new(repertoire)
+        };
         self.try_to(id, progress, Part::Free, |it| matches!(it.kind, Kind::Switch(..)));
         let prepares = self.has_bonus_action(id) && self.try_to(id, progress, Part::BonusAction, |it| it.comes_first);
         if has_action {
-            let is_quickened = self.gain_an_action(id, progress, true);
+            let is_quickened = self.gain_an_action(id, progress, Gained::BeforeASpell);
             self.take_action(id, progress);
             if is_quickened && !progress.is_paused && self.fight().find(id).is_some_and(|c| c.turn.has_action_left()) {
                 self.take_action(id, progress);
@@ -103,13 +117,14 @@ impl Autopilot<'_> {
                 if has_attacked { |_| true } else { |it| !matches!(it.kind, Kind::Attacks(_)) };
             self.try_to(id, progress, Part::BonusAction, wanted);
         }
-        if has_attacked && self.gain_an_action(id, progress, false) {
+        if has_attacked && self.gain_an_action(id, progress, Gained::AfterItsBlows) {
             self.take_action(id, progress);
         }
     }
 
-    /// Uses a feature that gives it a second action: one that is used `ahead` of a spell, or one that follows its blows.
-    fn gain_an_action(&mut self, id: CombatantId, progress: &mut Progress, ahead: bool) -> bool {
+    /// Uses a feature that gives it a second action, if it has a use for one.
+    fn gain_an_action(&mut self, id: CombatantId, progress: &mut Progress, when: Gained) -> bool {
+        let ahead = when == Gained::BeforeASpell;
         let repertoire = progress.repertoire.clone();
         let bonus_actions = if self.has_bonus_action(id) { repertoire.of_part(Part::BonusAction) } else { &[] };
         let mut ready = repertoire.of_part(Part::Free).iter().chain(bonus_actions).filter(|it| it.comes_first == ahead);
@@ -205,6 +220,10 @@ impl Autopilot<'_> {
             let repertoire = progress.repertoire.clone();
             let best = self.plan(id, repertoire.of_part(Part::Action), |_| true);
             if best.is_some_and(|plan| plan.ability.is_multiattack() || plan.ability.opens_multiattack()) {
+                let blows = self.plan(id, repertoire.of_part(Part::Action), Ability::is_multiattack);
+                if blows.is_some_and(|plan| self.break_away(id, &plan, progress)) && self.is_stopped(id, progress) {
+                    return true;
+                }
                 let has_opened = self.try_to(id, progress, Part::Action, Ability::opens_multiattack);
                 return self.try_to(id, progress, Part::Action, Ability::is_multiattack) || has_opened;
             }

@@ -85,12 +85,8 @@ impl Autopilot<'_> {
         if is_wasted {
             return false;
         }
-        let offered = self.opportunities_for_people();
-        if part == Part::Action && !progress.has_walked && self.break_away(id, &plan) {
-            (progress.has_walked, progress.is_paused) = (true, self.pauses_for_opportunity(id, &offered));
-            self.refresh(id, progress);
-            let is_stopped = progress.is_paused || !self.fight().find(id).is_some_and(Combatant::can_take_turn);
-            return is_stopped || self.try_to(id, progress, part, wanted);
+        if part == Part::Action && self.break_away(id, &plan, progress) {
+            return self.is_stopped(id, progress) || self.try_to(id, progress, part, wanted);
         }
         progress.has_spent_a_slot |= plan.ability.takes_a_slot();
         progress.has_full_hands |= plan.ability.hand == Hand::Full;

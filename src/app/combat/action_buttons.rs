@@ -150,16 +150,18 @@ pub(crate) fn strike(session: &mut Session, attacker: CombatantId, mark: u32, ta
         return Err(Refusal::Gone.into());
     }
     let (attackers, targets) = (session.naming(vec![attacker]), session.naming(vec![target]));
-    play_attack(session, AttackMove { attackers, targets, in_order: true, with, ..AttackMove::default() })
+    let attack = AttackMove { attackers, targets, in_order: true, with, ..AttackMove::default() };
+    let cast = session.play_cast(Move::Attack(Box::new(attack)))?;
+    session.record_cast(cast)
 }
 
-pub(crate) fn take_opportunity(session: &mut Session, attacker: CombatantId, leaver: CombatantId) -> Answer {
+pub(crate) async fn take_opportunity(session: &mut Session, attacker: CombatantId, leaver: CombatantId) -> Answer {
     session.need_own(&[attacker])?;
     if !session.engine.targeting().is_opportunity(attacker, leaver) {
         refuse!("That opportunity has been taken, or has passed. /attack makes any other attack.");
     }
     session.named.extend([attacker, leaver]);
-    play_attack(session, AttackMove::of_opportunity(attacker, leaver))
+    play_attack(session, AttackMove::of_opportunity(attacker, leaver)).await
 }
 
 pub(crate) fn list_legendary(session: &mut Session, id: CombatantId) -> Answer {

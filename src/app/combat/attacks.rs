@@ -84,7 +84,7 @@ impl Request for Attack {
             extra: self.extra.as_deref().map(Expr::parse_damage).transpose()?,
             situation: session.engine.game().vocabulary().situation(&circumstances)?,
         };
-        play_attack(session, attack)
+        play_attack(session, attack).await
     }
 }
 
@@ -99,12 +99,14 @@ pub(crate) fn weapon_choice(attacker: &Combatant, name: Option<String>) -> Resul
     })
 }
 
-pub(crate) fn play_attack(session: &mut Session, attack: AttackMove) -> Answer {
+/// For an attack that may be an opportunity attack.
+pub(crate) async fn play_attack(session: &mut Session, attack: AttackMove) -> Answer {
     let cast = session.play_cast(Move::Attack(Box::new(attack)))?;
-    let resume =
-        if resuming::awaits(session.fight(), &cast) { resuming::after_opportunity } else { resuming::after_rolls };
-    let reply = session.record_cast(cast)?;
-    resume(session, reply)
+    let (awaited, reply) = (resuming::awaited(session.fight(), &cast), session.record_cast(cast)?);
+    match awaited {
+        Some(_) => resuming::after_opportunity(session, reply, awaited).await,
+        None => resuming::after_rolls(session, reply),
+    }
 }
 
 /// Asks whom to attack, of those whom any of the band can: enemies first, and the nearest before the rest.

@@ -77,9 +77,9 @@ pub(crate) async fn answer(session: &mut Session, cast: Cast, at: usize, by: Com
     session.need_own(&[by])?;
     session.named.push(by);
     let note = session.fight().get(by)?.feature(with.id).map(|it| it.title().to_owned()).unwrap_or_default();
-    let is_awaited = resuming::awaits(session.fight(), &cast);
+    let awaited = resuming::awaited(session.fight(), &cast);
     let reply = play_reaction(session, cast, at, Amendment::React { by: Some(by), with }, &note).await?;
-    if is_awaited { resuming::after_opportunity(session, reply) } else { Ok(reply) }
+    resuming::after_opportunity(session, reply, awaited).await
 }
 
 /// Without `by`, it is the table's word, and costs nobody anything.
@@ -158,9 +158,9 @@ pub(crate) async fn enter(session: &mut Session, id: CastId, first: usize, entry
     };
     let results = entries.iter().map(|(at, _)| *at).collect_vec();
     let cast = session.play_cast(Move::Enter { cast: Box::new(was.clone()), entries })?;
-    let is_awaited = resuming::awaits(session.fight(), &cast);
+    let awaited = resuming::awaited(session.fight(), &cast);
     let reply = record_amended(session, was, cast, &results[..1], "", &[])?;
-    if is_awaited { resuming::after_opportunity(session, reply) } else { Ok(reply) }
+    resuming::after_opportunity(session, reply, awaited).await
 }
 
 /// A roll that was left to a player.

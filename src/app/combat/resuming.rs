@@ -1,12 +1,19 @@
 //! When the bot plays on by itself, after it has stopped for the players.
 
-use super::autopilot::{is_on, play_on};
+use super::{
+    amending::latest_casts,
+    autopilot::{is_on, play_on},
+};
 use crate::{
     app::{Answer, Reply, Session},
     autopilot::would_strike,
     engine::{Cast, Targeting},
-    model::{Fight, Viewer},
-    view::{Press, cards::autopilot::waiting},
+    lists::Lean,
+    model::{CastId, Fight, Viewer},
+    view::{
+        Press,
+        cards::{autopilot::waiting, casts::result},
+    },
 };
 
 /// Plays on after a reply, if that gave the last of the rolls that the bot had stopped for.
@@ -17,25 +24,30 @@ pub(crate) fn after_rolls(session: &mut Session, reply: Reply) -> Answer {
     }
 }
 
-/// Whether a cast is an opportunity attack of this turn, which the bot may have stopped for.
-pub(crate) fn awaits(fight: &Fight, cast: &Cast) -> bool {
+/// A cast's id, if it is an opportunity attack of this turn, which the bot may have stopped for.
+pub(crate) fn awaited(fight: &Fight, cast: &Cast) -> Option<CastId> {
     let mut results = cast.resolution().into_iter().flat_map(|done| &done.results);
-    results.any(|it| it.adjustments.opportunity) && fight.end_of_turn_with(cast.id).is_none()
+    (results.any(|it| it.adjustments.opportunity) && fight.end_of_turn_with(cast.id).is_none()).then_some(cast.id)
 }
 
-/// Plays on once such an attack is whole. A smite or a stun on it must come before the blows of the one who left.
-pub(crate) fn after_opportunity(session: &mut Session, reply: Reply) -> Answer {
-    let offers =
-        |is_it: fn(&Press) -> bool| reply.card().is_some_and(|it| it.buttons.iter().any(|it| is_it(&it.press)));
-    if !can_go_on(session) || offers(|it| matches!(it, Press::Enter(..))) {
+/// Plays on after the reply about such an attack, once no card of one asks for more. A smite or a stun must come
+/// before the blows of the one who left.
+pub(crate) async fn after_opportunity(session: &mut Session, reply: Reply, attack: Option<CastId>) -> Answer {
+    if attack.is_none() || !can_go_on(session) {
         return Ok(reply);
     }
+    let (casts, perspective) = (latest_casts(session).await?, session.perspective(false));
+    let others = casts.iter().filter(|it| awaited(session.fight(), it).is_some_and(|id| Some(id) != attack));
+    let cards = others.map(|cast| result::card(perspective, cast)).chain(reply.card().cloned());
+    let offered = cards.flat_map(|card| card.buttons).map(|button| button.press).gather();
     let has_yet_to_act = session.fight().each_acting(Viewer::Table).any(|c| !c.turn.played && c.can_take_turn());
-    if has_yet_to_act && offers(|it| matches!(it, Press::Answer(..))) {
-        let card = waiting(session.perspective(false), "The bot waits, in case anyone adds to that blow.");
-        return Ok(reply.followed_by(Some(card)));
+    if offered.iter().any(|it| matches!(it, Press::Enter(..))) {
+        Ok(reply)
+    } else if has_yet_to_act && offered.iter().any(|it| matches!(it, Press::Answer(..))) {
+        Ok(reply.followed_by(Some(waiting(perspective, "The bot waits, in case anyone adds to a blow."))))
+    } else {
+        play_on_after(session, reply)
     }
-    play_on_after(session, reply)
 }
 
 /// Whether it has stopped in the middle of a turn for an opportunity attack.

@@ -13,7 +13,7 @@ use crate::{
         Estimates, Why,
         estimates::{
             Case,
-            worth::{self, HORIZON, Worth},
+            worth::{self, HORIZON, LEAST_WORTH, Worth},
         },
         repertoire::{Ability, Aimed, Kind},
         surroundings::{Seen, Surroundings, has_one_enemy_left},
@@ -27,8 +27,6 @@ use crate::{
 
 /// Harm to a friend counts for more than the same harm to an enemy.
 const FRIENDLY_FIRE: f64 = 2.0;
-/// Anything that is worth less is not worth doing.
-const LEAST_WORTH: f64 = 0.01;
 /// A smaller chance to drop someone does not draw the cunning to them.
 const LIKELY: f64 = 0.25;
 /// An area is worth waking a sleeper for at this chance to drop them.

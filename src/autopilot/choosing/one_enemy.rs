@@ -12,6 +12,7 @@ use crate::{
         repertoire::{Ability, Kind},
         surroundings::{Seen, Surroundings},
         using::keeps_concentrating,
+        walking::leaving::would_provoke,
     },
     dice::Roller,
     engine::Targets,
@@ -33,7 +34,8 @@ struct AttackChoice<'r> {
 impl Chooser<'_, '_> {
     pub(super) fn on_one_enemy<'r>(&mut self, abilities: &[&'r Ability]) -> Option<Plan<'r>> {
         // It can't pause for an opportunity attack in the middle of its action, so by then it would rather stay.
-        let stays = self.surroundings.is_threatened && self.surroundings.actor.turn.used.has(Cost::Action);
+        let Surroundings { fight, actor, .. } = *self.surroundings;
+        let stays = actor.turn.used.has(Cost::Action) && would_provoke(fight, actor);
         let beside = stays.then(|| self.on_one_of(abilities, |seen| seen.is_beside && !seen.is_best_left_alone));
         beside
             .flatten()

@@ -19,6 +19,8 @@ use crate::{
     model::{CombatantId, Viewer},
 };
 
+const ABOVE_ANY_HARM: i64 = 1 << 32;
+
 impl Chooser<'_, '_> {
     /// The best legal aim of an ability that takes several targets, or helps.
     pub(super) fn spread<'r>(&mut self, ability: &'r Ability, aimed: &Aimed, count: u32) -> Option<Plan<'r>> {
@@ -56,7 +58,7 @@ impl Chooser<'_, '_> {
                 id: seen.it.id,
                 group: seen.it.group.filter(|_| hits_everyone),
                 stake,
-                harm: (gain * 1000.0) as i64 + if is_at_hand { i64::from(i32::MAX) } else { 0 },
+                harm: (gain * 1000.0) as i64 + if is_at_hand { ABOVE_ANY_HARM } else { 0 },
             }
         };
         let crowd = || {

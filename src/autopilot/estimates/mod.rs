@@ -8,7 +8,7 @@ use std::{borrow::Cow, sync::Arc};
 
 use foldhash::HashMap;
 
-use self::worth::{Use, Worth};
+use self::worth::{LEAST_WORTH, Use, Worth};
 use super::{
     repertoire::{Ability, Answers, Kind, Repertoire},
     surroundings::{Seen, Surroundings},
@@ -120,6 +120,13 @@ impl Estimates {
         let is_guessed = knowledge::must_guess(fight, actor, target);
         let health = if is_guessed { knowledge::guessed_health(target, &sheet) } else { target.health };
         Cow::Owned(Combatant { sheet, health, ..target.clone() })
+    }
+
+    /// Whether any of an actor's weapons would harm a target, were it in reach.
+    pub(super) fn could_harm(&mut self, fight: &Fight, actor: &Combatant, target: &Combatant) -> bool {
+        let (target, values) = (&*self.as_known(fight, actor, target), &CastValues::default());
+        let blow = Use { fight, actor, target, threat: 0.0, values, sightline: None };
+        actor.sheet.weapons().any(|weapon| blow.harm(weapon).harm > LEAST_WORTH)
     }
 
     /// Whether anyone could ever answer a move that they have no part in.

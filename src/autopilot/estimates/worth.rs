@@ -18,6 +18,8 @@ use crate::{
 
 /// How long a fight is expected to go on, in rounds.
 pub const HORIZON: f64 = 3.0;
+/// Anything that is worth less is not worth doing.
+pub const LEAST_WORTH: f64 = 0.01;
 /// The share of attacks that land, where no target is known.
 const USUAL_CHANCE: f64 = 0.6;
 /// In hit points. It is enough for a weapon to be used where there is nothing better.

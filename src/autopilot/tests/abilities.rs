@@ -234,3 +234,13 @@ fn a_spell_that_is_only_a_legendary_action_is_not_cast_on_its_turn() {
         |it: &&repertoire::Ability| matches!(&it.kind, repertoire::Kind::Aimed(it) if it.action.name == "Fear");
     assert_eq!(repertoire.all().filter(is_fear).map(|it| it.part).collect_vec(), [repertoire::Part::AfterAnothersTurn]);
 }
+
+#[test]
+fn it_fights_on_once_the_one_in_its_jaws_is_down() {
+    let test = TestFight::new().heroes("Ann, Bob", DUMMY).monsters(1, "Crocodile");
+    let mut test = test.ordered("Crocodile, Ann, Bob");
+    test.attack("Crocodile", "Bite", "Ann", &[15, 1]);
+    test.change("Ann", "-500", &[]);
+    test.edit("Crocodile").turn = Default::default();
+    assert!(play(&mut test, 1)[0].contains("Bite on Bob"));
+}

@@ -289,3 +289,20 @@ fn it_does_not_step_out_of_an_aura_only_to_strike_its_owner() {
     let told = play(&mut test, 1);
     assert!(told[0].contains("on Ann"), "{told:?}");
 }
+
+#[test]
+fn it_leaves_an_enemy_whom_it_cannot_harm_for_one_whom_it_can() {
+    let test = TestFight::new().heroes("Ann", "hp = 500, traits = 'immune bludgeoning'").heroes("Bob", DUMMY);
+    let test = test.monsters(1, "Zombie").ordered("Zombie, Ann, Bob");
+    let mut test = on_an_open_map(test, &[("Ann", "B2"), ("Zombie", "C2"), ("Bob", "G2")]);
+    test.edit("Ann").history.damage_met.push(crate::dice::DamageType::Bludgeoning);
+    assert_eq!(play(&mut test, 1), ["Zombie: (closes in)", "Zombie: Slam on Bob (nearest)"]);
+}
+
+#[test]
+fn a_dragon_turns_to_its_enemy_before_it_opens_its_multiattack() {
+    let mut test = drawn_away("Adult Red Dragon", 1);
+    test.edit("Adult Red Dragon").spent.actions.insert("Fire Breath".into());
+    let told = play(&mut test, 1);
+    assert!(told[0].ends_with("(hatred)") && told.concat().contains("Bite + Claw on Bob"), "{told:?}");
+}

@@ -204,7 +204,8 @@ fn a_long_shot_does_not_draw_it_from_the_enemy_upon_it() {
 
 #[test]
 fn attacks_that_are_left_over_stay_in_its_group() {
-    let test = TestFight::new().heroes("Ann, Bob, Cy", DUMMY).monsters(1, "Troll").grouped("Ann + Bob + Troll");
+    let armed = format!("{DUMMY}, actions = [{{ name = 'Rod', attack = 'melee', reach = 5, damage = '1 force' }}]");
+    let test = TestFight::new().heroes("Ann, Bob, Cy", &armed).monsters(1, "Troll").grouped("Ann + Bob + Troll");
     let mut test = with_tactics(test.ordered("Troll, Ann, Bob, Cy"), "Troll", "cunning");
     for who in ["Bob", "Cy"] {
         test.edit(who).health.hp = 1;

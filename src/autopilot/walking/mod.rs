@@ -1,11 +1,11 @@
 //! Getting to where there is something to do: the front rank or, on a map, the nearest enemy.
 
-mod leaving;
+pub(super) mod leaving;
 pub(super) mod route;
 
 use self::route::{Nearness, Route, Router};
 use super::{
-    Autopilot, Why,
+    Autopilot, Estimates, Why,
     choosing::{Plan, favour},
     estimates::worth::mean,
     repertoire::{Ability, Kind, Part, Repertoire},
@@ -74,6 +74,11 @@ impl Autopilot<'_> {
             .flatten();
         if let Some(route) = route_to_an_enemy(fight, actor, speed) {
             return is_worth_it(&route) && self.follow(id, route, Why::ClosesIn);
+        }
+        if from_here.is_none()
+            && let Some(route) = route_to_a_softer_enemy(fight, estimates, actor, speed)
+        {
+            return self.follow(id, route, Why::ClosesIn);
         }
         let to_a_shot = to_shoot.and_then(|feet| route_within(fight, actor, speed, Nearness::Range(feet)));
         wants_to_pass && self.open_a_door(id, speed)
@@ -214,9 +219,21 @@ fn route_out_of_harm(fight: &Fight, actor: &Combatant, speed: Speed) -> Option<R
 }
 
 fn route_to_an_enemy(fight: &Fight, actor: &Combatant, speed: Speed) -> Option<Route> {
+    route_within(fight, actor, speed, fighting_distance(actor))
+}
+
+/// Past those whom its weapons can't harm.
+fn route_to_a_softer_enemy(fight: &Fight, estimates: &mut Estimates, actor: &Combatant, speed: Speed) -> Option<Route> {
+    let surroundings = Surroundings::of(fight, actor);
+    let goals = surroundings.enemies().filter(|seen| seen.is_up && estimates.could_harm(fight, actor, seen.it));
+    Router::new(fight, actor, speed)?
+        .towards(&goals.filter_map(|seen| seen.it.space()).gather(), fighting_distance(actor))
+}
+
+fn fighting_distance(actor: &Combatant) -> Nearness {
     let reach = actor.sheet.multiattack_weapons().chain(actor.melee_weapon()).filter_map(|it| it.reach).min();
     let range = Nearness::Range(shooting_range(actor).unwrap_or(USUAL_RANGE));
-    route_within(fight, actor, speed, reach.filter(|_| would_rather_strike(actor)).map_or(range, Nearness::Reach))
+    reach.filter(|_| would_rather_strike(actor)).map_or(range, Nearness::Reach)
 }
 
 /// To whomever its tactics favour, if there is a way, and else to any enemy who stands.

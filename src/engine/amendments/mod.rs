@@ -174,8 +174,16 @@ impl Engine {
         has_new_triggers: bool,
     ) -> Result<(), Refusal> {
         let old: Vec<TargetResult> = again.iter().map(|at| resolution.results[*at].clone()).collect();
-        let later = self.gained_since(&old);
-        self.without_conditions(&later, |engine| engine.replace_results(cast, resolution, again, old, has_new_triggers))
+        let (later, were_made) = (self.gained_since(&old), old.iter().map(|it| it.outcome.is_some()).gather());
+        self.without_conditions(&later, |engine| {
+            engine.replace_results(cast, resolution, again, old, has_new_triggers)
+        })?;
+        for (result, was_made) in again.iter().map(|at| &resolution.results[*at]).zip(were_made) {
+            if result.outcome.is_some() != was_made {
+                self.recount_attack(cast, result)?;
+            }
+        }
+        Ok(())
     }
 
     fn replace_results(

@@ -22,12 +22,11 @@ impl Engine {
         let feature = action.feature.and_then(|usage| caster.feature(usage.id));
         let is_out_of_turn =
             caster.is_out_of_turn(action.spends.as_deref().or(feature.and_then(|it| it.effect.spends.as_ref())));
+        let is_an_attack = action.tagged(Tag::ReplacesAnAttack) && caster.turn.has_action_left();
         let has_own_cost = feature.is_some_and(|it| it.effect.cost.is_some() || !action.is_spell());
         self.note_cost(id, action.cost.or(Some(Cost::Action)).filter(|_| !is_out_of_turn && !has_own_cost))?;
-        if action.tagged(Tag::ReplacesAnAttack)
-            && let Some(weapon) = self.fight.get(id)?.melee_weapon().cloned()
-        {
-            self.count_attacks(id, &weapon, 1)?;
+        if is_an_attack {
+            self.count_one_attack(id)?;
         }
         if action.concentration && cast.values.repeats.is_none() {
             self.end_concentration(id);

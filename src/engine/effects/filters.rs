@@ -5,8 +5,8 @@ use crate::{
     engine::{Advantage, RollContext},
     games::Tag,
     model::{
-        Action, AttackKind, Combatant, CombatantId, InForce, Progress, Save, Test,
-        effect::{Effect, Filter, Filters, Variable},
+        Action, AttackKind, Combatant, CombatantId, InForce, Life, Progress, Save, Test,
+        effect::{Effect, Filter, Filters, Property, Variable},
     },
 };
 
@@ -96,7 +96,7 @@ impl RollContext<'_> {
             Filter::Grappling => self.fight.living().any(|held| held.is_held_by(from.owner.id)),
             Filter::GrapplingAnother => other(&|other| {
                 let is_in_its_grip = |c: &Combatant| c.is_held_by(from.owner.id) && c.carrier().is_none();
-                !is_in_its_grip(other) && self.fight.living().any(is_in_its_grip)
+                !is_in_its_grip(other) && self.fight.living().any(|c| is_in_its_grip(c) && c.health.life == Life::Up)
             }),
             Filter::Full => self.fight.living().any(|held| held.carrier() == Some(from.owner.id)),
             Filter::WithAnAlly => self.fight.all().any(|c| c.id != bearer.id && c.side == bearer.side && c.is_able()),
@@ -105,7 +105,10 @@ impl RollContext<'_> {
             Filter::OnAnother => other(&|other| other.id != bearer.id),
             Filter::Other(state) => other(&|other| state.holds(other)),
             Filter::OtherHasFromIt(condition) => other(&|other| {
-                other.conditions.iter().any(|it| it.condition == *condition && it.source == Some(from.owner.id))
+                // One that the table gave with no source is anyone's, but a hold needs its holder.
+                let is_a_hold = || other.effect_table().condition(condition).is_some_and(|it| it.has(Property::Held));
+                let mut own = other.conditions.iter().filter(|it| it.condition == *condition);
+                own.any(|it| it.source.map_or_else(|| !is_a_hold(), |source| source == from.owner.id))
             }),
             Filter::Enemy => other(&|other| other.side.opposes(bearer.side)),
             Filter::Ally => other(&|other| other.side == bearer.side && other.id != bearer.id),

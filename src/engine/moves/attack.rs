@@ -78,36 +78,10 @@ impl Engine {
             }
         }
         let cast = self.attack(by.user, singles, attack.situation, attack.extra)?;
-        if let Some(done) = cast.resolution().filter(|_| !matches!(attack.with, WeaponChoice::Feature(_))) {
-            for own in done.results.chunk_by(|a, b| a.actor == b.actor) {
-                // A blow that was not made, as its target had fallen, is left for another.
-                let made =
-                    own.iter().filter(|it| it.action(&cast).cost.is_none() && (done.unrolled || it.outcome.is_some()));
-                if let Some(attacker) = &own[0].actor {
-                    self.count_attacks(attacker.id, own[0].action(&cast), made.count())?;
-                }
-            }
+        if !matches!(attack.with, WeaponChoice::Feature(_)) {
+            self.count_blows(&cast)?;
         }
         Ok(cast)
-    }
-
-    /// Counts attacks with a weapon towards the Attack action, if they are part of one.
-    pub(in crate::engine) fn count_attacks(
-        &mut self,
-        id: CombatantId,
-        weapon: &Action,
-        made: usize,
-    ) -> Result<(), Refusal> {
-        let Some(attacker) = self.fight.find(id).filter(|_| weapon.cost.is_none() && self.fight.is_turn_of(id)) else {
-            return Ok(());
-        };
-        let made = usize::from(attacker.turn.attacks) + made;
-        let is_unfinished = made < self.targeting().attack_count(attacker, weapon) as usize;
-        let attacks = if is_unfinished { made as u8 } else { 0 };
-        if attacks != attacker.turn.attacks {
-            self.fight.turn_mut(id)?.attacks = attacks;
-        }
-        Ok(())
     }
 
     /// Pays for the feature that the attacks come from, or shows the part of the turn that they take.

@@ -1,5 +1,6 @@
 //! The order of turns, what happens as one starts or ends, and the rolls that are owed.
 
+mod attacks_left;
 pub mod initiative;
 mod morale;
 pub mod passing;

@@ -66,6 +66,9 @@ pub struct TurnSoFar {
     /// The bot has walked it, and has stopped there for an opportunity attack.
     #[serde(skip_serializing_if = "is_default")]
     pub walked: bool,
+    /// The bot had spent a slot for it by then.
+    #[serde(skip_serializing_if = "is_default")]
+    pub spent_a_slot: bool,
 }
 
 impl TurnSoFar {

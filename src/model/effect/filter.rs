@@ -77,7 +77,7 @@ pub enum Filter {
     #[strum(disabled)]
     LevelAtLeast(u32),
     Grappling,
-    /// It holds somebody, but not the other creature. Those inside it don't count.
+    /// It holds somebody, but not the other creature. Those who are inside it, or down, don't count.
     #[strum(serialize = "grappling another")]
     GrapplingAnother,
     /// Somebody is inside it.

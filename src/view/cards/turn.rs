@@ -136,17 +136,21 @@ pub fn follow(mut card: Card, before: &Fight, perspective: Perspective, has_move
     };
     let hero = fight.acting(Viewer::Table).into_iter().exactly_one().ok().filter(acted).filter(|_| !fight.scene.ended);
     let has_grown = perspective.living().any(|c| before.find(c.id).is_none());
-    let room = (actions::MOST_BUTTONS + 5).saturating_sub(card.buttons.len());
+    let add = |card: &mut Card, buttons: Vec<Button>| {
+        let room = (actions::MOST_BUTTONS + 5).saturating_sub(card.buttons.len());
+        card.buttons.extend(buttons.into_iter().take(room));
+    };
+    let opened_up = |buttons: fn(Perspective) -> Vec<Button>| {
+        let old = buttons(Perspective { fight: before, ..perspective });
+        buttons(perspective).into_iter().filter(|new| old.iter().all(|it| it.press != new.press)).gather()
+    };
     match (hero, fight.scene.order.now()) {
         (Some(hero), Some(turn)) => {
-            let has_attacks = hero.turn.has_action_left();
-            card.buttons
-                .extend(has_attacks.then(|| actions::attack_buttons(perspective)).into_iter().flatten().take(room));
+            if hero.turn.has_action_left() {
+                add(&mut card, actions::attack_buttons(perspective));
+            }
             if before.find(hero.id).is_some_and(|then| then.conditions.len() < hero.conditions.len()) {
-                let old = actions::switch_buttons(Perspective { fight: before, ..perspective });
-                let is_new = |button: &Button| old.iter().all(|it| it.press != button.press);
-                let room = (actions::MOST_BUTTONS + 5).saturating_sub(card.buttons.len());
-                card.buttons.extend(actions::switch_buttons(perspective).into_iter().filter(is_new).take(room));
+                add(&mut card, opened_up(actions::switch_buttons));
             }
             card.lines(status::used(hero).map(|used| small(format!("{} has {used}.", hero.name))))
                 .button("End turn", Press::Next(fight.scene.order.round, mark(turn)))
@@ -154,11 +158,8 @@ pub fn follow(mut card: Card, before: &Fight, perspective: Perspective, has_move
         _ if !fight.has_turns() && !fight.between_fights && fight.outcome().is_none() && has_grown => {
             card.main("Roll initiative", Press::Begin)
         }
-        _ if has_moved => {
-            let old = actions::attack_buttons(Perspective { fight: before, ..perspective });
-            card.buttons.extend(
-                actions::attack_buttons(perspective).into_iter().filter(|button| !old.contains(button)).take(room),
-            );
+        _ if has_moved && fight.each_acting(Viewer::Table).all(|c| !c.turn.walked) => {
+            add(&mut card, opened_up(actions::attack_buttons));
             card
         }
         _ => card,

@@ -86,3 +86,20 @@ async fn a_hero_who_could_still_dodge_the_blow_that_dropped_her_keeps_her_turn()
         assert_eq!((bot.hp("Ann").await, &bot.export().await["turn"]), (2, &"Ann".into()), "{}", saved.text());
     }
 }
+
+#[tokio::test]
+async fn a_smite_that_kills_leaves_the_second_blow_for_another_foe() {
+    let bot = anns_turn("", "paladin 5", "Post, Pole hp:900").await;
+    bot.play("/hp who:Post change:=15").await;
+    let blows = bot.say("ann: /attack targets:Post damage:14 roll:advantage").await;
+    let smitten = bot.press("ann", &blows.messages[0], "Divine Smite").await;
+    assert!(labels(&smitten).contains(&"Longsword → Pole"), "{:?}", labels(&smitten));
+}
+
+#[tokio::test]
+async fn a_shove_after_the_action_opens_no_new_one() {
+    let bot = anns_turn("", "fighter 5", "ogre hp:900").await;
+    bot.play("ann: /attack targets:ogre").await;
+    let shove = bot.say("ann: /use shove targets:ogre").await;
+    assert!(labels(&shove).iter().all(|it| !it.starts_with("Longsword")), "{:?}", labels(&shove));
+}

@@ -81,3 +81,41 @@ async fn redo_brings_the_wait_back() {
     assert_eq!(redone.messages.len(), 1, "{}", redone.text());
     assert!(bot.press("ann", &redone.messages[0], "Ann strikes Ogre").await.text().contains("Greatclub"));
 }
+
+#[tokio::test]
+async fn the_waiting_card_offers_none_of_the_monsters_own_attacks() {
+    let card = leaving(&Bot::start().await, "", "fighter 3", "ogre").await;
+    assert_eq!(Vec::from_iter(card.buttons().map(|it| &*it.label)), ["Ann strikes Ogre", "Play on", "Undo", "GM"]);
+}
+
+#[tokio::test]
+async fn it_waits_for_the_first_of_two_blows_to_be_entered() {
+    let bot = Bot::start().await;
+    bot.play("/fight start monsters:auto rolls:table\nann: /join name:Ann class:fighter 3").await;
+    bot.play("cy: /join name:Cy class:fighter 3\n/add name:Bob side:party hp:900\n/add ogre").await;
+    bot.play("/edit who:ogre tactics:hates Bob\n/group set layout:Ann + Cy + Ogre\n/initiative who:ogre value:99")
+        .await;
+    let card = bot.say("/initiative").await.messages.remove(0);
+    let (hers, his) = (bot.press("ann", &card, "Ann strikes").await, bot.press("cy", &card, "Cy strikes").await);
+    assert!(!bot.press("cy", &his.messages[0], "Miss").await.text().contains("Greatclub"));
+    assert!(bot.press("ann", &hers.messages[0], "Miss").await.text().contains("Greatclub"));
+}
+
+#[tokio::test]
+async fn the_wait_costs_a_slowed_monster_no_attack_and_gains_a_caster_no_slot() {
+    let bot = Bot::start().await;
+    bot.play("/fight start monsters:auto rules:3.5\nann: /join name:Ann hp:900\n/add name:Bob side:party hp:900").await;
+    bot.play("/add ogre\nann: /attack targets:ogre with:club to_hit:-9 damage:1\n/edit who:ogre tactics:hates Bob")
+        .await;
+    bot.play("/condition add who:ogre name:slowed\n/initiative who:ogre value:99").await;
+    let card = bot.say("/initiative").await.messages.remove(0);
+    assert!(bot.press("ann", &card, "Play on").await.text().contains("Greatclub"));
+
+    let bot = Bot::start().await;
+    bot.play("/fight start monsters:auto\nann: /join name:Ann class:fighter 3\n/add name:Bob side:party hp:900").await;
+    bot.play("/add cult fanatic\n/edit who:foes tactics:hates Bob\n/group join who:foes with:Ann").await;
+    bot.play("/initiative who:foes value:99").await;
+    let card = bot.say("/initiative").await.messages.remove(0);
+    let told = bot.press("ann", &card, "Play on").await.text();
+    assert!(card.text().contains("Spiritual Weapon") && !told.contains("Inflict Wounds"), "{told}");
+}

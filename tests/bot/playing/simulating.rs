@@ -68,7 +68,6 @@ async fn the_card_does_not_close_a_fight_in_which_a_troll_is_only_down() {
 async fn a_drain_that_kills_is_told_after_its_blow() {
     let bot = Bot::start().await;
     bot.play("/fight start\n/add name:Ann side:party hp:5\n/add name:Succubus/Incubus").await;
-    bot.play("/initiative who:Succubus/Incubus value:99\n/initiative").await;
     bot.play("/condition add who:Ann name:charmed\n/hp who:Ann change:temp 99").await;
     let told = bot.say("/cast spell:Draining Kiss caster:Succubus/Incubus targets:Ann").await.text();
     assert!(told.contains("dead") && !told.contains("no damage"), "{told}");
