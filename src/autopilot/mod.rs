@@ -164,7 +164,7 @@ impl<'a> Autopilot<'a> {
                 if self.leaves_rolls(|pilot| pilot.act(id)) {
                     return Some(Stop::Saves);
                 }
-                if self.fight().find(id).is_some_and(|c| c.turn.walked && !c.turn.played) {
+                if self.fight().find(id).is_some_and(|c| c.turn.is_paused()) {
                     return Some(Stop::Opportunity);
                 }
             }
@@ -199,7 +199,9 @@ impl<'a> Autopilot<'a> {
         let is_auto = self.fight().scene.settings.monsters == Monsters::Auto;
         match &self.charge {
             Charge::Everyone => true,
-            Charge::Only(named) => named.contains(&combatant.id) || is_auto && combatant.runs_itself(),
+            Charge::Only(named) => {
+                named.contains(&combatant.id) || is_auto && combatant.runs_itself() || combatant.turn.is_paused()
+            }
         }
     }
 

@@ -244,6 +244,9 @@ impl Ability {
             (_, Kind::Aimed(aimed)) if aimed.values.repeats.is_some() && aimed.action.tagged(Tag::Drifts) => {
                 return None;
             }
+            // The Attack action makes that attack itself.
+            _ if action.as_ref().is_some_and(|it| it.joins_attack_action()) => return None,
+            _ if effect.is_some_and(Effect::is_an_extra_attack) => Part::Free,
             _ if owner.is_out_of_turn(spends) => Part::AfterAnothersTurn,
             (Some(Cost::Reaction), _) => return None,
             (Some(Cost::BonusAction), _) => Part::BonusAction,

@@ -112,6 +112,7 @@ impl Autopilot<'_> {
         }
         self.try_to(id, progress, Part::Free, Ability::heals_others);
         let has_attacked = progress.has_attacked;
+        self.try_to(id, progress, Part::Free, |it| matches!(it.kind, Kind::Attacks(_)));
         if !prepares && self.has_bonus_action(id) {
             let wanted: fn(&Ability) -> bool =
                 if has_attacked { |_| true } else { |it| !matches!(it.kind, Kind::Attacks(_)) };

@@ -116,6 +116,9 @@ pub(crate) fn ask_target(session: &mut Session, band: &[CombatantId], with: &str
     if !members.clone().any(Combatant::can_take_turn) {
         return Err(Refusal::Obstacle(Obstacle::Unable(leader.name.clone())).into());
     }
+    // A band's button is for those who have yet to act, if any have.
+    let have_all_acted = !members.clone().any(|c| c.can_take_turn() && c.turn.has_action_left());
+    let members = members.filter(|c| have_all_acted || c.turn.has_action_left());
     let moves = members.flat_map(|c| legal_actions(fight, c, session.authority()));
     let (mut attackers, mut targets) = (ListSet::new(), ListSet::new());
     for chosen in moves.filter(|chosen| actions::name_of(leader, chosen) == Some(with)) {

@@ -63,6 +63,10 @@ impl Request for PlayTurn {
                 "All of one side are down, hidden, charmed or out of the fight, so there is nothing to play. /next passes the turn."
             );
         }
+        let mut savers = session.fight().scene.waiting_saves.iter().filter_map(|it| session.fight().find(it.target));
+        if let Some(saver) = savers.find(|c| named.contains(&c.id) && !c.runs_itself()) {
+            refuse!("{0} owes a save, which comes before the turn. Press Roll for {0} first.", saver.name);
+        }
         let (steps, stop) = fly(session, named, |pilot| Ok(pilot.play_on()))?;
         if steps.is_empty() {
             refuse!("There is nothing for the bot to play in this turn. /next ends it.");

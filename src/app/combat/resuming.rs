@@ -52,7 +52,7 @@ pub(crate) async fn after_opportunity(session: &mut Session, reply: Reply, attac
 
 /// Whether it has stopped in the middle of a turn for an opportunity attack.
 pub(crate) fn is_paused(fight: &Fight) -> bool {
-    fight.each_acting(Viewer::Table).any(|c| c.turn.walked && !c.turn.played) && asks_of_people(fight)
+    fight.each_acting(Viewer::Table).any(|c| c.turn.is_paused()) && asks_of_people(fight)
 }
 
 fn asks_of_people(fight: &Fight) -> bool {

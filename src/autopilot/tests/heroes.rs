@@ -234,3 +234,27 @@ fn no_off_hand_attack_follows_an_action_that_was_no_attack() {
     test.give_condition("Ann", "burning");
     assert_eq!(play(&mut test, 1), ["Ann: (to be rid of it)"]);
 }
+
+#[test]
+fn a_hasted_hero_makes_the_extra_attack_in_every_turn() {
+    let test = TestFight::new().with("Ann", 1, Side::Party, hero(GameId::Dnd5e, "Fighter 1")).monsters(1, "Treant");
+    let mut test = test.grouped("Ann + Treant").ordered("Ann, Treant");
+    test.give_condition("Ann", "hasted");
+    test.give_condition("Treant", "incapacitated");
+    for _ in 0..2 {
+        let told = [play(&mut test, 2), play(&mut test, 2)].concat();
+        assert_eq!(told.iter().filter(|it| it.contains(" on Treant")).count(), 2, "{told:?}");
+    }
+}
+
+#[test]
+fn an_off_hand_attack_that_joins_the_action_is_not_made_again() {
+    let mut rogue = hero(GameId::Dnd2024, "Rogue 1");
+    let hero = HeroOptions { gear: Some("scimitar, dagger".into()), ..HeroOptions::default() };
+    Stats { hero, ..Stats::default() }.apply(&mut rogue, game_of(GameId::Dnd2024)).unwrap();
+    let test = TestFight::under(GameId::Dnd2024).with("Ann", 1, Side::Party, rogue);
+    let mut test = test.monsters(1, "Treant").grouped("Ann + Treant").ordered("Ann, Treant");
+    assert!(test.get("Ann").sheet.actions.iter().any(|it| it.joins_attack_action()));
+    let told = play(&mut test, 1);
+    assert_eq!(told.iter().filter(|it| it.contains(" on Treant")).count(), 1, "{told:?}");
+}

@@ -147,11 +147,7 @@ impl Engine {
                 self.fight.get_mut(id)?.regain_short_rest_slots();
                 self.tell_slots(id)?;
             }
-            Consequence::RegainAction => {
-                let turn = &mut self.fight.get_mut(id)?.turn;
-                turn.used.set(Cost::Action, false);
-                turn.attacks = 0;
-            }
+            Consequence::RegainAction => self.fight.get_mut(id)?.turn.used.set(Cost::Action, false),
             // An action is rolled for all at once, and an answer's attacks get a card of their own.
             Consequence::SufferAction | Consequence::Strike | Consequence::StrikeAnother => {}
         }

@@ -147,8 +147,8 @@ impl Engine {
             matches!(feature.origin, EffectOrigin::Condition(_)).then(|| feature.condition().cloned()).flatten(),
         );
         let paid_by = owner.pays_for_spell(effect);
-        let (costs_slot, is_last) =
-            (effect.costs_slot && paid_by.is_none(), feature.counter().map_or(effect.offered, |own| own.left <= 1));
+        let costs_slot = effect.costs_slot && paid_by.is_none();
+        let is_last = feature.counter().map_or(effect.offered, |own| own.left <= 1 && own.refill > Refill::Round);
         if !effect.offered {
             self.concentrate_on(id, effect)?;
         }

@@ -91,8 +91,9 @@ impl Engine {
         match (with, first.cost) {
             (WeaponChoice::Feature(feature), _) => {
                 attacker.check_use((*feature).into(), by)?;
-                let is_routine =
-                    attacker.feature(*feature).is_some_and(|it| it.effect.cost.is_none() && it.effect.spends.is_none());
+                let is_routine = attacker.feature(*feature).is_some_and(|it| {
+                    it.effect.cost.is_none() && it.effect.spends.is_none() && !it.effect.is_an_extra_attack()
+                });
                 if let Some(noted) = attacker.feature(*feature).filter(|it| it.effect.manual.is_some()) {
                     self.tell(
                         id,
@@ -103,6 +104,8 @@ impl Engine {
                 self.use_feature(id, (*feature).into())
             }
             _ if attacker.is_out_of_turn(first.spends.as_deref()) => Ok(()),
+            // The rest of an unfinished action is paid for already, even if a second action has been gained since.
+            (_, None) if is_its_turn && attacker.turn.attacks > 0 => Ok(()),
             (_, None) if is_its_turn => self.note_cost(id, Some(Cost::Action)),
             (_, cost) => self.note_cost(id, if is_its_turn { cost } else { Some(Cost::Reaction) }),
         }

@@ -15,7 +15,7 @@ use crate::{
     lists::Lean,
     model::{
         Action, AttackKind, Combatant, WeaponProperty,
-        effect::{Modifier, Property, Quantity, Strike},
+        effect::{Modifier, Quantity, Strike},
     },
 };
 
@@ -120,16 +120,11 @@ impl Targeting<'_> {
             return smallvec![weapon.clone()];
         }
         let left = self.attack_count(attacker, weapon).saturating_sub(attacker.turn.attacks.into()).max(1);
-        let joins = |other: &&Arc<Action>| {
-            other.special.as_ref().is_some_and(|it| it.has(Property::JoinsAttackAction))
-                && other.attack.is_some()
-                && other.weapon_is(WeaponProperty::OffHand)
-        };
         let extra = attacker
             .sheet
             .actions
             .iter()
-            .find(joins)
+            .find(|other| other.joins_attack_action())
             .filter(|_| weapon.weapon_is(WeaponProperty::Light) && weapon.attack == Some(AttackKind::Melee));
         let mut routine = Weapons::new();
         (0..left).for_each(|_| routine.push(weapon.clone()));

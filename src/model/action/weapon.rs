@@ -7,7 +7,7 @@ use strum::{Display, EnumIter};
 
 use crate::{
     lists::Lean,
-    model::{Action, AttackKind, Save, key},
+    model::{Action, AttackKind, Save, effect::Property, key},
 };
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, Display, EnumIter)]
@@ -38,6 +38,13 @@ pub struct Wielded {
 }
 
 impl Action {
+    /// Whether it is an off-hand attack that comes with the Attack action, and takes no bonus action.
+    pub fn joins_attack_action(&self) -> bool {
+        self.special.as_ref().is_some_and(|it| it.has(Property::JoinsAttackAction))
+            && self.attack.is_some()
+            && self.weapon_is(WeaponProperty::OffHand)
+    }
+
     /// By the hero's gear, or else by the weapon's name.
     pub fn weapon_is(&self, property: WeaponProperty) -> bool {
         match &self.wielded {

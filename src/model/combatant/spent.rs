@@ -76,6 +76,11 @@ impl TurnSoFar {
         self.feet = self.feet.saturating_add(u16::try_from(feet).unwrap_or(u16::MAX));
     }
 
+    /// Whether the bot has yet to play the rest of it.
+    pub fn is_paused(self) -> bool {
+        self.walked && !self.played
+    }
+
     /// Whether its action is unused, or an Attack action is unfinished.
     pub fn has_action_left(self) -> bool {
         !self.used.has(Cost::Action) || self.attacks > 0

@@ -145,6 +145,14 @@ impl Effect {
             && (self.rounds.is_some() || self.until.is_some() || self.concentration || self.toggle)
     }
 
+    /// Whether it makes attacks each turn that take no part of the turn.
+    pub fn is_an_extra_attack(&self) -> bool {
+        !self.strikes.is_empty()
+            && self.cost.is_none()
+            && self.spends.is_none()
+            && self.uses.as_ref().is_some_and(|uses| uses.refill == Refill::Turn)
+    }
+
     /// The condition that its owner has while it is on.
     pub fn active_condition(&self) -> Option<&Condition> {
         self.gives.as_ref().or(self.name.as_condition().filter(|_| self.is_switched()))

@@ -123,13 +123,27 @@ pub fn attack_buttons(perspective: Perspective) -> Vec<Button> {
 
 /// The buttons for the features that whoever's turn it is can switch on.
 pub fn switch_buttons(perspective: Perspective) -> Vec<Button> {
+    buttons_for(perspective, Place::Feature, |_, chosen| matches!(chosen, Move::Activate { .. }))
+}
+
+/// The buttons for the attacks that are left to them once their action is used.
+pub fn extra_attack_buttons(perspective: Perspective) -> Vec<Button> {
+    buttons_for(perspective, Place::Attack, |actor, chosen| match chosen {
+        Move::Attack(attack) if let WeaponChoice::Feature(id) = attack.with => {
+            actor.feature(id).is_some_and(|it| it.effect.is_an_extra_attack())
+        }
+        _ => false,
+    })
+}
+
+fn buttons_for(perspective: Perspective, place: Place, is_wanted: fn(&Combatant, &Move) -> bool) -> Vec<Button> {
     let Some(TurnOffers { leader, mut moves, .. }) =
         TurnOffers::of(perspective, &perspective.fight.acting(Viewer::Table))
     else {
         return Vec::new();
     };
-    moves.retain(|it| matches!(it, Move::Activate { .. }));
-    offers(perspective, leader, &moves).into_iter().filter(|it| it.place == Place::Feature).map(|it| it.button).gather()
+    moves.retain(|chosen| is_wanted(leader, chosen));
+    offers(perspective, leader, &moves).into_iter().filter(|it| it.place == place).map(|it| it.button).gather()
 }
 
 fn is_an_attack(actor: &Combatant, moves: &[Move], offer: &Offer) -> bool {
@@ -239,6 +253,9 @@ fn describe(perspective: Perspective, leader: &Combatant, chosen: &Move, name: &
         (Some(it), _) if it.effect.toggle && it.condition().is_some() => (Place::Feature, ": on".to_owned()),
         (Some(it), _) if it.effect.everyone => {
             (if it.effect.prominent && leader.sheet.cr.is_none() { Place::Feature } else { Place::Menu }, left)
+        }
+        (Some(it), _) if it.condition().is_some() && matches!(chosen, Move::Attack(_)) => {
+            (Place::Attack, format!(": attack{left}"))
         }
         (Some(_), _) => (Place::Feature, left),
         (None, Some(weapon)) if weapon.wielded.is_some() => {

@@ -148,6 +148,8 @@ pub fn follow(mut card: Card, before: &Fight, perspective: Perspective, has_move
         (Some(hero), Some(turn)) => {
             if hero.turn.has_action_left() {
                 add(&mut card, actions::attack_buttons(perspective));
+            } else {
+                add(&mut card, actions::extra_attack_buttons(perspective));
             }
             if before.find(hero.id).is_some_and(|then| then.conditions.len() < hero.conditions.len()) {
                 add(&mut card, opened_up(actions::switch_buttons));

@@ -103,3 +103,44 @@ async fn a_shove_after_the_action_opens_no_new_one() {
     let shove = bot.say("ann: /use shove targets:ogre").await;
     assert!(labels(&shove).iter().all(|it| !it.starts_with("Longsword")), "{:?}", labels(&shove));
 }
+
+#[tokio::test]
+async fn a_second_action_keeps_the_attack_that_was_left_of_the_first() {
+    let bot = anns_turn("", "fighter 5", "treant").await;
+    bot.play("ann: /attack targets:treant times:1\nann: /use action surge").await;
+    let rest = bot.say("ann: /attack targets:treant").await;
+    let last = bot.press("ann", &rest.messages[0], "Longsword ×2").await;
+    assert_eq!([&rest, &last].map(|it| it.text().matches("Longsword ").count()), [1, 2], "{}", last.text());
+    assert!(labels(&last).iter().all(|it| !it.starts_with("Longsword")));
+}
+
+#[tokio::test]
+async fn an_extra_attack_is_offered_after_the_action_and_takes_none() {
+    for first in ["/attack targets:treant", "/attack targets:treant with:hasted"] {
+        let bot = anns_turn("", "fighter 1", "treant").await;
+        bot.play("/condition add who:Ann name:hasted").await;
+        let answer = bot.say(&format!("ann: {first}")).await;
+        let offers = |label| labels(&answer).iter().any(|it| it.starts_with(label));
+        let is_extra = first.ends_with("hasted");
+        assert_eq!((offers("Longsword"), offers("hasted: attack")), (is_extra, !is_extra), "{first}");
+    }
+}
+
+#[tokio::test]
+async fn a_bands_button_leaves_out_whoever_has_attacked() {
+    let bot = Bot::start().await;
+    bot.play("/fight start\n/add name:Ann side:party hp:900\n/add name:3 bugbears\n/initiative who:foes value:99")
+        .await;
+    let turn = bot.say("/initiative").await.messages.pop().unwrap();
+    bot.play("/attack attacker:Bugbear 1 targets:Ann").await;
+    let question = bot.press("gm", &turn, "Morningstar").await;
+    let told = bot.press("gm", &question.messages[0], "Ann").await.text();
+    assert!(told.contains("Bugbear 2-3 attack Ann"), "{told}");
+}
+
+#[tokio::test]
+async fn the_bot_plays_no_hero_who_owes_a_save() {
+    let bot = anns_turn("rolls:ask", "fighter 1", "treant").await;
+    bot.play("/area shape:sphere size:5 targets:Ann damage:99 fire save:dex dc:13").await;
+    bot.refuses("/auto", "Ann owes a save").await;
+}

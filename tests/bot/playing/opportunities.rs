@@ -24,6 +24,15 @@ async fn the_blow_comes_before_the_monsters_own() {
 }
 
 #[tokio::test]
+async fn a_turn_that_the_gm_had_played_goes_on_after_the_blow() {
+    let bot = Bot::start().await;
+    let card = leaving(&bot, "", "fighter 3", "ogre").await;
+    bot.play("/fight set monsters:gm").await;
+    let told = bot.press("ann", &card, "Ann strikes Ogre").await.text();
+    assert!(told.contains("Greatclub") && told.contains("Round 1: "), "{told}");
+}
+
+#[tokio::test]
 async fn the_fight_goes_on_when_the_blow_kills() {
     let bot = Bot::start().await;
     let card = leaving(&bot, "", "fighter 3", "ogre hp:1").await;
