@@ -9,7 +9,7 @@ use crate::{
     engine::{Aiming, Authority, Cast, CastValues, Dice, Engine, Game, Intent, Occasion, Stage, Targeting},
     games::{Tag, value_of},
     lists::Distinct,
-    model::{Action, Area, Assumption, Cause, Combatant, Condition, Life, Refusal, Shape, Spacing, key},
+    model::{Action, Area, Assumption, Cause, Combatant, Condition, Life, Refusal, Shape, Spacing, effect::Cost, key},
 };
 
 impl Intent {
@@ -59,6 +59,9 @@ impl Intent {
         let mut action = listed.at(slot, values.level)?;
         values.dc = values.dc.or(paid_by.and_then(|feature| Some(feature.value(feature.effect.dc.as_ref()?).number())));
         action.feature = action.feature.or(paid_by.map(|feature| feature.id().into()));
+        if repeats.is_some() && action.tagged(Tag::RepeatsAsBonusAction) {
+            action.cost = Some(Cost::BonusAction);
+        }
         pick_option(&mut action, self.choice.as_deref())?;
         if let Some(kind) = self.damage_type {
             choose(&mut action, kind)?;

@@ -10,7 +10,7 @@ use crate::{
     model::{
         Action, ActiveCondition, Cause, CombatantId, Condition, Detail, EventKind, Fight, Health, Life, Refusal,
         RollDetail, RollPurpose, Test, Timer,
-        effect::{Amount, Consequence, Cost, Damage, Lasts, Property},
+        effect::{Amount, Consequence, Damage, Lasts, Property},
     },
 };
 
@@ -147,7 +147,7 @@ impl Engine {
                 self.fight.get_mut(id)?.regain_short_rest_slots();
                 self.tell_slots(id)?;
             }
-            Consequence::RegainAction => self.fight.get_mut(id)?.turn.used.set(Cost::Action, false),
+            Consequence::RegainAction => self.fight.get_mut(id)?.turn.gain_an_action(),
             // An action is rolled for all at once, and an answer's attacks get a card of their own.
             Consequence::SufferAction | Consequence::Strike | Consequence::StrikeAnother => {}
         }

@@ -280,7 +280,7 @@ impl Engine {
     /// Shows a part of someone's turn as used.
     pub(in crate::engine) fn note_cost(&mut self, id: CombatantId, cost: Option<Cost>) -> Result<(), Refusal> {
         if let Some(cost) = cost.filter(|_| self.fight.has_turns()) {
-            self.fight.turn_mut(id)?.used.set(cost, true);
+            self.fight.turn_mut(id)?.take(cost);
         }
         Ok(())
     }

@@ -66,6 +66,7 @@ const VOCABULARY: Vocabulary = Vocabulary {
         "leaves 1 hp",
         "no first save",
         "opens multiattack",
+        "repeats as a bonus action",
         "takes minutes",
         "drifts",
         "ignores cover",

@@ -47,6 +47,7 @@ keywords! {
         ImmuneAfterPass = "immune after a pass",
         IgnoresCover = "ignores cover",
         OpensMultiattack = "opens multiattack",
+        RepeatsAsBonusAction = "repeats as a bonus action",
         ReplacesAnAttack = "replaces an attack",
         TakesMinutes = "takes minutes",
         /// It is stopped by whatever blocks missiles.

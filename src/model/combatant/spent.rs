@@ -54,6 +54,9 @@ pub struct TurnSoFar {
     /// The attacks that it has made of an Attack action that it has not finished.
     #[serde(skip_serializing_if = "is_default")]
     pub attacks: u8,
+    /// It gained a second action before it had used its first.
+    #[serde(skip_serializing_if = "is_default")]
+    pub spare_action: bool,
     /// It has closed with someone.
     #[serde(skip_serializing_if = "is_default")]
     pub charged: bool,
@@ -74,6 +77,17 @@ pub struct TurnSoFar {
 impl TurnSoFar {
     pub fn add_movement(&mut self, feet: u32) {
         self.feet = self.feet.saturating_add(u16::try_from(feet).unwrap_or(u16::MAX));
+    }
+
+    pub fn take(&mut self, cost: Cost) {
+        if cost != Cost::Action || !std::mem::take(&mut self.spare_action) {
+            self.used.set(cost, true);
+        }
+    }
+
+    pub fn gain_an_action(&mut self) {
+        self.spare_action |= !self.used.has(Cost::Action);
+        self.used.set(Cost::Action, false);
     }
 
     /// Whether the bot has yet to play the rest of it.

@@ -144,3 +144,33 @@ async fn the_bot_plays_no_hero_who_owes_a_save() {
     bot.play("/area shape:sphere size:5 targets:Ann damage:99 fire save:dex dc:13").await;
     bot.refuses("/auto", "Ann owes a save").await;
 }
+
+#[tokio::test]
+async fn a_second_action_may_be_gained_before_the_first_is_used() {
+    let bot = anns_turn("", "fighter 2", "treant").await;
+    bot.play("ann: /use action surge").await;
+    for has_more in [true, false] {
+        let answer = bot.say("ann: /attack targets:treant").await;
+        assert_eq!(labels(&answer).iter().any(|it| it.starts_with("Longsword")), has_more);
+    }
+}
+
+#[tokio::test]
+async fn a_weapon_that_a_spell_lends_is_offered_at_once_and_for_each_attack() {
+    let bot = anns_turn("", "fighter 5, druid 1", "treant").await;
+    let mut answer = bot.say("ann: /cast shillelagh").await;
+    for _ in 0..2 {
+        answer = bot.press("ann", &answer.messages[0], "wielding a shillelagh: attack").await;
+        assert!(answer.text().contains("Treant"), "{}", answer.text());
+    }
+    assert!(labels(&answer).iter().all(|it| !it.contains("shillelagh")));
+}
+
+#[tokio::test]
+async fn some_spells_are_repeated_with_a_bonus_action() {
+    let bot = anns_turn("", "druid 3", "treant").await;
+    assert!(bot.say("ann: /cast heat metal targets:treant").await.text().contains("has used their action."));
+    bot.play("/next\n/next").await;
+    let again = bot.say("ann: /cast heat metal targets:treant").await.text();
+    assert!(again.contains("has used their bonus action."), "{again}");
+}
