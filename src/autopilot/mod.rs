@@ -164,7 +164,7 @@ impl<'a> Autopilot<'a> {
                 if self.leaves_rolls(|pilot| pilot.act(id)) {
                     return Some(Stop::Saves);
                 }
-                if self.fight().find(id).is_some_and(|c| c.turn.is_paused()) {
+                if self.is_paused(id) {
                     return Some(Stop::Opportunity);
                 }
             }

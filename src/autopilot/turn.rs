@@ -31,8 +31,6 @@ pub(super) struct Progress {
     pub has_spent_a_slot: bool,
     /// It has attacked with a weapon that allows no off-hand attack.
     pub has_full_hands: bool,
-    /// The rest waits for an opportunity attack.
-    pub is_paused: bool,
 }
 
 /// When a feature that gives a second action is used.
@@ -44,14 +42,7 @@ enum Gained {
 
 impl Progress {
     fn new(repertoire: Arc<Repertoire>) -> Progress {
-        Progress {
-            repertoire,
-            has_walked: false,
-            has_attacked: false,
-            has_spent_a_slot: false,
-            has_full_hands: false,
-            is_paused: false,
-        }
+        Progress { repertoire, has_walked: false, has_attacked: false, has_spent_a_slot: false, has_full_hands: false }
     }
 }
 
@@ -103,11 +94,11 @@ impl Autopilot<'_> {
         if has_action {
             let is_quickened = self.gain_an_action(id, progress, Gained::BeforeASpell);
             self.take_action(id, progress);
-            if is_quickened && !progress.is_paused && self.fight().find(id).is_some_and(|c| c.turn.has_action_left()) {
+            if is_quickened && !self.is_paused(id) && self.fight().find(id).is_some_and(|c| c.turn.has_action_left()) {
                 self.take_action(id, progress);
             }
         }
-        if progress.is_paused {
+        if self.is_paused(id) {
             return;
         }
         self.try_to(id, progress, Part::Free, Ability::heals_others);
@@ -222,7 +213,7 @@ impl Autopilot<'_> {
             let best = self.plan(id, repertoire.of_part(Part::Action), |_| true);
             if best.is_some_and(|plan| plan.ability.is_multiattack() || plan.ability.opens_multiattack()) {
                 let blows = self.plan(id, repertoire.of_part(Part::Action), Ability::is_multiattack);
-                if blows.is_some_and(|plan| self.break_away(id, &plan, progress)) && self.is_stopped(id, progress) {
+                if blows.is_some_and(|plan| self.break_away(id, &plan, progress)) && self.is_stopped(id) {
                     return true;
                 }
                 let has_opened = self.try_to(id, progress, Part::Action, Ability::opens_multiattack);

@@ -86,7 +86,7 @@ impl Autopilot<'_> {
             return false;
         }
         if part == Part::Action && self.break_away(id, &plan, progress) {
-            return self.is_stopped(id, progress) || self.try_to(id, progress, part, wanted);
+            return self.is_stopped(id) || self.try_to(id, progress, part, wanted);
         }
         progress.has_spent_a_slot |= plan.ability.takes_a_slot();
         progress.has_full_hands |= plan.ability.hand == Hand::Full;

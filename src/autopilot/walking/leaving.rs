@@ -29,17 +29,22 @@ impl Autopilot<'_> {
         let offered = self.opportunities_for_people();
         self.disengage(id);
         progress.has_walked = self.play(travel, id, plan.why).is_ok();
-        progress.is_paused = self.pauses_for_opportunity(id, &offered);
-        if let Some(turn) = progress.is_paused.then(|| self.engine.without_rules().turn_mut(id).ok()).flatten() {
+        if self.pauses_for_opportunity(id, &offered)
+            && let Ok(turn) = self.engine.without_rules().turn_mut(id)
+        {
             turn.spent_a_slot = progress.has_spent_a_slot;
         }
         self.refresh(id, progress);
         progress.has_walked
     }
 
+    pub(in crate::autopilot) fn is_paused(&self, id: CombatantId) -> bool {
+        self.fight().find(id).is_some_and(|c| c.turn.is_paused())
+    }
+
     /// Whether it has to wait for an opportunity attack, or one has laid it low.
-    pub(in crate::autopilot) fn is_stopped(&self, id: CombatantId, progress: &Progress) -> bool {
-        progress.is_paused || !self.fight().find(id).is_some_and(Combatant::can_take_turn)
+    pub(in crate::autopilot) fn is_stopped(&self, id: CombatantId) -> bool {
+        self.is_paused(id) || !self.fight().find(id).is_some_and(Combatant::can_take_turn)
     }
 
     /// Takes a bonus action that lets it leave unharmed, if it has one and needs it.

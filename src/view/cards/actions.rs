@@ -245,7 +245,7 @@ fn describe(perspective: Perspective, leader: &Combatant, chosen: &Move, name: &
     let counter = counter.filter(|it| it.refill > Refill::Round).or(spends.and_then(|it| leader.counter(it.of.id)));
     let left =
         counter.filter(|_| perspective.knows(leader)).map(|it| format!(" {}/{}", it.left, it.most)).unwrap_or_default();
-    let is_an_attack = matches!(chosen, Move::Attack(_))
+    let rolls_to_hit = matches!(chosen, Move::Attack(_))
         || matches!(chosen, Move::Use(aiming) if aiming.intent.action.attack.is_some());
     match (feature, action) {
         _ if leader.is_out_of_turn(spends) => (
@@ -256,7 +256,7 @@ fn describe(perspective: Perspective, leader: &Combatant, chosen: &Move, name: &
         (Some(it), _) if it.effect.everyone => {
             (if it.effect.prominent && leader.sheet.cr.is_none() { Place::Feature } else { Place::Menu }, left)
         }
-        (Some(it), _) if it.condition().is_some() && is_an_attack => (Place::Attack, format!(": attack{left}")),
+        (Some(it), _) if it.condition().is_some() && rolls_to_hit => (Place::Attack, format!(": attack{left}")),
         (Some(_), _) => (Place::Feature, left),
         (None, Some(weapon)) if weapon.wielded.is_some() => {
             let is_spare = weapon.weapon_is(WeaponProperty::Thrown)
