@@ -26,7 +26,7 @@ use super::{
 use crate::{
     app::{
         combat::{
-            action_buttons::{escape, list_legendary, strike, take_form, take_opportunity},
+            action_buttons::{escape, list_legendary, redirect, strike, take_form, take_opportunity},
             reactions::{answer, counter, enter},
         },
         roster::editing::correct_trait,
@@ -134,6 +134,7 @@ impl Request for Pressed {
                 let cast = session.cast(cast).await?;
                 answer(session, cast, at, by, with).await
             }
+            Press::Redirect(cast, to) => redirect(session, cast, to.or(first.map(CombatantId))).await,
             Press::Enter(cast, first, entry) => enter(session, cast, first, entry, input).await,
             Press::Roll(due, how) => {
                 let reply = roll_due(session, due, how, input).await?;
@@ -148,7 +149,7 @@ impl Request for Pressed {
             Press::Act(leader, mark) => use_marked(session, leader, mark).await,
             Press::Use(leader, at) => use_numbered(session, leader, at).await,
             Press::Multiattack(leader) => use_multiattack(session, leader),
-            Press::AttackOn(attacker, mark, target) => strike(session, attacker, mark, target),
+            Press::AttackOn(attacker, mark, target) => strike(session, attacker, mark, target).await,
             Press::TakeForm(who, mark) => take_form(session, who, mark, first.unwrap_or_default()).await,
             Press::Escape(who) => escape(session, who),
             Press::Opportunity(attacker, leaver) => take_opportunity(session, attacker, leaver).await,

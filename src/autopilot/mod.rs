@@ -24,7 +24,7 @@ pub use estimates::worth::sway;
 pub use unplayed::unplayed;
 
 use crate::{
-    engine::{Authority, Cast, Engine, Move, Occasion},
+    engine::{Authority, Cast, Engine, Move, Occasion, Played},
     grid::Square,
     lists::{Lean, sort_on},
     model::{Combatant, CombatantId, Fight, Life, Monsters, Refusal, Rolls, Side, Viewer, effect::Cost},
@@ -244,19 +244,22 @@ impl<'a> Autopilot<'a> {
 
     /// Plays one move, and all the answers to it. Returns the cast that it leaves, unless it is refused.
     fn play(&mut self, chosen: Move, who: CombatantId, why: Why) -> Result<Option<Box<Cast>>, ()> {
+        self.play_whole(chosen, who, why).map(|played| played.cast)
+    }
+
+    fn play_whole(&mut self, chosen: Move, who: CombatantId, why: Why) -> Result<Played, ()> {
         let start = self.engine.events().len();
         self.estimates.forget_squares(self.engine.fight());
-        let played = self.engine.play(chosen, self.by).map_err(|refusal| self.refusals.push(refusal))?;
-        let mut cast = played.cast;
-        if cast.as_ref().is_some_and(|cast| cast.aiming().is_some()) {
-            return Ok(cast);
+        let mut played = self.engine.play(chosen, self.by).map_err(|refusal| self.refusals.push(refusal))?;
+        if played.cast.as_ref().is_some_and(|cast| cast.aiming().is_some()) {
+            return Ok(played);
         }
-        cast.iter_mut().for_each(|cast| self.answer(cast));
-        self.note(Some((who, why)), cast.as_deref(), start);
+        played.cast.iter_mut().for_each(|cast| self.answer(cast));
+        self.note(Some((who, why)), played.cast.as_deref(), start);
         if !self.fight().scene.provoked.is_empty() {
             self.take_opportunities();
         }
-        Ok(cast)
+        Ok(played)
     }
 
     fn note(&mut self, choice: Option<(CombatantId, Why)>, cast: Option<&Cast>, start: usize) {

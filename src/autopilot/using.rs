@@ -2,6 +2,7 @@
 
 use std::cell::LazyCell;
 
+use itertools::Itertools;
 use smallvec::SmallVec;
 
 use super::{
@@ -13,8 +14,12 @@ use super::{
     turn::Progress,
 };
 use crate::{
-    engine::{Aiming, AttackMove, Cast, Move, Outcome, Targeting, Targets, WeaponChoice},
+    engine::{
+        Aiming, AttackMove, Cast, Move, Outcome, Redirection, TargetResult, Targeting, Targets, WeaponChoice,
+        legal_redirections,
+    },
     games::Tag,
+    lists::Lean,
     model::{
         Cause, Combatant, CombatantId, Fight, Life, Viewer, Zone, ZoneMoment,
         effect::{Cost, FeatureUse, Filter, Property, Rule, State},
@@ -153,11 +158,11 @@ impl Autopilot<'_> {
 
     /// Attacks that were held because their target fell, or that could not work on it, go to the next enemy.
     fn attack(&mut self, id: CombatantId, attack: AttackMove, why: Why) -> bool {
-        let Ok(cast) = self.play(Move::Attack(Box::new(attack)), id, why) else { return false };
-        let results = cast.iter().filter_map(|cast| cast.resolution()).flat_map(|done| &done.results);
-        for held in results
-            .filter(|it| it.outcome.as_ref().is_none_or(Outcome::was_not_for_its_target))
-            .filter_map(|it| it.weapon.as_deref())
+        let Ok(Some(mut cast)) = self.play(Move::Attack(Box::new(attack)), id, why) else { return false };
+        let results = cast.resolution().into_iter().flat_map(|done| done.results.iter().enumerate());
+        let unmade = results.filter(|(_, it)| it.outcome.as_ref().is_none_or(Outcome::was_not_for_its_target));
+        for (place, is_left_over, held) in
+            unmade.filter_map(|(at, it)| Some((at, it.is_left_over(), it.weapon.clone()?))).gather()
         {
             let Some((name, repertoire)) = held.name.parse().ok().zip(self.repertoire(id)) else { continue };
             let with = WeaponChoice::Named(name);
@@ -167,7 +172,9 @@ impl Autopilot<'_> {
                 Kind::Switch(..) | Kind::AnotherAction(_) => false,
             };
             let Some(Plan { ability, at, .. }) = self.plan(id, repertoire.all(), is_it) else { continue };
-            if let Kind::Aimed(aimed) = &ability.kind {
+            if is_left_over {
+                self.redirect(id, &mut cast, place, &at);
+            } else if let Kind::Aimed(aimed) = &ability.kind {
                 self.expect_answers(id, &at.ids(), false);
                 self.cast(id, ability, aimed, at, Why::AttacksLeft);
             } else if let Targets::Creatures(aim) = at {
@@ -185,6 +192,22 @@ impl Autopilot<'_> {
         true
     }
 
+    /// Makes one attack that a cast has left over, if it can reach the planned target.
+    fn redirect(&mut self, id: CombatantId, cast: &mut Cast, place: usize, planned: &Targets) {
+        let fits = |it: &Redirection| planned.ids() == [it.to] && it.results.contains(&place);
+        let Some(Redirection { to, .. }) = legal_redirections(self.fight(), cast).into_iter().find(fits) else {
+            return;
+        };
+        self.expect_answers(id, &[to], false);
+        let chosen = Move::Redirect(Box::new(cast.clone()), Redirection { results: vec![place], to });
+        let Some(rest) = self.play_whole(chosen, id, Why::AttacksLeft).ok().and_then(|mut it| it.later.pop()) else {
+            return;
+        };
+        let noted = self.steps.iter_mut().filter_map(|step| step.cast.as_mut()).filter(|it| it.id == rest.id);
+        noted.for_each(|noted| noted.clone_from(&rest));
+        *cast = rest;
+    }
+
     fn cast(&mut self, id: CombatantId, ability: &Ability, aimed: &Aimed, at: Targets, why: Why) -> bool {
         // A count that is still to be rolled may allow a better aim.
         let is_settled = aimed.action.area.is_none() || self.fight().scene.settings.spacing == Default::default();
@@ -193,8 +216,8 @@ impl Autopilot<'_> {
             _ => Vec::new(),
         };
         let aiming = Aiming { named, private: false, ..aimed.aiming.clone() };
-        let Ok(cast) = self.play(Move::Use(Box::new(aiming)), id, why) else { return false };
-        if let Some(cast) = cast.filter(|cast| cast.aiming().is_some()) {
+        let Ok(Some(mut cast)) = self.play(Move::Use(Box::new(aiming)), id, why) else { return false };
+        if cast.aiming().is_some() {
             let (fight, dice) = self.engine.fight_and_dice();
             let at = match fight.find(id).filter(|_| !is_settled && !fight.has_map()) {
                 Some(actor) => Chooser::new(&Surroundings::of(fight, actor), self.estimates, dice).aim(
@@ -205,8 +228,14 @@ impl Autopilot<'_> {
                 None if aimed.is_spread() => Some(at),
                 None => Some(round_the_caster(fight, &cast).unwrap_or(at)),
             };
-            if at.is_none_or(|at| self.play(Move::Aim { cast, at }, id, why).is_err()) {
-                return false;
+            let Some(aimed) = at.and_then(|at| self.play(Move::Aim { cast, at }, id, why).ok()?) else { return false };
+            cast = aimed;
+        }
+        for place in
+            cast.resolution().into_iter().flat_map(|it| &it.results).positions(TargetResult::is_left_over).gather()
+        {
+            if let Some(plan) = self.plan(id, [ability], |_| true) {
+                self.redirect(id, &mut cast, place, &plan.at);
             }
         }
         if let Some(caster) = self.engine.without_rules().get_mut_if(id, |c| is_uncounted(c, aimed)) {

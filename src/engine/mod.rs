@@ -25,12 +25,13 @@ pub use map::{Geometry, Hazard, Landing, Placer, conventions};
 pub use moves::feature_moves;
 pub use moves::{
     Arrivals, Assignment, AttackMove, Authority, BoardMove, Counterable, Counterer, Destination, GameCheck,
-    InitiativeMove, MOST_ATTACKS, Move, NewMaximum, Played, RosterMove, SheetMove, StartingHp, TableMove, Targets,
-    TypedWeapon, WeaponChoice, WeaponStyle, Weapons, doors_in_reach, is_legal, legal_actions, legal_amendments,
-    legal_doors, legal_moves, legal_slots, legal_travel, opportunity_attack, ready_actions,
+    InitiativeMove, MOST_ATTACKS, Move, NewMaximum, Played, Redirection, RosterMove, SheetMove, StartingHp, TableMove,
+    Targets, TypedWeapon, WeaponChoice, WeaponStyle, Weapons, doors_in_reach, is_legal, legal_actions,
+    legal_amendments, legal_doors, legal_moves, legal_redirections, legal_slots, legal_travel, opportunity_attack,
+    ready_actions,
 };
 pub use resolution::{
-    adjustments::{Adjustments, Entered, Ruling, Sightline, TargetOrder},
+    adjustments::{Adjustments, Entered, LeftOver, Ruling, Sightline, TargetOrder},
     attack::SingleAttack,
     attempt::{Attempt, DamageSource},
     cast::{Aiming, Cast, CastValues, Intent, Occasion, OfferedPlacement, Resolution, Stage, TargetResult},

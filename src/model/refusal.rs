@@ -121,6 +121,7 @@ pub enum Refusal {
 
     // Amending.
     NothingToAmend,
+    NoAttacksLeftOver,
     Countered,
     CantCounter(String),
     CantAmend(Name, AmendFault),

@@ -8,10 +8,10 @@ use super::{
 };
 use crate::{
     app::{Answer, Reply, Session},
-    engine::{Aiming, AttackMove, Move, is_legal, legal_actions},
+    engine::{Aiming, AttackMove, Move, is_legal, legal_actions, legal_redirections},
     games::Tag,
     lists::Lean,
-    model::{Action, Combatant, CombatantId, FeatureId, Fight, Life, MULTIATTACK, Refusal, Viewer, name_mark},
+    model::{Action, CastId, Combatant, CombatantId, FeatureId, Fight, Life, MULTIATTACK, Refusal, Viewer, name_mark},
     refuse,
     view::{
         Card,
@@ -50,7 +50,7 @@ pub(crate) async fn use_marked(session: &mut Session, leader: CombatantId, mark:
         Some(Move::Activate { feature, .. }) => return activate(session, leader, feature.id),
         Some(Move::Attack(_)) => {
             return match sole_opponent(fight, &band, &name) {
-                Some(target) => strike(session, band[0], mark, target),
+                Some(target) => strike(session, band[0], mark, target).await,
                 None => ask_target(session, &band, &name),
             };
         }
@@ -141,7 +141,7 @@ fn marked(session: &mut Session, leader: CombatantId, mark: u32) -> Result<(Vec<
 }
 
 /// A weapon's button that names its target.
-pub(crate) fn strike(session: &mut Session, attacker: CombatantId, mark: u32, target: CombatantId) -> Answer {
+pub(crate) async fn strike(session: &mut Session, attacker: CombatantId, mark: u32, target: CombatantId) -> Answer {
     session.need_own(&[attacker])?;
     session.need_fight()?;
     let name = marked(session, attacker, mark)?.1;
@@ -150,9 +150,19 @@ pub(crate) fn strike(session: &mut Session, attacker: CombatantId, mark: u32, ta
         return Err(Refusal::Gone.into());
     }
     let (attackers, targets) = (session.naming(vec![attacker]), session.naming(vec![target]));
-    let attack = AttackMove { attackers, targets, in_order: true, with, ..AttackMove::default() };
-    let cast = session.play_cast(Move::Attack(Box::new(attack)))?;
-    session.record_cast(cast)
+    play_attack(session, AttackMove { attackers, targets, in_order: true, with, ..AttackMove::default() }).await
+}
+
+pub(crate) async fn redirect(session: &mut Session, id: CastId, to: Option<CombatantId>) -> Answer {
+    let was = session.cast(id).await?;
+    let chosen = legal_redirections(session.fight(), &was).into_iter().find(|it| Some(it.to) == to);
+    let (chosen, results) = (chosen.ok_or(Refusal::NoAttacksLeftOver)?, &was.amendable()?.results);
+    let attackers =
+        session.naming(chosen.results.iter().filter_map(|at| Some(results[*at].actor.as_ref()?.id)).gather());
+    session.need_own(&attackers)?;
+    let played = session.play(Move::Redirect(Box::new(was.clone()), chosen))?;
+    session.casts.extend(played.later.into_iter().zip([Some(was)]));
+    session.record_cast(*played.cast.ok_or(Refusal::Gone)?)
 }
 
 pub(crate) async fn take_opportunity(session: &mut Session, attacker: CombatantId, leaver: CombatantId) -> Answer {

@@ -258,3 +258,14 @@ fn an_off_hand_attack_that_joins_the_action_is_not_made_again() {
     let told = play(&mut test, 1);
     assert_eq!(told.iter().filter(|it| it.contains(" on Treant")).count(), 1, "{told:?}");
 }
+
+#[test]
+fn a_beam_whose_target_has_fallen_goes_to_another() {
+    let mut warlock = hero(GameId::Dnd5e, "Warlock 5");
+    warlock.spells.retain(|spell| spell == "Eldritch Blast");
+    let test = TestFight::new().with("Wyl", 1, Side::Party, warlock).foes("Orc, Thug", "hp = 1, ac = 1");
+    let mut test = test.ordered("Wyl, Orc, Thug");
+    let told = play(&mut test, 1);
+    assert!(told.iter().any(|it| it.contains("Eldritch Blast") && it.ends_with("(attacks left over)")), "{told:?}");
+    assert_eq!(test.fight.outcome(), Some(Some(Side::Party)));
+}

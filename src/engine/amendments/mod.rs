@@ -9,7 +9,8 @@ use std::sync::Arc;
 
 use self::as_it_was::conditions_after;
 use super::{
-    Advantage, Cast, Dice, Engine, Occasion, Resolution, Ruling, Stage, TargetResult, resolution::attack::is_needless,
+    Advantage, Cast, Dice, Engine, LeftOver, Occasion, Resolution, Ruling, Stage, TargetResult,
+    resolution::attack::is_needless,
 };
 use crate::{
     dice::{Expr, Middling},
@@ -318,6 +319,7 @@ impl Engine {
         let result = &mut rest[0];
         let target = self.fight.get(result.target.id)?;
         match (&result.weapon, result.actor.as_ref().and_then(|actor| self.fight.find(actor.id))) {
+            _ if result.adjustments.left_over == Some(LeftOver::Redirected) => Ok(false),
             _ if cast.occasion != Occasion::Attack => Ok(!(stood && cast.action.stops_at_fallen(target))),
             _ if target.is_dead() || stood && target.health.life != Life::Up => Ok(false),
             _ if result.outcome.is_some() => Ok(true),

@@ -294,6 +294,9 @@ impl Engine {
             self.count_down(id, FeatureId::of(&action.name), 1)?;
         }
         action.spends.iter().try_for_each(|spends| self.count_down(id, spends.of.id, spends.count.into()))?;
+        if let Some(mastery) = action.special.as_ref().filter(|_| action.joins_attack_action()) {
+            self.count_down(id, mastery.name.id, 1)?;
+        }
         action.feature.map_or(Ok(()), |usage| self.use_feature(id, usage))
     }
 

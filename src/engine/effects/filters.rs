@@ -122,9 +122,15 @@ impl RollContext<'_> {
             }
             Filter::AllyBesideTarget => self.target.is_some_and(|target| {
                 let helps = |c: &Combatant| c.id != bearer.id && c.side == bearer.side && c.is_able() && !c.hidden;
-                // An opportunity attack comes just before its target leaves the attacker's group.
-                self.fight.mates(self.actor.filter(|_| self.opportunity).unwrap_or(target)).any(helps)
+                self.beside(target).any(helps)
             }),
         }
+    }
+}
+
+impl<'a> RollContext<'a> {
+    /// The others in a target's group or, for an opportunity attack, in the group that it is just leaving.
+    pub fn beside(&self, target: &'a Combatant) -> impl Iterator<Item = &'a Combatant> + use<'a> {
+        self.fight.mates(self.actor.filter(|_| self.opportunity).unwrap_or(target))
     }
 }

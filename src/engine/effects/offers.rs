@@ -82,17 +82,14 @@ impl Cast {
         let is_fixed = |amount: &Amount| feature.value_in(amount, RollValues::default()).count == 0;
         let raises_ac = |it: &Modifier| it.quantity() == Some(Quantity::Ac) && it.amount().is_some_and(is_fixed);
         let result = self.resolution().map(|done| &done.results[at]).filter(|it| it.action(self).attack.is_some());
-        let Some((result, target)) = result.and_then(|it| Some((it, fight.find(it.target.id)?))) else { return false };
+        let Some((result, attempt)) = result.and_then(|it| Some((it, self.attempt(fight, it)?))) else { return false };
         if !feature.effect.modifiers().any(raises_ac) {
             return false;
         }
         let (mut adjustments, mut dice) = (result.adjustments.clone(), Dice::new(Middling).unwatched());
         adjustments.answers.push(RollAnswer::of(feature, feature.id().into()));
         dice.load(result.tape.clone());
-        let (action, actor) = (result.action(self), result.actor.as_ref().and_then(|actor| fight.find(actor.id)));
-        let attempt =
-            Attempt { fight, action, values: &self.values, actor, target, shared: None, adjustments: &adjustments };
-        let outcome = Targeting { fight }.game().resolve(&attempt, &mut dice);
+        let outcome = Targeting { fight }.game().resolve(&Attempt { adjustments: &adjustments, ..attempt }, &mut dice);
         outcome.is_ok_and(|it| !matches!(it.verdict, Verdict::Missed | Verdict::Unaffected))
     }
 
@@ -211,9 +208,8 @@ impl Engine {
         let Some((victim, weapons)) = answering_blows(&self.fight, owner, &answer.effect, result) else {
             return Ok(());
         };
-        let single =
-            |weapon: &Arc<Action>| SingleAttack { attacker: owner.id, target: victim.id, weapon: weapon.clone() };
-        let cast = self.attack(by, weapons.into_iter().map(single).collect(), Vec::new(), None)?;
+        let single = |weapon: &Arc<Action>| SingleAttack::new(owner.id, victim.id, weapon.clone());
+        let cast = self.attack(by, weapons.into_iter().map(single).collect(), Vec::new())?;
         cast.note_waiting_saves(&mut self.fight);
         self.triggered.extend(self.events.keeps().then_some(*cast));
         Ok(())

@@ -77,9 +77,9 @@ impl Engine {
                 )?;
             }
         }
-        let cast = self.attack(by.user, singles, attack.situation, attack.extra)?;
+        let mut cast = self.attack(by.user, singles, attack.situation)?;
         if !matches!(attack.with, WeaponChoice::Feature(_)) {
-            self.count_blows(&cast)?;
+            self.count_blows(&mut cast)?;
         }
         Ok(cast)
     }
@@ -91,9 +91,7 @@ impl Engine {
         match (with, first.cost) {
             (WeaponChoice::Feature(feature), _) => {
                 attacker.check_use((*feature).into(), by)?;
-                let is_routine = attacker.feature(*feature).is_some_and(|it| {
-                    it.effect.cost.is_none() && it.effect.spends.is_none() && !it.effect.is_an_extra_attack()
-                });
+                let is_routine = attacker.feature(*feature).is_some_and(|it| it.effect.is_an_attack_action());
                 if let Some(noted) = attacker.feature(*feature).filter(|it| it.effect.manual.is_some()) {
                     self.tell(
                         id,
@@ -187,6 +185,7 @@ impl AttackMove {
                     attacker: *id,
                     target: own[at * own.len() / total],
                     weapon: weapon.clone(),
+                    extra: self.extra.clone(),
                 });
             }
         }

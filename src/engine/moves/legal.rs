@@ -30,7 +30,7 @@ use crate::{
 /// Everything that a combatant may do now.
 ///
 /// A [`Move::Use`] that waits for its aim is followed by one of [`Targeting::legal_aims`], and a cast that has been
-/// shown by [`legal_amendments`] or one of [`Targeting::counterers`].
+/// shown by [`legal_amendments`], [`legal_redirections`](super::legal_redirections) or one of [`Targeting::counterers`].
 pub fn legal_moves(fight: &Fight, who: CombatantId, by: Authority) -> Vec<Move> {
     let Some(combatant) = fight.find(who).filter(|c| !c.is_dead()) else { return Vec::new() };
     let mut moves = legal_actions(fight, combatant, by);

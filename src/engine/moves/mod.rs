@@ -5,6 +5,7 @@ mod cast;
 mod check;
 mod counter;
 mod legal;
+mod redirect;
 mod setup;
 #[cfg(test)]
 mod tests;
@@ -22,6 +23,7 @@ pub use legal::{
     doors_in_reach, is_legal, legal_actions, legal_amendments, legal_doors, legal_moves, legal_slots, legal_travel,
     ready_actions,
 };
+pub use redirect::{Redirection, legal_redirections};
 pub use setup::{Arrivals, Assignment, BoardMove, NewMaximum, RosterMove, SheetMove, StartingHp, TableMove};
 pub use travel::Destination;
 pub use upkeep::InitiativeMove;
@@ -50,6 +52,8 @@ pub enum Move {
         at: Targets,
     },
     Attack(Box<AttackMove>),
+    /// Makes the attacks that a cast left over, as their target had fallen.
+    Redirect(Box<Cast>, Redirection),
     /// Uses a feature that is aimed at nobody.
     Activate {
         who: Vec<CombatantId>,
@@ -175,7 +179,7 @@ pub struct Authority {
 pub struct Played {
     /// The cast that it began, completed or amended.
     pub cast: Option<Box<Cast>>,
-    /// The later casts that came with an amendment, as they now are.
+    /// The other casts that came with the move, as they now are.
     pub later: Vec<Cast>,
     /// The dice of a change of hit points.
     pub roll: Option<Box<Roll>>,
@@ -219,6 +223,7 @@ impl Engine {
             Move::Use(aiming) => self.use_action(*aiming, by).map(with),
             Move::Aim { cast, at } => self.aim_cast(cast, at, by).map(with),
             Move::Attack(attack) => self.make_attacks(*attack, by).map(with),
+            Move::Redirect(cast, redirection) => self.redirect(*cast, redirection, by),
             Move::Activate { who, feature } => self.activate(&who, feature, by).map(done),
             Move::Escape(who) => self.escape(who).map(done),
             Move::SetUses { who, counter, left } => self.set_uses(who, counter, left).map(done),

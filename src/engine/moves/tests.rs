@@ -10,7 +10,8 @@ use crate::{
     dice::Seeded,
     engine::{
         Arrivals, Assignment, BoardMove, Cast, Dice, Engine, InitiativeMove, NewMaximum, RosterMove, SheetMove,
-        StartingHp, TableMove, Targeting, Targets, legal_amendments, legal_moves, test_fight::typed::*,
+        StartingHp, TableMove, Targeting, Targets, legal_amendments, legal_moves, legal_redirections,
+        test_fight::typed::*,
     },
     games::game_of,
     grid::{Barrier, Map, Square},
@@ -53,7 +54,7 @@ fn skirmish(rules: GameId, with_map: bool, rng: &mut ChaCha8Rng) -> Fight {
     engine.fight
 }
 
-/// What may follow a cast: its aims, the changes to its results, or a spell that counters it.
+/// What may follow a cast: its aims, the changes to its results, a spell that counters it, or its leftover attacks.
 fn follow_ups(fight: &Fight, cast: &Cast) -> Vec<Move> {
     let (targeting, boxed) = (Targeting { fight }, || Box::new(cast.clone()));
     let viewer = targeting.viewer_of(cast);
@@ -89,7 +90,9 @@ fn follow_ups(fight: &Fight, cast: &Cast) -> Vec<Move> {
         };
         targeting.counterers(spell).into_iter().map(counter)
     });
-    aims.into_iter().map(|at| Move::Aim { cast: boxed(), at }).chain(amendments).chain(counters).collect()
+    let redirections = legal_redirections(fight, cast).into_iter().map(|it| Move::Redirect(boxed(), it));
+    let aims = aims.into_iter().map(|at| Move::Aim { cast: boxed(), at });
+    aims.chain(amendments).chain(counters).chain(redirections).collect()
 }
 
 /// Changes to the scene, about one combatant. They take no part of a turn, so `legal_moves` does not list them.

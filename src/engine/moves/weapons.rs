@@ -124,7 +124,7 @@ impl Targeting<'_> {
             .sheet
             .actions
             .iter()
-            .find(|other| other.joins_attack_action())
+            .find(|other| other.joins_attack_action() && attacker.special_of(other).is_some_and(|it| !it.is_used_up()))
             .filter(|_| weapon.weapon_is(WeaponProperty::Light) && weapon.attack == Some(AttackKind::Melee));
         let mut routine = Weapons::new();
         (0..left).for_each(|_| routine.push(weapon.clone()));

@@ -82,6 +82,16 @@ pub struct Adjustments {
     /// The actor was hidden, until an earlier attack of the same command gave them away.
     #[serde(skip_serializing_if = "is_default")]
     pub given_away: bool,
+    /// Only for an attack that was not made, as its target had fallen.
+    pub left_over: Option<LeftOver>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum LeftOver {
+    /// It may go to another enemy.
+    Free,
+    Redirected,
 }
 
 /// How things stood when a result was first rolled.

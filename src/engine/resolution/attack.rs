@@ -7,8 +7,8 @@ use smallvec::SmallVec;
 use crate::{
     dice::Expr,
     engine::{
-        Authority, Cast, CastValues, Engine, Occasion, Resolution, Sightline, Stage, TargetResult, Targeting, Verdict,
-        is_legal, opportunity_attack,
+        Authority, Cast, CastValues, Engine, LeftOver, Occasion, Resolution, Sightline, Stage, TargetResult, Targeting,
+        Verdict, is_legal, opportunity_attack,
     },
     games::Situation,
     model::{
@@ -27,16 +27,23 @@ pub struct SingleAttack {
     pub attacker: CombatantId,
     pub target: CombatantId,
     pub weapon: Arc<Action>,
+    /// Added to a hit, unless its attacker has hit already.
+    pub extra: Option<Expr>,
+}
+
+impl SingleAttack {
+    pub fn new(attacker: CombatantId, target: CombatantId, weapon: Arc<Action>) -> SingleAttack {
+        SingleAttack { attacker, target, weapon, extra: None }
+    }
 }
 
 impl Engine {
-    /// Makes the attacks in order. `extra` is added to each attacker's first hit.
+    /// Makes the attacks in order.
     pub(crate) fn attack(
         &mut self,
         by: UserId,
         singles: Vec<SingleAttack>,
         situation: Vec<Situation>,
-        extra: Option<Expr>,
     ) -> Result<Box<Cast>, Refusal> {
         self.fight.check_living(singles.iter().map(|single| &single.target))?;
 
@@ -63,8 +70,8 @@ impl Engine {
             ..Resolution::default()
         });
         let mut extra_spent = SmallVec::<[_; 4]>::new();
-        for SingleAttack { attacker, target, mut weapon } in singles {
-            if let Some(first) = weapon.options.first().cloned() {
+        for SingleAttack { attacker, target, mut weapon, extra } in singles {
+            if let Some(first) = weapon.options.first().filter(|it| !weapon.conditions.contains(it)).cloned() {
                 Arc::make_mut(&mut weapon).conditions.push(first);
             }
 
@@ -78,6 +85,7 @@ impl Engine {
             // swallowed.
             let mut held =
                 victim.is_dead() || !is_open(&self.fight, attacker, target) && open.contains(&(attacker, target));
+            result.adjustments.left_over = (held && !resolution.unrolled).then_some(LeftOver::Free);
             held |= is_needless(attacker, &weapon, victim, &resolution.results);
             result.adjustments.sightline = self.targeting().sightline(self.fight.get(attacker)?, victim);
             result.adjustments.opportunity =
@@ -93,7 +101,7 @@ impl Engine {
             // A lasting area may fell or sicken the attacker on the way in.
             let arrived = self.fight.get(attacker)?;
             held |= !arrived.is_able() || arrived.is(Property::CantAttack) && !overruled.contains(&attacker);
-            result.adjustments.extra.extend(extra.clone().filter(|_| !extra_spent.contains(&attacker)));
+            result.adjustments.extra.extend(extra.filter(|_| !extra_spent.contains(&attacker)));
             if !held {
                 let mark = self.events.len();
                 self.pay_for(attacker, &weapon)?;

@@ -2,7 +2,7 @@
 
 use crate::{
     dice::{Expr, Roll, Roller},
-    engine::{Adjustments, Applied, CastValues, Dice, Parts, RollContext, Ruling, parts},
+    engine::{Adjustments, Applied, Cast, CastValues, Dice, Parts, RollContext, Ruling, TargetResult, parts},
     games::Situation,
     grid::Cover,
     model::{
@@ -22,6 +22,15 @@ pub struct Attempt<'a> {
     /// The damage, where it is rolled once for all.
     pub shared: Option<&'a Roll>,
     pub adjustments: &'a Adjustments,
+}
+
+impl Cast {
+    /// One of its results as things now stand, if its target is still in the fight.
+    pub fn attempt<'a>(&'a self, fight: &'a Fight, result: &'a TargetResult) -> Option<Attempt<'a>> {
+        let (actor, target) = (result.actor.as_ref().and_then(|it| fight.find(it.id)), fight.find(result.target.id)?);
+        let (action, values, adjustments) = (result.action(self), &self.values, &result.adjustments);
+        Some(Attempt { fight, action, values, actor, target, shared: None, adjustments })
+    }
 }
 
 /// What a save or a defence needs to know of where harm comes from.
@@ -104,9 +113,8 @@ impl<'a> Attempt<'a> {
         self.adjustments.sightline.map_or_else(by_groups, |sightline| sightline.adjacent)
     }
 
-    /// The others in the target's group or, for an opportunity attack, in the group that it is just leaving.
     pub fn beside_target(&self) -> impl Iterator<Item = &Combatant> {
-        self.fight.mates(self.actor.filter(|_| self.adjustments.opportunity).unwrap_or(self.target))
+        self.context().beside(self.target)
     }
 
     /// The actor's friends who are in mêlée with the target.

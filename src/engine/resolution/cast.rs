@@ -9,7 +9,7 @@ use super::dice_tape::Tape;
 use crate::{
     aim::{Aim, Tally},
     dice::{DamageType, Roll},
-    engine::{Adjustments, Happening, Outcome, Sightline, Verdict},
+    engine::{Adjustments, Happening, LeftOver, Outcome, Sightline, Verdict},
     games::Situation,
     grid::Placement,
     lists::ListMap,
@@ -292,6 +292,10 @@ impl TargetResult {
     /// Neither of the two was hidden.
     pub fn is_public(&self) -> bool {
         !self.target.hidden && self.actor.as_ref().is_none_or(|actor| !actor.hidden)
+    }
+
+    pub fn is_left_over(&self) -> bool {
+        self.outcome.is_none() && self.adjustments.left_over == Some(LeftOver::Free)
     }
 
     pub fn is_waiting(&self) -> bool {

@@ -37,10 +37,7 @@ impl Engine {
 impl Cast {
     /// The attack roll that the table is to make for a result, as things stand.
     pub fn attack_roll(&self, fight: &Fight, result: &TargetResult) -> Option<D20Roll> {
-        let action = Some(result.action(self)).filter(|it| it.attack.is_some())?;
-        let (actor, target) = (result.actor.as_ref().and_then(|it| fight.find(it.id)), fight.find(result.target.id)?);
-        let adjustments = &result.adjustments;
-        let attempt = Attempt { fight, action, values: &self.values, actor, target, shared: None, adjustments };
+        let attempt = self.attempt(fight, result).filter(|it| it.action.attack.is_some())?;
         Targeting { fight }.game().attack_roll(&attempt)
     }
 }

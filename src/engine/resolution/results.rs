@@ -6,7 +6,7 @@ use super::{adjustments::AsItWas, outcome::points};
 use crate::{
     dice::{Expr, Roll, Roller},
     engine::{
-        Adjustments, Attempt, Cast, CastValues, Engine, Occasion, Outcome, Resolution, Stage, TargetOrder,
+        Adjustments, Attempt, Cast, CastValues, Engine, LeftOver, Occasion, Outcome, Resolution, Stage, TargetOrder,
         TargetResult, Verdict,
     },
     games::Tag,
@@ -97,6 +97,7 @@ impl Engine {
         for batch in (0..count).step_by(size).map(|first| first..first + size) {
             let target = resolution.results[batch.start].target.id;
             if stood.contains(&target) && self.fight.find(target).is_some_and(|it| action.stops_at_fallen(it)) {
+                resolution.results[batch.start].adjustments.left_over = Some(LeftOver::Free);
                 continue;
             }
             batch.clone().try_for_each(|at| self.roll_outcome(cast, resolution, at))?;

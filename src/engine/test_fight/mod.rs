@@ -201,9 +201,8 @@ impl TestFight {
     /// One swing at each target named.
     pub fn try_attack(&mut self, by: &str, weapon: &str, targets: &str, faces: &[u32]) -> Result<Cast, Refusal> {
         let (attacker, weapon) = (self.id(by), self.intent(by, weapon).action);
-        let singles =
-            self.ids(targets).into_iter().map(|target| SingleAttack { attacker, target, weapon: weapon.clone() });
-        self.attempt(faces, |engine| engine.attack(GM, singles.collect(), Vec::new(), None).map(|cast| *cast))
+        let singles = self.ids(targets).into_iter().map(|target| SingleAttack::new(attacker, target, weapon.clone()));
+        self.attempt(faces, |engine| engine.attack(GM, singles.collect(), Vec::new()).map(|cast| *cast))
     }
 
     pub fn attack(&mut self, by: &str, weapon: &str, targets: &str, faces: &[u32]) -> Cast {

@@ -1,19 +1,26 @@
 //! How far a combatant has come with its Attack action.
 
 use crate::{
-    engine::{Cast, Engine, Occasion, TargetResult},
+    engine::{Cast, Engine, Occasion, Stage, TargetResult},
     model::{Action, CombatantId, Refusal, effect::Cost},
 };
 
 impl Engine {
-    /// A blow that was not made, as its target had fallen, is left for another.
-    pub(in crate::engine) fn count_blows(&mut self, cast: &Cast) -> Result<(), Refusal> {
-        let Some(done) = cast.resolution() else { return Ok(()) };
-        let counts = |it: &&TargetResult| it.action(cast).cost.is_none() && (done.unrolled || it.outcome.is_some());
-        for own in done.results.chunk_by(|a, b| a.actor == b.actor) {
-            if let Some(attacker) = &own[0].actor {
-                let made = own.iter().filter(counts).count() as u32;
-                self.count_attacks(attacker.id, own[0].action(cast), |so_far, _| so_far + made)?;
+    /// A blow that was not made, as its target had fallen, stays in an unfinished action, and is not left over as well.
+    pub(in crate::engine) fn count_blows(&mut self, cast: &mut Cast) -> Result<(), Refusal> {
+        let Stage::Resolved(done) = &mut cast.stage else { return Ok(()) };
+        let unrolled = done.unrolled;
+        let counts = |it: &&TargetResult| {
+            it.weapon.as_ref().is_some_and(|weapon| weapon.cost.is_none()) && (unrolled || it.outcome.is_some())
+        };
+        for own in done.results.chunk_by_mut(|a, b| a.actor == b.actor) {
+            let Some((id, weapon)) = own[0].actor.as_ref().map(|it| it.id).zip(own[0].weapon.as_ref()) else {
+                continue;
+            };
+            let made = own.iter().filter(counts).count() as u32;
+            self.count_attacks(id, weapon, |so_far, _| so_far + made)?;
+            if self.fight.get(id)?.turn.attacks > 0 {
+                own.iter_mut().for_each(|blow| blow.adjustments.left_over = None);
             }
         }
         Ok(())

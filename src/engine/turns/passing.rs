@@ -116,8 +116,11 @@ impl Engine {
         if self.has_timers(clocks) {
             if moment == Moment::Start {
                 self.burn(clocks)?;
+                // What runs out now ends before the turn, so that whatever its end brings counts this turn as the next.
+                self.run_down(clocks, &|timer| timer.ends_with_the_next_start());
+                self.settle_fully()?;
             }
-            self.tick(clocks, moment);
+            self.run_down(clocks, &|timer| timer.tick(moment));
         }
         self.settle_fully()?;
         let occurrence = if moment == Moment::Start { Occurrence::TurnStarts } else { Occurrence::TurnEnds };
@@ -192,10 +195,10 @@ impl Engine {
         Ok(())
     }
 
-    /// Runs down every timer that counts these combatants' turns.
-    fn tick(&mut self, clocks: &[CombatantId], moment: Moment) {
+    /// Ends whatever is timed by these combatants' turns, and `runs_out`.
+    fn run_down(&mut self, clocks: &[CombatantId], runs_out: &dyn Fn(&mut Timer) -> bool) {
         let counts = |timer: &Option<Timer>| timer.is_some_and(|timer| clocks.contains(&timer.of));
-        let is_up = |timer: &mut Option<Timer>| counts(timer) && timer.as_mut().is_some_and(|timer| timer.tick(moment));
+        let is_up = |timer: &mut Option<Timer>| counts(timer) && timer.as_mut().is_some_and(runs_out);
 
         let mut expired = Vec::new();
         for bearer in self.fight.each_mut(|c| c.conditions.iter().any(|active| counts(&active.timer))) {

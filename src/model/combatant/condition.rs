@@ -178,6 +178,10 @@ impl Timer {
         Timer { of, at: Moment::Start, turns }
     }
 
+    pub fn ends_with_the_next_start(self) -> bool {
+        self.at == Moment::Start && self.turns <= 1
+    }
+
     /// Notes a moment of the turn that it counts, and returns whether time is up.
     pub fn tick(&mut self, moment: Moment) -> bool {
         if moment == Moment::Start {

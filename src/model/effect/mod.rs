@@ -147,10 +147,16 @@ impl Effect {
 
     /// Whether it makes attacks each turn that take no part of the turn.
     pub fn is_an_extra_attack(&self) -> bool {
-        !self.strikes.is_empty()
-            && self.cost.is_none()
-            && self.spends.is_none()
-            && self.uses.as_ref().is_some_and(|uses| uses.refill == Refill::Turn)
+        self.strikes_for_free() && self.uses.as_ref().is_some_and(|uses| uses.refill == Refill::Turn)
+    }
+
+    /// Whether its attacks take its owner's action, as a second Multiattack's do.
+    pub fn is_an_attack_action(&self) -> bool {
+        self.strikes_for_free() && !self.is_an_extra_attack()
+    }
+
+    fn strikes_for_free(&self) -> bool {
+        !self.strikes.is_empty() && self.cost.is_none() && self.spends.is_none()
     }
 
     /// The condition that its owner has while it is on.

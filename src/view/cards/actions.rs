@@ -7,8 +7,8 @@ use crate::{
     games::Tag,
     lists::{Lean, Sorting},
     model::{
-        AttackKind, Combatant, CombatantId, Fight, Life, MULTIATTACK, Sheet, Viewer, WeaponProperty,
-        effect::{Property, Refill},
+        AttackKind, Combatant, CombatantId, FeatureId, Fight, Life, MULTIATTACK, Sheet, Viewer, WeaponProperty,
+        effect::{Cost, Property, Refill},
         name_mark,
     },
     view::{
@@ -51,7 +51,9 @@ enum Place {
 
 /// Adds at most `room` buttons. What does not fit goes into the menu.
 pub fn add(mut card: Card, perspective: Perspective, band: &[&Combatant], room: usize) -> Card {
-    let Some(TurnOffers { leader, moves, offers }) = TurnOffers::of(perspective, band) else { return card };
+    let Some(TurnOffers { leader, moves, offers }) = TurnOffers::of(perspective, band, |_, _| true) else {
+        return card;
+    };
     let sheet = &leader.sheet;
     if sheet.actions.is_empty() && sheet.spells.is_empty() {
         card = card.line(small(tappable("Use /attack or /cast once, and it becomes a button here.")));
@@ -111,14 +113,14 @@ pub fn legendary(perspective: Perspective, creature: &Combatant) -> Card {
 
 /// The buttons for the attacks and the other actions on the sheet of whoever's turn it is.
 pub fn attack_buttons(perspective: Perspective) -> Vec<Button> {
-    let offers = TurnOffers::of(perspective, &perspective.fight.acting(Viewer::Table)).map(|it| it.offers);
-    offers
-        .into_iter()
-        .flatten()
-        .filter(|offer| offer.place == Place::Attack)
-        .map(|offer| offer.button)
-        .take(MOST_BUTTONS)
-        .gather()
+    buttons_for(perspective, Place::Attack, |actor, chosen| {
+        !(actor.turn.used.has(Cost::BonusAction) && cost_of(actor, chosen) == Some(Cost::BonusAction))
+    })
+}
+
+fn cost_of(actor: &Combatant, chosen: &Move) -> Option<Cost> {
+    let name = name_of(actor, chosen)?;
+    actor.sheet.action(name).map_or_else(|| actor.feature(FeatureId::of(name))?.effect.cost, |action| action.cost)
 }
 
 /// The buttons for the features that whoever's turn it is can switch on.
@@ -137,13 +139,9 @@ pub fn extra_attack_buttons(perspective: Perspective) -> Vec<Button> {
 }
 
 fn buttons_for(perspective: Perspective, place: Place, is_wanted: fn(&Combatant, &Move) -> bool) -> Vec<Button> {
-    let Some(TurnOffers { leader, mut moves, .. }) =
-        TurnOffers::of(perspective, &perspective.fight.acting(Viewer::Table))
-    else {
-        return Vec::new();
-    };
-    moves.retain(|chosen| is_wanted(leader, chosen));
-    offers(perspective, leader, &moves).into_iter().filter(|it| it.place == place).map(|it| it.button).gather()
+    let wanted = TurnOffers::of(perspective, &perspective.fight.acting(Viewer::Table), is_wanted);
+    let offers = wanted.into_iter().flat_map(|it| it.offers).filter(|it| it.place == place);
+    offers.map(|it| it.button).take(MOST_BUTTONS).gather()
 }
 
 fn is_an_attack(actor: &Combatant, moves: &[Move], offer: &Offer) -> bool {
@@ -170,11 +168,16 @@ pub fn name_of<'a>(actor: &'a Combatant, chosen: &'a Move) -> Option<&'a str> {
 
 impl<'a> TurnOffers<'a> {
     /// Where a side shares a turn, each hero's offers are their own, and bear their name.
-    fn of(perspective: Perspective<'a>, members: &[&'a Combatant]) -> Option<TurnOffers<'a>> {
+    fn of(
+        perspective: Perspective<'a>,
+        members: &[&'a Combatant],
+        is_wanted: fn(&Combatant, &Move) -> bool,
+    ) -> Option<TurnOffers<'a>> {
         let owner = |c: &Combatant| (c.player, c.is_hero().then_some(c.id));
         let band = |key| members.iter().copied().filter(|c| owner(c) == key).gather();
         let owners = members.iter().map(|c| owner(c)).unique().take(MOST_SAMPLED);
-        let bands = owners.filter_map(|key| band_moves(perspective, &band(key))).gather();
+        let mut bands = owners.filter_map(|key| band_moves(perspective, &band(key))).gather();
+        bands.iter_mut().for_each(|(leader, moves)| moves.retain(|chosen| is_wanted(leader, chosen)));
         let (leader, is_shared) = (bands.first()?.0, bands.len() > 1);
         let of_band = |(leader, moves): &(&Combatant, Vec<Move>)| {
             let mut own = offers(perspective, leader, moves);

@@ -69,6 +69,8 @@ pub enum Press {
     Counterspell(CastId, CombatantId),
     /// The same for a spell that answered it. Without anyone, it is the GM's word.
     CounterAnswer(CastId, CastId, Option<CombatantId>),
+    /// Sends the attacks that it left over at someone, or at a menu's choice.
+    Redirect(CastId, Option<CombatantId>),
     /// What the table rolled, from one result on.
     Enter(CastId, usize, TableRoll),
     Roll(WaitingRoll, RollMode),

@@ -156,6 +156,9 @@ impl fmt::Display for Refusal {
             AlreadyHas(name, condition) => say!("{name} is {condition} already, so nothing changed."),
 
             NothingToAmend => say!("Nothing was rolled or applied for that, so there is nothing to amend."),
+            NoAttacksLeftOver => say!(
+                "Those attacks have been made, or can't reach now, or their turn is over. /attack makes any other."
+            ),
             Countered => say!("That spell was countered, so there is nothing to amend. The GM's /undo brings it back."),
             CantCounter(action) => {
                 say!("{action} is not a spell being cast, so it can't be countered. The GM can undo it.")

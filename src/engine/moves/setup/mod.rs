@@ -14,7 +14,10 @@ pub use sheets::{NewMaximum, SheetMove};
 
 use crate::{
     engine::Engine,
-    model::{Settings, UserId},
+    model::{
+        ActiveCondition, Combatant, Settings, UserId,
+        effect::{Consequence, Occurrence, Rule, RuleKind, TriggerEffect},
+    },
 };
 
 #[derive(Debug, Clone)]
@@ -26,11 +29,25 @@ pub enum TableMove {
 
 impl Engine {
     pub(super) fn change_table(&mut self, chosen: TableMove) {
-        let fight = &mut self.fight;
         match chosen {
-            TableMove::Settings(settings) => fight.scene.settings = settings,
-            TableMove::Gms(gms) => fight.scene.gms = gms,
-            TableMove::EndFight => (fight.scene.ended, fight.scene.ended_at) = (true, Some(fight.next_id())),
+            TableMove::Settings(settings) => self.fight.scene.settings = settings,
+            TableMove::Gms(gms) => self.fight.scene.gms = gms,
+            TableMove::EndFight => self.end_fight(),
         }
+    }
+
+    /// Most conditions are simply left behind. One whose end has a lasting price ends now, so that it is paid.
+    fn end_fight(&mut self) {
+        let table = self.effect_table();
+        let lasts = |it: &TriggerEffect| matches!(&it.what, Consequence::Become(given, None) if table.condition(given).is_some_and(|it| it.stacks));
+        let has_a_price = |active: &ActiveCondition| {
+            let rules = table.condition(&active.condition).into_iter().flat_map(|effect| effect.rules.iter());
+            let at_its_end = rules.filter(|rule| matches!(rule.kind, RuleKind::Trigger(Occurrence::Ends, _)));
+            at_its_end.flat_map(Rule::trigger_effects).any(lasts)
+        };
+        for hero in self.ids_where(Combatant::is_hero) {
+            self.end_conditions(hero, has_a_price);
+        }
+        (self.fight.scene.ended, self.fight.scene.ended_at) = (true, Some(self.fight.next_id()));
     }
 }

@@ -1,7 +1,10 @@
 //! Reactions, rulings and late saves, and all that must follow them.
 
 use super::*;
-use crate::model::effect::FeatureId;
+use crate::{
+    engine::{Move, legal_redirections},
+    model::effect::FeatureId,
+};
 
 const BLAST: &str = "level = 1, damage = '20 fire', save = 'dex', dc = 15, on_save = 'half', targets = 9";
 const AXE: &str = "attack = 'melee', reach = 5, to_hit = 0, damage = '1d12 slashing'";
@@ -188,6 +191,19 @@ fn a_volley_goes_on_if_its_target_stands_after_all_and_stops_if_it_falls() {
     assert_eq!(damages(&cast), [6, 2]);
     arena.amend(&mut cast, 0, Amendment::Extra("12".parse().unwrap()), &[]);
     assert_eq!((damages(&cast), arena.life("Alice")), (vec![12], dying(0, 0)));
+}
+
+#[test]
+fn a_blow_that_went_to_another_is_not_made_again_if_its_first_target_stands_after_all() {
+    let mut arena = skirmish();
+    let cast = arena.attack("Orc 1", AXE, "Alice, Alice", &[15, 12]);
+    let at_bob = legal_redirections(&arena.fight, &cast).into_iter().find(|it| it.to == arena.id("Bob")).unwrap();
+    let redirect = Move::Redirect(Box::new(cast), at_bob);
+    let mut played = arena.play(&[15, 2], |engine| engine.play(redirect, Default::default()));
+    let mut cast = played.later.remove(0);
+    assert_eq!((damages(&played.cast.unwrap()), legal_redirections(&arena.fight, &cast)), (vec![2], vec![]));
+    arena.amend(&mut cast, 0, Amendment::Halve, &[]);
+    assert_eq!(damages(&cast), [6]);
 }
 
 #[test]

@@ -27,8 +27,8 @@ fn act(
         3..5 => {
             let weapon = arena.intent("Wolf 1", "Bite").action;
             engine.fight().check_living([&one])?;
-            let singles = [(); 2].map(|()| SingleAttack { attacker: one, target: other, weapon: weapon.clone() });
-            casts.push(*engine.attack(GM, singles.into(), Vec::new(), None)?);
+            let singles = [(); 2].map(|()| SingleAttack::new(one, other, weapon.clone()));
+            casts.push(*engine.attack(GM, singles.into(), Vec::new())?);
         }
         5 | 6 => engine.next_turn()?,
         7 => engine.without_rules().set_rank(

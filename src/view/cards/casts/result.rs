@@ -6,12 +6,14 @@ use super::entering;
 use crate::{
     dice::Roll,
     engine::{
-        Amendment, Cast, Counterable, Game, Occasion, Resolution, TargetResult, Targeting, Verdict, legal_amendments,
+        Amendment, Cast, Counterable, Game, LeftOver, Occasion, Redirection, Resolution, TargetResult, Targeting,
+        Verdict, legal_amendments, legal_redirections,
     },
     lists::Lean,
     model::{Combatant, Event, EventKind, InForce, Life, effect::Property},
     view::{
-        Button, Card, Perspective, Press, Reaction, RollMode, Tone, WaitingRoll, bold, following, small,
+        Button, Card, Choice, MENU_OPTIONS, Perspective, Press, Reaction, RollMode, Tone, WaitingRoll, bold, count,
+        following, small,
         wording::spell::{self, dotted},
     },
 };
@@ -20,6 +22,7 @@ use crate::{
 const MOST_OFFERS: usize = 7;
 const MOST_OFFERING: usize = 25;
 const MOST_COUNTERERS: usize = 2;
+const MOST_REDIRECTIONS: usize = 3;
 
 pub fn card(perspective: Perspective, cast: &Cast) -> Card {
     let Some(resolution) = cast.resolution() else {
@@ -53,6 +56,7 @@ pub fn card(perspective: Perspective, cast: &Cast) -> Card {
 
     card = ask_saves(perspective, card, cast, shown.iter().copied());
     card = offers(perspective, entering::controls(perspective, card, cast), cast);
+    card = redirections(perspective, card, cast);
     // The bot knows the riders of a hero with a class. Any other's follow a hit so often that they are worth a button.
     let players_hit = |(_, result): &&(usize, &TargetResult)| {
         result.verdict() == Some(Verdict::Hit)
@@ -110,6 +114,18 @@ pub fn offers(perspective: Perspective, mut card: Card, cast: &Cast) -> Card {
     }
     card.buttons.extend(counters(perspective, cast, |it| perspective.knows(it)).into_iter().take(MOST_COUNTERERS));
     card
+}
+
+/// Whom the attacks that are left over can go to: as buttons if those are few, or else in a menu.
+fn redirections(perspective: Perspective, card: Card, cast: &Cast) -> Card {
+    let all = legal_redirections(perspective.fight, cast);
+    let label =
+        |it: &Redirection| format!("{} → {}", count(it.results.len(), "attack"), perspective.names_of(&[it.to]));
+    if all.len() <= MOST_REDIRECTIONS {
+        return all.iter().fold(card, |card, it| card.button(label(it), Press::Redirect(cast.id, Some(it.to))));
+    }
+    let choices = all.iter().take(MENU_OPTIONS).map(|it| Choice::new(it.to.0, label(it))).gather();
+    card.menu("Attack someone else with the rest", Press::Redirect(cast.id, None), choices, false)
 }
 
 /// What the weapons that have not missed leave to the GM.
@@ -256,6 +272,7 @@ pub fn lines(perspective: Perspective, cast: &Cast, resolution: &Resolution, res
         let pair = actor.and_then(|actor| perspective.fight.find(actor.id)).zip(perspective.fight.find(target.id));
         let is_inside = pair.is_some_and(|(actor, target)| actor.is_shut_off_from(target));
         let why = match pair {
+            _ if result.adjustments.left_over == Some(LeftOver::Redirected) => "made on someone else",
             _ if is_inside => "not made, as one of the two is inside a creature",
             Some((actor, _)) if actor.is_able() && actor.is(Property::CantAttack) => {
                 "not made, as the attacker can't attack now"

@@ -78,8 +78,8 @@ fn check(label: &str, rules: GameId, sheet: &Sheet, listed: &Action, hits: bool,
 
     let mut engine = Engine::new(arena.fight, Dice::new(Loaded { d20: 10, high }));
     let cast = if listed.attack.is_some() && !listed.is_spell() {
-        let blow = SingleAttack { attacker: user, target, weapon: listed.clone().into() };
-        engine.attack(GM, vec![blow], Vec::new(), None).map(|cast| *cast)
+        let blow = SingleAttack::new(user, target, listed.clone().into());
+        engine.attack(GM, vec![blow], Vec::new()).map(|cast| *cast)
     } else {
         let intent = Intent { action: listed.clone().into(), caster: Some(user), ..Intent::default() };
         let mut cast = engine.aimed(intent).expect(label);

@@ -1,0 +1,96 @@
+//! Sending the attacks that were left over, when their target fell, at someone else.
+
+use std::sync::Arc;
+
+use itertools::Itertools;
+
+use super::{Authority, Played};
+use crate::{
+    engine::{Cast, CastValues, Engine, LeftOver, Occasion, Resolution, SingleAttack, Stage, TargetResult, Targeting},
+    lists::Lean,
+    model::{Action, Combatant, CombatantId, Fight, Life, Refusal, Viewer},
+};
+
+/// Some of a cast's results, and an enemy whom their attacks could go to.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Redirection {
+    pub results: Vec<usize>,
+    pub to: CombatantId,
+}
+
+/// For each enemy who stands, all the attacks that are left over and would reach them.
+pub fn legal_redirections(fight: &Fight, cast: &Cast) -> Vec<Redirection> {
+    let results = cast.amendable().map_or(&[][..], |done| &done.results);
+    if !results.iter().any(TargetResult::is_left_over) {
+        return Vec::new();
+    }
+    let at = |target: &Combatant| Redirection {
+        results: results.iter().positions(|result| can_go_to(fight, cast, result, target)).gather(),
+        to: target.id,
+    };
+    fight.seen_by(Viewer::Table).map(at).filter(|it| !it.results.is_empty()).gather()
+}
+
+fn can_go_to(fight: &Fight, cast: &Cast, result: &TargetResult, target: &Combatant) -> bool {
+    let (targeting, action) = (Targeting { fight }, result.action(cast));
+    let is_ready = |actor: &Combatant| match cast.occasion {
+        Occasion::Attack => actor.obstacle_to(action, None).is_none(),
+        _ => actor.can_take_turn() && targeting.can_target(action, Some(actor), target),
+    };
+    let reaches = |actor: &Combatant| {
+        actor.side.opposes(target.side)
+            && is_ready(actor)
+            && targeting.check_attempt(action, &cast.values, actor, target).is_ok()
+    };
+    result.is_left_over()
+        && target.health.life == Life::Up
+        && fight.end_of_turn_with(cast.id).is_none()
+        && result.actor.as_ref().and_then(|actor| fight.find(actor.id)).is_some_and(reaches)
+}
+
+impl Engine {
+    /// The attacks are a cast of their own. The one that they came from is returned too, as it no longer has them.
+    pub(super) fn redirect(
+        &mut self,
+        mut cast: Cast,
+        Redirection { results, to }: Redirection,
+        by: Authority,
+    ) -> Result<Played, Refusal> {
+        let (done, target) = (cast.amendable()?, self.fight.get(to)?);
+        let fitting = |at: &usize| done.results.get(*at).filter(|it| can_go_to(&self.fight, &cast, it, target));
+        let left_over = results.iter().map(fitting).collect::<Option<Vec<_>>>().filter(|all| !all.is_empty());
+        let left_over = left_over.ok_or(Refusal::NoAttacksLeftOver)?;
+        let made = match cast.occasion {
+            Occasion::Attack => {
+                let single = |it: &&TargetResult| {
+                    let (attacker, weapon) = (it.actor.as_ref()?.id, it.weapon.clone()?);
+                    Some(SingleAttack { attacker, target: to, weapon, extra: it.adjustments.extra.first().cloned() })
+                };
+                self.attack(by.user, left_over.iter().filter_map(single).gather(), cast.values.situation.clone())?
+            }
+            _ => self.shoot_again(&cast, left_over.len(), to, by)?,
+        };
+        if let Stage::Resolved(done) = &mut cast.stage {
+            results.iter().for_each(|at| done.results[*at].adjustments.left_over = Some(LeftOver::Redirected));
+        }
+        Ok(Played { cast: Some(made), later: vec![cast], ..Played::default() })
+    }
+
+    /// So many of a spell's rays or beams, which are paid for already.
+    fn shoot_again(
+        &mut self,
+        first: &Cast,
+        shots: usize,
+        to: CombatantId,
+        by: Authority,
+    ) -> Result<Box<Cast>, Refusal> {
+        let action = Arc::new(Action { darts: Some((shots as i64).into()), ..Action::clone(&first.action) });
+        let values = CastValues { repeats: Some(first.origin()), ..first.values.clone() };
+        let mut cast = Cast { caster: first.caster.clone(), ..self.unaimed(by.user, Occasion::Cast, action, values) };
+        cast.caster_id().map_or(Ok(()), |caster| self.close_in(caster, to, &cast.action))?;
+        let mut resolution = Resolution { results: self.results(&cast, &[to])?, ..Resolution::default() };
+        self.resolve_all(&cast, &mut resolution)?;
+        cast.stage = Stage::Resolved(Box::new(resolution));
+        Ok(Box::new(cast))
+    }
+}
