@@ -144,6 +144,10 @@ impl<'a> Autopilot<'a> {
                 break self.fight().outcome().map_or(Stop::Turn, Stop::Decided);
             }
         };
+        if let (Stop::Saves | Stop::Opportunity, Charge::Only(named)) = (stop, &self.charge) {
+            let unplayed = self.engine.without_rules().each_mut(|c| named.contains(&c.id) && !c.turn.played);
+            unplayed.for_each(|c| c.turn.queued = true);
+        }
         self.engine.without_rules().scene.settings.rolls = rolls;
         stop
     }
@@ -200,7 +204,9 @@ impl<'a> Autopilot<'a> {
         match &self.charge {
             Charge::Everyone => true,
             Charge::Only(named) => {
-                named.contains(&combatant.id) || is_auto && combatant.runs_itself() || combatant.turn.is_paused()
+                let Combatant { id, turn, .. } = combatant;
+                let is_owed = (turn.queued || turn.walked) && !turn.played && self.fight().is_turn_of(*id);
+                named.contains(id) || is_auto && combatant.runs_itself() || is_owed
             }
         }
     }

@@ -156,7 +156,7 @@ pub(crate) async fn strike(session: &mut Session, attacker: CombatantId, mark: u
 pub(crate) async fn redirect(session: &mut Session, id: CastId, to: Option<CombatantId>) -> Answer {
     let was = session.cast(id).await?;
     let chosen = legal_redirections(session.fight(), &was).into_iter().find(|it| Some(it.to) == to);
-    let (chosen, results) = (chosen.ok_or(Refusal::NoAttacksLeftOver)?, &was.amendable()?.results);
+    let (chosen, results) = (chosen.ok_or(Refusal::NoAttacksLeftOver)?, was.results_that_stand());
     let attackers =
         session.naming(chosen.results.iter().filter_map(|at| Some(results[*at].actor.as_ref()?.id)).gather());
     session.need_own(&attackers)?;

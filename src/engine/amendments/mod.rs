@@ -179,9 +179,9 @@ impl Engine {
         self.without_conditions(&later, |engine| {
             engine.replace_results(cast, resolution, again, old, has_new_triggers)
         })?;
-        for (result, was_made) in again.iter().map(|at| &resolution.results[*at]).zip(were_made) {
-            if result.outcome.is_some() != was_made {
-                self.recount_attack(cast, result)?;
+        for (at, was_made) in again.iter().zip(were_made) {
+            if resolution.results[*at].outcome.is_some() != was_made {
+                self.recount_attack(cast, &mut resolution.results[*at])?;
             }
         }
         Ok(())

@@ -8,7 +8,7 @@ use super::{Authority, Played};
 use crate::{
     engine::{Cast, CastValues, Engine, LeftOver, Occasion, Resolution, SingleAttack, Stage, TargetResult, Targeting},
     lists::Lean,
-    model::{Action, Combatant, CombatantId, Fight, Life, Refusal, Viewer},
+    model::{Action, Combatant, CombatantId, Fight, Life, Refusal, Rolls, Viewer},
 };
 
 /// Some of a cast's results, and an enemy whom their attacks could go to.
@@ -20,7 +20,7 @@ pub struct Redirection {
 
 /// For each enemy who stands, all the attacks that are left over and would reach them.
 pub fn legal_redirections(fight: &Fight, cast: &Cast) -> Vec<Redirection> {
-    let results = cast.amendable().map_or(&[][..], |done| &done.results);
+    let results = cast.results_that_stand();
     if !results.iter().any(TargetResult::is_left_over) {
         return Vec::new();
     }
@@ -56,9 +56,9 @@ impl Engine {
         Redirection { results, to }: Redirection,
         by: Authority,
     ) -> Result<Played, Refusal> {
-        let (done, target) = (cast.amendable()?, self.fight.get(to)?);
-        let fitting = |at: &usize| done.results.get(*at).filter(|it| can_go_to(&self.fight, &cast, it, target));
-        let left_over = results.iter().map(fitting).collect::<Option<Vec<_>>>().filter(|all| !all.is_empty());
+        let (all, target) = (cast.results_that_stand(), self.fight.get(to)?);
+        let fitting = |at: &usize| all.get(*at).filter(|it| can_go_to(&self.fight, &cast, it, target));
+        let left_over = results.iter().map(fitting).collect::<Option<Vec<_>>>().filter(|it| !it.is_empty());
         let left_over = left_over.ok_or(Refusal::NoAttacksLeftOver)?;
         let made = match cast.occasion {
             Occasion::Attack => {
@@ -88,8 +88,11 @@ impl Engine {
         let values = CastValues { repeats: Some(first.origin()), ..first.values.clone() };
         let mut cast = Cast { caster: first.caster.clone(), ..self.unaimed(by.user, Occasion::Cast, action, values) };
         cast.caster_id().map_or(Ok(()), |caster| self.close_in(caster, to, &cast.action))?;
-        let mut resolution = Resolution { results: self.results(&cast, &[to])?, ..Resolution::default() };
-        self.resolve_all(&cast, &mut resolution)?;
+        let unrolled = self.fight.scene.settings.rolls == Rolls::Table;
+        let mut resolution = Resolution { results: self.results(&cast, &[to])?, unrolled, ..Resolution::default() };
+        if !unrolled {
+            self.resolve_all(&cast, &mut resolution)?;
+        }
         cast.stage = Stage::Resolved(Box::new(resolution));
         Ok(Box::new(cast))
     }

@@ -216,8 +216,12 @@ impl Cast {
 
     /// The results whose saves their players have yet to roll, each with its place.
     pub fn waiting_results(&self) -> impl Iterator<Item = (usize, &TargetResult)> {
-        let results = self.resolution().filter(|done| !done.countered).map_or(&[][..], |done| &done.results);
-        results.iter().enumerate().filter(|(_, result)| result.is_waiting())
+        self.results_that_stand().iter().enumerate().filter(|(_, result)| result.is_waiting())
+    }
+
+    /// None if it is still to be aimed, or has been countered.
+    pub fn results_that_stand(&self) -> &[TargetResult] {
+        self.resolution().filter(|done| !done.countered).map_or(&[], |done| &done.results)
     }
 
     /// The level of the slot that resolving it takes.

@@ -2,7 +2,7 @@
 
 use crate::{
     dice::Roll,
-    engine::{Attempt, Cast, D20Roll, Engine, Entered, Game, Outcome, Stage, TargetResult, Targeting},
+    engine::{Attempt, Cast, D20Roll, Engine, Entered, Game, LeftOver, Outcome, Stage, TargetResult, Targeting},
     model::{Action, AmendFault, Fight, Note, OnSave, Refusal, RollDetail, effect::Modifier},
 };
 
@@ -28,6 +28,14 @@ impl Engine {
             (result.adjustments.entered, result.adjustments.share) = (Some(*entered), entered.amount);
             self.roll_outcome(cast, &mut resolution, *at)?;
             self.apply_outcome(cast, &mut resolution, *at)?;
+        }
+        for result in resolution.results.iter_mut().filter(|it| it.outcome.is_none()) {
+            let stops = |fight: &Fight| {
+                fight.find(result.target.id).is_some_and(|target| result.action(cast).stops_at_fallen(target))
+            };
+            if stops(&self.fight) && !stops(&before) {
+                result.adjustments.left_over.get_or_insert(LeftOver::Free);
+            }
         }
         cast.stage = Stage::Resolved(Box::new(resolution));
         self.catch_up_timers(cast, &before)

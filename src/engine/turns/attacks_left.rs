@@ -1,8 +1,8 @@
 //! How far a combatant has come with its Attack action.
 
 use crate::{
-    engine::{Cast, Engine, Occasion, Stage, TargetResult},
-    model::{Action, CombatantId, Refusal, effect::Cost},
+    engine::{Cast, Engine, LeftOver, Occasion, Stage, TargetResult},
+    model::{Action, CombatantId, Life, Refusal, effect::Cost},
 };
 
 impl Engine {
@@ -32,8 +32,17 @@ impl Engine {
         weapon.map_or(Ok(()), |weapon| self.count_attacks(id, &weapon, |so_far, _| so_far + 1))
     }
 
-    /// For a blow of this turn that an amendment has had made after all, or no longer made.
-    pub(in crate::engine) fn recount_attack(&mut self, cast: &Cast, blow: &TargetResult) -> Result<(), Refusal> {
+    /// For a blow that an amendment has had made after all, or no longer made.
+    pub(in crate::engine) fn recount_attack(&mut self, cast: &Cast, blow: &mut TargetResult) -> Result<(), Refusal> {
+        self.recount_in_its_action(cast, blow)?;
+        let attacker = blow.actor.as_ref().and_then(|it| self.fight.find(it.id));
+        let has_fallen = self.fight.find(blow.target.id).is_some_and(|it| it.health.life != Life::Up);
+        let is_left_over = blow.outcome.is_none() && has_fallen && attacker.is_some_and(|it| it.turn.attacks == 0);
+        blow.adjustments.left_over = is_left_over.then_some(LeftOver::Free);
+        Ok(())
+    }
+
+    fn recount_in_its_action(&mut self, cast: &Cast, blow: &TargetResult) -> Result<(), Refusal> {
         let is_of_this_turn = cast.occasion == Occasion::Attack && self.fight.end_of_turn_with(cast.id).is_none();
         let attacker = blow.actor.as_ref().and_then(|it| self.fight.find(it.id));
         let Some(attacker) = attacker.filter(|c| is_of_this_turn && c.turn.used.has(Cost::Action)) else {

@@ -63,6 +63,9 @@ pub struct TurnSoFar {
     /// How much of its movement it has used: on a map, or to stand up.
     #[serde(skip_serializing_if = "is_default")]
     pub feet: u16,
+    /// The bot was asked to play it, and has stopped for the players before it came to that.
+    #[serde(skip_serializing_if = "is_default")]
+    pub queued: bool,
     /// The bot has played it.
     #[serde(skip_serializing_if = "is_default")]
     pub played: bool,

@@ -115,5 +115,6 @@ pub fn amended(perspective: Perspective, cast: &Cast, changed: &[usize], note: &
         || changed.iter().map(|at| &resolution.results[*at]).filter(|result| perspective.sees(&result.target));
     let card = card.lines(results().flat_map(|result| result::lines(perspective, cast, resolution, result)));
     let card = result::ask_saves(perspective, card, cast, results());
-    result::offers(perspective, entering::controls(perspective, card, cast), cast)
+    let card = result::offers(perspective, entering::controls(perspective, card, cast), cast);
+    result::redirections(perspective, card, cast)
 }

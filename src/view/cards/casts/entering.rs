@@ -68,7 +68,7 @@ pub fn unentered(cast: &Cast, from: usize) -> impl Iterator<Item = (usize, &Targ
         .flat_map(|done| &done.results)
         .enumerate()
         .skip(from)
-        .filter(|(_, result)| result.outcome.is_none())
+        .filter(|(_, result)| result.outcome.is_none() && result.adjustments.left_over.is_none())
 }
 
 pub fn form(press: Press, action: &Action) -> Form {

@@ -117,7 +117,7 @@ pub fn offers(perspective: Perspective, mut card: Card, cast: &Cast) -> Card {
 }
 
 /// Whom the attacks that are left over can go to: as buttons if those are few, or else in a menu.
-fn redirections(perspective: Perspective, card: Card, cast: &Cast) -> Card {
+pub fn redirections(perspective: Perspective, card: Card, cast: &Cast) -> Card {
     let all = legal_redirections(perspective.fight, cast);
     let label =
         |it: &Redirection| format!("{} → {}", count(it.results.len(), "attack"), perspective.names_of(&[it.to]));
@@ -283,7 +283,8 @@ pub fn lines(perspective: Perspective, cast: &Cast, resolution: &Resolution, res
             Some((_, target)) if target.health.life == Life::Up => "not made, as the attacker can't act",
             _ => "not made, as the target is down",
         };
-        return vec![dotted([subject, if resolution.unrolled { dice } else { why.to_owned() }])];
+        let is_to_be_rolled = resolution.unrolled && result.adjustments.left_over.is_none();
+        return vec![dotted([subject, if is_to_be_rolled { dice } else { why.to_owned() }])];
     };
     let attacked = result.action(cast).attack.is_some();
     let struck = |verb: &str, noun: &str| match &weapon {
