@@ -37,6 +37,8 @@ pub struct Autopilot<'a> {
     charge: Charge,
     /// What was done after the last turn has left rolls to the players.
     awaits_rolls: bool,
+    /// What was done by hand in this turn, whose attacks it finishes.
+    pub earlier: Vec<Cast>,
     /// All that it has done, unless the engine keeps no log.
     pub steps: Vec<Step>,
     /// The moves that it chose and the engine refused. There should be none.
@@ -120,7 +122,8 @@ impl<'a> Autopilot<'a> {
     pub fn new(engine: &'a mut Engine, estimates: &'a mut Estimates, charge: Charge) -> Autopilot<'a> {
         let user = engine.fight().scene.gms.first().copied().unwrap_or_default();
         let by = Authority { user, overrules: false };
-        Autopilot { engine, estimates, by, charge, awaits_rolls: false, steps: Vec::new(), refusals: Vec::new() }
+        let (earlier, steps, refusals) = Default::default();
+        Autopilot { engine, estimates, by, charge, awaits_rolls: false, earlier, steps, refusals }
     }
 
     pub fn fight(&self) -> &Fight {

@@ -96,6 +96,8 @@ pub struct Aimed {
     pub shape: Option<Shape>,
     /// The most that it can hit, before any clumping.
     pub count: u32,
+    /// How many friends in its area come to no harm.
+    pub wards: usize,
 }
 
 impl Repertoire {
@@ -151,6 +153,19 @@ pub fn may_answer_with(feature: InForce) -> bool {
 impl Ability {
     pub fn is_multiattack(&self) -> bool {
         matches!(&self.kind, Kind::Attacks(attack) if attack.with == WeaponChoice::Multiattack)
+    }
+
+    pub fn is_one_weapon(&self) -> bool {
+        matches!(&self.kind, Kind::Attacks(attack) if matches!(attack.with, WeaponChoice::Named(_)))
+    }
+
+    /// Whether it uses a weapon, or another action, by itself.
+    pub fn is_named(&self, name: &str) -> bool {
+        match &self.kind {
+            Kind::Attacks(attack) => matches!(&attack.with, WeaponChoice::Named(own) if **own == *name),
+            Kind::Aimed(aimed) => aimed.action.name == name,
+            Kind::Switch(..) | Kind::AnotherAction(_) => false,
+        }
     }
 
     pub fn opens_multiattack(&self) -> bool {
@@ -216,7 +231,9 @@ impl Ability {
                 let (count, action) = (action.most_targets(action.area.as_ref().map(Tally::of)), Arc::new(action));
                 let given = action.conditions.iter().filter_map(|it| owner.effect_table().condition(it));
                 let shelters = is_hostile && given.flat_map(Effect::modifiers).any(|it| *it == Modifier::Unaffected);
-                let aimed = Aimed { aiming, action: action.clone(), values, is_hostile, shelters, shape, count };
+                let protection = targeting.protection_by(owner, &action, &values).filter(|it| it.free && it.whole);
+                let wards = protection.map_or(0, |it| it.most);
+                let aimed = Aimed { aiming, action: action.clone(), values, is_hostile, shelters, shape, count, wards };
                 (name, effect, Some(action), Kind::Aimed(Box::new(aimed)))
             }
             Move::Activate { feature: usage, .. } => {

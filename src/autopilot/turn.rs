@@ -55,6 +55,7 @@ impl Autopilot<'_> {
         if self.fight().find(id).is_some_and(|c| c.is(Property::Obeys) && c.can_take_turn()) {
             return self.note(Some((id, Why::UnderOrders)), None, self.engine.events().len());
         }
+        self.finish_earlier_attacks(id);
         let has_stood_up = self.shake_off(id);
         let Some(turn) = self.fight().find(id).filter(|c| c.can_take_turn()).map(|c| c.turn) else { return };
         let has_action = turn.has_action_left();
@@ -93,8 +94,10 @@ impl Autopilot<'_> {
         let prepares = self.has_bonus_action(id) && self.try_to(id, progress, Part::BonusAction, |it| it.comes_first);
         if has_action {
             let is_quickened = self.gain_an_action(id, progress, Gained::BeforeASpell);
-            self.take_action(id, progress);
-            if is_quickened && !self.is_paused(id) && self.fight().find(id).is_some_and(|c| c.turn.has_action_left()) {
+            if is_quickened {
+                self.try_to(id, progress, Part::Action, Ability::takes_a_slot);
+            }
+            if !is_quickened || !self.is_paused(id) && self.fight().find(id).is_some_and(|c| c.turn.has_action_left()) {
                 self.take_action(id, progress);
             }
         }
@@ -186,7 +189,9 @@ impl Autopilot<'_> {
         let hampering = || actor.conditions().filter(is_of_the_hold).map(|it| sway(it.effect)).sum::<f64>();
         let must_escape = hold.is_some() && !is_in_vain && hampering() <= WORTH_ESCAPING;
 
-        if !must_escape && self.use_best_action(id, progress) || self.fight().outcome().is_some() {
+        if !must_escape && self.use_best_action(id, progress) {
+            return self.finish_attack_action(id, progress);
+        } else if self.fight().outcome().is_some() {
             return;
         }
         if let Some((cause, holder)) = hold {
@@ -204,6 +209,18 @@ impl Autopilot<'_> {
             self.stand_by(id, &progress.repertoire);
         }
         self.refresh(id, progress);
+    }
+
+    /// Attacks that no enemy was left in reach of are made after the rest of its walk, or with another weapon.
+    fn finish_attack_action(&mut self, id: CombatantId, progress: &mut Progress) {
+        let fight = self.fight();
+        let Some(actor) = fight.find(id).filter(|c| c.turn.attacks > 0 && fight.outcome().is_none()) else { return };
+        if !fight.is_openly_threatened(actor) {
+            self.approach(id);
+        }
+        if !self.is_stopped(id) {
+            self.try_to(id, progress, Part::Action, Ability::is_one_weapon);
+        }
     }
 
     /// A Multiattack and what opens it are one action, so the choice of either brings both.

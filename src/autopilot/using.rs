@@ -15,8 +15,7 @@ use super::{
 };
 use crate::{
     engine::{
-        Aiming, AttackMove, Cast, Move, Outcome, Redirection, TargetResult, Targeting, Targets, WeaponChoice,
-        legal_redirections,
+        Aiming, AttackMove, Cast, Move, Outcome, Redirection, TargetResult, Targeting, Targets, legal_redirections,
     },
     games::Tag,
     lists::Lean,
@@ -164,32 +163,41 @@ impl Autopilot<'_> {
         for (place, is_left_over, held) in
             unmade.filter_map(|(at, it)| Some((at, it.is_left_over(), it.weapon.clone()?))).gather()
         {
-            let Some((name, repertoire)) = held.name.parse().ok().zip(self.repertoire(id)) else { continue };
-            let with = WeaponChoice::Named(name);
-            let is_it = |it: &Ability| match &it.kind {
-                Kind::Attacks(own) => own.with == with,
-                Kind::Aimed(aimed) => aimed.action.name == held.name,
-                Kind::Switch(..) | Kind::AnotherAction(_) => false,
+            let Some(repertoire) = self.repertoire(id) else { continue };
+            let Some(Plan { ability, at, .. }) = self.plan(id, repertoire.all(), |it| it.is_named(&held.name)) else {
+                continue;
             };
-            let Some(Plan { ability, at, .. }) = self.plan(id, repertoire.all(), is_it) else { continue };
-            if is_left_over {
-                self.redirect(id, &mut cast, place, &at);
-            } else if let Kind::Aimed(aimed) = &ability.kind {
-                self.expect_answers(id, &at.ids(), false);
-                self.cast(id, ability, aimed, at, Why::AttacksLeft);
-            } else if let Targets::Creatures(aim) = at {
-                let attack = AttackMove {
-                    attackers: vec![id],
-                    targets: aim.targets(),
-                    with,
-                    times: Some(1),
-                    ..AttackMove::default()
-                };
-                self.expect_answers(id, &attack.targets, false);
-                _ = self.play(Move::Attack(Box::new(attack)), id, Why::AttacksLeft);
+            match &ability.kind {
+                _ if is_left_over => self.redirect(id, &mut cast, place, &at),
+                Kind::Aimed(aimed) => {
+                    self.expect_answers(id, &at.ids(), false);
+                    self.cast(id, ability, aimed, at, Why::AttacksLeft);
+                }
+                Kind::Attacks(own) => {
+                    let attack = AttackMove { targets: at.ids(), times: Some(1), ..own.clone() };
+                    self.expect_answers(id, &attack.targets, false);
+                    _ = self.play(Move::Attack(Box::new(attack)), id, Why::AttacksLeft);
+                }
+                Kind::Switch(..) | Kind::AnotherAction(_) => {}
             }
         }
         true
+    }
+
+    /// Makes the attacks that were left over before the bot took the turn.
+    pub(super) fn finish_earlier_attacks(&mut self, id: CombatantId) {
+        let mut earlier = std::mem::take(&mut self.earlier);
+        for cast in &mut earlier {
+            let is_its_own = |it: &TargetResult| it.is_left_over() && it.actor.as_ref().is_some_and(|who| who.id == id);
+            for place in cast.results_that_stand().iter().positions(is_its_own).gather() {
+                let Some(repertoire) = self.repertoire(id) else { continue };
+                let name = &cast.results_that_stand()[place].action(cast).name;
+                if let Some(plan) = self.plan(id, repertoire.all(), |it| it.is_named(name)) {
+                    self.redirect(id, cast, place, &plan.at);
+                }
+            }
+        }
+        self.earlier = earlier;
     }
 
     /// Makes one attack that a cast has left over, if it can reach the planned target.

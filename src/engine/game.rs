@@ -164,6 +164,11 @@ pub trait CastingRules {
         Ok(None)
     }
 
+    /// Whether an attack whose target has fallen may be turned on the one in this context.
+    fn may_turn_to(&self, _: &RollContext, _: &CastValues) -> bool {
+        true
+    }
+
     /// What attacking in some circumstance leaves the attacker with, until its next turn.
     fn stance(&self, _situation: &Situation) -> Option<Condition> {
         None

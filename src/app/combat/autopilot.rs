@@ -2,6 +2,7 @@
 
 use itertools::Itertools;
 
+use super::amending::latest_casts;
 use crate::{
     app::{Answer, Reply, Request, Session, session::record::turn_of},
     autopilot::{Autopilot, Charge, Estimates, Step, Stop},
@@ -28,6 +29,7 @@ impl Request for PlayTurn {
 
     async fn handle(self, session: &mut Session) -> Answer {
         session.need_fight()?;
+        let earlier = latest_casts(session).await?;
         let now = turn_of(session.fight()).ok_or(Refusal::NoInitiative)?;
         if self.turn.is_some_and(|then| then != now) {
             refuse!("That turn is over, so nothing changed. /auto plays the current one.");
@@ -67,7 +69,12 @@ impl Request for PlayTurn {
         if let Some(saver) = savers.find(|c| named.contains(&c.id) && !c.runs_itself()) {
             refuse!("{0} owes a save, which comes before the turn. Press Roll for {0} first.", saver.name);
         }
-        let (steps, stop) = fly(session, named, |pilot| Ok(pilot.play_on()))?;
+        let (steps, (stop, finished)) = fly(session, named, |pilot| {
+            pilot.earlier.clone_from(&earlier);
+            Ok((pilot.play_on(), std::mem::take(&mut pilot.earlier)))
+        })?;
+        let changed = finished.into_iter().zip(earlier).filter(|(now, then)| now != then);
+        session.casts.extend(changed.map(|(now, then)| (now, Some(then))));
         if steps.is_empty() {
             refuse!("There is nothing for the bot to play in this turn. /next ends it.");
         }

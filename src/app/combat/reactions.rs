@@ -98,16 +98,17 @@ pub(crate) async fn counter(session: &mut Session, id: CastId, spell: CastId, by
     }
     let Counterable { name, caster, .. } = was.counterable(spell)?;
     let name = name.to_owned();
-    let since = if spell == id { Vec::new() } else { casts_since(session, &was).await? };
+    let since = casts_since(session, &was).await?;
     let played = session.play(Move::Counter { cast: Box::new(was.clone()), spell, by, later: since.clone() })?;
     let cast = *played.cast.ok_or(Refusal::Gone)?;
     session.named.extend(caster.filter(|_| session.is_gm()).into_iter().chain(by.map(|by| by.who)));
     let stands = cast.counterable(spell).is_ok();
+    let changed = played.later.into_iter().zip(since).filter(|(now, then)| now != then).gather();
     if spell != id && !stands {
-        let changed = played.later.into_iter().zip(since).filter(|(now, then)| now != then).gather();
         return record_amended(session, was, cast, &[], &format!("no {name}"), &changed);
     }
     session.casts.push((cast.clone(), Some(was)));
+    session.casts.extend(changed.iter().map(|(now, then)| (now.clone(), Some(then.clone()))));
     let private = session.is_private();
     session.record(|perspective, events| match stands {
         true => Card::new(format!("{name} is not countered")).lines(perspective.news(events)),

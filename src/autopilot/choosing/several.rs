@@ -44,13 +44,14 @@ impl Chooser<'_, '_> {
         let (targeting, pieces) =
             (Targeting { fight: surroundings.fight }, action.area.as_ref().map_or(1, |it| Tally::of(it).aims()));
 
+        let actor = surroundings.actor;
+        let can_be_spared = |seen: &Seen| aimed.wards > 0 && seen.it.side == actor.side && seen.it.id != actor.id;
         let candidate = |(seen, gain): &(&Seen, f64)| {
-            let stake = if *gain > 0.0 {
-                Stake::Foe
-            } else if *gain < 0.0 {
-                Stake::Friend
-            } else {
-                Stake::Nothing
+            let (stake, gain) = match *gain {
+                _ if can_be_spared(seen) => (Stake::Ward, 0.0),
+                gain if gain > 0.0 => (Stake::Foe, gain),
+                gain if gain < 0.0 => (Stake::Friend, gain),
+                _ => (Stake::Nothing, 0.0),
             };
             // What bursts out round it takes in the enemies beside it before any others.
             let is_at_hand = action.follows_caster() && seen.is_beside && stake == Stake::Foe;
@@ -61,9 +62,8 @@ impl Chooser<'_, '_> {
                 harm: (gain * 1000.0) as i64 + if is_at_hand { ABOVE_ANY_HARM } else { 0 },
             }
         };
-        let crowd = || {
-            Crowd::new(gains.iter().map(candidate), Limit { count: count as usize, pieces: pieces as usize, wards: 0 })
-        };
+        let limit = Limit { count: count as usize, pieces: pieces as usize, wards: aimed.wards };
+        let crowd = || Crowd::new(gains.iter().map(candidate), limit);
         let (at, mut hit) = if surroundings.fight.has_map() && action.area.is_some() {
             self.place(aimed, &crowd())?
         } else {
@@ -83,6 +83,13 @@ impl Chooser<'_, '_> {
         };
         if action.pool.is_some() {
             hit = self.within_pool(ability, aimed, &hit);
+        }
+        if aimed.wards > 0 {
+            let friends =
+                gains.iter().map(|(seen, _)| seen).filter(|seen| can_be_spared(seen) && hit.contains(&seen.it.id));
+            let spared =
+                friends.in_order_of(|seen| seen.it.health.hp).take(aimed.wards).map(|seen| seen.it.id).gather();
+            hit.retain(|id| !spared.contains(id));
         }
         let gains = || gains.iter().filter(|(seen, _)| hit.contains(&seen.it.id));
         let why = match aimed.is_hostile {

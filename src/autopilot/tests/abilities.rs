@@ -244,3 +244,15 @@ fn it_fights_on_once_the_one_in_its_jaws_is_down() {
     test.edit("Crocodile").turn = Default::default();
     assert!(play(&mut test, 1)[0].contains("Bite on Bob"));
 }
+
+#[test]
+fn a_bite_that_needs_a_hold_is_not_left_over_for_the_free() {
+    let mut test = TestFight::new().heroes("Ann", "hp = 1, ac = 1").heroes("Bob", DUMMY).monsters(1, "Vampire");
+    test.edit("Vampire").sheet_mut().multiattack[1] = "Bite".into();
+    let attack = AttackMove { attackers: test.ids("Vampire"), targets: test.ids("Ann"), ..AttackMove::default() };
+    let mut engine = Engine::new(test.fight, Dice::new(Seeded::new(1)));
+    let cast = engine.play(Move::Attack(Box::new(attack)), Authority::default()).unwrap().cast.unwrap();
+    test.fight = engine.into_fight();
+    assert!(cast.results_that_stand().iter().any(|it| it.is_left_over() && it.action(&cast).name.contains("Bite")));
+    assert_eq!(crate::engine::legal_redirections(&test.fight, &cast), []);
+}

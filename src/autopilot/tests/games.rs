@@ -135,3 +135,28 @@ fn a_wail_that_needs_darkness_and_a_rake_that_needs_both_claws_are_left_to_the_g
         assert!(!told.is_empty() && told.iter().all(|it| !it.contains(ability)), "{told:?}");
     }
 }
+
+#[test]
+fn a_full_attack_does_not_go_on_in_another_group() {
+    for (groups, goes_on) in [("Ann + Bob + Troll", true), ("Ann + Troll", false)] {
+        let mut test = against(GameId::Dnd35, "Troll", "Ann, Bob").grouped(groups);
+        test.edit("Ann").health.hp = 1;
+        test.edit("Troll").history.last_attacked = Some(test.id("Ann"));
+        let told = play(&mut test, 1);
+        assert_ne!(test.life("Ann"), Life::Up);
+        assert_eq!(told.iter().any(|it| it.contains("on Bob")), goes_on, "{told:?}");
+    }
+}
+
+#[test]
+fn one_who_shares_a_turn_with_a_leaver_strikes_in_passing_and_keeps_its_action() {
+    let mut test = against(GameId::Adnd, "Orc", "Ann").grouped("Ann + Orc");
+    let (ann, orc) = (test.id("Ann"), test.id("Orc"));
+    test.fight.scene.order.turns.truncate(1);
+    test.fight.scene.order.turns[0].members.push(ann);
+    let (mut engine, estimates) = (Engine::new(test.fight, Dice::new(Seeded::new(1))), &mut Estimates::default());
+    let mut pilot = Autopilot::new(&mut engine, estimates, Charge::Only(vec![orc]));
+    pilot.play(Move::Travel { who: vec![ann], to: crate::engine::Destination::Alone }, ann, Why::Flees).unwrap();
+    assert_eq!(pilot.steps.last().unwrap().choice, Some((orc, Why::Opportunity)));
+    assert!(engine.fight().get(orc).unwrap().turn.has_action_left());
+}

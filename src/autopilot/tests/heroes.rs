@@ -269,3 +269,37 @@ fn a_beam_whose_target_has_fallen_goes_to_another() {
     assert!(told.iter().any(|it| it.contains("Eldritch Blast") && it.ends_with("(attacks left over)")), "{told:?}");
     assert_eq!(test.fight.outcome(), Some(Some(Side::Party)));
 }
+
+#[test]
+fn an_evoker_casts_into_the_melee_and_spares_its_friends() {
+    for (class, is_cast) in [("Wizard 6", true), ("Sorcerer 6", false)] {
+        let mut caster = hero(GameId::Dnd5e, class);
+        caster.spells = vec!["Fireball".into(), "Fire Bolt".into()];
+        let test = TestFight::new().with("Ann", 1, Side::Party, caster).heroes("Bob, Cy", "hp = 40, ac = 10");
+        let test = test.foes("Orc, Thug", DUMMY).grouped("Bob + Orc; Cy + Thug");
+        let mut test = test.ordered("Ann, Bob, Cy, Orc, Thug");
+        let told = play(&mut test, 1);
+        assert_eq!(told.iter().any(|it| it.contains("Fireball") && it.ends_with("(catches 2)")), is_cast, "{told:?}");
+        assert_eq!((test.hp("Bob"), test.hp("Cy")), (40, 40));
+    }
+}
+
+#[test]
+fn the_rest_of_an_attack_action_comes_after_the_rest_of_the_walk() {
+    let test = alone(GameId::Dnd5e, "Barbarian 5").foes("Rat", "hp = 1, ac = 1").foes("Post", DUMMY);
+    let mut test =
+        walking::on_an_open_map(test.ordered("Ann, Rat, Post"), &[("Ann", "B2"), ("Rat", "C2"), ("Post", "G2")]);
+    let told = play(&mut test, 1);
+    assert!(told.iter().any(|it| it.contains("Greataxe on Post")), "{told:?}");
+}
+
+#[test]
+fn a_quickened_spell_is_cast_before_an_escape() {
+    let mut sorcerer = hero(GameId::Dnd5e, "Sorcerer 5");
+    sorcerer.spells = vec!["Magic Missile".into()];
+    let test = TestFight::new().with("Ann", 1, Side::Party, sorcerer).monsters(1, "Giant Constrictor Snake");
+    let mut test = test.ordered("Ann, Giant Constrictor Snake");
+    test.attack("Giant Constrictor Snake", "Constrict", "Ann", &[15, 1, 1]);
+    let told = play(&mut test, 1);
+    assert!(told[1].contains("Magic Missile") && told[2].ends_with("(to get free)"), "{told:?}");
+}

@@ -8,7 +8,7 @@ use crate::{
 
 impl Engine {
     /// Takes back every effect of a cast's own spell, or of one that answered it. `later` holds the casts since, which
-    /// a lasting answer may have changed too.
+    /// may have used the spell again, or been changed by a lasting answer.
     pub(in crate::engine) fn counter(
         &mut self,
         cast: &mut Cast,
@@ -16,6 +16,8 @@ impl Engine {
         later: &mut [Cast],
     ) -> Result<(), Refusal> {
         if spell == cast.id {
+            let mut repeats = later.iter_mut().rev().filter(|it| it.values.repeats == Some(spell));
+            repeats.try_for_each(|repeat| self.void(repeat))?;
             return self.take_back_cast(cast);
         }
         cast.counterable(spell)?;
@@ -37,6 +39,10 @@ impl Engine {
 
     pub(crate) fn take_back_cast(&mut self, cast: &mut Cast) -> Result<(), Refusal> {
         cast.counterable(cast.id)?;
+        self.void(cast)
+    }
+
+    fn void(&mut self, cast: &mut Cast) -> Result<(), Refusal> {
         let mut resolution = cast.amendable()?.clone();
         for result in resolution.results.iter_mut().rev() {
             self.take_back(result);

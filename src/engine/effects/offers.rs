@@ -153,7 +153,7 @@ impl Cast {
         ];
         let has_someone = match answering_blows(fight, feature.owner, feature.effect, result) {
             Some((victim, weapons)) => all_reach(fight, feature.owner, victim, &weapons),
-            None => !feature.effect.does(&Consequence::StrikeAnother),
+            None => feature.effect.strikes.is_empty() && !feature.effect.does(&Consequence::StrikeAnother),
         };
         // Nothing more can be done to one whom the result has killed.
         let has_killed =

@@ -86,8 +86,9 @@ impl Engine {
 
     /// Pays for the feature that the attacks come from, or shows the part of the turn that they take.
     fn pay_for_attacks(&mut self, first: &SingleAttack, with: &WeaponChoice, by: Authority) -> Result<(), Refusal> {
-        let (id, first) = (first.attacker, &first.weapon);
-        let (attacker, is_its_turn) = (self.fight.get(id)?, self.fight.is_turn_of(id));
+        let (id, target, first) = (first.attacker, first.target, &first.weapon);
+        let is_in_passing = first.attack == Some(AttackKind::Melee) && self.targeting().is_opportunity(id, target);
+        let (attacker, is_its_turn) = (self.fight.get(id)?, self.fight.is_turn_of(id) && !is_in_passing);
         match (with, first.cost) {
             (WeaponChoice::Feature(feature), _) => {
                 attacker.check_use((*feature).into(), by)?;

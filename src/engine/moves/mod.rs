@@ -107,7 +107,7 @@ pub enum Move {
         /// The cast's own id, or that of a spell which answered it.
         spell: CastId,
         by: Option<Counterer>,
-        /// The casts since, which a lasting answer may have changed too.
+        /// The casts since, which may have used the spell again, or been changed by a lasting answer.
         later: Vec<Cast>,
     },
     /// Makes the oldest roll that a combatant owes.

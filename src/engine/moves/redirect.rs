@@ -6,7 +6,11 @@ use itertools::Itertools;
 
 use super::{Authority, Played};
 use crate::{
-    engine::{Cast, CastValues, Engine, LeftOver, Occasion, Resolution, SingleAttack, Stage, TargetResult, Targeting},
+    engine::{
+        Cast, CastValues, Engine, LeftOver, Occasion, Resolution, RollContext, SingleAttack, Stage, TargetResult,
+        Targeting,
+    },
+    games::Situation,
     lists::Lean,
     model::{Action, Combatant, CombatantId, Fight, Life, Refusal, Rolls, Viewer},
 };
@@ -38,14 +42,23 @@ fn can_go_to(fight: &Fight, cast: &Cast, result: &TargetResult, target: &Combata
         _ => actor.can_take_turn() && targeting.can_target(action, Some(actor), target),
     };
     let reaches = |actor: &Combatant| {
+        let context =
+            RollContext { action: Some(action), actor: Some(actor), target: Some(target), ..RollContext::plain(fight) };
         actor.side.opposes(target.side)
             && is_ready(actor)
+            && context.action_allows(&action.requires)
+            && targeting.game().may_turn_to(&context, &cast.values)
             && targeting.check_attempt(action, &cast.values, actor, target).is_ok()
     };
     result.is_left_over()
         && target.health.life == Life::Up
         && fight.end_of_turn_with(cast.id).is_none()
         && result.actor.as_ref().and_then(|actor| fight.find(actor.id)).is_some_and(reaches)
+}
+
+/// What was said of the first target, such as its cover, is not true of the next.
+fn situation_of(cast: &Cast) -> Vec<Situation> {
+    cast.values.situation.iter().filter(|it| it.goes_with_the_attacker()).cloned().gather()
 }
 
 impl Engine {
@@ -66,7 +79,7 @@ impl Engine {
                     let (attacker, weapon) = (it.actor.as_ref()?.id, it.weapon.clone()?);
                     Some(SingleAttack { attacker, target: to, weapon, extra: it.adjustments.extra.first().cloned() })
                 };
-                self.attack(by.user, left_over.iter().filter_map(single).gather(), cast.values.situation.clone())?
+                self.attack(by.user, left_over.iter().filter_map(single).gather(), situation_of(&cast))?
             }
             _ => self.shoot_again(&cast, left_over.len(), to, by)?,
         };
@@ -85,7 +98,8 @@ impl Engine {
         by: Authority,
     ) -> Result<Box<Cast>, Refusal> {
         let action = Arc::new(Action { darts: Some((shots as i64).into()), ..Action::clone(&first.action) });
-        let values = CastValues { repeats: Some(first.origin()), ..first.values.clone() };
+        let values =
+            CastValues { repeats: Some(first.origin()), situation: situation_of(first), ..first.values.clone() };
         let mut cast = Cast { caster: first.caster.clone(), ..self.unaimed(by.user, Occasion::Cast, action, values) };
         cast.caster_id().map_or(Ok(()), |caster| self.close_in(caster, to, &cast.action))?;
         let unrolled = self.fight.scene.settings.rolls == Rolls::Table;

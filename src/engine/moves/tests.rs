@@ -42,6 +42,7 @@ fn skirmish(rules: GameId, with_map: bool, rng: &mut ChaCha8Rng) -> Fight {
     }
     arena = arena.grouped("Ann + Bob; Cat + Dog");
     arena.edit("Fox").hidden = true;
+    arena.edit("Dog").health.hp = 1;
     arena.fight.scene.settings.rolls = [Rolls::Auto, Rolls::Ask].into_iter().choose(rng).unwrap();
     arena.fight.scene.settings.spacing = Spacing::Spread;
     let mut engine = Engine::new(arena.fight, Dice::new(Seeded::new(1)));
@@ -179,6 +180,7 @@ fn play_at_random(rules: GameId, with_map: bool, seed: u64, kinds: &mut BTreeSet
 #[test]
 fn every_legal_move_is_accepted_undone_exactly_and_the_same_without_a_log() {
     let seeds = std::env::var("MOVE_SEEDS").map_or(4, |seeds| seeds.parse().unwrap());
+    let mut has_redirected = false;
     for (rules, with_map) in EDITIONS.into_iter().chain(OTHER_GAMES).cartesian_product([false, true]) {
         let mut kinds = BTreeSet::new();
         (0..seeds).for_each(|seed| play_at_random(rules, with_map, seed, &mut kinds));
@@ -187,7 +189,9 @@ fn every_legal_move_is_accepted_undone_exactly_and_the_same_without_a_log() {
         for kind in common.into_iter().chain(reactions).chain(with_map.then_some("Door")) {
             assert!(kinds.contains(kind), "{rules}, map {with_map}: no {kind} among {kinds:?}");
         }
+        has_redirected |= kinds.contains("Redirect");
     }
+    assert!(has_redirected);
 }
 
 #[test]

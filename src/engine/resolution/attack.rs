@@ -178,9 +178,10 @@ pub(crate) fn is_needless(
 }
 
 impl<'a> Targeting<'a> {
-    /// Whether a target has just left an attacker's reach, on a turn that is not the attacker's.
+    /// Whether a target has just left an attacker's reach, on a turn that is not the attacker's alone.
     pub fn is_opportunity(self, attacker: CombatantId, target: CombatantId) -> bool {
-        self.fight.scene.provoked.contains(&(attacker, target)) && !self.fight.is_turn_of(attacker)
+        self.fight.scene.provoked.contains(&(attacker, target))
+            && (!self.fight.is_turn_of(attacker) || self.fight.is_turn_of(target))
     }
 
     /// Each who could take an opportunity attack now, and on whom, as far as the table sees.

@@ -240,16 +240,20 @@ impl Targeting<'_> {
     }
 
     pub fn protection(self, cast: &Cast) -> Option<Protection> {
-        let caster = self.fight.find(cast.caster_id()?).filter(|_| cast.action.save.is_some())?;
-        let context = RollContext { action: Some(&cast.action), actor: Some(caster), ..RollContext::plain(self.fight) };
+        self.protection_by(self.fight.find(cast.caster_id()?)?, &cast.action, &cast.values)
+    }
+
+    pub fn protection_by(self, caster: &Combatant, action: &Action, values: &CastValues) -> Option<Protection> {
+        action.save?;
+        let context = RollContext { action: Some(action), actor: Some(caster), ..RollContext::plain(self.fight) };
         let ways =
             context.modifiers_about(caster, Topics::PROTECTION, |modifier| matches!(modifier, Modifier::Protects(_)));
         let protections = ways.iter().filter_map(|applied| {
             let Modifier::Protects(how) = *applied.modifier else { return None };
             let most = match how {
-                Protects::SparesBySlot => 1 + usize::from(cast.values.slot.unwrap_or(0)),
+                Protects::SparesBySlot => 1 + usize::from(values.slot.unwrap_or(0)),
                 Protects::CanSpare | Protects::CanPassSave => {
-                    self.game().casting_modifier(caster, &cast.values).max(1) as usize
+                    self.game().casting_modifier(caster, values).max(1) as usize
                 }
             };
             let by = Some(applied.from.id());

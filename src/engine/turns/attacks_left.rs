@@ -11,7 +11,9 @@ impl Engine {
         let Stage::Resolved(done) = &mut cast.stage else { return Ok(()) };
         let unrolled = done.unrolled;
         let counts = |it: &&TargetResult| {
-            it.weapon.as_ref().is_some_and(|weapon| weapon.cost.is_none()) && (unrolled || it.outcome.is_some())
+            it.weapon.as_ref().is_some_and(|weapon| weapon.cost.is_none())
+                && !it.adjustments.opportunity
+                && (unrolled || it.outcome.is_some())
         };
         for own in done.results.chunk_by_mut(|a, b| a.actor == b.actor) {
             let Some((id, weapon)) = own[0].actor.as_ref().map(|it| it.id).zip(own[0].weapon.as_ref()) else {

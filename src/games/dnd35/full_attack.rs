@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::{
-    engine::{AttackMove, MOST_ATTACKS, RollContext, Weapons},
+    engine::{AttackMove, MOST_ATTACKS, RollContext, Targeting, Weapons},
     games::{GameRefusal, Situation, Tag, named, value_of},
     lists::Lean,
     model::{
@@ -25,9 +25,8 @@ pub fn attacks(
 ) -> Result<Weapons, Refusal> {
     check_situation(&attack.situation, weapons)?;
     let mut full = weapons.iter().flat_map(|weapon| iterated(weapon)).map(Arc::new).gather();
-    let closes =
-        weapons[0].attack == Some(AttackKind::Melee) && !fight.has_map() && !attacker.shares_a_group_with(target);
-    let is_opportunity = fight.scene.provoked.contains(&(attacker.id, target.id)) && !fight.is_turn_of(attacker.id);
+    let closes = must_close(fight, attacker, target, &weapons[0]);
+    let is_opportunity = Targeting { fight }.is_opportunity(attacker.id, target.id);
     Ok(match (attack.times, weapons) {
         (Some(times), [_]) => full.into_iter().cycle().take(times as usize).take(MOST_ATTACKS + 1).collect(),
         (Some(times), _) => std::iter::repeat_n(full, times as usize).flatten().take(MOST_ATTACKS + 1).collect(),
@@ -41,6 +40,18 @@ pub fn attacks(
             full.into()
         }
     })
+}
+
+/// A full attack leaves no time to go to another group, and a spell's rays are all fired at once.
+pub fn may_turn_to(context: &RollContext, situation: &[Situation]) -> bool {
+    let RollContext { fight, actor: Some(attacker), target: Some(target), action: Some(weapon), .. } = *context else {
+        return false;
+    };
+    !weapon.is_spell() && (situation.contains(&Situation::FullAttack) || !must_close(fight, attacker, target, weapon))
+}
+
+fn must_close(fight: &Fight, attacker: &Combatant, target: &Combatant, weapon: &Action) -> bool {
+    weapon.attack == Some(AttackKind::Melee) && !fight.has_map() && !attacker.shares_a_group_with(target)
 }
 
 /// Why an attacker has time for just one attack, if that is so. It `closes` if it must first go to its target.

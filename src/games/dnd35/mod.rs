@@ -170,6 +170,10 @@ impl CastingRules for Dnd35 {
         full_attack::attacks(fight, attack, attacker, target, weapons).map(Some)
     }
 
+    fn may_turn_to(&self, context: &RollContext, values: &CastValues) -> bool {
+        full_attack::may_turn_to(context, &values.situation)
+    }
+
     fn stance(&self, situation: &Situation) -> Option<Condition> {
         full_attack::stance(situation)
     }

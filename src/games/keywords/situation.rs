@@ -114,3 +114,29 @@ keywords! {
         Form(AttackForm) = "" "",
     }
 }
+
+impl Situation {
+    /// Whether it holds whoever the target is.
+    pub fn goes_with_the_attacker(&self) -> bool {
+        use Situation::*;
+        matches!(
+            self,
+            Advantage
+                | Disadvantage
+                | Bonus(_)
+                | Penalty(_)
+                | Defensively
+                | TwoHanded
+                | Nonlethal
+                | FullAttack
+                | PowerAttack(_)
+                | Wand
+                | FirstEditionMr
+                | AttackerBarelyConcealed
+                | AttackerPartiallyConcealed
+                | AttackerSubstantiallyConcealed
+                | Pulled
+                | Form(_)
+        )
+    }
+}

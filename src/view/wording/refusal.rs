@@ -157,7 +157,7 @@ impl fmt::Display for Refusal {
 
             NothingToAmend => say!("Nothing was rolled or applied for that, so there is nothing to amend."),
             NoAttacksLeftOver => say!(
-                "Those attacks have been made, or can't reach now, or their turn is over. /attack makes any other."
+                "Those attacks have been made, or their turn is over, or that target is down or out of reach. /attack makes any other."
             ),
             Countered => say!("That spell was countered, so there is nothing to amend. The GM's /undo brings it back."),
             CantCounter(action) => {
