@@ -28,6 +28,8 @@ const LEAST_COUNTERSPELL_PRICE: f64 = 10.0;
 #[derive(Clone, Copy)]
 enum Price {
     HitPoints(f64),
+    /// The same for a rider that a later hit could carry, so that it must not cost the blows in between.
+    CanWait(f64),
     /// It is kept for what would drop its owner, or take its turns away.
     Disabling,
 }
@@ -82,6 +84,14 @@ impl Autopilot<'_> {
                         results: vec![at],
                         amendment: amendment.clone(),
                         later: Vec::new(),
+                    };
+                    let hits_again =
+                        |it: &TargetResult| it.is_hit(cast) && it.actor.as_ref().is_some_and(|actor| actor.id == who);
+                    let price = match price {
+                        Price::HitPoints(price) if cast.results_that_stand().iter().skip(at + 1).any(hits_again) => {
+                            Price::CanWait(price)
+                        }
+                        price => price,
                     };
                     self.answer_if_it_pays(cast, who, price, amend);
                 }
@@ -168,6 +178,7 @@ impl Autopilot<'_> {
         let (hit_points, turns) = self.gain_for_side(trial.fight(), side, who);
         let pays = match price {
             Price::HitPoints(price) => hit_points + turns >= price,
+            Price::CanWait(price) => hit_points >= 0.0 && hit_points + turns >= price,
             Price::Disabling => {
                 self.engine.fight().find(who).is_some_and(|c| turns >= self.estimates.threat(self.engine.fight(), c))
             }
@@ -255,6 +266,8 @@ fn price(feature: InForce) -> Price {
         None if effect.spends.is_some() || effect.uses.as_ref().is_some_and(|it| it.refill > Refill::Round) => {
             Price::HitPoints(3.0)
         }
+        // The trial's middling roll may miss where a real one would not.
+        None if !effect.strikes.is_empty() => Price::HitPoints(0.0),
         None => Price::HitPoints(0.5),
     }
 }

@@ -9,7 +9,7 @@ use super::{
 use crate::{
     aim::Tally,
     dice::Seeded,
-    engine::{Aiming, AttackMove, Authority, CastValues, Dice, Move, Targeting, WeaponChoice, ready_actions},
+    engine::{Aiming, AttackMove, Authority, CastValues, Dice, Intent, Move, Targeting, WeaponChoice, ready_actions},
     games::Tag,
     lists::Lean,
     model::{
@@ -112,7 +112,10 @@ impl Repertoire {
         let guard = switches.clone().find(|(_, it)| guards(it)).map(|(usage, _)| usage);
         let disengage = switches.find(|(_, it)| disengages(owner, it)).map(|(usage, _)| usage);
         let mut abilities: [Vec<Ability>; 4] = Default::default();
-        for ability in ready.into_iter().filter_map(|ready| Ability::of(fight, owner, ready, names)) {
+        let mut ability_of = |ready| Ability::of(fight, owner, ready, names);
+        let usual = ready.into_iter().filter_map(&mut ability_of).gather();
+        let upcast = with_a_spare_slot(owner, &usual).into_iter().filter_map(ability_of);
+        for ability in usual.into_iter().chain(upcast) {
             abilities[ability.part as usize].push(ability);
         }
         let has_opener = abilities.iter().flatten().any(Ability::opens_multiattack);
@@ -126,6 +129,20 @@ impl Repertoire {
     pub fn all(&self) -> impl Iterator<Item = &Ability> {
         self.abilities.iter().flatten()
     }
+}
+
+/// Its harmful spells that grow with their slot, cast with the highest one that it has no other use for.
+fn with_a_spare_slot(owner: &Combatant, abilities: &[Ability]) -> Vec<Move> {
+    let spells = || abilities.iter().filter_map(Ability::aimed).filter_map(|it| Some((it, it.slot()?)));
+    let has_a_use = |level| spells().any(|(it, slot)| slot == level && (it.is_hostile || it.action.heal.is_some()));
+    let Some(spare) = (2..=9).rev().find(|level| owner.slots_at(*level) > Some(0) && !has_a_use(*level)) else {
+        return Vec::new();
+    };
+    let growing =
+        spells().filter(|(it, slot)| *slot < spare && it.is_hostile && it.aiming.intent.action.upcast.is_some());
+    let raised =
+        |aiming: &Aiming| Aiming { intent: Intent { slot: Some(spare), ..aiming.intent.clone() }, ..aiming.clone() };
+    growing.map(|(it, _)| Move::Use(Box::new(raised(&it.aiming)))).gather()
 }
 
 impl Answers {
@@ -151,6 +168,10 @@ pub fn may_answer_with(feature: InForce) -> bool {
 }
 
 impl Ability {
+    pub fn aimed(&self) -> Option<&Aimed> {
+        if let Kind::Aimed(aimed) = &self.kind { Some(aimed) } else { None }
+    }
+
     pub fn is_multiattack(&self) -> bool {
         matches!(&self.kind, Kind::Attacks(attack) if attack.with == WeaponChoice::Multiattack)
     }
@@ -275,6 +296,10 @@ impl Ability {
         let slot = if let Kind::Aimed(aimed) = &kind { aimed.slot() } else { None };
         let thrift = match (slot, spends) {
             (_, Some(Spends { count, .. })) if part == Part::AfterAnothersTurn => 1.0 / f64::from(*count).max(1.0),
+            // A small heal is wanted again and again, so the low slots go first.
+            (Some(level), _) if action.as_ref().is_some_and(|it| it.heal.is_some()) => {
+                0.9 / (0.85 + 0.15 * f64::from(level))
+            }
             (Some(level), _) => 0.9 - 0.01 * f64::from(level),
             _ if spends.is_some() || uses.is_some_and(|it| it.refill > Refill::Round) => 0.9,
             _ => 1.0,

@@ -183,13 +183,7 @@ impl Autopilot<'_> {
     fn take_action(&mut self, id: CombatantId, progress: &mut Progress) {
         let Some(actor) = self.fight().find(id).filter(|c| c.can_take_turn()) else { return };
         let hold = actor.conditions.iter().find(|it| it.escape.is_some()).map(|it| (it.cause, it.source));
-        let is_of_the_hold = |it: &InForce| it.condition().is_some_and(|own| Some((own.cause, own.source)) == hold);
-        // A holder that seizes it anew each round would otherwise take every action that it has.
-        let is_in_vain = hold.is_some_and(|(_, holder)| holder.is_some() && holder == actor.history.escaped_from);
-        let hampering = || actor.conditions().filter(is_of_the_hold).map(|it| sway(it.effect)).sum::<f64>();
-        let must_escape = hold.is_some() && !is_in_vain && hampering() <= WORTH_ESCAPING;
-
-        if !must_escape && self.use_best_action(id, progress) {
+        if !must_escape(actor) && self.use_best_action(id, progress) {
             return self.finish_attack_action(id, progress);
         } else if self.fight().outcome().is_some() {
             return;
@@ -291,4 +285,14 @@ impl Autopilot<'_> {
         let fight = self.engine.fight();
         fight.find(id).map(|actor| self.estimates.repertoire(fight, actor))
     }
+}
+
+/// Whether its action goes to getting out of a hold.
+pub(super) fn must_escape(actor: &Combatant) -> bool {
+    let Some(hold) = actor.conditions.iter().find(|it| it.escape.is_some()) else { return false };
+    // A holder that seizes it anew each round would otherwise take every action that it has.
+    let is_in_vain = hold.source.is_some() && hold.source == actor.history.escaped_from;
+    let is_of_the_hold =
+        |it: &InForce| it.condition().is_some_and(|own| (own.cause, own.source) == (hold.cause, hold.source));
+    !is_in_vain && actor.conditions().filter(is_of_the_hold).map(|it| sway(it.effect)).sum::<f64>() <= WORTH_ESCAPING
 }

@@ -11,7 +11,7 @@ use super::{
     estimates::worth::sway_of,
     repertoire::{Ability, Aimed, Hand, Kind, Part, Repertoire, while_on},
     surroundings::{Surroundings, has_cover, has_one_enemy_left},
-    turn::Progress,
+    turn::{Progress, must_escape},
 };
 use crate::{
     engine::{
@@ -144,14 +144,16 @@ impl Autopilot<'_> {
     fn would_waste(&mut self, id: CombatantId, feature: FeatureUse, repertoire: &Repertoire) -> bool {
         let Some(actor) = self.fight().find(id) else { return true };
         let given = actor.feature(feature.id).and_then(|it| while_on(actor, it.effect));
-        let needs_melee = |rule: &Rule| sway_of(rule) < 0.0 || rule.filters.iter().any(|it| *it == Filter::Melee);
+        let needs_melee = |rule: &Rule| {
+            sway_of(rule) < 0.0 || rule.filters.iter().any(|it| matches!(it, Filter::Melee | Filter::Strength))
+        };
         let needs_to_move = |rule: &Rule| rule.filters.iter().any(|filter| *filter == Filter::Own(State::AbleToMove));
         let all =
             |test: &dyn Fn(&Rule) -> bool| given.is_some_and(|it| !it.rules.is_empty() && it.rules.iter().all(test));
-        let has_acted = actor.turn.used.has(Cost::Action);
+        let has_no_action = actor.turn.used.has(Cost::Action) || must_escape(actor);
         actor.is(Property::CantMove) && all(&needs_to_move)
             || all(&needs_melee)
-                && (has_acted
+                && (has_no_action
                     || self.plan(id, repertoire.of_part(Part::Action), |_| true).is_none_or(|it| !it.is_melee))
     }
 

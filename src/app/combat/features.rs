@@ -145,5 +145,14 @@ pub(crate) async fn latest_spell(
         let spells = cast.counterables().into_iter().filter(|spell| is_meant(cast, spell));
         spells.map(|spell| spell.id).max().map(|spell| (cast.id, spell))
     };
-    Ok(casts.iter().find_map(latest))
+    let found = casts.iter().find_map(latest);
+    if casts.first().and_then(Cast::resolution).is_some_and(|done| done.countered)
+        && (named.is_none() || found.is_none())
+    {
+        refuse!(
+            "The latest spell is countered already, and the bot can't counter a Counterspell, so nothing was spent. If \
+             the GM allows it, spend your slot with /feature set, and have the spell cast again with slot:0."
+        );
+    }
+    Ok(found)
 }

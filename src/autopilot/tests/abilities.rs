@@ -256,3 +256,28 @@ fn a_bite_that_needs_a_hold_is_not_left_over_for_the_free() {
     assert!(cast.results_that_stand().iter().any(|it| it.is_left_over() && it.action(&cast).name.contains("Bite")));
     assert_eq!(crate::engine::legal_redirections(&test.fight, &cast), []);
 }
+
+#[test]
+fn a_slot_that_no_spell_of_its_own_takes_goes_to_a_lower_spell() {
+    for (spells, left) in [(vec!["Fireball"], [4, 3, 3, 3, 0]), (vec!["Fireball", "Mass Cure Wounds"], [4, 3, 3, 2, 1])]
+    {
+        let mut test = TestFight::new().heroes("Ann, Bob", DUMMY).monsters(1, "Mage").ordered("Mage, Ann, Bob");
+        test.edit("Mage").sheet_mut().spells = spells.into_iter().map(String::from).collect();
+        play(&mut test, 1);
+        assert_eq!(test.get("Mage").slots().unwrap(), left);
+    }
+}
+
+#[test]
+fn a_vampire_that_fails_to_seize_a_well_armoured_foe_still_has_its_second_attack() {
+    let mut test =
+        TestFight::new().heroes("Ann", "hp = 500, ac = 21").monsters(1, "Vampire Spawn").ordered("Vampire Spawn, Ann");
+    test.edit("Vampire Spawn").sheet_mut().multiattack = vec!["Claws (grapple)".into(), "Bite".into()];
+    let (mut engine, estimates) =
+        (Engine::new(test.fight.clone(), Dice::new(crate::dice::Middling)), &mut Estimates::default());
+    let mut pilot = Autopilot::new(&mut engine, estimates, Charge::Everyone);
+    let attack = AttackMove { attackers: test.ids("Vampire Spawn"), targets: test.ids("Ann"), ..AttackMove::default() };
+    pilot.play(Move::Attack(Box::new(attack)), test.id("Vampire Spawn"), Why::Nearest).unwrap();
+    let blows = pilot.steps.iter().filter_map(|step| step.cast.as_ref()?.results_that_stand()[0].weapon.as_ref());
+    assert_eq!(blows.map(|it| &it.name).collect_vec(), ["Claws (grapple)", "Claws"]);
+}

@@ -303,3 +303,39 @@ fn a_quickened_spell_is_cast_before_an_escape() {
     let told = play(&mut test, 1);
     assert!(told[1].contains("Magic Missile") && told[2].ends_with("(to get free)"), "{told:?}");
 }
+
+#[test]
+fn one_who_must_escape_does_not_attack_recklessly() {
+    let mut test = alone(GameId::Dnd2024, "Barbarian 5").monsters(1, "Crocodile").ordered("Ann, Crocodile");
+    test.attack("Crocodile", "Bite", "Ann", &[19, 1]);
+    let told = play(&mut test, 1);
+    assert!(told.iter().any(|it| it.ends_with("(to get free)")), "{told:?}");
+    assert!(!test.conditions("Ann").contains("reckless"), "{told:?}");
+}
+
+#[test]
+fn a_rider_that_takes_its_target_away_waits_for_the_last_hit() {
+    let mut warlock = hero(GameId::Dnd5e, "Warlock 14");
+    (warlock.spells, warlock.traits) = (vec!["Eldritch Blast".into()], "hurl through hell".parse().unwrap());
+    let test = TestFight::new().with("Ann", 1, Side::Party, warlock).monsters(1, "Storm Giant");
+    let mut test = test.ordered("Ann, Storm Giant");
+    test.edit("Storm Giant").sheet_mut().ac = Some(1);
+    let ann = test.id("Ann");
+    let (mut engine, estimates) = (Engine::new(test.fight, Dice::new(Seeded::new(1))), &mut Estimates::default());
+    let mut pilot = Autopilot::new(&mut engine, estimates, Charge::Everyone);
+    pilot.act(ann);
+    let cast = pilot.steps.iter().find_map(|step| step.cast.as_ref()).unwrap();
+    let answers = cast.results_that_stand().iter().map(|it| it.adjustments.answers.len()).collect_vec();
+    assert_eq!(answers, [0, 0, 1]);
+}
+
+#[test]
+fn one_friend_is_healed_with_a_low_slot() {
+    let mut cleric = hero(GameId::Dnd2024, "Cleric 7");
+    cleric.spells = vec!["Healing Word".into(), "Mass Healing Word".into()];
+    let mut test =
+        TestFight::under(GameId::Dnd2024).with("Ann", 1, Side::Party, cleric).foes("Post", DUMMY).ordered("Ann, Post");
+    test.edit("Ann").health.hp = 5;
+    let told = play(&mut test, 1);
+    assert!(told.iter().any(|it| it.starts_with("Ann: Healing Word")), "{told:?}");
+}

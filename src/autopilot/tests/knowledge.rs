@@ -93,3 +93,14 @@ fn a_known_backlash_tips_the_choice_to_a_shot() {
         assert!(play(&mut test, 1)[0].contains(weapon), "{kind}");
     }
 }
+
+#[test]
+fn a_charm_that_fails_on_the_immune_is_not_cast_again() {
+    let mut bard = hero(GameId::Dnd5e, "Bard 15");
+    bard.spells = vec!["Irresistible Dance".into()];
+    let mut test = TestFight::new().with("Ann", 1, Side::Party, bard).monsters(1, "Planetar").ordered("Ann, Planetar");
+    for is_cast in [true, false] {
+        assert_eq!(play(&mut test, 1).concat().contains("Irresistible Dance"), is_cast);
+        test.next(&[]);
+    }
+}

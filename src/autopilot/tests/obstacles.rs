@@ -173,3 +173,16 @@ fn a_beam_across_a_corridor_burns_whoever_goes_through_and_nobody_queues_in_it()
     play(&mut test, 1);
     assert!(test.get("Zombie 1").is_wounded() && test.fight.scene.zones[0].inside.is_empty());
 }
+
+#[test]
+fn it_does_not_step_out_of_an_area_that_holds_all_its_enemies() {
+    for (targets, leaves) in [("Ogre", true), ("Ann, Ogre", false)] {
+        let mut test = TestFight::new().heroes("Ann", DUMMY).monsters(1, "Ogre").ordered("Ogre, Ann");
+        test.edit("Ann").sheet_mut().saves.extend([(Save::Con, 99)]);
+        test.edit("Ogre").health.hp = 500;
+        let intent = crate::engine::Intent { count: Some(2), ..test.intent("Ann", "Moonbeam") };
+        test.release(intent, targets, &[]);
+        let told = play(&mut test, 1);
+        assert_eq!(told[0] == "Ogre: (out of harm's way)", leaves, "{told:?}");
+    }
+}

@@ -306,3 +306,11 @@ fn a_dragon_turns_to_its_enemy_before_it_opens_its_multiattack() {
     let told = play(&mut test, 1);
     assert!(told[0].ends_with("(hatred)") && told.concat().contains("Bite + Claw on Bob"), "{told:?}");
 }
+
+#[test]
+fn a_caster_with_nothing_to_cast_walks_up_and_strikes() {
+    let mut test = on_open_ground("Wolf", "G2");
+    test.edit("Wolf").sheet_mut().spells = ["Light", "Dream", "Scrying", "Detect Magic"].map(String::from).into();
+    let told = play(&mut test, 1);
+    assert!(told[0].ends_with("(closes in)") && told[1].contains("on Ann"), "{told:?}");
+}

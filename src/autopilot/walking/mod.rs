@@ -100,8 +100,12 @@ impl Autopilot<'_> {
     pub(super) fn step_out_of_harm(&mut self, id: CombatantId) -> bool {
         let (fight, targeting) = (self.fight(), self.engine.targeting());
         let should_leave = |it: &Combatant| {
+            let holds_every_enemy = |zone: &Zone| {
+                fight.standing_enemies(it).all(|enemy| zone.inside.contains(&enemy.id))
+                    && !targeting.would_drop(zone, it)
+            };
             // Its blow will take it out of an aura, or else straight back in.
-            let stays_in = |zone: &Zone| zone.follows_caster() && would_rather_strike(it);
+            let stays_in = |zone: &Zone| (zone.follows_caster() || holds_every_enemy(zone)) && would_rather_strike(it);
             fight.areas_round(id).any(|zone| targeting.threatens(zone, it) && !stays_in(zone))
                 && !fight.is_openly_threatened(it)
                 && it.carrier().is_none()
@@ -222,12 +226,13 @@ fn route_to_an_enemy(fight: &Fight, actor: &Combatant, speed: Speed) -> Option<R
     route_within(fight, actor, speed, fighting_distance(actor))
 }
 
-/// Past those whom its weapons can't harm.
+/// Past those whom its weapons can't harm. A caster who has nothing to cast from where it is comes into reach.
 fn route_to_a_softer_enemy(fight: &Fight, estimates: &mut Estimates, actor: &Combatant, speed: Speed) -> Option<Route> {
     let surroundings = Surroundings::of(fight, actor);
     let goals = surroundings.enemies().filter(|seen| seen.is_up && estimates.could_harm(fight, actor, seen.it));
-    Router::new(fight, actor, speed)?
-        .towards(&goals.filter_map(|seen| seen.it.space()).gather(), fighting_distance(actor))
+    let (router, goals) = (Router::new(fight, actor, speed)?, goals.filter_map(|seen| seen.it.space()).gather());
+    let into_reach = || router.towards(&goals, Nearness::Reach(actor.melee_weapon()?.reach?));
+    router.towards(&goals, fighting_distance(actor)).or_else(into_reach)
 }
 
 fn fighting_distance(actor: &Combatant) -> Nearness {

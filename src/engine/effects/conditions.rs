@@ -21,9 +21,7 @@ impl Engine {
     ) -> Result<(), Refusal> {
         let (condition, effect) = (active.condition.clone(), self.effect_table().condition(&active.condition));
         if self.is_proof_against(self.fight.get(id)?, &active) {
-            if let Some(proof) = self.fight.get_mut_if(id, |c| !c.history.conditions_met.contains(&condition)) {
-                proof.history.conditions_met.push(condition.clone());
-            }
+            self.reveal_immunity(id, &condition);
             self.tell(id, EventKind::Unaffected(condition));
             return Ok(());
         }
@@ -51,6 +49,12 @@ impl Engine {
         target.conditions.push(active);
         self.tell(id, EventKind::Gained(condition));
         Ok(())
+    }
+
+    pub(in crate::engine) fn reveal_immunity(&mut self, id: CombatantId, condition: &Condition) {
+        if let Some(proof) = self.fight.get_mut_if(id, |c| !c.history.conditions_met.contains(condition)) {
+            proof.history.conditions_met.push(condition.clone());
+        }
     }
 
     /// By its own immunities, or by an ally's aura.
@@ -206,7 +210,7 @@ impl Engine {
         self.fire_triggers(id, Occurrence::Checks, &Happening::default())
     }
 
-    /// A grapple ends when its holder can't act, and whatever came with it goes too.
+    /// A grapple ends when its holder can't act, and whatever came with it goes too. The swallowed wait until it is down.
     pub(in crate::engine) fn loosen_grips(&mut self) {
         for id in self.ids_where(|c| c.conditions.iter().any(|active| active.grip.is_some())) {
             let holds = self
@@ -215,9 +219,11 @@ impl Engine {
                 .into_iter()
                 .flat_map(Combatant::conditions)
                 .filter(|it| it.effect.has(Property::Held));
-            let holders = holds.filter_map(|it| it.condition()?.grip);
-            let firm: Vec<CombatantId> =
-                holders.filter(|id| self.fight.find(*id).is_some_and(Combatant::is_able)).gather();
+            let firm_holder = |hold: InForce| {
+                let holder = self.fight.find(hold.condition()?.grip?)?;
+                (holder.is_able() || hold.effect.has(Property::Enclosed) && holder.stands()).then_some(holder.id)
+            };
+            let firm = holds.filter_map(firm_holder).gather();
             self.end_conditions(id, |active| active.grip.is_some_and(|holder| !firm.contains(&holder)));
         }
     }

@@ -120,7 +120,14 @@ impl Engine {
         }
         if outcome.verdict == Verdict::Passed && life != Life::Dead {
             let source = result.actor.as_ref().map(|actor| actor.id);
-            self.give_immunity(id, action.immunity().cloned(), source, Cause::Cast(cast.id))?;
+            let cause = if action.concentration { Cause::Concentration(cast.origin()) } else { Cause::Cast(cast.id) };
+            self.give_immunity(id, action.immunity().cloned(), source, cause)?;
+        }
+        if outcome.verdict == Verdict::Unaffected
+            && let Some(needed) = action.tags.iter().find_map(Tag::works_through)
+            && self.fight.get(id)?.is_immune_to(&needed)
+        {
+            self.reveal_immunity(id, &needed);
         }
         let is_worst =
             |mark: &ExtraCondition| action.worsens.as_ref().is_some_and(|worsens| worsens.to.contains(&mark.condition));
