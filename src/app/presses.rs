@@ -27,7 +27,8 @@ use crate::{
     app::{
         combat::{
             action_buttons::{escape, list_legendary, redirect, strike, take_form, take_opportunity},
-            reactions::{answer, counter, enter},
+            entering::enter,
+            reactions::{answer, counter},
         },
         roster::editing::correct_trait,
     },

@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use super::estimates::fingerprints;
 use crate::{
-    engine::Targeting,
+    engine::{Targeting, threat_range},
     games::game_of,
     grid::Cover,
     model::{
@@ -121,6 +121,15 @@ impl<'a> Surroundings<'a> {
             true => 1.0,
             false => appetite_for_entering(self.fight, self.actor, enemy.it),
         }
+    }
+
+    /// In its group and, on a map, where a group may be a long chain, within its reach too.
+    #[inline]
+    pub fn is_at_hand(&self, seen: &Seen) -> bool {
+        let is_in_reach = |(own, other)| {
+            Targeting { fight: self.fight }.conventions().distance(own, other) <= threat_range(self.actor)
+        };
+        seen.is_beside && self.actor.space().zip(seen.it.space()).is_none_or(is_in_reach)
     }
 
     pub fn enemies(&self) -> impl Iterator<Item = &Seen<'a>> {

@@ -87,5 +87,5 @@ fn is_understood(owner: &Combatant, action: &Action) -> bool {
     is_an_answer
         || is_a_try_to_hide(action)
         || Shape::is_offered_by(action)
-        || action.form.is_none() && (sways || counts || action.summons.is_some())
+        || action.form.is_none() && (sways || counts || action.summons.is_some() || action.tagged(Tag::Slays))
 }

@@ -9,6 +9,7 @@ use crate::{
         Happening, InitiativeStyle, Outcome, RollContext, TargetOdds, TypedWeapon, Weapons,
     },
     games::{GridOption, Situation, StatBlocks, Vocabulary},
+    grid::Feet,
     model::{
         Action, Book, Build, Combatant, Condition, Fight, Healing, Health, Life, Refusal, RollDetail, Save, Sheet,
         Test, TimeUnit, Trait, effect::Topics,
@@ -389,6 +390,11 @@ pub trait MapRules {
     /// What a table may choose about shapes on a map.
     fn grid_options(&self) -> &'static [&'static str] {
         &[]
+    }
+
+    /// How far someone walks in a turn, whose sheet does not say.
+    fn usual_speed(&self) -> Feet {
+        30
     }
 
     /// Whether an attempt's odds depend on the squares only through its [`crate::engine::Sightline`] and the groups.

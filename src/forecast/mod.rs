@@ -26,7 +26,7 @@ use crate::{
     model::{Action, Combatant, CombatantId, Fight, Refusal, Rolls, Sheet, Side},
 };
 
-/// A fight that is still going after so many is a draw.
+/// A fight that is still going after so many is a draw, if both sides can act.
 pub const MOST_ROUNDS: u32 = 50;
 /// So many runs share their estimates. It is fixed, so that no result depends on which thread made which run.
 const BATCH: u32 = 1000;
@@ -123,7 +123,7 @@ impl Simulation {
             match stop {
                 Some(Stop::Decided(winner)) => break winner,
                 None if pilot.fight().scene.order.round < first_round.saturating_add(MOST_ROUNDS) => {}
-                _ => break None,
+                _ => break has_the_upper_hand(pilot.fight()),
             }
         };
         refusals.append(&mut pilot.refusals);
@@ -188,6 +188,12 @@ fn begin(engine: &mut Engine) -> Result<(), Refusal> {
         true => Ok(()),
         false => engine.play(Move::Initiative(InitiativeMove::Start), Authority::default()).map(drop),
     }
+}
+
+/// When time is up, the side that alone can still act: the other lies paralysed or the like, at its mercy.
+fn has_the_upper_hand(fight: &Fight) -> Option<Side> {
+    let able = fight.all().filter(|c| c.side != Side::Neutral && c.stands() && c.is_able());
+    able.map(|c| c.side).all_equal_value().ok()
 }
 
 /// With nobody left to help them, the dying make their saves.

@@ -20,7 +20,7 @@ pub struct Forecast {
     /// Eight runs in ten took between so many rounds.
     pub usual_rounds: [u32; 2],
     pub heroes: Vec<HeroForecast>,
-    /// The foe who dealt the most damage, and how much in an average run.
+    /// The foe who dealt the most damage, and how much in an average run. To slay or petrify is to deal all that was left.
     pub most_dangerous: Option<(String, f64)>,
     pub ratings: Vec<Rating>,
     /// Each kind of creature, with the abilities that it never used.
@@ -82,6 +82,11 @@ impl Tally {
                 slots: slots.sum(),
                 dealt: after.tally.dealt.saturating_sub(before.tally.dealt).into(),
             });
+            if let Some(culprit) = after.taken_out_by().filter(|_| before.is_hero() && before.stands()) {
+                let by_damage = after.tally.taken.saturating_sub(before.tally.taken);
+                self.counts.get_or_default(culprit).dealt +=
+                    u64::from(before.true_health().current().saturating_sub(by_damage));
+            }
         }
     }
 
@@ -105,7 +110,7 @@ impl Tally {
             slots_spent: share(counts.slots),
         });
         let worst = counted()
-            .filter(|(c, counts)| c.side == Side::Foes && counts.dealt > 0)
+            .filter(|(c, counts)| c.side == Side::Foes && share(counts.dealt) >= 0.5)
             .max_by_key(|(_, counts)| counts.dealt);
         // Agresti and Coull's interval, which stays honest at 0% and 100%.
         let (tries, chance) = (self.runs as f64 + 4.0, (self.wins as f64 + 2.0) / (self.runs as f64 + 4.0));

@@ -126,3 +126,26 @@ fn a_hero_who_loses_to_a_charm_counts_as_dropped() {
     let forecast = Simulation::new(test.fight, 1).unwrap().forecast(3, 1, || true);
     assert_eq!((forecast.party_wins, forecast.draws, forecast.heroes[0].drops), (0.0, 0.0, 1.0));
 }
+
+#[test]
+fn a_foe_that_slays_or_petrifies_is_the_most_dangerous() {
+    for kind in ["Bodak", "Basilisk"] {
+        let test = TestFight::under(GameId::Dnd35).heroes("Ann", "hp = 500, ac = 99, saves = { fort = -99 }");
+        let forecast = Simulation::new(test.monsters(1, kind).fight, 1).unwrap().forecast(5, 1, || true);
+        assert_eq!(forecast.most_dangerous, Some((kind.to_owned(), 500.0)));
+        let names = forecast.not_played.iter().flat_map(|(_, names)| names);
+        assert_eq!(names.filter(|name| name.ends_with("Gaze") && !name.starts_with("part of")).count(), 0, "{kind}");
+    }
+}
+
+#[test]
+fn a_party_that_lies_helpless_when_time_is_up_has_lost() {
+    for (is_helpless, draws) in [(true, 0.0), (false, 1.0)] {
+        let mut test = TestFight::new().heroes("Ann", &duellist(900, 10)).foes("Cur", &duellist(900, 10));
+        if is_helpless {
+            test.give_condition("Ann", "paralyzed");
+        }
+        let forecast = Simulation::new(test.fight, 1).unwrap().forecast(1, 1, || true);
+        assert_eq!((forecast.party_wins, forecast.draws), (0.0, draws));
+    }
+}

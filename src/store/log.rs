@@ -6,7 +6,7 @@ use super::{Store, StoreError, column::Json};
 use crate::{
     engine::Cast,
     lists::Lean,
-    model::{CastId, Change, CombatantId, FightId, StepId, UserId, Viewer},
+    model::{CastId, Change, CombatantId, FightId, StepId, UserId, Viewer, is_default},
     view::{plain, shorten},
 };
 
@@ -22,8 +22,11 @@ pub struct Step {
 pub struct StepSummary {
     pub by: UserId,
     pub rolled: bool,
-    /// It only passed the turn.
+    /// It passed the turn, or the bot played in it.
     pub next: bool,
+    /// The bot played the turn that was current, where End turn would only have passed it.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub played: bool,
     /// Its card's text, or nothing if that was private.
     pub public: Vec<String>,
     /// The same with nothing withheld, where that differs.

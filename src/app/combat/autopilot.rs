@@ -4,7 +4,10 @@ use itertools::Itertools;
 
 use super::amending::latest_casts;
 use crate::{
-    app::{Answer, Reply, Request, Session, session::record::turn_of},
+    app::{
+        Answer, Reply, Request, Session,
+        session::record::{TurnIs, turn_of},
+    },
     autopilot::{Autopilot, Charge, Estimates, Step, Stop},
     engine::Cast,
     lists::Lean,
@@ -78,7 +81,7 @@ impl Request for PlayTurn {
         if steps.is_empty() {
             refuse!("There is nothing for the bot to play in this turn. /next ends it.");
         }
-        record(session, steps, stop)
+        record(session, TurnIs::Played, steps, stop)
     }
 }
 
@@ -86,10 +89,10 @@ pub(crate) fn is_on(session: &Session) -> bool {
     session.fight().scene.settings.monsters == Monsters::Auto && session.in_fight()
 }
 
-/// Plays on until a person must act, after ending the present turn if `ends_turn`.
-pub(crate) fn play_on(session: &mut Session, ends_turn: bool) -> Answer<Option<Reply>> {
+/// Plays on until a person must act, from the present turn or from its end.
+pub(crate) fn play_on(session: &mut Session, turn_is: TurnIs) -> Answer<Option<Reply>> {
     let (steps, stop) = fly(session, Vec::new(), |pilot| {
-        if ends_turn {
+        if turn_is == TurnIs::Ended {
             pilot.end_turn()?;
         }
         Ok(pilot.play_on())
@@ -102,7 +105,7 @@ pub(crate) fn play_on(session: &mut Session, ends_turn: bool) -> Answer<Option<R
         session.engine.triggered().extend(steps.into_iter().filter_map(|step| step.cast));
         return Ok(None);
     }
-    record(session, steps, stop).map(Some)
+    record(session, turn_is, steps, stop).map(Some)
 }
 
 /// Lets the monsters react to what a person did.
@@ -143,12 +146,12 @@ fn fly<T>(
     Ok((pilot.steps, done))
 }
 
-fn record(session: &mut Session, steps: Vec<Step>, stop: Stop) -> Answer {
+fn record(session: &mut Session, turn_is: TurnIs, steps: Vec<Step>, stop: Stop) -> Answer {
     let casts = || steps.iter().filter_map(|step| step.cast.as_ref());
     session.casts.extend(casts().map(|cast| (cast.clone(), None)));
     session.named.clear();
     let mut reply =
-        session.record_step(true, &|perspective, events| autopilot::card(perspective, &steps, events, stop))?;
+        session.record_step(turn_is, &|perspective, events| autopilot::card(perspective, &steps, events, stop))?;
     let perspective = session.perspective(false);
     let asking = casts().map(|cast| result::card(perspective, cast)).filter(|card| !card.pings.is_empty());
     reply.more.splice(..0, asking);

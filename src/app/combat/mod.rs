@@ -6,6 +6,7 @@ pub mod attacks;
 pub mod autopilot;
 pub mod casting;
 pub mod checks;
+pub(crate) mod entering;
 pub mod features;
 pub mod groups;
 pub mod reactions;

@@ -5,7 +5,7 @@ use super::{
     autopilot::{is_on, play_on},
 };
 use crate::{
-    app::{Answer, Reply, Session},
+    app::{Answer, Reply, Session, session::record::TurnIs},
     autopilot::would_strike,
     engine::{Cast, Targeting},
     lists::Lean,
@@ -73,7 +73,7 @@ pub(crate) fn can_go_on(session: &Session) -> bool {
 
 fn play_on_after(session: &mut Session, mut reply: Reply) -> Answer {
     session.begin_another_step();
-    let played = play_on(session, false)?.map_or_else(|| session.record_turn_if_new(), |it| Ok(Some(it)))?;
+    let played = play_on(session, TurnIs::Played)?.map_or_else(|| session.record_turn_if_new(), |it| Ok(Some(it)))?;
     reply.more.extend(played.into_iter().flat_map(Reply::into_cards));
     Ok(reply)
 }

@@ -4,7 +4,11 @@ use itertools::Itertools;
 
 use super::autopilot;
 use crate::{
-    app::{Answer, Request, Session, fight::history::bring_back, session::record::turn_of},
+    app::{
+        Answer, Request, Session,
+        fight::history::bring_back,
+        session::record::{TurnIs, turn_of},
+    },
     engine::{InitiativeMove, Move},
     lists::{Lean, sort_on},
     model::{Combatant, CombatantId, Event, EventKind, Name, Refusal, Viewer, key},
@@ -33,7 +37,7 @@ impl Request for NextRound {
         session.need_gm("skip to the next round")?;
         session.play(Move::EndRound)?;
         session.engine.events_mut().retain(|event| event.what != EventKind::Passed);
-        record_turn(session, false)
+        record_turn(session, TurnIs::Kept)
     }
 }
 
@@ -88,16 +92,16 @@ impl Request for Next {
             refuse!("It is not your turn. Its player or the GM can end it.");
         }
         // Passing the turn a second time must not roll anything a second time.
-        if let Some(undone) = session.store.first_undone(session.fight().id).await?.filter(|action| action.summary.next)
-        {
+        let undone = session.store.first_undone(session.fight().id).await?;
+        if let Some(undone) = undone.filter(|step| step.summary.next && !step.summary.played) {
             return bring_back(session, undone).await;
         }
         if !autopilot::is_on(session) {
             session.play(Move::EndTurn)?;
-        } else if let Some(played) = autopilot::play_on(session, true)? {
+        } else if let Some(played) = autopilot::play_on(session, TurnIs::Ended)? {
             return Ok(played);
         }
-        record_turn(session, true)
+        record_turn(session, TurnIs::Ended)
     }
 }
 
@@ -135,15 +139,15 @@ fn start_order(session: &mut Session, again: bool) -> Answer {
         _ => Some(usize::MAX),
     });
     if autopilot::is_on(session)
-        && let Some(played) = autopilot::play_on(session, false)?
+        && let Some(played) = autopilot::play_on(session, TurnIs::Played)?
     {
         return Ok(played);
     }
-    record_turn(session, false)
+    record_turn(session, TurnIs::Kept)
 }
 
-fn record_turn(session: &mut Session, next: bool) -> Answer {
-    let mut reply = session.record_step(next, &turn::card)?;
+fn record_turn(session: &mut Session, turn_is: TurnIs) -> Answer {
+    let mut reply = session.record_step(turn_is, &turn::card)?;
     let is_secret = |event: &&Event| match event.what {
         EventKind::Passed => false,
         EventKind::Recharge { .. } => event.who.hidden || event.who.secret,

@@ -22,6 +22,14 @@ use crate::{
 /// Each is a message of its own. One more card names any beyond these.
 const MOST_HIDDEN_TURNS: usize = 4;
 
+/// What a step does with the turn that is current as it begins.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum TurnIs {
+    Kept,
+    Ended,
+    Played,
+}
+
 impl Session {
     /// Records a step whose card is its events.
     pub(crate) fn record_news(&mut self, title: impl Into<String>) -> Answer {
@@ -57,10 +65,10 @@ impl Session {
 
     /// Logs all that has changed as one undo step. `draw` makes its card for the readers, and again for the GM.
     pub(crate) fn record(&mut self, draw: impl Fn(Perspective, &[Event]) -> Card) -> Answer {
-        self.record_step(false, &draw)
+        self.record_step(TurnIs::Kept, &draw)
     }
 
-    pub(crate) fn record_step(&mut self, next: bool, draw: &dyn Fn(Perspective, &[Event]) -> Card) -> Answer {
+    pub(crate) fn record_step(&mut self, turn_is: TurnIs, draw: &dyn Fn(Perspective, &[Event]) -> Card) -> Answer {
         self.engine.conclude()?;
         autopilot::take_opportunities(self)?;
         let private = self.is_private();
@@ -100,8 +108,8 @@ impl Session {
         let whole = [draw(gm, self.engine.events())].into_iter().chain(triggered.iter().map(|c| result::card(gm, c)));
         let public = if private { Vec::new() } else { card.text().gather() };
         let secret = Some(whole.flat_map(|card| card.text().gather()).gather()).filter(|s| *s != public);
-        let summary =
-            StepSummary { by: self.call.user, rolled: self.engine.has_rolled(), next, public, secret, hidden_turns };
+        let (next, played, rolled) = (turn_is != TurnIs::Kept, turn_is == TurnIs::Played, self.engine.has_rolled());
+        let summary = StepSummary { by: user, rolled, next, played, public, secret, hidden_turns };
 
         let mut casts = Vec::new();
         for (cast, was) in std::mem::take(&mut self.casts).into_iter().chain(triggered.into_iter().map(|c| (c, None))) {
@@ -125,7 +133,7 @@ impl Session {
     /// Records that the turn has passed, if it has.
     pub(crate) fn record_turn_if_new(&mut self) -> Answer<Option<Reply>> {
         let has_passed = self.baseline.as_deref().is_some_and(|before| turn_of(before) != turn_of(self.fight()));
-        has_passed.then(|| self.record_step(true, &turn::card)).transpose()
+        has_passed.then(|| self.record_step(TurnIs::Ended, &turn::card)).transpose()
     }
 
     /// What the table learns of a private step: who has come into its sight, or left it.

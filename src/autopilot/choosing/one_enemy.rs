@@ -183,10 +183,11 @@ impl Preference {
     fn for_enemy(surroundings: &Surroundings, tactics: &Tactics, seen: &Seen) -> Preference {
         let is_favoured = favour(surroundings, tactics, seen).is_some();
         let was_attacked = surroundings.actor.history.last_attacked == Some(seen.it.id);
+        let is_at_hand = surroundings.is_at_hand(seen);
         Preference {
-            is_a_stranger: !(was_attacked && seen.is_beside || is_favoured),
+            is_a_stranger: !(was_attacked && is_at_hand || is_favoured),
             is_unfavoured: !is_favoured,
-            is_apart: !seen.is_beside,
+            is_apart: !is_at_hand,
             is_behind: !seen.is_in_front(),
             attackers: seen.attackers,
             is_new: !was_attacked,
@@ -204,13 +205,13 @@ fn must_draw_a_blade(Surroundings { actor, is_threatened, .. }: &Surroundings, t
 
 /// Why the actor's tactics put an enemy before the others, if they do.
 pub fn favour(surroundings: &Surroundings, tactics: &Tactics, seen: &Seen) -> Option<Why> {
-    let is_free_to_go = seen.is_beside || !surroundings.is_threatened;
+    let is_free_to_go = || surroundings.is_at_hand(seen) || !surroundings.is_threatened;
     match tactics {
         Tactics::Hates(name) if name.key() == seen.it.name.key() => Some(Why::Hatred),
-        Tactics::Brute if surroundings.actor.history.last_hurt_by == Some(seen.it.id) && is_free_to_go => {
+        Tactics::Brute if surroundings.actor.history.last_hurt_by == Some(seen.it.id) && is_free_to_go() => {
             Some(Why::LastHurtIt)
         }
-        Tactics::Skirmisher if !seen.is_in_front() && is_free_to_go => Some(Why::BackRank),
+        Tactics::Skirmisher if !seen.is_in_front() && is_free_to_go() => Some(Why::BackRank),
         Tactics::Ruthless if seen.is_down() => Some(Why::FinishesTheDying),
         _ => None,
     }

@@ -195,7 +195,7 @@ impl Estimates {
             _sheet: it.sheet.clone(),
             threat: worth::threat(fight, it),
             knows_a_counter: Targeting { fight }.knows_a_counter(it),
-            speed: Speed::of(&it.sheet),
+            speed: Speed::of(&it.sheet, game_of(fight.scene.rules).usual_speed()),
             abilities: Vec::new(),
         };
         self.sheets.entry(Arc::as_ptr(&it.sheet).addr()).or_insert_with(new)

@@ -160,3 +160,13 @@ fn one_who_shares_a_turn_with_a_leaver_strikes_in_passing_and_keeps_its_action()
     assert_eq!(pilot.steps.last().unwrap().choice, Some((orc, Why::Opportunity)));
     assert!(engine.fight().get(orc).unwrap().turn.has_action_left());
 }
+
+#[test]
+fn a_hero_with_no_speed_walks_as_far_as_the_game_has_people_walk() {
+    let armed = "hp = 50, ac = 5, level = 1, actions = [{ name = 'Club', attack = 'melee', reach = 5, to_hit = 1, damage = '1d6' }]";
+    for (game, arrives) in [(GameId::Adnd, true), (GameId::Dnd35, false)] {
+        let test = TestFight::under(game).heroes("Ann", armed).monsters(1, "Orc").ordered("Ann, Orc");
+        let told = play(&mut walking::on_an_open_map(test, &[("Ann", "A1"), ("Orc", "T1")]), 1);
+        assert_eq!(told[1].contains("on Orc"), arrives, "{told:?}");
+    }
+}

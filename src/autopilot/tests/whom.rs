@@ -222,3 +222,15 @@ fn what_bursts_out_round_it_takes_in_its_own_group_first() {
     let told = play(&mut test.ordered("It, Ann, Bob, Cy"), 1);
     assert!(told[0].contains("Ann") && told[0].ends_with("(catches 2)"), "{told:?}");
 }
+
+#[test]
+fn on_a_map_it_strikes_whom_it_can_reach_before_it_throws_at_another_in_its_group() {
+    let test = TestFight::under(GameId::Dnd35).heroes("Ann, Bob", "hp = 500, ac = 16").monsters(3, "Orc");
+    let squares = [("Ann", "C3"), ("Bob", "C4"), ("Orc 1", "D3"), ("Orc 2", "D2"), ("Orc 3", "C2")];
+    let mut test = walking::on_an_open_map(test.ordered("Orc 3, Ann, Bob, Orc 1, Orc 2"), &squares);
+    test.play(&[], Engine::conclude);
+    assert!(test.get("Orc 3").shares_a_group_with(test.get("Bob")));
+    test.edit("Orc 1").history.last_attacked = Some(test.id("Ann"));
+    test.edit("Orc 2").history.last_attacked = Some(test.id("Ann"));
+    assert_eq!(play(&mut test, 1), ["Orc 3: Falchion on Ann (already fighting)"]);
+}

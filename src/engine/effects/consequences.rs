@@ -9,7 +9,7 @@ use crate::{
     lists::Lean,
     model::{
         Action, ActiveCondition, Cause, CombatantId, Condition, Detail, EventKind, Fight, Health, Life, Refusal,
-        RollDetail, RollPurpose, Test, Timer,
+        RollDetail, RollPurpose, Rolls, Test, Timer,
         effect::{Amount, Consequence, Damage, Lasts, Property},
     },
 };
@@ -204,7 +204,8 @@ impl Engine {
         let held = owner.concentration.as_ref().filter(|held| *held.name == action.name);
         (action.concentration, values.repeats) = (held.is_some(), held.map(|held| held.cast));
         let cast = self.unbidden(Occasion::Zone, Some(firing.owner), action, values);
-        let is_asked = |id: &CombatantId| self.fight.find(*id).is_some_and(|it| self.adjustments_for(it).waiting);
+        let players_roll = self.fight.scene.settings.rolls != Rolls::Auto;
+        let is_asked = |id: &CombatantId| players_roll && self.fight.find(*id).is_some_and(|it| it.player.is_some());
         // Such a card would name what a hidden creature has.
         let may_wait = firing.occurrence.is_of_a_turn() && cast.action.save.is_some() && !by.hidden;
         if may_wait && targets.iter().any(is_asked) {

@@ -66,7 +66,7 @@ impl Engine {
         for id in bearers {
             self.note_cost(id, cost)?;
             if effect.is_some_and(Effect::takes_movement_to_end) && self.fight.is_turn_of(id) {
-                let half = Speed::of(&self.fight.get(id)?.sheet).feet / 2;
+                let half = Speed::of(&self.fight.get(id)?.sheet, self.game().usual_speed()).feet / 2;
                 self.fight.turn_mut(id)?.add_movement(half);
             }
             self.end_conditions(id, |active| active.condition == *condition);

@@ -221,6 +221,9 @@ impl Engine {
 
     pub(in crate::engine) fn kill(&mut self, id: CombatantId, happening: &Happening) -> Result<(), Refusal> {
         let stood = self.fight.get(id)?.health.life == Life::Up;
+        if let Some(slayer) = happening.actor.filter(|by| *by != id) {
+            self.fight.history_mut(id)?.last_hurt_by = Some(slayer);
+        }
         self.set_life(id, Life::Dead)?;
         if stood { self.fire_falling(id, &Happening { target: Some(id), ..*happening }) } else { Ok(()) }
     }

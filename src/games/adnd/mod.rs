@@ -260,6 +260,10 @@ impl MapRules for Adnd {
         &["confined fireballs"]
     }
 
+    fn usual_speed(&self) -> crate::grid::Feet {
+        120
+    }
+
     fn geometry(&self, options: &[GridOption], action: &Action) -> Geometry {
         let keep_volume = options.contains(&GridOption::ConfinedFireballs) && action.tagged(Tag::Expands);
         Geometry {

@@ -82,6 +82,14 @@ impl Combatant {
         turns.drain(..turns.len().saturating_sub(TURNS_REMEMBERED));
     }
 
+    /// Who has killed it or, as by petrifying, put it out of the fight.
+    pub fn taken_out_by(&self) -> Option<CombatantId> {
+        match self.conditions().find(|it| it.effect.has(Property::OutOfTheFight)) {
+            Some(fate) => fate.condition()?.source,
+            None => self.history.last_hurt_by.filter(|_| self.is_dead()),
+        }
+    }
+
     pub fn tactics(&self) -> &Tactics {
         let usual = || if self.is_hero() { &Tactics::Cunning } else { Tactics::by_intelligence(&self.sheet) };
         self.true_sheet().tactics.as_ref().unwrap_or_else(usual)

@@ -5,7 +5,6 @@ use crate::grid::Feet;
 
 /// The side of a square.
 pub const STEP: Feet = 5;
-const USUAL_SPEED: Feet = 30;
 /// The speeds that are of no use on a floor.
 const OFF_THE_FLOOR: [&str; 3] = ["swim", "burrow", "climb"];
 
@@ -17,10 +16,10 @@ pub struct Speed {
 
 impl Speed {
     /// Its best on foot or on the wing. One that has neither is taken to be in its element.
-    pub fn of(sheet: &Sheet) -> Speed {
+    pub fn of(sheet: &Sheet, usual: Feet) -> Speed {
         let text = sheet.speed.as_deref().unwrap_or_default().to_lowercase();
         let feet = best_speed(&text, is_for_a_floor).filter(|feet| *feet > 0).or_else(|| best_speed(&text, |_| true));
-        Speed { feet: feet.unwrap_or(USUAL_SPEED), flies: text.contains("fly") }
+        Speed { feet: feet.unwrap_or(usual), flies: text.contains("fly") }
     }
 
     /// False for a shark or the like, which can barely move out of the water.

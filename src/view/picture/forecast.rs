@@ -10,7 +10,7 @@ use crate::{
     forecast::Forecast,
     lists::Lean,
     model::{Side, VisibleHealth},
-    view::cards::forecast::{certainty, fate, grade, headline},
+    view::cards::forecast::{certainty, fate, grade, headline, percent},
 };
 
 const MOST_HEROES: usize = 10;
@@ -23,7 +23,8 @@ pub fn forecast(forecast: &Forecast) -> Result<Vec<u8>, DrawError> {
     let (fonts, heroes) = (Fonts::load()?, &forecast.heroes[..forecast.heroes.len().min(MOST_HEROES)]);
     let worst = forecast.most_dangerous.iter().map(|(foe, _)| format!("Most dangerous: {}", fonts.readable(foe)));
     let ratings = forecast.ratings.iter().map(|rating| format!("By the {}: {}", rating.method, grade(rating)));
-    let notes: Vec<String> = worst.chain(ratings).gather();
+    let draws = (forecast.draws >= 0.005).then(|| format!("Draws, in grey: {}", percent(forecast.draws)));
+    let notes: Vec<String> = draws.into_iter().chain(worst).chain(ratings).gather();
     let (left, width, foot) = (2.0 * MARGIN, PHONE_WIDTH - 4.0 * MARGIN, HEAD + ROW * heroes.len() as f32);
     let mut canvas = Canvas::new(PHONE_WIDTH, foot + NOTE * notes.len() as f32 + 2.0 * MARGIN, PIXELS)?;
     let bar = |canvas: &mut Canvas, top: f32, height: f32, share: f64, colour: Colour| {
