@@ -1,49 +1,22 @@
-//! The moves that a combatant has ready, sorted by what they do and by the part of a turn that they take.
+//! One thing that a combatant can do: what it does, the part of a turn that it takes, and how sparingly it is used.
 
 use std::sync::Arc;
 
-use super::{
-    estimates::worth::{HORIZON, sway, sway_of},
-    shapes::Shape,
-};
+use super::switches::{gain, heals_itself, helps_its_blows, while_on};
 use crate::{
     aim::Tally,
+    autopilot::{estimates::worth::HORIZON, shapes::Shape},
     dice::Seeded,
-    engine::{Aiming, AttackMove, Authority, CastValues, Dice, Intent, Move, Targeting, WeaponChoice, ready_actions},
+    engine::{Aiming, AttackMove, CastValues, Dice, Move, Targeting, WeaponChoice},
     games::Tag,
-    lists::Lean,
     model::{
-        Action, Combatant, Fight, InForce, Skill, Test, VisibleHealth, WeaponProperty, ZoneMoment,
-        effect::{
-            Consequence, Cost, Effect, FeatureUse, Filter, Modifier, Property, Quantity, Refill, Scope, Spends, State,
-        },
+        Action, Combatant, Fight, Skill, Test, VisibleHealth, WeaponProperty, ZoneMoment,
+        effect::{Consequence, Cost, Effect, FeatureUse, Modifier, Refill, Spends},
     },
 };
 
 /// The share of a turn's worth that healing itself gains someone who is bloodied.
 const WORTH_OF_A_BREATHER: f64 = 0.3;
-
-#[derive(Default)]
-pub struct Repertoire {
-    /// By the part of a turn that each takes.
-    abilities: [Vec<Ability>; 4],
-    /// What it does when it can do nothing better.
-    pub guard: Option<FeatureUse>,
-    /// A bonus action after which it provokes nothing.
-    pub disengage: Option<FeatureUse>,
-    /// Some ability of its opens its Multiattack.
-    pub has_opener: bool,
-}
-
-/// The results that it has an offered feature for.
-#[derive(Clone, Copy, Default)]
-pub struct Answers {
-    pub own: bool,
-    /// Those against it, by what the feature costs.
-    pub with_a_reaction: bool,
-    pub without_a_reaction: bool,
-    pub of_others: bool,
-}
 
 pub struct Ability {
     /// Tells it from the other abilities of its owner's sheet, and from the same spell at another level.
@@ -100,73 +73,6 @@ pub struct Aimed {
     pub wards: usize,
 }
 
-impl Repertoire {
-    /// `names` holds those of the abilities that have a number already.
-    pub fn of(fight: &Fight, owner: &Combatant, names: &mut Vec<String>) -> Repertoire {
-        let ready = ready_actions(fight, owner, Authority::default());
-        let mut switches = ready.iter().filter_map(|ready| match ready {
-            Move::Activate { feature, .. } => owner.feature(feature.id).map(|it| (*feature, it.effect)),
-            _ => None,
-        });
-        let guards = |it: &Effect| it.everyone && it.rounds.is_some() && gain(owner, it) > 0.0;
-        let guard = switches.clone().find(|(_, it)| guards(it)).map(|(usage, _)| usage);
-        let disengage = switches.find(|(_, it)| disengages(owner, it)).map(|(usage, _)| usage);
-        let mut abilities: [Vec<Ability>; 4] = Default::default();
-        let mut ability_of = |ready| Ability::of(fight, owner, ready, names);
-        let usual = ready.into_iter().filter_map(&mut ability_of).gather();
-        let upcast = with_a_spare_slot(owner, &usual).into_iter().filter_map(ability_of);
-        for ability in usual.into_iter().chain(upcast) {
-            abilities[ability.part as usize].push(ability);
-        }
-        let has_opener = abilities.iter().flatten().any(Ability::opens_multiattack);
-        Repertoire { abilities, guard, disengage, has_opener }
-    }
-
-    pub fn of_part(&self, part: Part) -> &[Ability] {
-        &self.abilities[part as usize]
-    }
-
-    pub fn all(&self) -> impl Iterator<Item = &Ability> {
-        self.abilities.iter().flatten()
-    }
-}
-
-/// Its harmful spells that grow with their slot, cast with the highest one that it has no other use for.
-fn with_a_spare_slot(owner: &Combatant, abilities: &[Ability]) -> Vec<Move> {
-    let spells = || abilities.iter().filter_map(Ability::aimed).filter_map(|it| Some((it, it.slot()?)));
-    let has_a_use = |level| spells().any(|(it, slot)| slot == level && (it.is_hostile || it.action.heal.is_some()));
-    let Some(spare) = (2..=9).rev().find(|level| owner.slots_at(*level) > Some(0) && !has_a_use(*level)) else {
-        return Vec::new();
-    };
-    let growing =
-        spells().filter(|(it, slot)| *slot < spare && it.is_hostile && it.aiming.intent.action.upcast.is_some());
-    let raised =
-        |aiming: &Aiming| Aiming { intent: Intent { slot: Some(spare), ..aiming.intent.clone() }, ..aiming.clone() };
-    growing.map(|(it, _)| Move::Use(Box::new(raised(&it.aiming)))).gather()
-}
-
-impl Answers {
-    pub fn of(owner: &Combatant) -> Answers {
-        let specials = owner.sheet.actions.iter().filter_map(|action| owner.special_of(action));
-        let offered = owner.features().chain(specials).filter(|it| may_answer_with(*it)).map(|it| it.effect).gather();
-
-        // A reaction answers what others do. Anything else may go with either.
-        Answers {
-            own: offered.iter().any(|it| it.cost != Some(Cost::Reaction) || !it.strikes.is_empty()),
-            with_a_reaction: offered.iter().any(|it| it.cost == Some(Cost::Reaction)),
-            without_a_reaction: offered.iter().any(|it| it.cost != Some(Cost::Reaction)),
-            of_others: offered.iter().flat_map(|it| it.rules.iter()).any(|rule| rule.scope != Scope::Own),
-        }
-    }
-}
-
-/// A creature without a class is offered every spell that answers a roll, and the bot casts only those on its sheet.
-pub fn may_answer_with(feature: InForce) -> bool {
-    let (owner, effect) = (feature.owner, feature.effect);
-    let knows = !effect.spell || owner.sheet.spells.iter().any(|spell| **spell == *effect.name);
-    effect.offered && knows && owner.usable_feature(feature.id().into()).is_ok()
-}
-
 impl Ability {
     pub fn aimed(&self) -> Option<&Aimed> {
         if let Kind::Aimed(aimed) = &self.kind { Some(aimed) } else { None }
@@ -220,7 +126,7 @@ impl Ability {
         matches!(&self.kind, Kind::Aimed(aimed) if aimed.slot().is_some())
     }
 
-    fn of(fight: &Fight, owner: &Combatant, ready: Move, names: &mut Vec<String>) -> Option<Ability> {
+    pub(super) fn of(fight: &Fight, owner: &Combatant, ready: Move, names: &mut Vec<String>) -> Option<Ability> {
         let feature = |usage: Option<FeatureUse>| Some(owner.feature(usage?.id)?.effect);
         let (name, effect, action, kind) = match ready {
             Move::Attack(attack) => {
@@ -386,43 +292,6 @@ fn is_an_answer(owner: &Combatant, action: &Action) -> bool {
 
 pub fn is_a_try_to_hide(action: &Action) -> bool {
     action.best_of == [Test::Skill(Skill::Stealth)] && !action.is_aimed()
-}
-
-/// What switching a feature on does for its owner.
-pub fn gain(owner: &Combatant, feature: &Effect) -> f64 {
-    let needs_it =
-        |filter: &Filter| matches!(filter, Filter::Own(State::Has(it)) if feature.gives.as_ref() == Some(it));
-    let rules = owner.own_features().flat_map(|it| it.effect.rules.iter());
-    let unlocked: f64 = rules.filter(|rule| rule.filters.iter().any(needs_it)).map(sway_of).sum();
-    while_on(owner, feature).map_or(0.0, sway) + unlocked.max(0.0)
-}
-
-/// The effect whose rules hold while a feature is switched on.
-pub fn while_on<'a>(owner: &Combatant, feature: &'a Effect) -> Option<&'a Effect> {
-    match &feature.gives {
-        Some(condition) => owner.effect_table().condition(condition),
-        None => feature.is_switched().then_some(feature),
-    }
-}
-
-/// Whether a feature lets its owner leave a mêlée unharmed, for nothing but a bonus action.
-pub fn disengages(owner: &Combatant, feature: &Effect) -> bool {
-    feature.cost == Some(Cost::BonusAction)
-        && feature.uses.is_none()
-        && feature.spends.is_none()
-        && !feature.by_hand
-        && while_on(owner, feature).is_some_and(|it| it.has(Property::ProvokesNothing))
-}
-
-fn helps_its_blows(effect: &Effect) -> bool {
-    use Quantity::{AttackCount, Attacks, Damage, SavesAgainst, SpellDamage};
-    effect.modifiers().any(|it| it.is_to(&[Attacks, AttackCount, Damage, SpellDamage, SavesAgainst]))
-}
-
-pub fn heals_itself(feature: &Effect) -> bool {
-    let mut effects = feature.rules.iter().flat_map(|rule| rule.trigger_effects());
-    feature.active_condition().is_none()
-        && effects.any(|it| it.is_on_owner() && matches!(it.what, Consequence::Heal(_)))
 }
 
 fn is_bloodied(it: &Combatant) -> bool {
