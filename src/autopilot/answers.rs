@@ -13,7 +13,7 @@ use crate::{
     engine::{Amendment, AttackMove, Cast, Counterer, Dice, Engine, Move, Stage, TargetResult, Verdict},
     lists::Lean,
     model::{
-        CastId, Combatant, CombatantId, Fight, InForce, Life, Side, Viewer,
+        CastId, Combatant, CombatantId, Fight, InForce, Life, Monsters, Side, Viewer,
         effect::{Cost, Modifier, Property, Refill},
     },
 };
@@ -127,8 +127,11 @@ impl Autopilot<'_> {
     pub fn take_opportunities(&mut self) {
         for (id, leaver) in self.fight().scene.provoked.clone() {
             let (fight, attack) = (self.fight(), AttackMove::of_opportunity(id, leaver));
+            // The move that provoked it may have ended out of its sight.
+            let is_left_in_the_fog =
+                |c: &Combatant| c.fogged && c.runs_itself_in_sight() && fight.scene.settings.monsters == Monsters::Auto;
             let is_willing = fight.find(id).is_some_and(|c| {
-                self.plays(c)
+                (self.plays(c) || is_left_in_the_fog(c))
                     && has_reaction(c)
                     && c.melee_weapon().is_some()
                     && !c.spares(leaver)
@@ -141,6 +144,10 @@ impl Autopilot<'_> {
                 && self.engine.targeting().is_opportunity(id, leaver)
                 && self.engine.targeting().can_attack(&attack, self.by)
             {
+                // It strikes as it was, in sight, and the fog closes again with the end of its move.
+                if let Some(unseen) = self.engine.without_rules().get_mut_if(id, |c| c.fogged) {
+                    (unseen.hidden, unseen.fogged) = (false, false);
+                }
                 self.expect_answers(id, &[leaver], false);
                 _ = self.play(Move::Attack(Box::new(attack)), id, Why::Opportunity);
                 // Whatever became of the attack, it is not offered a second time.

@@ -104,6 +104,8 @@ pub enum Stop {
     Turn,
     /// The turn is that of a hero whom it has just dropped, and who could still answer that blow.
     Fallen,
+    /// The same for one whom it has killed, and whose turn would be passed.
+    Slain,
     Saves,
     /// A person may take an opportunity attack, which the end of the turn would rule out.
     Opportunity,
@@ -184,6 +186,9 @@ impl<'a> Autopilot<'a> {
         }
         if members.iter().any(|id| self.could_still_stand(*id)) {
             return Some(Stop::Fallen);
+        }
+        if self.engine.events().is_read() && self.fight().all().any(|c| c.is_dead() && self.could_still_stand(c.id)) {
+            return Some(Stop::Slain);
         }
         if !was_offered && !self.opportunities_for_people().is_empty() {
             return Some(Stop::Opportunity);

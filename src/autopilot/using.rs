@@ -202,12 +202,17 @@ impl Autopilot<'_> {
         self.earlier = earlier;
     }
 
-    /// Makes one attack that a cast has left over, if it can reach the planned target.
+    /// Makes one attack that a cast has left over: on the planned target or, failing that, on an enemy in its group.
     fn redirect(&mut self, id: CombatantId, cast: &mut Cast, place: usize, planned: &Targets) {
-        let fits = |it: &Redirection| planned.ids() == [it.to] && it.results.contains(&place);
-        let Some(Redirection { to, .. }) = legal_redirections(self.fight(), cast).into_iter().find(fits) else {
-            return;
+        let fight = self.fight();
+        let legal = legal_redirections(fight, cast).into_iter().filter(|it| it.results.contains(&place));
+        let targets = legal.map(|it| it.to).gather();
+        let is_beside = |to: &CombatantId| {
+            let pair = fight.find(id).zip(fight.find(*to));
+            pair.is_some_and(|(actor, it)| actor.shares_a_group_with(it) && !actor.spares(it.id) && it.is_able())
         };
+        let as_planned = targets.iter().copied().find(|to| planned.ids() == [*to]);
+        let Some(to) = as_planned.or_else(|| targets.iter().copied().find(is_beside)) else { return };
         self.expect_answers(id, &[to], false);
         let chosen = Move::Redirect(Box::new(cast.clone()), Redirection { results: vec![place], to });
         let Some(rest) = self.play_whole(chosen, id, Why::AttacksLeft).ok().and_then(|mut it| it.later.pop()) else {

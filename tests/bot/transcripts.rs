@@ -49,6 +49,7 @@ transcripts! {
     marvel,
     marvel_fight,
     mistakes,
+    no_gm,
     offers,
     party_level3,
     party_level9,

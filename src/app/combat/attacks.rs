@@ -16,7 +16,7 @@ use crate::{
     lists::{Lean, ListSet, Sorting},
     model::{Combatant, CombatantId, Life, MULTIATTACK, Obstacle, Refusal, key},
     refuse,
-    view::cards::actions,
+    view::{Card, cards::actions},
 };
 
 pub use crate::engine::WeaponStyle;
@@ -101,6 +101,13 @@ pub(crate) fn weapon_choice(attacker: &Combatant, name: Option<String>) -> Resul
 
 /// For an attack that may be an opportunity attack.
 pub(crate) async fn play_attack(session: &mut Session, attack: AttackMove) -> Answer {
+    if super::autopilot::strike_first(session, &attack)? {
+        return session.record(|perspective, events| {
+            let title =
+                format!("{} is stopped on the way, and makes no attack", perspective.names_of(&attack.attackers));
+            Card::new(title).lines(perspective.news(events))
+        });
+    }
     let cast = session.play_cast(Move::Attack(Box::new(attack)))?;
     let (awaited, reply) = (resuming::awaited(session.fight(), &cast), session.record_cast(cast)?);
     match awaited {

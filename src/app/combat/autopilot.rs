@@ -9,7 +9,7 @@ use crate::{
         session::record::{TurnIs, turn_of},
     },
     autopilot::{Autopilot, Charge, Estimates, Step, Stop},
-    engine::Cast,
+    engine::{AttackMove, Cast, Destination, Move, is_legal},
     lists::Lean,
     model::{Combatant, CombatantId, Monsters, Refusal, Viewer},
     refuse,
@@ -132,6 +132,28 @@ pub(crate) fn take_opportunities(session: &mut Session) -> Answer<()> {
         session.engine.triggered().extend(steps.into_iter().filter_map(|step| step.cast));
     }
     Ok(())
+}
+
+/// Without a map a blow takes its attacker to the target's group. If the monsters would strike as it leaves, it goes
+/// there now, so that they strike first. Returns whether they have stopped it.
+pub(crate) fn strike_first(session: &mut Session, attack: &AttackMove) -> Answer<bool> {
+    let (fight, targeting, by) = (session.fight(), session.engine.targeting(), session.authority());
+    let [id] = attack.attackers[..] else { return Ok(false) };
+    let attacker = fight.get(id)?;
+    if !is_on(session) || fight.has_map() || !attacker.is_able() || !fight.threats(attacker).any(Combatant::runs_itself)
+    {
+        return Ok(false);
+    }
+    let singles = attack.singles(targeting, by)?;
+    let Some(first) = singles.first().filter(|it| it.weapon.melee_reach().is_some()) else { return Ok(false) };
+    let travel = Move::Travel { who: fight.with_captives(attacker).to_vec(), to: Destination::With(first.target) };
+    let stays = attacker.shares_a_group_with(fight.get(first.target)?) || targeting.is_opportunity(id, first.target);
+    if stays || !targeting.can_attack(attack, by) || !is_legal(fight, travel.clone(), by) {
+        return Ok(false);
+    }
+    session.play(travel)?;
+    take_opportunities(session)?;
+    Ok(!session.fight().get(id)?.is_able())
 }
 
 fn fly<T>(

@@ -187,11 +187,17 @@ impl Use<'_> {
 
         // Whoever is down has no hit points to lose, and is still harmed.
         let harm = if self.target.health.life == Life::Up { (damage + lost).min(left.max(1.0)) } else { first.damage };
+        // Nobody heals the slain.
+        let harm = if self.is_slain_by(action) { 1.5 * harm } else { harm };
         // It never counts for more than half, or two such creatures would stand and look at each other.
         let backlash = (first.fails * self.backlash(action)).min(harm / 2.0);
         // The odds are of one dart, and some actions have none.
         let is_rough = (darts > 1.0 || first.drops.is_none()) && damage >= left;
         Worth { harm: harm - backlash, drops: first.drops.unwrap_or(0.0).max(if is_rough { 0.5 } else { 0.0 }) }
+    }
+
+    fn is_slain_by(self, action: &Action) -> bool {
+        action.tags.iter().any(|tag| matches!(tag, Tag::KillsAt(most) if self.target.health.current() <= *most))
     }
 
     /// Whether it turns a target to stone or the like, which is worth all of its hit points.
@@ -302,10 +308,10 @@ impl Use<'_> {
         let damage = action.damage.as_ref().map_or(Ok(Vec::new()), Expr::odds_by_type).ok()?;
         let roughly = || {
             let dice = action.one_of.first().unwrap_or(action);
-            let kills = action.tags.iter().any(|tag| matches!(tag, Tag::KillsAt(_)));
+            let kills = self.is_slain_by(action);
             let damage =
                 if kills { f64::from(self.target.health.current()) } else { USUAL_CHANCE * mean(&dice.damage) };
-            TargetOdds { fails: USUAL_CHANCE, drops: None, damage, damage_felt: damage }
+            TargetOdds { fails: USUAL_CHANCE, drops: kills.then_some(1.0), damage, damage_felt: damage }
         };
         Some(targeting.game().target_odds(&attempt, &damage).unwrap_or_else(roughly))
     }
@@ -329,10 +335,12 @@ fn helps_only_weapons(effect: &Effect) -> bool {
     effect.rules.iter().all(|rule| sway_of(rule) <= 0.0 || rule.filters.iter().any(|it| *it == Filter::Weapon))
 }
 
-fn ends_with_an_attack(effect: &Effect) -> bool {
+pub fn ends_with_an_attack(effect: &Effect) -> bool {
     let on_attacking =
         effect.rules.iter().filter(|rule| matches!(rule.kind, RuleKind::Trigger(Occurrence::Attacks, _)));
-    on_attacking.flat_map(Rule::trigger_effects).any(|it| it.what == Consequence::End)
+    on_attacking
+        .flat_map(Rule::trigger_effects)
+        .any(|it| matches!(it.what, Consequence::End | Consequence::LoseConcentration))
 }
 
 /// How many of the target's turns an action's conditions last.

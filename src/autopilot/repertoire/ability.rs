@@ -5,7 +5,10 @@ use std::sync::Arc;
 use super::switches::{gain, heals_itself, helps_its_blows, while_on};
 use crate::{
     aim::Tally,
-    autopilot::{estimates::worth::HORIZON, shapes::Shape},
+    autopilot::{
+        estimates::worth::{HORIZON, ends_with_an_attack},
+        shapes::Shape,
+    },
     dice::Seeded,
     engine::{Aiming, AttackMove, CastValues, Dice, Move, Targeting, WeaponChoice},
     games::Tag,
@@ -168,6 +171,9 @@ impl Ability {
                     feature(Some(usage)).filter(|it| it.active_condition().is_none_or(|given| !owner.has(given)))?;
                 let kind = match gain(owner, effect) {
                     _ if effect.does(&Consequence::RegainAction) => Kind::AnotherAction(usage),
+                    gain if gain > 0.0 && effect.cost == Some(Cost::Action) && ends_with_an_attack(effect) => {
+                        Kind::Switch(usage, gain / HORIZON)
+                    }
                     gain if gain > 0.0 => Kind::Switch(
                         usage,
                         gain * effect.rounds.map_or(1.0, |rounds| (f64::from(rounds) / HORIZON).min(1.0)),

@@ -281,3 +281,25 @@ fn a_vampire_that_fails_to_seize_a_well_armoured_foe_still_has_its_second_attack
     let blows = pilot.steps.iter().filter_map(|step| step.cast.as_ref()?.results_that_stand()[0].weapon.as_ref());
     assert_eq!(blows.map(|it| &it.name).collect_vec(), ["Claws (grapple)", "Claws"]);
 }
+
+#[test]
+fn a_lich_slays_whoever_is_weak_enough() {
+    for (hp, life) in [(99, Life::Dead), (400, Life::Up)] {
+        let test = TestFight::under(GameId::Dnd2024).heroes("Ann", &format!("hp = {hp}, ac = 19")).monsters(1, "Lich");
+        let mut test = test.ordered("Lich, Ann");
+        let told = play(&mut test, 1);
+        assert_eq!((told[0].contains("Power Word Kill"), test.life("Ann")), (life == Life::Dead, life), "{told:?}");
+    }
+}
+
+#[test]
+fn an_angel_strikes_rather_than_vanish_for_one_blow() {
+    let test = TestFight::new().heroes("Ann", "hp = 500, ac = 24").monsters(1, "Planetar").grouped("Ann + Planetar");
+    let mut test = test.ordered("Planetar, Ann");
+    test.edit("Planetar").sheet_mut().spells.clear();
+    for _ in 0..4 {
+        play(&mut test, 1);
+        assert!(!test.conditions("Planetar").contains("invisible"));
+        test.next(&[]);
+    }
+}

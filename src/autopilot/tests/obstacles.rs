@@ -186,3 +186,25 @@ fn it_does_not_step_out_of_an_area_that_holds_all_its_enemies() {
         assert_eq!(told[0] == "Ogre: (out of harm's way)", leaves, "{told:?}");
     }
 }
+
+#[test]
+fn it_strikes_at_one_who_steps_out_of_its_sight() {
+    let mut test = TestFight::new().heroes("Ann", DUMMY).monsters(1, "Goblin").ordered("Ann, Goblin");
+    test.fight.scene.settings.monsters = Monsters::Auto;
+    let (map, fog) = (crate::grid::Map::from_text("..#...\n..#...\n......").unwrap().into(), Some(true));
+    test.play(&[], |engine| {
+        engine.play(Move::Board(crate::engine::BoardMove::Attach { id: 1, map, fog }), Default::default())
+    });
+    for (who, square) in [("Ann", "D3"), ("Goblin", "D2")] {
+        test.edit(who).at = Some(Spot { square: square.parse().unwrap(), height: 0 });
+    }
+    test.play(&[], Engine::conclude);
+    let (ann, goblin) = (test.id("Ann"), test.id("Goblin"));
+    let (mut engine, estimates) = (Engine::new(test.fight, Dice::new(Seeded::new(1))), &mut Estimates::default());
+    let mut pilot = Autopilot::new(&mut engine, estimates, Charge::Only(Vec::new()));
+    let to = crate::engine::Destination::Squares(vec![Spot { square: "B1".parse().unwrap(), height: 0 }]);
+    pilot.play(Move::Travel { who: vec![ann], to }, ann, Why::Flees).unwrap();
+    let blow = &pilot.steps.last().unwrap().cast.as_ref().unwrap().results_that_stand()[0];
+    assert!(blow.is_public() && blow.outcome.as_ref().unwrap().advantage == Default::default());
+    assert!(engine.fight().get(goblin).unwrap().hidden);
+}

@@ -234,3 +234,13 @@ fn on_a_map_it_strikes_whom_it_can_reach_before_it_throws_at_another_in_its_grou
     test.edit("Orc 2").history.last_attacked = Some(test.id("Ann"));
     assert_eq!(play(&mut test, 1), ["Orc 3: Falchion on Ann (already fighting)"]);
 }
+
+#[test]
+fn the_ruthless_lose_no_attack_that_is_left_over() {
+    let test = TestFight::new().heroes("Ann", "hp = 30, ac = 1").heroes("Bob", DUMMY).monsters(1, "Owlbear");
+    let test = test.grouped("Ann + Bob + Owlbear").ordered("Owlbear, Ann, Bob");
+    let mut test = with_tactics(test, "Owlbear", "ruthless");
+    test.edit("Ann").health.hp = 1;
+    let told = play(&mut test, 1);
+    assert!(test.get("Ann").is_dying() && told[1].ends_with("on Bob (attacks left over)"), "{told:?}");
+}

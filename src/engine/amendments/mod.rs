@@ -307,7 +307,7 @@ impl Engine {
         Ok(())
     }
 
-    /// Whether a later result is still made. Attacks stop when their target falls, and go on if it no longer does.
+    /// Whether a later result is still made. Attacks stop when either side falls, and go on if it no longer does.
     fn still_happens(
         &mut self,
         cast: &Cast,
@@ -318,10 +318,15 @@ impl Engine {
         let (earlier, rest) = resolution.results.split_at_mut(at);
         let result = &mut rest[0];
         let target = self.fight.get(result.target.id)?;
+        let felled_the_actor = |blow: &TargetResult| {
+            let left = result.actor.as_ref().and_then(|actor| blow.receipt.health_of(actor.id, &self.fight));
+            left.is_some_and(|health| health.life != Life::Up)
+        };
         match (&result.weapon, result.actor.as_ref().and_then(|actor| self.fight.find(actor.id))) {
             _ if result.adjustments.left_over == Some(LeftOver::Redirected) => Ok(false),
             _ if cast.occasion != Occasion::Attack => Ok(!(stood && cast.action.stops_at_fallen(target))),
             _ if target.is_dead() || stood && target.health.life != Life::Up => Ok(false),
+            _ if earlier.iter().any(felled_the_actor) => Ok(false),
             _ if result.outcome.is_some() => Ok(true),
             (Some(weapon), Some(actor)) if is_needless(actor.id, weapon, target, earlier) => Ok(false),
             (Some(weapon), Some(actor))

@@ -160,7 +160,8 @@ impl Engine {
         if !values.free && slot > 0 && by.slot != Some(0) {
             self.spend_slot(by.who, slot)?;
         }
-        self.note_cost(by.who, spell.cost)?;
+        // If its turn has begun since, the reaction is back.
+        self.note_cost(by.who, spell.cost.filter(|_| !self.fight.has_had_a_turn_since(by.who, cast.id)))?;
         self.pay_for(by.who, &spell)
     }
 }

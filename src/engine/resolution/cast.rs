@@ -283,7 +283,10 @@ impl TargetResult {
             slot: cast.values.slot,
             points: None,
             magical: action.is_magical(),
-            adjacent: self.adjustments.sightline.map_or(action.attack == Some(AttackKind::Melee), |it| it.adjacent),
+            adjacent: self
+                .adjustments
+                .sightline
+                .map_or(action.attack == Some(AttackKind::Melee) && action.reach.is_some(), |it| it.adjacent),
             advantage: outcome.map(|it| it.advantage).unwrap_or_default(),
             critical: outcome.is_some_and(|it| it.critical),
             damage: outcome.and_then(|it| it.damage),

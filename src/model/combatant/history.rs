@@ -97,9 +97,12 @@ impl Combatant {
 
     /// Whether `monsters:auto` plays it. One of the party is the GM's to play, until it is given tactics.
     pub fn runs_itself(&self) -> bool {
+        !self.hidden && self.runs_itself_in_sight()
+    }
+
+    pub fn runs_itself_in_sight(&self) -> bool {
         let given = self.true_sheet().tactics.as_ref();
         self.player.is_none()
-            && !self.hidden
             && !self.is(Property::Obeys)
             && given.map_or(self.side != Side::Party, |it| *it != Tactics::Manual)
     }

@@ -31,7 +31,7 @@ pub fn card(perspective: Perspective, steps: &[Step], events: &[Event], stop: St
     let casts = steps.iter().filter_map(|step| step.cast.as_ref()).filter(|cast| result::concerns(perspective, cast));
     let card = reactions(perspective, card, &casts.gather());
     match stop {
-        Stop::Saves | Stop::Rounds => turn::play_button(card, perspective, "Play on"),
+        Stop::Saves | Stop::Slain | Stop::Rounds => turn::play_button(card, perspective, "Play on"),
         Stop::Opportunity => ask_for_opportunities(perspective, card),
         Stop::Turn | Stop::Fallen | Stop::Decided(_) => card,
     }
@@ -82,7 +82,10 @@ fn lines(perspective: Perspective, step: &Step, events: &[Event]) -> Vec<String>
     // The blows have their own marks, so the line above them says only who acts and why.
     let Some((who, why)) = step.choice.filter(|_| !told.is_empty()) else { return told };
     let name = perspective.names_of(&[who]);
-    match told[0].strip_prefix(&format!("{}:", bold(&name))).or(told[0].strip_prefix(&name)) {
+    // The end of an earlier spell is not what it chose.
+    let ends_a_spell =
+        step.cast.is_none() && matches!(events[step.events.clone()], [Event { what: EventKind::Ended(_), .. }, _, ..]);
+    match told[0].strip_prefix(&format!("{}:", bold(&name))).or(told[0].strip_prefix(&name)).filter(|_| !ends_a_spell) {
         Some(rest) => told[0] = format!("{}{rest} ({why})", bold(name)),
         None => told.insert(0, format!("{} ({why})", bold(name))),
     }
@@ -113,6 +116,7 @@ fn ending(perspective: Perspective, stop: Stop) -> Option<String> {
             "Nobody in the party can fight on. The GM says what comes of it."
         }
         Stop::Fallen => "It waits, as a reaction could still keep the next hero on their feet.",
+        Stop::Slain => "It waits, as a reaction could still save a life.",
         Stop::Saves => "It waits for the players' rolls.",
         Stop::Opportunity => "It waits for an opportunity attack.",
         Stop::Decided(Some(Side::Party)) => "No foe in sight is left standing. /fight end sums the fight up.",
@@ -169,7 +173,10 @@ fn offer_label(perspective: Perspective, cast: &Cast, Button { label, press, .. 
     };
     let own = results.get(at).filter(|it| it.actor.as_ref().is_some_and(|actor| actor.id == by));
     let subject = own.map_or(versus, |own| format!("on {}", perspective.name(&own.target)));
-    let short = label.replace(&format!("({})", result::nth_attack(at)), &format!("#{}", at + 1));
+    let (nth, number) = (result::nth_attack(at), at + 1);
+    let short = label
+        .replace(&format!("({nth})"), &format!("#{number}"))
+        .replace(&format!(", {nth})"), &format!(" #{number})"));
     let fitting = [label, &short].into_iter().map(|lead| format!("{lead} {subject}")).find(|it| text::label(it) == *it);
     let has_several_targets = !results.iter().map(|it| it.target.id).all_equal();
     fitting.unwrap_or(if has_several_targets { short } else { format!("{short} {subject}") })

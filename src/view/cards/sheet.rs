@@ -86,9 +86,12 @@ pub fn left(combatant: &Combatant) -> Option<String> {
     let counters = combatant.counters().filter(|it| it.refill > Refill::Round && it.most > 0 && !is_for_rests(it.id));
     let counters = counters.map(|it| format!("{} {}/{}", it.name, it.left, it.most));
     let slots = combatant.slots().map(|left| spell::slots_left(&left));
-    let recharging =
-        combatant.sheet.actions.iter().filter(|action| action.recharge.is_some()).map(|it| it.recharge_name()).unique();
-    let recharging = recharging
+    let actions =
+        combatant.sheet.actions.iter().filter(|it| it.recharge.is_some()).map(|it| it.recharge_name().as_str());
+    let features = combatant.own_features().filter(|it| it.effect.recharge.is_some()).map(|it| &*it.effect.name);
+    let recharging = actions
+        .chain(features)
+        .unique()
         .map(|name| format!("{name} {}", if combatant.spent.actions.contains(name) { "spent" } else { "ready" }));
     Some(dotted(counters.chain(slots).chain(recharging))).filter(|line| !line.is_empty())
 }

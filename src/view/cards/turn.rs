@@ -40,7 +40,12 @@ pub fn card(perspective: Perspective, events: &[Event]) -> Card {
     card = card.lines(
         debtors.filter_map(|c| Some(format!("{} {}", crate::view::bold(&c.name), status::owes(perspective, c)?))),
     );
-    card.pings = acting.iter().filter_map(|c| c.player).unique().gather();
+    let masters = acting.iter().flat_map(|c| c.masters()).unique().filter_map(|id| fight.find(id));
+    let masters = masters.filter(|c| c.player.is_some() && !c.hidden).gather();
+    card = card.lines(
+        masters.iter().map(|c| format!("{} gives the orders, and may end this turn.", crate::view::bold(&c.name))),
+    );
+    card.pings = acting.iter().chain(&masters).filter_map(|c| c.player).unique().gather();
     let others = [roll_buttons(Card::default(), perspective).buttons, legendary_buttons(perspective, turn)].concat();
     card = card.lines(acting.first().into_iter().flat_map(|leader| reminders(perspective, leader)));
     // In a turn that both sides share, the bot may have played its part already.

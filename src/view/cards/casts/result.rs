@@ -222,12 +222,11 @@ fn title(perspective: Perspective, cast: &Cast, results: &[&TargetResult]) -> St
         (Occasion::Attack, _) => {
             let attackers =
                 results.iter().filter_map(|result| result.actor.as_ref()).unique_by(|actor| actor.id).gather();
-            let verb = if attackers.len() == 1 { "attacks" } else { "attack" };
-            format!(
-                "{} {verb} {}",
-                perspective.names(attackers),
-                perspective.names(results.iter().map(|result| &result.target))
-            )
+            let targets = perspective.names(results.iter().map(|result| &result.target));
+            match attackers[..] {
+                [alone] => format!("{} attacks {targets}", perspective.name(alone)),
+                _ => format!("{} attack {targets}", perspective.names(attackers)),
+            }
         }
         (Occasion::Cast, Some(caster)) if cast.can_be_countered() => {
             format!("{} casts {name}", perspective.name(caster))
