@@ -144,10 +144,6 @@ impl Autopilot<'_> {
                 && self.engine.targeting().is_opportunity(id, leaver)
                 && self.engine.targeting().can_attack(&attack, self.by)
             {
-                // It strikes as it was, in sight, and the fog closes again with the end of its move.
-                if let Some(unseen) = self.engine.without_rules().get_mut_if(id, |c| c.fogged) {
-                    (unseen.hidden, unseen.fogged) = (false, false);
-                }
                 self.expect_answers(id, &[leaver], false);
                 _ = self.play(Move::Attack(Box::new(attack)), id, Why::Opportunity);
                 // Whatever became of the attack, it is not offered a second time.

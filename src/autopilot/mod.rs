@@ -187,7 +187,8 @@ impl<'a> Autopilot<'a> {
         if members.iter().any(|id| self.could_still_stand(*id)) {
             return Some(Stop::Fallen);
         }
-        if self.engine.events().is_read() && self.fight().all().any(|c| c.is_dead() && self.could_still_stand(c.id)) {
+        let could_be_saved = |c: &Combatant| c.is_dead() && c.player.is_some() && self.could_still_stand(c.id);
+        if self.engine.events().is_read() && self.fight().all().any(could_be_saved) {
             return Some(Stop::Slain);
         }
         if !was_offered && !self.opportunities_for_people().is_empty() {

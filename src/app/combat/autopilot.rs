@@ -145,9 +145,10 @@ pub(crate) fn strike_first(session: &mut Session, attack: &AttackMove) -> Answer
         return Ok(false);
     }
     let singles = attack.singles(targeting, by)?;
-    let Some(first) = singles.first().filter(|it| it.weapon.melee_reach().is_some()) else { return Ok(false) };
+    let Some(first) = singles.first() else { return Ok(false) };
     let travel = Move::Travel { who: fight.with_captives(attacker).to_vec(), to: Destination::With(first.target) };
-    let stays = attacker.shares_a_group_with(fight.get(first.target)?) || targeting.is_opportunity(id, first.target);
+    let stays = !targeting.must_close_in(attacker, fight.get(first.target)?, &first.weapon)
+        || targeting.is_opportunity(id, first.target);
     if stays || !targeting.can_attack(attack, by) || !is_legal(fight, travel.clone(), by) {
         return Ok(false);
     }

@@ -16,7 +16,7 @@ use crate::{
 /// A result, or a page of saves, that the table rolled with its own dice.
 pub(crate) async fn enter(session: &mut Session, id: CastId, first: usize, entry: TableRoll, input: &Input) -> Answer {
     let was = session.cast(id).await?;
-    let waiting = entering::unentered(&was, first).gather();
+    let waiting = was.unentered(first).gather();
     let Some((_, result)) = waiting.first().filter(|(at, _)| *at == first) else {
         refuse!("That result has been entered already. /undo takes it back.")
     };

@@ -1,5 +1,7 @@
 //! When the bot plays on by itself, after it has stopped for the players.
 
+use itertools::Itertools;
+
 use super::{
     amending::latest_casts,
     autopilot::{is_on, play_on},
@@ -53,6 +55,11 @@ pub(crate) async fn after_opportunity(session: &mut Session, reply: Reply, attac
 /// Whether it has stopped in the middle of a turn for an opportunity attack.
 pub(crate) fn is_paused(fight: &Fight) -> bool {
     fight.each_acting(Viewer::Table).any(|c| c.turn.is_paused()) && asks_of_people(fight)
+}
+
+/// Whether it has played the whole of a turn, and stopped before ending it.
+pub(crate) fn has_stopped_short(fight: &Fight) -> bool {
+    fight.outcome().is_none() && fight.each_acting(Viewer::Table).map(|c| c.turn.played).all_equal_value() == Ok(true)
 }
 
 fn asks_of_people(fight: &Fight) -> bool {

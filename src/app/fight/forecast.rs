@@ -13,10 +13,7 @@ use crate::{
     lists::Lean,
     model::{Fight, Refusal},
     refuse,
-    view::{
-        cards::{casts::entering, forecast},
-        drawing::Drawing,
-    },
+    view::{cards::forecast, drawing::Drawing},
     workload::MIB,
 };
 
@@ -57,8 +54,7 @@ impl Request for Prepare {
             waiting.push(session.cast(id).await?);
         }
         let casts = latest_casts(session).await?;
-        let unentered =
-            casts.iter().flat_map(|cast| entering::unentered(cast, 0).map(|(_, it)| it.action(cast).name.clone()));
+        let unentered = casts.iter().flat_map(|cast| cast.unentered(0).map(|(_, it)| it.action(cast).name.clone()));
         _ = self.ready.send((Simulation::new(what_if, SEED)?.with_waiting(waiting), unentered.unique().gather()));
         Ok(crate::view::Card::default().private(true).into())
     }

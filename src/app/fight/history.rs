@@ -2,7 +2,9 @@
 
 use crate::{
     app::{
-        Answer, Reply, Request, Session, combat::resuming::is_paused, maps::board::load_map,
+        Answer, Reply, Request, Session,
+        combat::resuming::{has_stopped_short, is_paused},
+        maps::board::load_map,
         roster::characters::remember_heroes,
     },
     engine::Cast,
@@ -132,7 +134,7 @@ pub(crate) async fn bring_back(session: &mut Session, action: Step) -> Answer {
     } else {
         reversal_card(session, "Redone", &actions)
     };
-    let is_paused = is_paused(session.fight());
+    let is_paused = is_paused(session.fight()) || has_stopped_short(session.fight());
     let card = if is_paused { autopilot::ask_for_opportunities(session.perspective(false), card) } else { card };
     let card = card.button("Undo", Press::Undo(*id));
     let mut more = session.aftermath(&card, &restored);

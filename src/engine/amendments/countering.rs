@@ -62,6 +62,7 @@ impl Engine {
         self.settle();
         resolution.countered = true;
         cast.stage = Stage::Resolved(Box::new(resolution));
+        cast.note_waiting_saves(&mut self.fight);
         Ok(())
     }
 

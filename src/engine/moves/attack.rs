@@ -66,6 +66,13 @@ impl Engine {
         for idle in attack.attackers.iter().filter(|id| singles.iter().all(|single| single.attacker != **id)) {
             self.tell(*idle, EventKind::HeldBack);
         }
+        // Whoever walks into the fog is struck while still in sight. It closes again as the move concludes.
+        for single in own().map(|own| &own[0]) {
+            let is_in_passing = self.targeting().is_opportunity(single.attacker, single.target);
+            if let Some(unseen) = self.fight.get_mut_if(single.attacker, |c| c.fogged && is_in_passing) {
+                (unseen.hidden, unseen.fogged) = (false, false);
+            }
+        }
         own().try_for_each(|own| self.pay_for_attacks(&own[0], &attack.with, by))?;
         let (game, has_turns) = (self.game(), self.fight.has_turns());
         for stance in attack.situation.iter().filter(|_| has_turns).filter_map(|it| game.stance(it)) {
@@ -187,6 +194,7 @@ impl AttackMove {
                     target: own[at * own.len() / total],
                     weapon: weapon.clone(),
                     extra: self.extra.clone(),
+                    is_paid_for: false,
                 });
             }
         }

@@ -12,7 +12,7 @@ use crate::{
     },
     games::Situation,
     lists::Lean,
-    model::{Action, Combatant, CombatantId, Fight, Life, Refusal, Rolls, Viewer},
+    model::{Action, Combatant, CombatantId, FeatureId, Fight, Life, Refusal, Rolls, Viewer},
 };
 
 /// Some of a cast's results, and an enemy whom their attacks could go to.
@@ -38,7 +38,8 @@ pub fn legal_redirections(fight: &Fight, cast: &Cast) -> Vec<Redirection> {
 fn can_go_to(fight: &Fight, cast: &Cast, result: &TargetResult, target: &Combatant) -> bool {
     let (targeting, action) = (Targeting { fight }, result.action(cast));
     let is_ready = |actor: &Combatant| match cast.occasion {
-        Occasion::Attack => actor.obstacle_to(action, None).is_none(),
+        Occasion::Attack if is_paid_for(cast) => actor.can_take_turn(),
+        Occasion::Attack => actor.obstacle_to(action, None).is_none() && !actor.has_made_its_extra_attack(action),
         _ => actor.can_take_turn() && targeting.can_target(action, Some(actor), target),
     };
     let reaches = |actor: &Combatant| {
@@ -54,6 +55,11 @@ fn can_go_to(fight: &Fight, cast: &Cast, result: &TargetResult, target: &Combata
         && target.health.life == Life::Up
         && fight.end_of_turn_with(cast.id).is_none()
         && result.actor.as_ref().and_then(|actor| fight.find(actor.id)).is_some_and(reaches)
+}
+
+/// With real dice all of a command's attacks are paid for at once, before any is known to be left over.
+fn is_paid_for(cast: &Cast) -> bool {
+    cast.resolution().is_some_and(|done| done.unrolled)
 }
 
 /// What was said of the first target, such as its cover, is not true of the next.
@@ -77,7 +83,8 @@ impl Engine {
             Occasion::Attack => {
                 let single = |it: &&TargetResult| {
                     let (attacker, weapon) = (it.actor.as_ref()?.id, it.weapon.clone()?);
-                    Some(SingleAttack { attacker, target: to, weapon, extra: it.adjustments.extra.first().cloned() })
+                    let extra = it.adjustments.extra.first().cloned();
+                    Some(SingleAttack { attacker, target: to, weapon, extra, is_paid_for: is_paid_for(&cast) })
                 };
                 self.attack(by.user, left_over.iter().filter_map(single).gather(), situation_of(&cast))?
             }
@@ -105,9 +112,24 @@ impl Engine {
         let unrolled = self.fight.scene.settings.rolls == Rolls::Table;
         let mut resolution = Resolution { results: self.results(&cast, &[to])?, unrolled, ..Resolution::default() };
         if !unrolled {
+            // What a caster adds once to each spell went with the ray that felled the first target.
+            let caster = cast.caster_id().ok_or(Refusal::Gone)?;
+            let once = self
+                .fight
+                .get(caster)?
+                .features()
+                .filter(|it| it.effect.is_once_a_casting())
+                .map(|it| it.id())
+                .gather();
+            self.count_as_used(caster, &once, 1)?;
             self.resolve_all(&cast, &mut resolution)?;
+            self.count_as_used(caster, &once, -1)?;
         }
         cast.stage = Stage::Resolved(Box::new(resolution));
         Ok(Box::new(cast))
+    }
+
+    fn count_as_used(&mut self, id: CombatantId, features: &[FeatureId], uses: i32) -> Result<(), Refusal> {
+        features.iter().try_for_each(|feature| self.fight.get_mut(id).map(|owner| owner.spent.add_uses(*feature, uses)))
     }
 }

@@ -73,6 +73,11 @@ impl WeaponStyle {
 }
 
 impl Combatant {
+    /// Whether this is an attack that joins the Attack action once a turn, and has done so.
+    pub(super) fn has_made_its_extra_attack(&self, weapon: &Action) -> bool {
+        weapon.joins_attack_action() && self.special_of(weapon).is_none_or(|it| it.is_used_up())
+    }
+
     /// The one that it takes an opportunity attack with.
     pub fn melee_weapon(&self) -> Option<&Arc<Action>> {
         let is_plain = |weapon: &&Arc<Action>| {
@@ -124,7 +129,7 @@ impl Targeting<'_> {
             .sheet
             .actions
             .iter()
-            .find(|other| other.joins_attack_action() && attacker.special_of(other).is_some_and(|it| !it.is_used_up()))
+            .find(|other| other.joins_attack_action() && !attacker.has_made_its_extra_attack(other))
             .filter(|_| weapon.weapon_is(WeaponProperty::Light) && weapon.attack == Some(AttackKind::Melee));
         let mut routine = Weapons::new();
         (0..left).for_each(|_| routine.push(weapon.clone()));

@@ -29,11 +29,12 @@ pub struct SingleAttack {
     pub weapon: Arc<Action>,
     /// Added to a hit, unless its attacker has hit already.
     pub extra: Option<Expr>,
+    pub is_paid_for: bool,
 }
 
 impl SingleAttack {
     pub fn new(attacker: CombatantId, target: CombatantId, weapon: Arc<Action>) -> SingleAttack {
-        SingleAttack { attacker, target, weapon, extra: None }
+        SingleAttack { attacker, target, weapon, extra: None, is_paid_for: false }
     }
 }
 
@@ -70,7 +71,7 @@ impl Engine {
             ..Resolution::default()
         });
         let mut extra_spent = SmallVec::<[_; 4]>::new();
-        for SingleAttack { attacker, target, mut weapon, extra } in singles {
+        for SingleAttack { attacker, target, mut weapon, extra, is_paid_for } in singles {
             if let Some(first) = weapon.options.first().filter(|it| !weapon.conditions.contains(it)).cloned() {
                 Arc::make_mut(&mut weapon).conditions.push(first);
             }
@@ -104,7 +105,9 @@ impl Engine {
             result.adjustments.extra.extend(extra.filter(|_| !extra_spent.contains(&attacker)));
             if !held {
                 let mark = self.events.len();
-                self.pay_for(attacker, &weapon)?;
+                if !is_paid_for {
+                    self.pay_for(attacker, &weapon)?;
+                }
                 if self.fight.get(attacker)?.history.last_attacked != Some(target) {
                     self.fight.history_mut(attacker)?.last_attacked = Some(target);
                 }
@@ -144,8 +147,7 @@ impl Engine {
     ) -> Result<(), Refusal> {
         let (mover, host) = (self.fight.get(attacker)?, self.fight.get(target)?);
         self.targeting().check_reach(mover, host, weapon)?;
-        let is_there = attacker == target || mover.shares_a_group_with(host) && !host.is_dead();
-        if weapon.melee_reach().is_some() && !is_there && !self.fight.has_map() {
+        if self.targeting().must_close_in(mover, host, weapon) {
             let party = self.fight.with_captives(mover);
             let movers = self.fight.engage(&party, target, &mut self.events)?;
             if !movers.is_empty() {
@@ -182,6 +184,12 @@ impl<'a> Targeting<'a> {
     pub fn is_opportunity(self, attacker: CombatantId, target: CombatantId) -> bool {
         self.fight.scene.provoked.contains(&(attacker, target))
             && (!self.fight.is_turn_of(attacker) || self.fight.is_turn_of(target))
+    }
+
+    /// Whether, without a map, a blow would take its attacker to another group.
+    pub fn must_close_in(self, attacker: &Combatant, target: &Combatant, weapon: &Action) -> bool {
+        let is_there = attacker.id == target.id || attacker.shares_a_group_with(target) && !target.is_dead();
+        weapon.melee_reach().is_some() && !is_there && !self.fight.has_map()
     }
 
     /// Each who could take an opportunity attack now, and on whom, as far as the table sees.

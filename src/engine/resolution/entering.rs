@@ -2,8 +2,10 @@
 
 use crate::{
     dice::Roll,
-    engine::{Attempt, Cast, D20Roll, Engine, Entered, Game, LeftOver, Outcome, Stage, TargetResult, Targeting},
-    model::{Action, AmendFault, Fight, Note, OnSave, Refusal, RollDetail, effect::Modifier},
+    engine::{
+        Attempt, Cast, D20Roll, Engine, Entered, Game, LeftOver, Occasion, Outcome, Stage, TargetResult, Targeting,
+    },
+    model::{Action, AmendFault, Fight, Note, OnSave, Refusal, RollDetail, ZoneMoment, effect::Modifier},
 };
 
 impl Engine {
@@ -22,7 +24,7 @@ impl Engine {
         let before = self.fight.clone();
         for (at, entered) in entries {
             let result = resolution.results.get_mut(*at).ok_or(Refusal::NothingToAmend)?;
-            if result.outcome.is_some() {
+            if result.outcome.is_some() || result.adjustments.left_over.is_some() {
                 return Err(Refusal::CantAmend(result.target.name.clone(), AmendFault::AlreadyDone));
             }
             (result.adjustments.entered, result.adjustments.share) = (Some(*entered), entered.amount);
@@ -43,6 +45,15 @@ impl Engine {
 }
 
 impl Cast {
+    /// The results, from one on, that still wait for the table.
+    pub fn unentered(&self, from: usize) -> impl Iterator<Item = (usize, &TargetResult)> {
+        let is_acting = self.occasion != Occasion::Cast
+            || self.action.lasting.as_ref().is_none_or(|it| it.on.contains(&ZoneMoment::Cast));
+        let is_open = self.resolution().is_some_and(|done| done.unrolled) && is_acting && self.action.pool.is_none();
+        let results = self.results_that_stand().iter().enumerate().skip(from);
+        results.filter(move |(_, it)| is_open && it.outcome.is_none() && it.adjustments.left_over.is_none())
+    }
+
     /// The attack roll that the table is to make for a result, as things stand.
     pub fn attack_roll(&self, fight: &Fight, result: &TargetResult) -> Option<D20Roll> {
         let attempt = self.attempt(fight, result).filter(|it| it.action.attack.is_some())?;

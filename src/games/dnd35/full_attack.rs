@@ -25,7 +25,7 @@ pub fn attacks(
 ) -> Result<Weapons, Refusal> {
     check_situation(&attack.situation, weapons)?;
     let mut full = weapons.iter().flat_map(|weapon| iterated(weapon)).map(Arc::new).gather();
-    let closes = must_close(fight, attacker, target, &weapons[0]);
+    let closes = Targeting { fight }.must_close_in(attacker, target, &weapons[0]);
     let is_opportunity = Targeting { fight }.is_opportunity(attacker.id, target.id);
     Ok(match (attack.times, weapons) {
         (Some(times), [_]) => full.into_iter().cycle().take(times as usize).take(MOST_ATTACKS + 1).collect(),
@@ -47,11 +47,8 @@ pub fn may_turn_to(context: &RollContext, situation: &[Situation]) -> bool {
     let RollContext { fight, actor: Some(attacker), target: Some(target), action: Some(weapon), .. } = *context else {
         return false;
     };
-    !weapon.is_spell() && (situation.contains(&Situation::FullAttack) || !must_close(fight, attacker, target, weapon))
-}
-
-fn must_close(fight: &Fight, attacker: &Combatant, target: &Combatant, weapon: &Action) -> bool {
-    weapon.attack == Some(AttackKind::Melee) && !fight.has_map() && !attacker.shares_a_group_with(target)
+    !weapon.is_spell()
+        && (situation.contains(&Situation::FullAttack) || !Targeting { fight }.must_close_in(attacker, target, weapon))
 }
 
 /// Why an attacker has time for just one attack, if that is so. It `closes` if it must first go to its target.

@@ -150,6 +150,13 @@ impl Effect {
         self.strikes_for_free() && self.uses.as_ref().is_some_and(|uses| uses.refill == Refill::Turn)
     }
 
+    /// Whether its use comes back after each spell, so that a spell has it only once.
+    pub fn is_once_a_casting(&self) -> bool {
+        let after_casting =
+            self.rules.iter().filter(|rule| matches!(rule.kind, RuleKind::Trigger(Occurrence::Casts, _)));
+        after_casting.flat_map(Rule::trigger_effects).any(|it| it.regains(self.name.id))
+    }
+
     /// Whether its attacks take its owner's action, as a second Multiattack's do.
     pub fn is_an_attack_action(&self) -> bool {
         self.strikes_for_free() && !self.is_an_extra_attack()

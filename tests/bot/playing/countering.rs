@@ -106,3 +106,30 @@ async fn on_a_map_a_counterspell_has_its_range() {
     bot.refuses("/cast counterspell caster:mage", "190 ft").await;
     bot.play("/move who:mage to:H2\n/cast counterspell caster:mage").await;
 }
+
+#[tokio::test]
+async fn a_countered_area_leaves_no_save_to_roll() {
+    let bot = Bot::start().await;
+    bot.play("/fight start rolls:ask\nann: /join name:Ann class:wizard 9\nbob: /join name:Bob class:fighter 9").await;
+    bot.play("/add name:Priest\n/group set layout:Bob + Priest\n/initiative who:Priest value:50").await;
+    bot.play("/initiative who:Bob value:40\n/initiative").await;
+    let card = bot.say("/cast spirit guardians targets:Bob").await.messages.remove(0);
+    bot.play("/next").await;
+    assert!(bot.say("/fight status").await.text().contains("owes"));
+    bot.press("ann", &card, "Counterspell (Ann)").await;
+    assert!(!bot.say("/fight status").await.text().contains("owes"));
+}
+
+#[tokio::test]
+async fn the_bot_does_not_wait_for_a_slain_foes_shield() {
+    let bot = Bot::start().await;
+    bot.play("/fight start\nann: /join name:Ann class:fighter 1\n/add name:Mage hp:1 ac:5\n/add name:Post hp:500")
+        .await;
+    bot.play("/group set layout:Ann + Mage\n/initiative who:Ann value:50\n/initiative").await;
+    // One of the blows is narrow enough for a Shield to turn it.
+    for _ in 0..12 {
+        let card = bot.say("ann: /auto").await.text();
+        assert!(!card.contains("save a life"), "{card}");
+        bot.play("/undo").await;
+    }
+}

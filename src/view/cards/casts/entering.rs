@@ -1,15 +1,15 @@
 //! The buttons and the form by which a table with real dice says what came of a roll.
 
 use crate::{
-    engine::{Cast, Occasion, TargetResult},
+    engine::{Cast, TargetResult},
     lists::Lean,
-    model::{Action, ZoneMoment},
+    model::Action,
     view::{Card, Choice, Form, FormField, MENU_OPTIONS, Perspective, Press, TableRoll},
 };
 
 /// Offers the first results that have not been entered yet: one attack, or as many saves as a menu holds.
 pub fn controls(perspective: Perspective, card: Card, cast: &Cast) -> Card {
-    let Some((first, result)) = unentered(cast, 0).find(|(_, result)| perspective.sees(&result.target)) else {
+    let Some((first, result)) = cast.unentered(0).find(|(_, result)| perspective.sees(&result.target)) else {
         return card;
     };
     let (action, enter) = (result.action(cast), |entry| Press::Enter(cast.id, first, entry));
@@ -20,7 +20,8 @@ pub fn controls(perspective: Perspective, card: Card, cast: &Cast) -> Card {
             .main(format!("Hit on {}{dots}", result.target.name), enter(TableRoll::Hit))
             .button("Miss", enter(TableRoll::Miss)),
         (None, Some(_)) => {
-            let waiting = unentered(cast, first)
+            let waiting = cast
+                .unentered(first)
                 .take_while(|(at, _)| at - first < MENU_OPTIONS)
                 .filter(|(_, it)| perspective.sees(&it.target));
             let choices = waiting.map(|(at, it)| Choice::new((at - first) as u32, it.target.name.to_string())).gather();
@@ -55,20 +56,6 @@ fn what_applies(perspective: Perspective, cast: &Cast, at: usize, result: &Targe
         (which, true) => which,
         (which, false) => Some(format!("{}: {applied}", which.as_deref().unwrap_or("For the next roll"))),
     }
-}
-
-/// The results, from one on, that still wait for the table.
-pub fn unentered(cast: &Cast, from: usize) -> impl Iterator<Item = (usize, &TargetResult)> {
-    let is_acting = cast.occasion != Occasion::Cast
-        || cast.action.lasting.as_ref().is_none_or(|it| it.on.contains(&ZoneMoment::Cast));
-    let resolution =
-        cast.resolution().filter(|done| done.unrolled && !done.countered && is_acting && cast.action.pool.is_none());
-    resolution
-        .into_iter()
-        .flat_map(|done| &done.results)
-        .enumerate()
-        .skip(from)
-        .filter(|(_, result)| result.outcome.is_none() && result.adjustments.left_over.is_none())
 }
 
 pub fn form(press: Press, action: &Action) -> Form {
