@@ -6,6 +6,7 @@ use strum::{Display, EnumString};
 
 use super::{
     VOCABULARY,
+    attempt::karma::Karma,
     rank::{Colour, PowerRank},
     stats::spell_rank,
 };
@@ -97,6 +98,7 @@ pub fn apply_caster(action: &mut Action, caster: Option<&Combatant>, values: &mu
     }
     if let Some(caster) = caster {
         check(action, caster, values)?;
+        Karma::for_rolls(&values.situation, Some(caster), 1)?;
     }
     let rank = spell_rank(caster.map(|caster| &*caster.sheet), action, values);
     values.assumed.extend(rank.is_none().then(|| Assumption::Words(format!("{} typical", action.name.to_lowercase()))));

@@ -32,7 +32,22 @@ enum Aim {
 impl Karma {
     /// None if the roller announced none.
     pub fn announced(attempt: &Attempt, roller: Option<&Combatant>) -> Result<Option<Karma>, Refusal> {
-        let said = attempt.values.situation.iter().filter_map(|said| match said {
+        // Targets who are rolled for at once are all rolled for before anything is paid.
+        let is_shared = attempt.actor.is_some() && !attempt.action.rolls_each_target();
+        Karma::for_rolls(
+            &attempt.values.situation,
+            roller,
+            if is_shared { attempt.adjustments.place.others + 1 } else { 1 },
+        )
+    }
+
+    /// For one of so many rolls that share what the roller has.
+    pub fn for_rolls(
+        situation: &[Situation],
+        roller: Option<&Combatant>,
+        rolls: u32,
+    ) -> Result<Option<Karma>, Refusal> {
+        let said = situation.iter().filter_map(|said| match said {
             Situation::Karma => Some((Aim::Colour(Colour::White), None)),
             Situation::KarmaFor(colour) => Some((Aim::Colour(*colour), None)),
             Situation::KarmaPoints(points) => Some((Aim::Points, Some(*points))),
@@ -47,9 +62,7 @@ impl Karma {
         let Some(left) = roller.sheet.traits.number(StatName::Karma).map(i32::unsigned_abs) else {
             refuse!("{} has no Karma on their sheet. Add it with /edit stats:karma 50.", roller.name);
         };
-        // Targets who are rolled for at once are all rolled for before anything is paid.
-        let is_shared = attempt.actor.is_some() && !attempt.action.rolls_each_target();
-        let share = left / if is_shared { attempt.adjustments.place.others + 1 } else { 1 };
+        let share = left / rolls;
         match points.unwrap_or(LEAST) {
             ..LEAST => refuse!("Karma is spent {LEAST} points at least. Write karma {LEAST}, or just karma."),
             needed if needed > share => refuse!("{} has {left} Karma, and each roll takes {needed}.", roller.name),

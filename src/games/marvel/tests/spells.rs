@@ -147,3 +147,13 @@ fn the_odds_are_those_of_the_dice() {
     let blast = "name = 'Blast', targets = 1, save = 'psyche', on_save = 'half', damage = '10d8'";
     near(arena.odds("Adept", blast, "Fiend", "").fails, 0.55 * 0.45);
 }
+
+#[test]
+fn karma_that_the_caster_lacks_is_refused_before_any_aim_is_offered() {
+    for (traits, cause) in [("", "no Karma"), ("karma 5", "has 5 Karma")] {
+        let arena = scene().but("Adept", traits);
+        let intent =
+            Intent { situation: vec![crate::games::Situation::Karma], ..arena.intent("Adept", "Eldritch Bolt") };
+        refused(intent.work_out(arena.game(), Some(arena.get("Adept")), &mut Dice::new(crate::dice::Middling)), cause);
+    }
+}
