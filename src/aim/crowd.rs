@@ -117,7 +117,7 @@ impl Crowd {
         let mut aims = self.varied(Goal::Harm, foes);
         let hits_friends = |aim: &Aim| worth(self, Goal::Harm, &aim.targets()).friends > 0;
         if !aims.is_empty() && aims.iter().all(hits_friends) {
-            let safe = self.aim(Goal::Safety, None);
+            let safe = self.safest();
             aims.truncate(OFFERS - usize::from(safe.is_some()));
             aims.extend(safe);
         }
@@ -127,6 +127,11 @@ impl Crowd {
     /// The best aim alone, if any is better than hitting nobody.
     pub fn best_one(&self) -> Option<Aim> {
         self.aim(Goal::Harm, None)
+    }
+
+    /// The same among those that hit no friend.
+    pub fn safest(&self) -> Option<Aim> {
+        self.aim(Goal::Safety, None)
     }
 
     /// The nearest legal aims: those that add the fewest targets, then those that drop the fewest.

@@ -126,10 +126,7 @@ impl<'a> Surroundings<'a> {
     /// In its group and, on a map, where a group may be a long chain, within its reach too.
     #[inline]
     pub fn is_at_hand(&self, seen: &Seen) -> bool {
-        let is_in_reach = |(own, other)| {
-            Targeting { fight: self.fight }.conventions().distance(own, other) <= threat_range(self.actor)
-        };
-        seen.is_beside && self.actor.space().zip(seen.it.space()).is_none_or(is_in_reach)
+        seen.is_beside && is_in_reach(self.fight, self.actor, seen.it)
     }
 
     pub fn enemies(&self) -> impl Iterator<Item = &Seen<'a>> {
@@ -145,6 +142,13 @@ impl Seen<'_> {
     pub fn is_in_front(&self) -> bool {
         self.it.standing.rank == Rank::Front
     }
+}
+
+/// Without a map, everyone is.
+#[inline]
+pub fn is_in_reach(fight: &Fight, actor: &Combatant, other: &Combatant) -> bool {
+    let spaces = actor.space().zip(other.space());
+    spaces.is_none_or(|(own, theirs)| Targeting { fight }.conventions().distance(own, theirs) <= threat_range(actor))
 }
 
 fn is_subdued(enemy: &Combatant, actor: &Combatant) -> bool {

@@ -8,13 +8,13 @@ use super::{
     Autopilot, Why,
     estimates::worth::{HORIZON, damage_to, sway},
     repertoire::{Ability, Kind, Part, Repertoire},
-    surroundings::appetite_for_entering,
+    surroundings::{appetite_for_entering, is_in_reach},
 };
 use crate::{
     engine::{Move, legal_actions},
     lists::Lean,
     model::{
-        Combatant, CombatantId, Condition, InForce, Viewer,
+        Combatant, CombatantId, Condition, Fight, InForce, Viewer,
         effect::{Cost, Effect, Property, Whom},
     },
 };
@@ -183,7 +183,7 @@ impl Autopilot<'_> {
     fn take_action(&mut self, id: CombatantId, progress: &mut Progress) {
         let Some(actor) = self.fight().find(id).filter(|c| c.can_take_turn()) else { return };
         let hold = actor.conditions.iter().find(|it| it.escape.is_some()).map(|it| (it.cause, it.source));
-        if !must_escape(actor) && self.use_best_action(id, progress) {
+        if !must_escape(self.fight(), actor) && self.use_best_action(id, progress) {
             return self.finish_attack_action(id, progress);
         } else if self.fight().outcome().is_some() {
             return;
@@ -195,6 +195,9 @@ impl Autopilot<'_> {
                 freed.history.escaped_from = holder;
             }
             self.shake_off(id);
+            if !progress.has_walked {
+                progress.has_walked = self.approach(id);
+            }
         } else if self.close_in(id) {
             // On a map, that has taken its action.
             self.refresh(id, progress);
@@ -205,15 +208,19 @@ impl Autopilot<'_> {
         self.refresh(id, progress);
     }
 
-    /// Attacks that no enemy was left in reach of are made after the rest of its walk, or with another weapon.
+    /// An Attack action whose target has fallen goes on with any weapon, and after the rest of its walk.
     fn finish_attack_action(&mut self, id: CombatantId, progress: &mut Progress) {
-        let fight = self.fight();
-        let Some(actor) = fight.find(id).filter(|c| c.turn.attacks > 0 && fight.outcome().is_none()) else { return };
-        if !fight.is_openly_threatened(actor) {
-            self.approach(id);
-        }
-        if !self.is_stopped(id) {
-            self.try_to(id, progress, Part::Action, Ability::is_one_weapon);
+        let mut made = 0;
+        while let Some(actor) =
+            self.fight().find(id).filter(|c| c.turn.attacks > made && self.fight().outcome().is_none())
+        {
+            made = actor.turn.attacks;
+            if !self.fight().is_openly_threatened(actor) {
+                self.approach(id);
+            }
+            if !self.is_stopped(id) {
+                self.try_to(id, progress, Part::Action, Ability::is_one_weapon);
+            }
         }
     }
 
@@ -288,10 +295,11 @@ impl Autopilot<'_> {
 }
 
 /// Whether its action goes to getting out of a hold.
-pub(super) fn must_escape(actor: &Combatant) -> bool {
+pub(super) fn must_escape(fight: &Fight, actor: &Combatant) -> bool {
     let Some(hold) = actor.conditions.iter().find(|it| it.escape.is_some()) else { return false };
-    // A holder that seizes it anew each round would otherwise take every action that it has.
-    let is_in_vain = hold.source.is_some() && hold.source == actor.history.escaped_from;
+    // A holder that seizes it anew each round would otherwise take every action that it could strike back with.
+    let holder = hold.source.filter(|id| Some(*id) == actor.history.escaped_from).and_then(|id| fight.find(id));
+    let is_in_vain = holder.is_some_and(|holder| is_in_reach(fight, actor, holder));
     let is_of_the_hold =
         |it: &InForce| it.condition().is_some_and(|own| (own.cause, own.source) == (hold.cause, hold.source));
     !is_in_vain && actor.conditions().filter(is_of_the_hold).map(|it| sway(it.effect)).sum::<f64>() <= WORTH_ESCAPING

@@ -97,6 +97,9 @@ impl Autopilot<'_> {
         progress.has_attacked |= matches!(plan.ability.kind, Kind::Attacks(_));
         let why = match plan.why {
             _ if plan.ability.part == Part::AfterAnothersTurn => Why::AfterAnothersTurn,
+            _ if plan.ability.is_one_weapon() && self.fight().find(id).is_some_and(|c| c.turn.attacks > 0) => {
+                Why::AttacksLeft
+            }
             Why::AlreadyFighting if progress.has_walked => Why::Nearest,
             why => why,
         };
@@ -150,7 +153,7 @@ impl Autopilot<'_> {
         let needs_to_move = |rule: &Rule| rule.filters.iter().any(|filter| *filter == Filter::Own(State::AbleToMove));
         let all =
             |test: &dyn Fn(&Rule) -> bool| given.is_some_and(|it| !it.rules.is_empty() && it.rules.iter().all(test));
-        let has_no_action = actor.turn.used.has(Cost::Action) || must_escape(actor);
+        let has_no_action = actor.turn.used.has(Cost::Action) || must_escape(self.fight(), actor);
         actor.is(Property::CantMove) && all(&needs_to_move)
             || all(&needs_melee)
                 && (has_no_action
@@ -160,6 +163,10 @@ impl Autopilot<'_> {
     /// Attacks that were held because their target fell, or that could not work on it, go to the next enemy.
     fn attack(&mut self, id: CombatantId, attack: AttackMove, why: Why) -> bool {
         let Ok(Some(mut cast)) = self.play(Move::Attack(Box::new(attack)), id, why) else { return false };
+        // The rest of an Attack action is chosen anew.
+        if self.fight().find(id).is_some_and(|c| c.turn.attacks > 0) {
+            return true;
+        }
         let results = cast.resolution().into_iter().flat_map(|done| done.results.iter().enumerate());
         let unmade = results.filter(|(_, it)| it.outcome.as_ref().is_none_or(Outcome::was_not_for_its_target));
         for (place, is_left_over, held) in
@@ -273,11 +280,18 @@ pub(super) fn keeps_concentrating(fight: &Fight, caster: &Combatant) -> bool {
         let bears = |c: &Combatant| {
             c.health.life == Life::Up && c.conditions.iter().any(|it| it.cause == Cause::Concentration(cast))
         };
-        let lasts = |zone: &Zone| zone.cast == cast && (zone.follows_caster() || !zone.inside.is_empty());
+        let divides = |zone: &Zone| zone.action.tagged(Tag::Solid) && sees_only_some_enemies(fight, caster);
+        let lasts =
+            |zone: &Zone| zone.cast == cast && (zone.follows_caster() || !zone.inside.is_empty() || divides(zone));
         fight.all().any(bears) || fight.scene.zones.iter().any(lasts)
     };
     let can_repeat = |name: &str| Targeting { fight }.spell_named(name).is_some_and(|it| it.tagged(Tag::Again));
     caster.concentration.as_ref().is_some_and(|held| works(held.cast) || can_repeat(&held.name))
+}
+
+fn sees_only_some_enemies(fight: &Fight, viewer: &Combatant) -> bool {
+    let Some((field, own)) = fight.field().zip(viewer.space()) else { return false };
+    !fight.standing_enemies(viewer).filter_map(Combatant::space).map(|at| field.line_of_effect(own, at)).all_equal()
 }
 
 /// Whether no slot counts its castings of a spell, so that it casts it only once.

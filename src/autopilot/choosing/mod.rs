@@ -177,7 +177,10 @@ impl<'a, 's> Chooser<'a, 's> {
         let Worth { harm, drops } = self.estimates.prospect(self.surroundings, ability, seen, case)?.worth;
         let side = self.surroundings.actor.side;
         Some(match seen.it.side {
-            own if own == side && harm > 0.0 => -harm * FRIENDLY_FIRE,
+            // A friend who drops loses its turns too, however few its hit points were.
+            own if own == side && harm > 0.0 => {
+                -(harm + drops * HORIZON * self.estimates.threat(self.surroundings.fight, seen.it)) * FRIENDLY_FIRE
+            }
             own if own == side => -harm,
             Side::Neutral => -harm.abs(),
             _ if seen.is_spared => -harm.abs() * FRIENDLY_FIRE,

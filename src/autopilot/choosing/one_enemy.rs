@@ -86,7 +86,8 @@ impl Chooser<'_, '_> {
             enemies.filter_map(|seen| Some((self.on(abilities, tactics, seen)?, seen))).collect();
         let most_harm = choices.iter().map(|(choice, _)| choice.worth).fold(0.0, f64::max);
         for &(choice, seen) in &choices {
-            let turns_its_back = self.surroundings.is_threatened && !seen.is_beside;
+            let is_at_hand = self.surroundings.is_at_hand(seen);
+            let turns_its_back = self.surroundings.is_threatened && !is_at_hand;
             let drops = choice.prospect.worth.drops * if turns_its_back { 0.5 } else { 1.0 };
             let appeal = Appeal {
                 is_urgent: seen.it.is_able() || !self.surroundings.is_threatened,
@@ -94,7 +95,7 @@ impl Chooser<'_, '_> {
                 concentrates: choice.worth >= LONG_SHOT * most_harm
                     && choice.ability.deals_damage()
                     && keeps_concentrating(self.surroundings.fight, seen.it),
-                is_beside: seen.is_beside,
+                is_at_hand,
                 is_bloodied: seen.it.health.vigour(seen.it.sheet.hp) == VisibleHealth::Bloodied,
                 worth: choice.worth,
             };
@@ -163,7 +164,7 @@ struct Appeal {
     is_urgent: bool,
     drops: f64,
     concentrates: bool,
-    is_beside: bool,
+    is_at_hand: bool,
     is_bloodied: bool,
     worth: f64,
 }

@@ -64,11 +64,25 @@ impl Chooser<'_, '_> {
         };
         let limit = Limit { count: count as usize, pieces: pieces as usize, wards: aimed.wards };
         let crowd = || Crowd::new(gains.iter().map(candidate), limit);
+        // The search goes by heads, so a friend may cost more than the foes who come with it are worth.
+        let unspared = |hit: &[CombatantId]| {
+            let caught = gains.iter().filter(|(seen, _)| hit.contains(&seen.it.id) && !can_be_spared(seen));
+            caught.map(|(_, gain)| *gain).collect::<SmallVec<[_; 16]>>()
+        };
+        let hurts_a_friend = |hit: &[CombatantId]| unspared(hit).iter().any(|gain| *gain < 0.0);
+        let is_better = |one: &[CombatantId], other: &[CombatantId]| {
+            unspared(one).iter().sum::<f64>() > unspared(other).iter().sum::<f64>()
+        };
         let (at, mut hit) = if surroundings.fight.has_map() && action.area.is_some() {
-            self.place(aimed, &crowd())?
+            self.place(aimed, &crowd(), &|one, first| hurts_a_friend(first) && is_better(one, first))?
         } else {
             let aim = match hits_everyone {
-                true => crowd().best_one()?,
+                true => {
+                    let crowd = crowd();
+                    let best = crowd.best_one()?;
+                    let safe = best.0.iter().any(|piece| hurts_a_friend(piece)).then(|| crowd.safest()).flatten();
+                    safe.filter(|safe| is_better(&safe.targets(), &best.targets())).unwrap_or(best)
+                }
                 false => {
                     let best = gains
                         .iter()
@@ -117,7 +131,13 @@ impl Chooser<'_, '_> {
         costs.take_while(fits).map(|(_, id)| id).gather()
     }
 
-    fn place(&self, aimed: &Aimed, crowd: &Crowd) -> Option<(Targets, Vec<CombatantId>)> {
+    /// The first of the placements that a card would offer, unless another `beats` it.
+    fn place(
+        &self,
+        aimed: &Aimed,
+        crowd: &Crowd,
+        beats: &dyn Fn(&[CombatantId], &[CombatantId]) -> bool,
+    ) -> Option<(Targets, Vec<CombatantId>)> {
         let Surroundings { fight, actor, .. } = *self.surroundings;
         let cast = Cast {
             id: Default::default(),
@@ -130,8 +150,11 @@ impl Chooser<'_, '_> {
             stage: Stage::Cancelled,
         };
         let placer = Targeting { fight }.placer(&cast)?;
-        let placement = placer.best(crowd, Viewer::Table, &[]).into_iter().next()?;
-        let hit = placer.land(placement.clone(), Viewer::Table, &[]).ok()?.hits.into_keys().collect_vec();
+        let landings = placer.best(crowd, Viewer::Table, &[]).into_iter().filter_map(|placement| {
+            let hit = placer.land(placement.clone(), Viewer::Table, &[]).ok()?.hits.into_keys().collect_vec();
+            Some((placement, hit))
+        });
+        let (placement, hit) = landings.reduce(|best, other| if beats(&other.1, &best.1) { other } else { best })?;
         Some((Targets::Placed(placement, hit.clone()), hit))
     }
 }

@@ -339,3 +339,34 @@ fn one_friend_is_healed_with_a_low_slot() {
     let told = play(&mut test, 1);
     assert!(told.iter().any(|it| it.starts_with("Ann: Healing Word")), "{told:?}");
 }
+
+#[test]
+fn the_rest_of_an_attack_action_takes_the_weapon_that_suits_it() {
+    let test = alone(GameId::Dnd5e, "Fighter 5").foes("Rat", "hp = 1, ac = 1").foes("Post", DUMMY);
+    let squares = [("Ann", "B2"), ("Rat", "F2"), ("Post", "C2")];
+    let mut test = walking::on_an_open_map(test.ordered("Ann, Rat, Post"), &squares);
+    test.give_condition("Ann", "grappled");
+    let told = play(&mut with_tactics(test, "Ann", "hates Rat"), 1);
+    assert!(told[0].contains("Javelin (ranged) on Rat"), "{told:?}");
+    assert_eq!(told[1], "Ann: Longsword on Post (attacks left over)");
+}
+
+#[test]
+fn a_friend_is_no_cheaper_to_catch_for_being_about_to_drop() {
+    let mut caster = hero(GameId::Dnd5e, "Sorcerer 9");
+    caster.spells = vec!["Cone of Cold".into()];
+    let test = TestFight::new().with("Ann", 1, Side::Party, caster).with(
+        "Guard",
+        2,
+        Side::Party,
+        hero(GameId::Dnd5e, "Fighter 11"),
+    );
+    let test = test.foes("Orc, Thug, Imp, Rat", DUMMY).grouped("Guard 1 + Orc + Imp; Guard 2 + Thug + Rat");
+    let mut test = test.ordered("Ann, Guard 1, Guard 2, Orc, Thug, Imp, Rat");
+    for guard in ["Guard 1", "Guard 2"] {
+        test.edit(guard).health.hp = 3;
+    }
+    let told = play(&mut test, 1);
+    assert_eq!((test.hp("Guard 1"), test.hp("Guard 2")), (3, 3), "{told:?}");
+    assert!(told.iter().any(|it| it.ends_with("(catches 2)")), "{told:?}");
+}

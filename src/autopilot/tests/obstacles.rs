@@ -208,3 +208,16 @@ fn it_strikes_at_one_who_steps_out_of_its_sight() {
     assert!(blow.is_public() && blow.outcome.as_ref().unwrap().advantage == Default::default());
     assert!(engine.fight().get(goblin).unwrap().hidden);
 }
+
+#[test]
+fn it_keeps_a_wall_that_divides_its_enemies() {
+    let mut wizard = hero(GameId::Dnd5e, "Wizard 9");
+    wizard.spells = vec!["Wall of Force".into(), "Greater Invisibility".into()];
+    let test = TestFight::new().with("Ann", 1, Side::Party, wizard).monsters(1, "Ogre").monsters(1, "Troll");
+    let mut test = on_an_open_map(test.ordered("Ann, Ogre, Troll"), &[("Ann", "B2"), ("Ogre", "E2"), ("Troll", "N2")]);
+    let (at, toward) = (vec![At::Square("H1".parse().unwrap())], Some(Toward::Compass("S".parse().unwrap())));
+    place(&mut test, "Wall of Force", TypedAim { at, toward, height: None });
+    test.edit("Ann").turn = Default::default();
+    play(&mut test, 1);
+    assert_eq!(test.get("Ann").concentration.as_ref().map(|held| &*held.name), Some("Wall of Force"));
+}

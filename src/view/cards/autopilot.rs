@@ -8,7 +8,7 @@ use crate::{
     autopilot::{Step, Stop, Why},
     engine::{Cast, Occasion, TargetResult, legal_amendments},
     lists::{Lean, Sorting},
-    model::{Combatant, CombatantId, Event, EventKind, Life, Side},
+    model::{Combatant, CombatantId, Event, EventKind, Fight, Life, Monsters, Side, Viewer},
     view::{
         Button, Card, Choice, MENU_OPTIONS, Perspective, Press, Tone, bold,
         cards::{casts::result, turn},
@@ -94,6 +94,17 @@ fn lines(perspective: Perspective, step: &Step, events: &[Event]) -> Vec<String>
 
 fn was_made(blow: &TargetResult) -> bool {
     blow.outcome.as_ref().is_some_and(|it| !it.was_not_for_its_target())
+}
+
+/// For a blow of a person's that has decided a fight in which nobody runs the monsters.
+pub fn decision(perspective: Perspective, before: &Fight) -> Option<String> {
+    let fight = perspective.fight;
+    let has_fallen = |c: &Combatant| !c.stands() && before.find(c.id).is_some_and(Combatant::stands);
+    let is_news = fight.scene.settings.monsters == Monsters::Auto
+        && fight.has_turns()
+        && before.outcome().is_none()
+        && fight.seen_by(Viewer::Table).any(has_fallen);
+    ending(perspective, Stop::Decided(fight.outcome().filter(|_| is_news)?))
 }
 
 fn ending(perspective: Perspective, stop: Stop) -> Option<String> {

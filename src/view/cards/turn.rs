@@ -9,7 +9,7 @@ use crate::{
     model::{Combatant, CombatantId, Event, Fight, Turn, Viewer, effect::Property, name_mark},
     view::{
         Button, ButtonStyle, Card, Perspective, Press, RollMode, Tone, WaitingRoll,
-        cards::{actions, sheet},
+        cards::{actions, autopilot, sheet},
         small, tappable,
     },
 };
@@ -131,6 +131,8 @@ pub fn opportunity_buttons(card: Card, fight: &Fight, old: &[(CombatantId, Comba
 pub fn follow(mut card: Card, before: &Fight, perspective: Perspective, has_moved: bool) -> Card {
     let fight = perspective.fight;
     card = opportunity_buttons(card, fight, &before.scene.provoked);
+    let decision = autopilot::decision(perspective, before).filter(|line| !card.lines.contains(line));
+    card = card.lines(decision);
     let as_seen =
         |fight: &Fight, it: &Combatant| Combatant { group: fight.group_seen(it, Viewer::Table), ..it.clone() };
     let acted = |hero: &&Combatant| {
