@@ -50,7 +50,7 @@ impl Autopilot<'_> {
                 || fight.scene.zones.iter().any(|zone| is_at_work(zone, aimed))
                 || actor.history.spells_cast.contains(&aimed.action.name) && is_uncounted(actor, aimed))
         };
-        let is_sensible = |it: &Ability| if let Kind::Aimed(aimed) = &it.kind { is_sensible(aimed) } else { true };
+        let is_sensible = |it: &Ability| it.aimed().is_none_or(is_sensible);
         let abilities: SmallVec<[_; 32]> = abilities.into_iter().filter(|it| wanted(it) && is_sensible(it)).collect();
         if abilities.is_empty() || fight.outcome().is_some() {
             return None;

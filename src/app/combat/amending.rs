@@ -47,7 +47,7 @@ pub(crate) async fn play_reaction(
             *other = amended(session, other, &[first], Amendment::StillHolds(answer.clone()))?;
         }
     }
-    let changed = later.into_iter().zip(since).filter(|(now, then)| now != then).gather();
+    let changed = changed_casts(later, since);
     record_amended(session, was, cast, &[at], note, &changed)
 }
 
@@ -69,6 +69,11 @@ fn amended(session: &mut Session, cast: &Cast, results: &[usize], amendment: Ame
         amendment,
         later: Vec::new(),
     })
+}
+
+/// Those that differ, each as it is and as it was.
+pub(crate) fn changed_casts(now: Vec<Cast>, then: Vec<Cast>) -> Vec<(Cast, Cast)> {
+    now.into_iter().zip(then).filter(|(now, then)| now != then).gather()
 }
 
 /// `later` holds the other casts that changed with it, each as it is and as it was.

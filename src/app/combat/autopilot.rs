@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::amending::latest_casts;
+use super::amending::{changed_casts, latest_casts};
 use crate::{
     app::{
         Answer, Reply, Request, Session,
@@ -76,8 +76,7 @@ impl Request for PlayTurn {
             pilot.earlier.clone_from(&earlier);
             Ok((pilot.play_on(), std::mem::take(&mut pilot.earlier)))
         })?;
-        let changed = finished.into_iter().zip(earlier).filter(|(now, then)| now != then);
-        session.casts.extend(changed.map(|(now, then)| (now, Some(then))));
+        session.casts.extend(changed_casts(finished, earlier).into_iter().map(|(now, then)| (now, Some(then))));
         if steps.is_empty() {
             refuse!("There is nothing for the bot to play in this turn. /next ends it.");
         }

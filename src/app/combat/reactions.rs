@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::{
-    amending::{casts_since, play_amendment, play_reaction, record_amended},
+    amending::{casts_since, changed_casts, play_amendment, play_reaction, record_amended},
     resuming,
 };
 use crate::{
@@ -102,12 +102,12 @@ pub(crate) async fn counter(session: &mut Session, id: CastId, spell: CastId, by
     let cast = *played.cast.ok_or(Refusal::Gone)?;
     session.named.extend(caster.filter(|_| session.is_gm()).into_iter().chain(by.map(|by| by.who)));
     let stands = cast.counterable(spell).is_ok();
-    let changed = played.later.into_iter().zip(since).filter(|(now, then)| now != then).gather();
+    let changed = changed_casts(played.later, since);
     if spell != id && !stands {
         return record_amended(session, was, cast, &[], &format!("no {name}"), &changed);
     }
     session.casts.push((cast.clone(), Some(was)));
-    session.casts.extend(changed.iter().map(|(now, then)| (now.clone(), Some(then.clone()))));
+    session.casts.extend(changed.into_iter().map(|(now, then)| (now, Some(then))));
     let private = session.is_private();
     session.record(|perspective, events| match stands {
         true => Card::new(format!("{name} is not countered")).lines(perspective.news(events)),

@@ -74,7 +74,7 @@ impl Chooser<'_, '_> {
             unspared(one).iter().sum::<f64>() > unspared(other).iter().sum::<f64>()
         };
         let (at, mut hit) = if surroundings.fight.has_map() && action.area.is_some() {
-            self.place(aimed, &crowd(), &|one, first| hurts_a_friend(first) && is_better(one, first))?
+            self.place(aimed, &crowd(), &hurts_a_friend, &is_better)?
         } else {
             let aim = match hits_everyone {
                 true => {
@@ -131,12 +131,13 @@ impl Chooser<'_, '_> {
         costs.take_while(fits).map(|(_, id)| id).gather()
     }
 
-    /// The first of the placements that a card would offer, unless another `beats` it.
+    /// The first of the placements that a card would offer, unless that hurts a friend and another is better.
     fn place(
         &self,
         aimed: &Aimed,
         crowd: &Crowd,
-        beats: &dyn Fn(&[CombatantId], &[CombatantId]) -> bool,
+        hurts_a_friend: &dyn Fn(&[CombatantId]) -> bool,
+        is_better: &dyn Fn(&[CombatantId], &[CombatantId]) -> bool,
     ) -> Option<(Targets, Vec<CombatantId>)> {
         let Surroundings { fight, actor, .. } = *self.surroundings;
         let cast = Cast {
@@ -150,11 +151,16 @@ impl Chooser<'_, '_> {
             stage: Stage::Cancelled,
         };
         let placer = Targeting { fight }.placer(&cast)?;
-        let landings = placer.best(crowd, Viewer::Table, &[]).into_iter().filter_map(|placement| {
+        let mut landings = placer.best(crowd, Viewer::Table, &[]).into_iter().filter_map(|placement| {
             let hit = placer.land(placement.clone(), Viewer::Table, &[]).ok()?.hits.into_keys().collect_vec();
             Some((placement, hit))
         });
-        let (placement, hit) = landings.reduce(|best, other| if beats(&other.1, &best.1) { other } else { best })?;
+        let (mut placement, mut hit) = landings.next()?;
+        while hurts_a_friend(&hit)
+            && let Some(better) = landings.find(|(_, other)| is_better(other, &hit))
+        {
+            (placement, hit) = better;
+        }
         Some((Targets::Placed(placement, hit.clone()), hit))
     }
 }

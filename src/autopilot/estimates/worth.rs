@@ -336,10 +336,8 @@ fn helps_only_weapons(effect: &Effect) -> bool {
 }
 
 pub fn ends_with_an_attack(effect: &Effect) -> bool {
-    let on_attacking =
-        effect.rules.iter().filter(|rule| matches!(rule.kind, RuleKind::Trigger(Occurrence::Attacks, _)));
-    on_attacking
-        .flat_map(Rule::trigger_effects)
+    effect
+        .effects_at(Occurrence::Attacks)
         .any(|it| matches!(it.what, Consequence::End | Consequence::LoseConcentration))
 }
 

@@ -150,11 +150,15 @@ impl Effect {
         self.strikes_for_free() && self.uses.as_ref().is_some_and(|uses| uses.refill == Refill::Turn)
     }
 
+    /// What its triggers do at one moment.
+    pub fn effects_at(&self, moment: Occurrence) -> impl Iterator<Item = &TriggerEffect> {
+        let rules = self.rules.iter().filter(move |rule| matches!(rule.kind, RuleKind::Trigger(on, _) if on == moment));
+        rules.flat_map(Rule::trigger_effects)
+    }
+
     /// Whether its use comes back after each spell, so that a spell has it only once.
     pub fn is_once_a_casting(&self) -> bool {
-        let after_casting =
-            self.rules.iter().filter(|rule| matches!(rule.kind, RuleKind::Trigger(Occurrence::Casts, _)));
-        after_casting.flat_map(Rule::trigger_effects).any(|it| it.regains(self.name.id))
+        self.effects_at(Occurrence::Casts).any(|it| it.regains(self.name.id))
     }
 
     /// Whether its attacks take its owner's action, as a second Multiattack's do.
